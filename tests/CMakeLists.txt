@@ -1,0 +1,19 @@
+find_package(Boost REQUIRED)
+find_package(doctest REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json REQUIRED)
+include(${doctest_DIR}/doctest.cmake)
+
+add_library(test_main OBJECT support/main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest fmt::fmt)
+
+# One test program per folder, from every .cpp file in it. Guest kernels are .cc files.
+function(add_test_folder name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_main ${ARGN})
+  doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: "
+                         PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+endfunction()
+
+add_test_folder(isa tilesim_isa Boost::headers)
