@@ -1,0 +1,18 @@
+// Everything that Peano declares before the first line of a kernel.
+#pragma once
+
+#include "dialect.h"
+#include "machine.h"
+#include "types.h"
+
+// Order matters: the float intrinsics build on the integer ones.
+#include "intrinsics/integer.h"
+
+#include "intrinsics/float.h"
+
+TILESIM_INLINE void event0() { tilesim::marker::event(0); }
+TILESIM_INLINE void event1() { tilesim::marker::event(1); }
+TILESIM_INLINE void event_warning() { tilesim::marker::event(2); }
+TILESIM_INLINE void event_error() { tilesim::marker::event(3); }
+
+extern "C" int printf(const char* __restrict format, ...);
