@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "isa/aie/float/adder.hpp"
+#include "isa/numeric/block_float.hpp"
+
+namespace tilesim::aie::floating {
+namespace {
+
+using namespace numeric::binary32;
+using enum Notice::Kind;
+
+constexpr Notice floored{default_rounding, "floats were rounded down to bfp16"};
+constexpr Notice other_mode{assumed_semantics,
+                            "bfp16 conversion has been measured under conv_even alone"};
+constexpr Notice odd_block{assumed_semantics,
+                           "a bfp16 block at the ends of the float range has not been measured"};
+constexpr Notice wide_block{assumed_semantics, "bfp16ebs16 is taken to round as bfp16ebs8 does"};
+constexpr Notice zero_block{assumed_semantics,
+                            "a bfp16 block of zeros is taken to set the grid as any other does"};
+constexpr Notice unsigned_block{assumed_semantics,
+                                "unsigned bfp16 mantissas have not been measured"};
+
+constexpr unsigned values = 64;
+constexpr unsigned group = 8;  // Mantissas to an exponent byte of the register.
+
+struct Blocks {
+  std::array<std::int8_t, values> mantissas{};
+  std::array<numeric::BlockExponent, values / group> exponents{};
+};
+
+Blocks convert(In floats, unsigned block, Rounding mode) {
+  const unsigned size = block == 16 ? 16 : 8;
+  const auto words = floats.get<std::array<std::uint32_t, values>>(0);
+  Blocks blocks;
+  for (unsigned first = 0; first < values; first += size) {
+    std::fill_n(&blocks.exponents[first / group], size / group,
+                numeric::to_block(std::span(words).subspan(first, size), mode,
+                                  std::span(blocks.mantissas).subspan(first, size)));
+  }
+  return blocks;
+}
+
+Register as_floats(In mantissas, In exponents) {
+  Register floats;
+  for (unsigned lane = 0; lane < values; ++lane) {
+    const int scale = exponents.bytes[lane / group] - bias - numeric::block_fraction_bits;
+    floats.set(lane, numeric::to_binary32(mantissas.get<std::int8_t>(lane), scale));
+  }
+  return floats;
+}
+
+using Mantissas = std::array<std::int16_t, group>;
+
+Mantissas mantissas_of(In from, unsigned block, bool is_unsigned) {
+  Mantissas mantissas;
+  for (unsigned k = 0; k < group; ++k) {
+    const auto bits = from.get<std::uint8_t>(block * group + k);
+    mantissas[k] = is_unsigned ? bits : static_cast<std::int8_t>(bits);
+  }
+  return mantissas;
+}
+
+/// A block of `a` is a row and a block of `b` a column, so b's size gives the result's shape.
+template <std::size_t count>
+void multiply(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
+              Accumulators<count> accumulators, Controls controls) {
+  using namespace float_control;
+  if (controls & (unsigned_a | unsigned_b)) context.raise(unsigned_block);
+  const unsigned columns = b.size > values ? 16 : 8;
+  const std::int64_t unit = controls & negate_product ? -1 : 1;
+  std::array<Mantissas, 16> right;
+  for (unsigned column = 0; column < columns; ++column)
+    right[column] = mantissas_of(b, column, controls & unsigned_b);
+
+  for (unsigned row = 0, lane = 0; lane < values; ++row) {
+    const Mantissas left = mantissas_of(a, row, controls & unsigned_a);
+    for (unsigned column = 0; column < columns; ++column, ++lane) {
+      int dot = 0;
+      for (unsigned k = 0; k < group; ++k) dot += left[k] * right[column][k];
+      std::array<Term, 1 + count> terms;
+      terms[0] = {unit * dot << (fraction_bits - 2 * numeric::block_fraction_bits),
+                  a_exponents.bytes[row] + b_exponents.bytes[column] - 2 * bias};
+      append_accumulators(terms, accumulators, lane, controls);
+      if constexpr (count == 2) check_two_accumulators(context, lane, terms);
+      const std::uint32_t word =
+          sum_products<numeric::sum_on_shared_grid<1 + count>>(context, lane, terms, controls);
+      result.set(lane, word);
+
+      if constexpr (count == 1) {
+        if (dot == 0 && numeric::term_of(word).significand != terms[1].significand &&
+            (left == Mantissas{} || right[column] == Mantissas{})) [[unlikely]]
+          context.raise(zero_block, lane);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void block_mantissas(Context& context, Register& result, In a, unsigned block) {
+  const Blocks blocks = convert(a, block, context.modes.rounding);
+  result.set(0, blocks.mantissas);
+  for (unsigned index = 0; index < blocks.exponents.size(); ++index) {
+    const auto [field, exact] = blocks.exponents[index];
+    const unsigned lane = index * group;
+    if (block == 16) context.raise(wide_block, lane);
+    // Below this exponent a subnormal could reach a mantissa's last bit.
+    const bool is_tiny = field > 0 && field <= 1 + numeric::block_fraction_bits;
+    if (is_tiny || field == UINT8_MAX) context.raise(odd_block, lane);
+    if (exact) continue;
+    if (!context.modes.rounding_chosen) context.raise(floored, lane);
+    if (context.modes.rounding != Rounding::conv_even) context.raise(other_mode, lane);
+  }
+}
+
+void block_exponents(Context& context, Register& result, In a, unsigned block) {
+  const Blocks blocks = convert(a, block, context.modes.rounding);
+  for (unsigned index = 0; index < blocks.exponents.size(); ++index)
+    result.set(index, blocks.exponents[index].field);
+}
+
+void regroup_mantissas(Context& context, Register& result, In mantissas, In exponents) {
+  block_mantissas(context, result, as_floats(mantissas, exponents), 16);
+}
+
+void regroup_exponents(Context& context, Register& result, In mantissas, In exponents) {
+  block_exponents(context, result, as_floats(mantissas, exponents), 16);
+}
+
+void block_mul(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
+               Controls controls) {
+  multiply(context, result, a, a_exponents, b, b_exponents, Accumulators<0>{}, controls);
+}
+
+void block_mac(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
+               In first, Controls controls) {
+  multiply(context, result, a, a_exponents, b, b_exponents, std::array{&first}, controls);
+}
+
+void block_addmac(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
+                  In first, In second, Controls controls) {
+  multiply(context, result, a, a_exponents, b, b_exponents, std::array{&first, &second}, controls);
+}
+
+}  // namespace tilesim::aie::floating

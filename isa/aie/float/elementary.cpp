@@ -1,0 +1,63 @@
+#include "isa/numeric/elementary.hpp"
+
+#include "isa/aie/float/functions.hpp"
+#include "isa/numeric/binary32.hpp"
+
+namespace tilesim::aie::floating {
+namespace {
+
+using namespace numeric::binary32;
+using enum Notice::Kind;
+
+constexpr Notice linear{approximate_function,
+                        "native exp2 is a straight line between powers of two, up to 6.15% high"};
+constexpr Notice piecewise{approximate_function,
+                           "native tanh is made of straight pieces, and is 0.038 high at 0.5"};
+constexpr Notice odd_exp2{assumed_semantics, "exp2 of an infinity or a NaN is not published"};
+constexpr Notice odd_tanh{
+    assumed_semantics, "only bounds are published for tanh between 0.5 and 3, and none for a NaN"};
+constexpr Notice last_bit{
+    assumed_semantics,
+    "inv, invsqrt and sqrt are taken to follow IEEE, though the device's last bit can differ"};
+
+/// Both vector functions cut their argument to a bfloat16, whatever the rounding mode.
+std::uint16_t argument(In a, unsigned lane) { return a.get<std::uint32_t>(lane) >> 16; }
+
+void deliver(Context& context, Register& result, numeric::Rounded rounded) {
+  if (!rounded.exact) context.raise(last_bit);
+  result.set(0, rounded.word);
+}
+
+}  // namespace
+
+void exp2(Context& context, Register& result, In a) {
+  for (unsigned lane = 0, lanes = result.size / 2; lane < lanes; ++lane) {
+    context.raise(linear, lane);
+    if (!is_finite(a.get<std::uint32_t>(lane))) context.raise(odd_exp2, lane);
+    result.set(lane, numeric::linear_exp2(argument(a, lane)));
+  }
+}
+
+void tanh(Context& context, Register& result, In a) {
+  for (unsigned lane = 0, lanes = result.size / 2; lane < lanes; ++lane) {
+    const std::uint16_t x = argument(a, lane);
+    context.raise(piecewise, lane);
+    if (numeric::on_tanh_pieces(x) || is_nan(a.get<std::uint32_t>(lane)))
+      context.raise(odd_tanh, lane);
+    result.set(lane, numeric::piecewise_tanh(x));
+  }
+}
+
+void inv(Context& context, Register& result, std::uint32_t a) {
+  deliver(context, result, numeric::reciprocal(a));
+}
+
+void invsqrt(Context& context, Register& result, std::uint32_t a) {
+  deliver(context, result, numeric::reciprocal_square_root(a));
+}
+
+void sqrt(Context& context, Register& result, std::uint32_t a) {
+  deliver(context, result, numeric::square_root(a));
+}
+
+}  // namespace tilesim::aie::floating

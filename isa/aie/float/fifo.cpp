@@ -1,0 +1,106 @@
+// AIE2P's FIFO streams move items of any size and alignment over a port of aligned 64-byte words.
+// A fill and a pop each load one word at most; a push stores whole words and holds back the rest.
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "isa/aie/float/functions.hpp"
+
+namespace tilesim::aie::floating {
+namespace {
+
+constexpr Notice ran_dry{Notice::Kind::assumed_semantics,
+                         "a FIFO stream had fewer bytes than this pop takes, so a device returns "
+                         "garbage: open it on a 64-byte boundary, or fill it more often"};
+constexpr Notice mid_block{Notice::Kind::assumed_semantics,
+                           "a bfp16 stream stands between two vectors of a 64-byte-aligned buffer, "
+                           "where a device is reported to return garbage"};
+
+constexpr unsigned word_bytes = 64;
+constexpr unsigned group = 8;  // Mantissas to an exponent byte of the register.
+
+/// An item in memory: 64 bytes of data, with an exponent byte before each block of them.
+struct Layout {
+  explicit Layout(unsigned block) : blocks(block == 8 ? 8 : block == 16 ? 4 : 0) {}
+
+  [[nodiscard]] unsigned size() const { return word_bytes + blocks; }
+  [[nodiscard]] unsigned data_at(unsigned lane) const {
+    return lane + lane * blocks / word_bytes + (blocks != 0);
+  }
+  [[nodiscard]] unsigned exponent_at(unsigned index) const {
+    return index * group * blocks / word_bytes * (size() / std::max(blocks, 1U));
+  }
+
+  unsigned blocks;
+};
+
+using Item = std::array<std::uint8_t, word_bytes + 8>;
+
+/// Loads up to the next word boundary, if the FIFO has room for a word.
+unsigned after_load(Pointer at, unsigned held) {
+  if (held > word_bytes) return std::min(held, 2 * word_bytes);
+  return held + word_bytes - (at.address() + held) % word_bytes;
+}
+
+unsigned after_push(Pointer at, unsigned size) { return (at.address() + size) % word_bytes; }
+
+/// Stores the last `held` bytes of the previous item, which end at `at`.
+void store_tail(Context& context, Pointer at, In tail, unsigned held) {
+  const int size = std::min(held, word_bytes);
+  if (size == 0) return;
+  context.memory->write(at + -size, std::span(tail.bytes).subspan(word_bytes - size, size),
+                        Memory::Purpose::exact);
+}
+
+}  // namespace
+
+void fifo_fill(Context&, Register& held_after, Pointer at, unsigned held) {
+  held_after.set(0, after_load(at, held));
+}
+
+void fifo_pop(Context& context, Register& result, Pointer at, unsigned held, unsigned block) {
+  const Layout layout(block);
+  if (after_load(at, held) < layout.size()) context.raise(ran_dry);
+  if (layout.blocks != 0 && at.address() % layout.blocks != 0) context.raise(mid_block);
+  Item item{};
+  context.memory->read(at, std::span(item).first(layout.size()), Memory::Purpose::exact);
+  for (unsigned lane = 0; lane < word_bytes; ++lane) result.set(lane, item[layout.data_at(lane)]);
+}
+
+void fifo_pop_exponents(Context& context, Register& result, Pointer at, unsigned block) {
+  const Layout layout(block);
+  Item item{};
+  // The pop that this is the second result of has judged the bounds.
+  context.memory->read(at, std::span(item).first(layout.size()), Memory::Purpose::covering);
+  for (unsigned index = 0; index < word_bytes / group; ++index)
+    result.set(index, item[layout.exponent_at(index)]);
+}
+
+void fifo_held_after_pop(Context&, Register& result, Pointer at, unsigned held, unsigned block) {
+  const unsigned loaded = after_load(at, held);
+  result.set(0, loaded - std::min(loaded, Layout(block).size()));
+}
+
+void fifo_push(Context& context, Register& tail_after, Pointer at, In tail, unsigned held, In data,
+               In exponents, unsigned block) {
+  const Layout layout(block);
+  Item item{};
+  for (unsigned index = 0; index < word_bytes / group; ++index)
+    item[layout.exponent_at(index)] = exponents.bytes[index];
+  for (unsigned lane = 0; lane < word_bytes; ++lane) item[layout.data_at(lane)] = data.bytes[lane];
+
+  store_tail(context, at, tail, held);
+  context.memory->write(at, std::span(item).first(layout.size() - after_push(at, layout.size())),
+                        Memory::Purpose::exact);
+  std::copy_n(&item[layout.blocks], word_bytes, tail_after.bytes.begin());
+}
+
+void fifo_held_after_push(Context&, Register& result, Pointer at, unsigned block) {
+  result.set(0, after_push(at, Layout(block).size()));
+}
+
+void fifo_flush(Context& context, Register&, Pointer at, In tail, unsigned held) {
+  store_tail(context, at, tail, held);
+}
+
+}  // namespace tilesim::aie::floating
