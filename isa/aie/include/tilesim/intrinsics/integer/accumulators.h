@@ -1,0 +1,40 @@
+// Sums of integer accumulators, on the multiplier's adder.
+#pragma once
+
+#include "../../multiply_modes.h"
+#include "native.h"
+
+namespace tilesim {
+
+/// The control bits that say how the accumulators enter a sum.
+TILESIM_INLINE unsigned accumulator_bits(int zero_first, int shift_first, int negate_first,
+                                         int negate_second) {
+  return (zero_first & 1) * control::zero_first | (shift_first & 1) * control::shift_first |
+         (negate_first & 1) * control::negate_first | (negate_second & 1) * control::negate_second;
+}
+
+}  // namespace tilesim
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TILESIM_SUM(Acc, name, negated)                                                         \
+  TILESIM_INLINE Acc name(Acc a, Acc b) { return tilesim::op::add_acc<Acc>(a, b, negated); }    \
+  TILESIM_INLINE Acc name##_conf(Acc a, Acc b, int zero_a, int shift16, int sub_a, int sub_b) { \
+    const unsigned word = tilesim::accumulator_bits(zero_a, shift16, sub_a, sub_b);             \
+    return tilesim::op::add_acc<Acc>(a, b, word ^ (negated));                                   \
+  }
+#define TILESIM_SUMS(Acc)                                                                    \
+  TILESIM_SUM(Acc, add, 0U)                                                                  \
+  TILESIM_SUM(Acc, sub, tilesim::control::negate_second)                                     \
+  TILESIM_SUM(Acc, negsub, tilesim::control::negate_first)                                   \
+  TILESIM_SUM(Acc, negadd, tilesim::control::negate_first | tilesim::control::negate_second) \
+  TILESIM_INLINE Acc neg(Acc a) { return sub_conf(a, a, 1, 0, 0, 0); }
+// NOLINTEND(bugprone-macro-parentheses)
+
+TILESIM_SUMS(v32acc32)
+TILESIM_SUMS(v16acc64)
+#if __AIE_ARCH__ == 21
+TILESIM_SUMS(v64acc32)
+TILESIM_SUMS(v32acc64)
+#endif
+#undef TILESIM_SUMS
+#undef TILESIM_SUM

@@ -1,0 +1,223 @@
+// Taking vectors apart and putting them together. As in Peano, all of this is plain IR.
+#pragma once
+
+#include "native.h"
+
+namespace tilesim {
+
+template <unsigned bytes>
+using Words = Vector<int32, bytes>;
+
+template <class, int... index>
+struct Indices {};
+template <int count>
+using IndicesBelow = __make_integer_seq<Indices, int, count>;
+
+template <int first, class V, int... i>
+TILESIM_INLINE auto words_from(V low, V high, Indices<int, i...>) {
+  return __builtin_shufflevector(low, high, (first + i)...);
+}
+
+/// `part` at word `first` of a longer vector whose other words are undefined.
+template <int first, class V, int... i>
+TILESIM_INLINE auto words_at(V part, Indices<int, i...>) {
+  constexpr int count = lanes_of<V>;
+  return __builtin_shufflevector(part, part, (i >= first && i < first + count ? i - first : -1)...);
+}
+
+template <int first, class V, class Part, int... i>
+TILESIM_INLINE V words_replaced(V whole, Part part, Indices<int, i...> all) {
+  constexpr int end = first + lanes_of<Part>;
+  return __builtin_shufflevector(whole, words_at<0>(part, all),
+                                 (i >= first && i < end ? int{sizeof...(i)} + i - first : i)...);
+}
+
+/// candidate<index % count>(). With a constant index, nothing is left of the others.
+template <int count, class Candidate>
+TILESIM_INLINE auto choose(int index, Candidate candidate) {
+  if constexpr (count == 1) {
+    return candidate.template operator()<0>();
+  } else {
+    if (index == count - 1) return candidate.template operator()<count - 1>();
+    return choose<count - 1>(index, candidate);
+  }
+}
+
+template <unsigned bytes, unsigned whole_bytes>
+TILESIM_INLINE Words<bytes> extract_words(Words<whole_bytes> whole, int index) {
+  constexpr int count = whole_bytes / bytes;
+  return choose<count>(index & (count - 1), [&]<int k>() __attribute__((always_inline)) {
+    return words_from<k * bytes / 4>(whole, whole, IndicesBelow<bytes / 4>{});
+  });
+}
+
+template <unsigned bytes, unsigned whole_bytes>
+TILESIM_INLINE Words<whole_bytes> insert_words(Words<whole_bytes> whole, int index,
+                                               Words<bytes> part) {
+  constexpr int count = whole_bytes / bytes;
+  return choose<count>(index & (count - 1), [&]<int k>() __attribute__((always_inline)) {
+    return words_replaced<k * bytes / 4>(whole, part, IndicesBelow<whole_bytes / 4>{});
+  });
+}
+
+template <unsigned bytes, unsigned whole_bytes>
+TILESIM_INLINE Words<whole_bytes> place_words(int index, Words<bytes> part) {
+  constexpr int count = whole_bytes / bytes;
+  return choose<count>(index & (count - 1), [&]<int k>() __attribute__((always_inline)) {
+    return words_at<k * bytes / 4>(part, IndicesBelow<whole_bytes / 4>{});
+  });
+}
+
+template <unsigned bytes>
+TILESIM_INLINE Words<2 * bytes> join_words(Words<bytes> low, Words<bytes> high) {
+  return words_from<0>(low, high, IndicesBelow<bytes / 2>{});
+}
+
+template <class V>
+TILESIM_INLINE Resized<V, 2 * sizeof(V)> joined(V low, V high) {
+  using Half = Words<sizeof(V)>;
+  return (Resized<V, 2 * sizeof(V)>)join_words<sizeof(V)>((Half)low, (Half)high);
+}
+
+/// Part number `index` of a vector. A part is an element, a short vector or a register.
+template <class Part, class V>
+TILESIM_INLINE Part part_of(V whole, int index) {
+  if constexpr (sizeof(Part) <= 8) {
+    return __builtin_bit_cast(Part, BitsOf<Part>{((Vector<BitsOf<Part>, sizeof(V)>)whole)[index]});
+  } else {
+    return (Part)extract_words<sizeof(Part), sizeof(V)>((Words<sizeof(V)>)whole, index);
+  }
+}
+
+template <class V, class Part>
+TILESIM_INLINE V with_part(V whole, int index, Part part) {
+  if constexpr (sizeof(Part) <= 8) {
+    auto parts = (Vector<BitsOf<Part>, sizeof(V)>)whole;
+    parts[index] = __builtin_bit_cast(BitsOf<Part>, part);
+    return (V)parts;
+  } else {
+    return (V)insert_words<sizeof(Part), sizeof(V)>((Words<sizeof(V)>)whole, index,
+                                                    (Words<sizeof(Part)>)part);
+  }
+}
+
+/// A vector argument as it is, and anything else as an element of V.
+template <class V, class T>
+TILESIM_INLINE auto as_part(T value) {
+  if constexpr (AnyRegister<T>) {
+    return native(value);
+  } else {
+    return static_cast<ElementOf<V>>(value);
+  }
+}
+
+template <class V, class Part>
+TILESIM_INLINE V with_only(int index, Part part) {
+  if constexpr (sizeof(Part) <= 8) {
+    return with_part(V{}, index, part);
+  } else {
+    return (V)place_words<sizeof(Part), sizeof(V)>(index, (Words<sizeof(Part)>)part);
+  }
+}
+
+template <class Whole, class Part>
+concept Holds =
+    AnyRegister<Whole> && (AnyRegister<Part> ? sizeof(Native<Part>) < sizeof(Native<Whole>)
+                                             : requires(Part part) { part + 0; });
+
+}  // namespace tilesim
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TILESIM_PARTS(name, ...)                                                          \
+  TILESIM_INLINE name undef_##name() { return __builtin_nondeterministic_value(name{}); } \
+  template <tilesim::Holds<name> Whole>                                                   \
+  TILESIM_INLINE name extract_##name(Whole whole, int index, int /*sign*/ = 0) {          \
+    return tilesim::part_of<name>(tilesim::native(whole), index);                         \
+  }                                                                                       \
+  template <class Part>                                                                   \
+    requires tilesim::Holds<name, Part>                                                   \
+  TILESIM_INLINE name set_##name(int index, Part part) {                                  \
+    return tilesim::with_only<name>(index, tilesim::as_part<name>(part));                 \
+  }
+TILESIM_REGISTERS(TILESIM_PARTS)
+TILESIM_SHORT_VECTORS(TILESIM_PARTS)
+#undef TILESIM_PARTS
+
+#define TILESIM_EXT(name, ...)                                               \
+  template <tilesim::Register512 Whole>                                      \
+  TILESIM_INLINE name ext_##name(Whole whole, int index, int /*sign*/ = 0) { \
+    return tilesim::part_of<name>(tilesim::native(whole), index);            \
+  }
+TILESIM_SHORT_VECTORS(TILESIM_EXT)
+TILESIM_EXT(v2int4)
+TILESIM_EXT(v2uint4)
+TILESIM_EXT(mask64)
+#undef TILESIM_EXT
+
+#define TILESIM_CONCAT_2(name, lane, bytes)                                                \
+  TILESIM_INLINE tilesim::Vector<lane, 2 * bytes> concat(name a, name b) {                 \
+    using Part = tilesim::Words<bytes>;                                                    \
+    return (tilesim::Vector<lane, 2 * bytes>)tilesim::join_words<bytes>((Part)a, (Part)b); \
+  }
+#define TILESIM_CONCAT_4(name, lane, bytes)                                                \
+  TILESIM_INLINE tilesim::Vector<lane, 4 * bytes> concat(name a, name b, name c, name d) { \
+    return concat(concat(a, b), concat(c, d));                                             \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+TILESIM_VECTORS_128(TILESIM_CONCAT_2)
+TILESIM_VECTORS_256(TILESIM_CONCAT_2)
+TILESIM_VECTORS_512(TILESIM_CONCAT_2)
+TILESIM_ACCUMULATORS_256(TILESIM_CONCAT_2)
+TILESIM_ACCUMULATORS_512(TILESIM_CONCAT_2)
+TILESIM_VECTORS_128(TILESIM_CONCAT_4)
+TILESIM_VECTORS_256(TILESIM_CONCAT_4)
+TILESIM_ACCUMULATORS_256(TILESIM_CONCAT_4)
+#if __AIE_ARCH__ == 21
+TILESIM_ACCUMULATORS_1024(TILESIM_CONCAT_2)
+TILESIM_ACCUMULATORS_512(TILESIM_CONCAT_4)
+TILESIM_CONCAT_2(v32float, float, 128)
+TILESIM_CONCAT_4(v16float, float, 64)
+#endif
+#undef TILESIM_CONCAT_2
+#undef TILESIM_CONCAT_4
+
+template <class Whole, class Part>
+  requires tilesim::Holds<Whole, Part>
+TILESIM_INLINE tilesim::Native<Whole> insert(Whole whole, int index, Part part) {
+  using V = tilesim::Native<Whole>;
+  return tilesim::with_part<V>(whole, index, tilesim::as_part<V>(part));
+}
+
+template <tilesim::Register512 Whole, class Part>
+TILESIM_INLINE tilesim::Native<Whole> upd_elem(Whole whole, int index, Part part) {
+  return ::insert(whole, index, part);
+}
+
+// The sign says how the element fills its scalar register, which C++ then narrows again.
+template <tilesim::AnyRegister Whole>
+TILESIM_INLINE auto ext_elem(Whole whole, int index, int /*sign*/ = 0) {
+  using V = tilesim::Native<Whole>;
+  return tilesim::part_of<tilesim::ElementOf<V>, V>(whole, index);
+}
+
+template <tilesim::AnyRegister Whole>
+TILESIM_INLINE auto extract_elem(Whole whole, int index, int sign = 0) {
+  return ::ext_elem(whole, index, sign);
+}
+
+TILESIM_INLINE v2int4 extract_v2int4(v128int4 whole, int index, int /*sign*/ = 0) {
+  return whole[index];
+}
+TILESIM_INLINE v2uint4 extract_v2uint4(v128uint4 whole, int index, int /*sign*/ = 0) {
+  return whole[index];
+}
+
+TILESIM_INLINE unsigned extract_uint32(unsigned long long pair, int index) {
+  return ((v2uint32)pair)[index];
+}
+TILESIM_INLINE unsigned long long insert(unsigned long long pair, int index, unsigned word) {
+  return (unsigned long long)tilesim::with_part((v2uint32)pair, index, word);
+}
+TILESIM_INLINE unsigned long long set_uint64(int index, unsigned word) {
+  return insert(0ULL, index, word);
+}

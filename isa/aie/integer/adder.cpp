@@ -1,0 +1,135 @@
+// The vector adder and its comparisons. Results wrap; the saturation mode plays no part.
+#include <bit>
+#include <functional>
+
+#include "isa/aie/integer/functions.hpp"
+#include "isa/aie/integer/lanes.hpp"
+
+namespace tilesim::aie {
+namespace {
+
+using namespace integer;
+
+template <class Lane, class Function>
+void map_as(Register& result, const Register& a, const Register& b, Function function) {
+  auto x = read<Lane>(a);
+  const auto y = read<Lane>(b);
+  for (unsigned i = 0; i < x.size(); ++i) x[i] = static_cast<Lane>(function(x[i], y[i]));
+  write(result, x);
+}
+
+template <class Lane, class Predicate>
+std::uint64_t mask_as(const Register& a, const Register& b, Predicate holds) {
+  const auto x = read<Lane>(a);
+  const auto y = read<Lane>(b);
+  std::uint64_t bits = 0;
+  for (unsigned i = 0; i < x.size(); ++i) bits |= std::uint64_t{holds(x[i], y[i])} << i;
+  return bits;
+}
+
+template <class Function>
+void map(Register& result, const Register& a, const Register& b, bool is_signed,
+         Function function) {
+  with_lane_type(a, is_signed, [&]<class Lane>(Lane) { map_as<Lane>(result, a, b, function); });
+}
+
+template <class Predicate>
+void compare(Register& mask, const Register& a, const Register& b, bool is_signed,
+             Predicate holds) {
+  with_lane_type(a, is_signed, [&]<class Lane>(Lane) { mask.set(0, mask_as<Lane>(a, b, holds)); });
+}
+
+/// Unsigned, so that it wraps.
+std::uint32_t difference(std::uint32_t x, std::uint32_t y) { return x - y; }
+
+// bf16 is ordered by sign and magnitude, which puts -0 below +0. A NaN fails every comparison.
+// The xdna-emu project reports both from AIE2 silicon.
+
+constexpr Notice nan_extreme{
+    Notice::Kind::assumed_semantics,
+    "a bf16 min or max meets a NaN; it is taken to keep its first operand"};
+constexpr Notice nan_compared{Notice::Kind::assumed_semantics,
+                              "a bf16 comparison meets a NaN; it is taken to fail, as on AIE2"};
+
+bool is_nan(std::int16_t bits) { return (bits & 0x7FFF) > 0x7F80; }
+int rank(std::int16_t bits) { return bits < 0 ? bits ^ 0x7FFF : bits; }
+constexpr auto unordered = [](std::int16_t x, std::int16_t y) { return is_nan(x) || is_nan(y); };
+
+template <class Order>
+bool holds_bf16(std::int16_t x, std::int16_t y) {
+  return !unordered(x, y) && Order{}(rank(x), rank(y));
+}
+
+template <class Order>
+void replace_where(Context& context, Register& result, const Register& a, const Register& b) {
+  for (auto nans = mask_as<std::int16_t>(a, b, unordered); nans != 0; nans &= nans - 1) {
+    context.raise(nan_extreme, std::countr_zero(nans));
+  }
+  map_as<std::int16_t>(result, a, b,
+                       [](auto x, auto y) { return holds_bf16<Order>(x, y) ? y : x; });
+}
+
+template <class Order>
+void compare_bf16(Context& context, Register& mask, const Register& a, const Register& b) {
+  if (context.architecture == Architecture::aie2p && mask_as<std::int16_t>(a, b, unordered) != 0) {
+    context.raise(nan_compared);
+  }
+  mask.set(0, mask_as<std::int16_t>(a, b, [](auto x, auto y) { return holds_bf16<Order>(x, y); }));
+}
+
+}  // namespace
+
+void add_or_sub(Context&, Register& result, const Register& a, const Register& b,
+                std::uint64_t subtract) {
+  map(result, a, b, false, [&](std::uint32_t x, std::uint32_t y) {
+    const bool subtracts = subtract & 1;
+    subtract >>= 1;
+    return subtracts ? x - y : x + y;
+  });
+}
+
+void absolute(Context&, Register& result, const Register& a, bool is_signed) {
+  map(result, a, a, is_signed, [](auto x, auto) { return x > 0 ? x : difference(0, x); });
+}
+
+void minimum(Context&, Register& result, const Register& a, const Register& b, bool is_signed) {
+  map(result, a, b, is_signed, [](auto x, auto y) { return std::min(x, y); });
+}
+
+void maximum(Context&, Register& result, const Register& a, const Register& b, bool is_signed) {
+  map(result, a, b, is_signed, [](auto x, auto y) { return std::max(x, y); });
+}
+
+void excess(Context&, Register& result, const Register& a, const Register& b, bool is_signed) {
+  map(result, a, b, is_signed, [](auto x, auto y) { return x < y ? 0 : difference(x, y); });
+}
+
+void less(Context&, Register& mask, const Register& a, const Register& b, bool is_signed) {
+  compare(mask, a, b, is_signed, std::less{});
+}
+
+void not_less(Context&, Register& mask, const Register& a, const Register& b, bool is_signed) {
+  compare(mask, a, b, is_signed, std::greater_equal{});
+}
+
+void is_zero(Context&, Register& mask, const Register& a) {
+  compare(mask, a, a, false, [](auto x, auto) { return x == 0; });
+}
+
+void minimum_bf16(Context& context, Register& result, const Register& a, const Register& b) {
+  replace_where<std::greater_equal<>>(context, result, a, b);
+}
+
+void maximum_bf16(Context& context, Register& result, const Register& a, const Register& b) {
+  replace_where<std::less<>>(context, result, a, b);
+}
+
+void less_bf16(Context& context, Register& mask, const Register& a, const Register& b) {
+  compare_bf16<std::less<>>(context, mask, a, b);
+}
+
+void at_least_bf16(Context& context, Register& mask, const Register& a, const Register& b) {
+  compare_bf16<std::greater_equal<>>(context, mask, a, b);
+}
+
+}  // namespace tilesim::aie
