@@ -1,0 +1,27 @@
+// The interface of AMD's AIE API (Xilinx/aie_api) for real types on AIE2 and AIE2P. Each function
+// issues the machine operations that AMD's does, in their order, which decides float bits and
+// cycles.
+#pragma once
+
+// Kernels count on AMD's header to bring these in.
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <climits>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+
+#include "add.hpp"
+#include "bitwise.hpp"
+#include "iterator.hpp"
+#include "limits.hpp"
+#include "memory.hpp"
+#include "operators.hpp"
+#include "reduce.hpp"
+#include "tile.hpp"
+#include "transpose.hpp"
+
+#if __has_include("arithmetic.hpp")
+#include "arithmetic.hpp"
+#endif

@@ -1,0 +1,163 @@
+// Comparisons, which give masks, and select, which takes them.
+#pragma once
+
+#include "construct.hpp"
+#include "mask.hpp"
+
+namespace aie {
+namespace detail {
+
+/// Lanes of one float add in AMD's vector functions.
+inline constexpr unsigned float_add_lanes = tilesim::is_aie2 ? 16 : 64;
+
+/// An f32 compare is a subtraction, a conversion to bf16 and a compare of that with zero.
+template <class Operand, class Result>
+TILESIM_INLINE Result noted_if_f32(Result result) {
+  if constexpr (tilesim::VectorOf<Operand, float>) {
+    return tilesim::marker::emulated_f32(result);
+  } else {
+    return result;
+  }
+}
+
+/// Applies an intrinsic that gives a bit per lane, a register at a time.
+template <class Intrinsic, Vector V>
+TILESIM_INLINE mask<V::size()> mask_from(Intrinsic intrinsic, const V& first, const auto&... rest) {
+  if constexpr (V::type_bits() == 4) {
+    return mask_from(intrinsic, first.unpack(), rest.unpack()...);
+  } else {
+    constexpr unsigned lanes = native_vector_length_v<typename V::value_type>;
+    return in_pieces<lanes>(
+        [&](const auto&... pieces) {
+          [[clang::always_inline]] return mask<lanes>::from_uint64(
+              intrinsic(pieces.to_native()...));
+        },
+        first, rest...);
+  }
+}
+
+/// The bf16 compare orders -0 below +0. AMD's API adds zero to the left operand, which turns its -0
+/// into +0 and flushes its subnormals, and leaves the right one alone.
+template <Vector V>
+TILESIM_INLINE V left_operand(const V& v) {
+  if constexpr (std::is_same_v<typename V::value_type, bfloat16>) {
+    using Sum = accum<accfloat, float_add_lanes>;
+    const auto plus_zero = [](const auto& acc) {
+      return Sum(::add(acc.to_native(), typename Sum::storage_t{}));
+    };
+    return in_pieces<float_add_lanes>(plus_zero, accum<accfloat, V::size()>(v))
+        .template to_vector<bfloat16>();
+  } else {
+    return v;
+  }
+}
+
+/// a < b, or with `Less` false a >= b.
+template <bool Less, class A, class B, class V = VectorAmong<A, B>>
+TILESIM_INLINE mask<V::size()> ordered(const A& a, const B& b) {
+  if constexpr (!std::is_same_v<typename V::value_type, float>) {
+    if (known_zero(a) || known_zero(b)) {
+      const auto less = Elem<B> ? mask_from([](auto v) { return ::ltz(v); }, spread<V>(a))
+                                : mask_from([](auto v) { return ::gtz(v); }, spread<V>(b));
+      return Less ? less : ~less;
+    }
+  }
+  const auto intrinsic = [](auto x, auto y) {
+    if constexpr (Less) {
+      return noted_if_f32<decltype(x)>(::lt(x, y));
+    } else {
+      return noted_if_f32<decltype(x)>(::ge(x, y));
+    }
+  };
+  return mask_from(intrinsic, left_operand(spread<V>(a)), spread<V>(b));
+}
+
+/// a == b, or with `Equal` false a != b.
+template <bool Equal, class A, class B, class V = VectorAmong<A, B>>
+TILESIM_INLINE mask<V::size()> matched(const A& a, const B& b) {
+  if constexpr (!std::is_same_v<typename V::value_type, float>) {
+    if (known_zero(a) || known_zero(b)) {
+      const auto zero =
+          mask_from([](auto v) { return ::eqz(v); }, Elem<B> ? spread<V>(a) : spread<V>(b));
+      return Equal ? zero : ~zero;
+    }
+  }
+  if constexpr (!V::is_floating_point()) {
+    const auto same =
+        mask_from([](auto x, auto y) { return ::eq(x, y); }, spread<V>(a), spread<V>(b));
+    return Equal ? same : ~same;
+  } else if constexpr (Equal) {
+    return ordered<false>(a, b) & ordered<false>(b, a);
+  } else {
+    return ordered<true>(a, b) | ordered<true>(b, a);
+  }
+}
+
+}  // namespace detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TILESIM_COMPARISON(name, op, lanes)          \
+  template <class A, class B>                        \
+    requires detail::Operands<A, B>                  \
+  TILESIM_INLINE auto name(const A& a, const B& b) { \
+    return detail::lanes;                            \
+  }                                                  \
+  template <detail::FloatScalar T>                   \
+  TILESIM_INLINE bool name(T a, T b) {               \
+    return a op b;                                   \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+TILESIM_COMPARISON(lt, <, ordered<true>(a, b))
+TILESIM_COMPARISON(gt, >, ordered<true>(b, a))
+TILESIM_COMPARISON(ge, >=, ordered<false>(a, b))
+TILESIM_COMPARISON(le, <=, ordered<false>(b, a))
+TILESIM_COMPARISON(eq, ==, matched<true>(a, b))
+TILESIM_COMPARISON(neq, !=, matched<false>(a, b))
+#undef TILESIM_COMPARISON
+
+template <class A, class B>
+  requires detail::Operands<A, B>
+TILESIM_INLINE bool equal(const A& a, const B& b) {
+  using V = detail::VectorAmong<A, B>;
+  if constexpr (V::is_floating_point()) {
+    return aie::eq(detail::spread<V>(a), detail::spread<V>(b)).full();
+  } else {
+    return aie::eq(vector_cast<uint16>(detail::spread<V>(a)),
+                   vector_cast<uint16>(detail::spread<V>(b)))
+        .full();
+  }
+}
+
+template <class A, class B>
+  requires detail::Operands<A, B>
+TILESIM_INLINE bool not_equal(const A& a, const B& b) {
+  return !aie::equal(a, b);
+}
+
+/// Takes a lane of `b` where the mask is set, and of `a` elsewhere.
+template <class A, class B, unsigned Elems, class V = detail::VectorAmong<A, B>>
+  requires(detail::Operands<A, B> && V::size() == Elems)
+TILESIM_INLINE V select(const A& a, const B& b, const mask<Elems>& m) {
+  if constexpr (V::type_bits() == 4) {
+    return aie::select(detail::spread<V>(a).unpack(), detail::spread<V>(b).unpack(), m).pack();
+  } else {
+    using Piece = vector<typename V::value_type>;
+    return detail::in_pieces<Piece::size()>(
+        [](const Piece& x, const Piece& y, const auto& lanes) -> Piece {
+          if constexpr (Piece::size() == 64) {
+            return ::sel(x.to_native(), y.to_native(), lanes.to_uint64());
+          } else {
+            return ::sel(x.to_native(), y.to_native(), lanes.to_uint32());
+          }
+        },
+        detail::spread<V>(a), detail::spread<V>(b), m);
+  }
+}
+
+template <Elem A, Elem B, unsigned Elems>
+  requires std::is_same_v<operand_base_type_t<A>, operand_base_type_t<B>>
+TILESIM_INLINE auto select(const A& a, const B& b, const mask<Elems>& m) {
+  return aie::select(broadcast<operand_base_type_t<A>, Elems>(a), b, m);
+}
+
+}  // namespace aie

@@ -1,0 +1,199 @@
+// Iterators over elements or whole vectors, straight or round a ring.
+#pragma once
+
+#include <tuple>
+
+#include "memory.hpp"
+
+namespace aie {
+namespace detail {
+
+/// The vector that lies at a pointer to T, const if T is.
+template <class T, unsigned Elems>
+using VectorAt = std::conditional_t<std::is_const_v<T>, const vector<std::remove_const_t<T>, Elems>,
+                                    vector<std::remove_const_t<T>, Elems>>;
+
+/// Everything that follows from an iterator's `address()` and `advance()`.
+template <class Iterator, class Value>
+struct Stepping {
+  using value_type = std::remove_const_t<Value>;
+  using reference = Value&;
+  using pointer = Value*;
+  using difference_type = std::ptrdiff_t;
+
+  TILESIM_INLINE Value& operator*() const { return *self().address(); }
+  TILESIM_INLINE Value* operator->() const { return self().address(); }
+  TILESIM_INLINE decltype(auto) operator[](int steps) const { return *(*this + steps); }
+
+  TILESIM_INLINE Iterator& operator+=(int steps) {
+    static_cast<Iterator*>(this)->advance(steps);
+    return *static_cast<Iterator*>(this);
+  }
+  TILESIM_INLINE Iterator& operator-=(int steps) { return *this += -steps; }
+  TILESIM_INLINE Iterator& operator++() { return *this += 1; }
+  TILESIM_INLINE Iterator& operator--() { return *this -= 1; }
+  TILESIM_INLINE Iterator operator++(int) {
+    return std::exchange(*static_cast<Iterator*>(this), *this + 1);
+  }
+  TILESIM_INLINE Iterator operator--(int) {
+    return std::exchange(*static_cast<Iterator*>(this), *this - 1);
+  }
+  TILESIM_INLINE Iterator operator+(int steps) const { return Iterator(self()) += steps; }
+  TILESIM_INLINE Iterator operator-(int steps) const { return *this + -steps; }
+
+  TILESIM_INLINE friend bool operator==(const Iterator& a, const Iterator& b) {
+    return a.address() == b.address();
+  }
+
+ private:
+  friend Iterator;
+  Stepping() = default;
+  TILESIM_INLINE const Iterator& self() const { return *static_cast<const Iterator*>(this); }
+};
+
+/// Walks `Value`s round a ring of `Size` elements of T. A step may not be longer than the ring.
+template <class T, class Value, std::size_t Size>
+class Ring : public Stepping<Ring<T, Value, Size>, Value> {
+ public:
+  TILESIM_INLINE Ring(T* base, std::size_t elems = Size)
+      : base_(reinterpret_cast<Value*>(base)),
+        length_(elems * type_bits_v<T> / type_bits_v<Value>) {}
+
+  TILESIM_INLINE Value* address() const { return base_ + position_; }
+  TILESIM_INLINE void advance(int steps) {
+    position_ += steps;
+    if (position_ >= length_) position_ -= length_;
+    if (steps < 0 && position_ < 0) position_ += length_;
+  }
+
+ private:
+  Value* base_;
+  int length_;
+  int position_ = 0;
+};
+
+}  // namespace detail
+
+template <class T, unsigned Elems, aie_dm_resource Resource = aie_dm_resource::none>
+class vector_iterator
+    : public detail::Stepping<vector_iterator<T, Elems, Resource>, detail::VectorAt<T, Elems>> {
+  using Value = detail::VectorAt<T, Elems>;
+
+ public:
+  TILESIM_INLINE vector_iterator(T* address) : address_(reinterpret_cast<Value*>(address)) {}
+
+  TILESIM_INLINE Value* address() const { return address_; }
+  TILESIM_INLINE void advance(int steps) { address_ += steps; }
+
+ private:
+  Value* address_;
+};
+
+/// What an unaligned iterator points at: reading it loads, and assigning to it stores.
+template <class T, unsigned Elems, aie_dm_resource = aie_dm_resource::none>
+class unaligned_vector_ref {
+ public:
+  using vector_type = vector<std::remove_const_t<T>, Elems>;
+
+  TILESIM_INLINE unaligned_vector_ref(T* address) : address_(address) {}
+  TILESIM_INLINE operator vector_type() const { return load_unaligned_v<Elems>(address_); }
+  TILESIM_INLINE unaligned_vector_ref& operator=(const vector_type& v) {
+    store_unaligned_v(address_, v);
+    return *this;
+  }
+
+ private:
+  T* address_;
+};
+
+template <class T, unsigned Elems, aie_dm_resource Resource = aie_dm_resource::none>
+class unaligned_vector_iterator
+    : public detail::Stepping<unaligned_vector_iterator<T, Elems, Resource>, T> {
+ public:
+  TILESIM_INLINE unaligned_vector_iterator(T* address) : address_(address) {}
+
+  TILESIM_INLINE unaligned_vector_ref<T, Elems> operator*() const { return address_; }
+  TILESIM_INLINE T* address() const { return address_; }
+  TILESIM_INLINE void advance(int steps) {
+    address_ += steps * int(Elems * detail::type_bits_v<T> / 8 / sizeof(T));
+  }
+
+ private:
+  T* address_;
+};
+
+// Each kind comes as `kind_iterator` and `const_kind_iterator`, with `begin_` and `cbegin_` makers.
+// A restrict iterator is a plain one, since clang ignores `__restrict` on a member.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TILESIM_RESOURCE aie_dm_resource Resource = aie_dm_resource::none
+
+template <class T, unsigned Elems, TILESIM_RESOURCE>
+using restrict_vector_iterator = vector_iterator<T, Elems, Resource>;
+
+#define TILESIM_STRAIGHT(kind)                                                            \
+  template <class T, unsigned Elems, TILESIM_RESOURCE>                                    \
+  using const_##kind##_iterator = kind##_iterator<const T, Elems, Resource>;              \
+  template <unsigned Elems, TILESIM_RESOURCE, DecoratedElemBaseType T>                    \
+  TILESIM_INLINE kind##_iterator<T, Elems, Resource> begin_##kind(T* base) {              \
+    return base;                                                                          \
+  }                                                                                       \
+  template <unsigned Elems, TILESIM_RESOURCE, ElemBaseType T>                             \
+  TILESIM_INLINE kind##_iterator<const T, Elems, Resource> cbegin_##kind(const T* base) { \
+    return base;                                                                          \
+  }
+TILESIM_STRAIGHT(vector)
+TILESIM_STRAIGHT(restrict_vector)
+TILESIM_STRAIGHT(unaligned_vector)
+
+// A ring's size is an argument, a template argument or the size of an array.
+#define TILESIM_RING(kind, type, begin, constness)                                        \
+  template <class T, std::size_t Size = dynamic_extent, TILESIM_RESOURCE>                 \
+  using type##kind##_iterator = detail::Ring<constness T, constness T, Size>;             \
+  template <class T, unsigned Elems, std::size_t Size = dynamic_extent, TILESIM_RESOURCE> \
+  using type##vector_##kind##_iterator =                                                  \
+      detail::Ring<constness T, detail::VectorAt<constness T, Elems>, Size>;              \
+  template <TILESIM_RESOURCE, class T>                                                    \
+  TILESIM_INLINE auto begin##_##kind(T* base, std::size_t size) {                         \
+    return type##kind##_iterator<T>(base, size);                                          \
+  }                                                                                       \
+  template <std::size_t Size, TILESIM_RESOURCE, class T>                                  \
+  TILESIM_INLINE auto begin##_##kind(T* base) {                                           \
+    return type##kind##_iterator<T, Size>(base);                                          \
+  }                                                                                       \
+  template <TILESIM_RESOURCE, class T, std::size_t Size>                                  \
+  TILESIM_INLINE auto begin##_##kind(T(&base)[Size]) {                                    \
+    return type##kind##_iterator<T, Size>(base);                                          \
+  }                                                                                       \
+  template <unsigned Elems, TILESIM_RESOURCE, class T>                                    \
+  TILESIM_INLINE auto begin##_vector_##kind(T* base, std::size_t size) {                  \
+    return type##vector_##kind##_iterator<T, Elems>(base, size);                          \
+  }                                                                                       \
+  template <unsigned Elems, std::size_t Size, TILESIM_RESOURCE, class T>                  \
+  TILESIM_INLINE auto begin##_vector_##kind(T* base) {                                    \
+    return type##vector_##kind##_iterator<T, Elems, Size>(base);                          \
+  }                                                                                       \
+  template <unsigned Elems, TILESIM_RESOURCE, class T, std::size_t Size>                  \
+  TILESIM_INLINE auto begin##_vector_##kind(T(&base)[Size]) {                             \
+    return type##vector_##kind##_iterator<T, Elems, Size>(base);                          \
+  }
+TILESIM_RING(circular, , begin, )
+TILESIM_RING(circular, const_, cbegin, const)
+TILESIM_RING(random_circular, , begin, )
+TILESIM_RING(random_circular, const_, cbegin, const)
+// NOLINTEND(bugprone-macro-parentheses)
+
+template <unsigned Elems, TILESIM_RESOURCE>
+TILESIM_INLINE auto begin_vectors(auto*... bases) {
+  return std::tuple{begin_vector<Elems, Resource>(bases)...};
+}
+
+template <unsigned Elems, TILESIM_RESOURCE>
+TILESIM_INLINE auto cbegin_vectors(const auto*... bases) {
+  return std::tuple{cbegin_vector<Elems, Resource>(bases)...};
+}
+
+#undef TILESIM_RING
+#undef TILESIM_STRAIGHT
+#undef TILESIM_RESOURCE
+
+}  // namespace aie

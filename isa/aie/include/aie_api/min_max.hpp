@@ -1,0 +1,97 @@
+#pragma once
+
+#include "compare.hpp"
+
+namespace aie {
+namespace detail {
+
+/// Applies an intrinsic whose integer forms take their signedness as an operand.
+template <class Intrinsic, class A, class B, class V = VectorAmong<A, B>>
+TILESIM_INLINE V with_sign(Intrinsic intrinsic, const A& a, const B& b, bool sign) {
+  if constexpr (V::is_floating_point()) {
+    return elementwise([&](auto x, auto y) { return noted_if_f32<decltype(x)>(intrinsic(x, y)); },
+                       a, b);
+  } else if constexpr (V::type_bits() == 4) {
+    return with_sign(intrinsic, spread<V>(a).unpack_sign(sign), spread<V>(b).unpack_sign(sign),
+                     sign)
+        .pack_sign(sign);
+  } else {
+    return elementwise([&](auto x, auto y) { return intrinsic(x, y, sign); }, a, b);
+  }
+}
+
+/// Applies an intrinsic that gives a vector and, through a reference, a bit per lane.
+template <class Intrinsic, Vector V>
+TILESIM_INLINE std::tuple<V, mask<V::size()>> with_mask(Intrinsic intrinsic, const V& a,
+                                                        const V& b) {
+  constexpr unsigned lanes = std::min(64U, native_vector_length_v<typename V::value_type>);
+  mask<std::max(lanes, V::size())> taken;
+  unsigned piece = 0;
+  const V chosen = per_register(
+      [&](auto x, auto y) {
+        std::conditional_t<lanes == 64, unsigned long long, unsigned> bits = 0;
+        const auto result = intrinsic(x, y, bits);
+        taken.insert(piece++, mask<lanes>::from_uint64(bits));
+        return noted_if_f32<decltype(x)>(result);
+      },
+      a, b);
+  return {chosen, taken.template extract<V::size()>(0)};
+}
+
+}  // namespace detail
+
+template <class A, class B, class V = detail::VectorAmong<A, B>>
+  requires detail::Operands<A, B>
+TILESIM_INLINE V max(const A& a, const B& b, bool sign = V::is_signed()) {
+  return detail::with_sign([](auto... operands) { return ::max(operands...); }, a, b, sign);
+}
+
+template <class A, class B, class V = detail::VectorAmong<A, B>>
+  requires detail::Operands<A, B>
+TILESIM_INLINE V min(const A& a, const B& b, bool sign = V::is_signed()) {
+  return detail::with_sign([](auto... operands) { return ::min(operands...); }, a, b, sign);
+}
+
+// A scalar goes through the vector unit, since a scalar float compare is a library call.
+template <detail::FloatScalar T>
+TILESIM_INLINE T max(T a, T b) {
+  return aie::max(vector<T>(a), vector<T>(b)).get(0);
+}
+
+template <detail::FloatScalar T>
+TILESIM_INLINE T min(T a, T b) {
+  return aie::min(vector<T>(a), vector<T>(b)).get(0);
+}
+
+/// The maximum, and the lanes where a < b.
+template <Vector V>
+TILESIM_INLINE auto max_cmp(const V& a, const V& b) {
+  return detail::with_mask([](auto x, auto y, auto& bits) { return ::max_lt(x, y, bits); }, a, b);
+}
+
+/// The minimum, and the lanes where a >= b.
+template <Vector V>
+TILESIM_INLINE auto min_cmp(const V& a, const V& b) {
+  return detail::with_mask([](auto x, auto y, auto& bits) { return ::min_ge(x, y, bits); }, a, b);
+}
+
+/// a - b where that is positive, and 0 elsewhere.
+template <class A, class B, class V = detail::VectorAmong<A, B>>
+  requires detail::Operands<A, B>
+TILESIM_INLINE V maxdiff(const A& a, const B& b, bool sign = V::is_signed()) {
+  if constexpr (V::is_floating_point()) {
+    const V x = detail::spread<V>(a);
+    const V y = detail::spread<V>(b);
+    const auto positive = aie::lt(y, x);
+    return aie::select(zeros<typename V::value_type, V::size()>(), sub(x, y), positive);
+  } else {
+    return detail::with_sign([](auto... operands) { return ::maxdiff(operands...); }, a, b, sign);
+  }
+}
+
+template <Vector V, detail::OperandFor<V> Low, detail::OperandFor<V> High>
+TILESIM_INLINE V clamp(const V& v, const Low& low, const High& high) {
+  return aie::min(aie::max(v, low), high);
+}
+
+}  // namespace aie
