@@ -69,10 +69,10 @@ std::uint16_t piecewise_tanh(std::uint16_t x) {
 
   // The two ends of each quarter from 0.5 on, in 256ths. They are ours, chosen to meet the bounds
   // that mlir-aie measured (python/iron/kernels/activation.py), which include the jump at 1.
-  static constexpr std::array from{128, 164, 199, 217, 232, 241, 247, 250, 253, 254};
-  static constexpr std::array to{164, 196, 217, 232, 241, 247, 250, 253, 254, 255};
+  static constexpr std::array from{128, 164, 199, 218, 232, 242, 247, 251, 253, 254};
+  static constexpr std::array to{164, 197, 218, 233, 242, 248, 251, 253, 255, 256};
   const auto [piece, along] = std::div(scaled_magnitude(x, 8) - 128, 64);
-  const int result = from[piece] + shift_to_even((to[piece] - from[piece]) * along, 6);
+  const int result = from[piece] + (to[piece] - from[piece]) * along / 64;
   return sign | (bf16_half + result - 128);
 }
 
