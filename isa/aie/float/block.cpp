@@ -19,6 +19,7 @@ constexpr Notice zero_block{assumed_semantics,
                             "a bfp16 block of zeros is taken to set the grid as any other does"};
 constexpr Notice unsigned_block{assumed_semantics,
                                 "unsigned bfp16 mantissas have not been measured"};
+constexpr Notice odd_shuffle{assumed_semantics, "this shuffle mode of bfp16 exponents has no name"};
 
 constexpr unsigned values = 64;
 constexpr unsigned group = 8;  // Mantissas to an exponent byte of the register.
@@ -125,6 +126,24 @@ void regroup_mantissas(Context& context, Register& result, In mantissas, In expo
 
 void regroup_exponents(Context& context, Register& result, In mantissas, In exponents) {
   block_exponents(context, result, as_floats(mantissas, exponents), 16);
+}
+
+// Each pair of modes transposes the matrix that a and b make together, and picks a half of it.
+void shuffle_exponents(Context& context, Register& result, In a, In b, unsigned mode) {
+  constexpr unsigned size = values / group;
+  struct Shape {
+    unsigned element_bytes, rows;
+  };
+  static constexpr Shape shapes[] = {{8, 1}, {4, 2}, {2, 4}, {1, 8}, {2, 2}, {1, 2}};
+  if (mode / 2 >= std::size(shapes)) context.raise(odd_shuffle);
+  const auto [element_bytes, rows] = shapes[mode / 2 % std::size(shapes)];
+  const unsigned columns = 2 * size / element_bytes / rows;
+  for (unsigned byte = 0; byte < size; ++byte) {
+    const unsigned element = (mode % 2 * size + byte) / element_bytes;
+    const unsigned from =
+        (element % rows * columns + element / rows) * element_bytes + byte % element_bytes;
+    result.bytes[byte] = from < size ? a.bytes[from] : b.bytes[from - size];
+  }
 }
 
 void block_mul(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,

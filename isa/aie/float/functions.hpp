@@ -40,6 +40,7 @@ void block_mantissas(Context&, Register& result, In a, unsigned block);
 void block_exponents(Context&, Register& result, In a, unsigned block);
 void regroup_mantissas(Context&, Register& result, In mantissas, In exponents);
 void regroup_exponents(Context&, Register& result, In mantissas, In exponents);
+void shuffle_exponents(Context&, Register& result, In a, In b, unsigned mode);
 void block_mul(Context&, Register& result, In a, In a_exponents, In b, In b_exponents, Controls);
 void block_mac(Context&, Register& result, In a, In a_exponents, In b, In b_exponents, In first,
                Controls);

@@ -32,6 +32,7 @@ OPERATION(to_bfp16,                floating::block_mantissas,   reads_modes, mix
 OPERATION(to_bfp16_exponents,      floating::block_exponents,   reads_modes, mixes, absent, on(none, 4, reported))
 OPERATION(regroup_bfp16,           floating::regroup_mantissas, reads_modes, mixes, absent, on(st, 4, assumed))
 OPERATION(regroup_bfp16_exponents, floating::regroup_exponents, reads_modes, mixes, absent, on(none, 4, assumed))
+OPERATION(shuffle_exponents,       floating::shuffle_exponents, pure,        moves, absent, on(none, 2, vendor_source))
 OPERATION(mul_bfp16,               floating::block_mul,         pure,        mixes, absent, ADDER_AIE2P(reported))
 OPERATION(mac_bfp16,               floating::block_mac,         pure,        mixes, absent, ADDER_AIE2P(reported))
 OPERATION(addmac_bfp16,            floating::block_addmac,      pure,        mixes, absent, ADDER_AIE2P(assumed))

@@ -23,6 +23,8 @@ struct Elementwise {
   static TILESIM_INLINE Acc run(V a, V b, unsigned control, Accs... accs) {
     if constexpr (is_aie2p && lanes_of<V> > lanes)
       return run(half<0>(a), half<0>(b), control, accs...);
+    else if constexpr (lanes_of<V> < lanes)
+      return run(join(a, V{}), join(b, V{}), control, accs...);
     else if constexpr (sizeof...(accs) == 0)
       return op::mul_bf16<Acc>(a, b, control);
     else if constexpr (sizeof...(accs) == 1)
@@ -88,6 +90,9 @@ struct Matrix {
   TILESIM_INLINE Acc sub_conf(Acc a, Acc b, int zero_a, int sub_a, int sub_b) {                    \
     return add_conf(a, b, zero_a, sub_a, !sub_b);                                                  \
   }                                                                                                \
+  TILESIM_INLINE Acc neg_conf(Acc a, int zero_a, int sub_a) {                                      \
+    return add_conf(a, Acc{}, zero_a, !sub_a, 0);                                                  \
+  }                                                                                                \
   TILESIM_INLINE Acc negadd(Acc a, Acc b) { return add_conf(a, b, 0, 1, 1); }                      \
   TILESIM_INLINE Acc negsub(Acc a, Acc b) { return add_conf(a, b, 0, 1, 0); }
 
@@ -107,6 +112,7 @@ TILESIM_FLOAT_ADDS(v32accfloat)
 TILESIM_FLOAT_ADDS(v64accfloat)
 TILESIM_ELEMENTWISE(16, v32bfloat16)
 TILESIM_ELEMENTWISE(32, v32bfloat16)
+TILESIM_ELEMENTWISE(64, v32bfloat16)
 TILESIM_ELEMENTWISE(64, v64bfloat16)
 #endif
 // clang-format on

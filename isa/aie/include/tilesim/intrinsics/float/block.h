@@ -79,6 +79,11 @@ TILESIM_INLINE unsigned mantissa_signs(bool a_is_signed, bool b_is_signed) {
     return concat(extract_##Block(into, 0), part);                                                 \
   }                                                                                                \
   TILESIM_INLINE Pair set_##Pair(int index, Block part) { return insert(Pair{}, index, part); }    \
+  TILESIM_INLINE Block shuffle(Block a, Block b, unsigned mode) {                                  \
+    return {shuffle(a.mantissa, b.mantissa, mode & 0xFF),                                          \
+            tilesim::op::shuffle_exponents<v8int8>(a.exponent, b.exponent, mode >> 8)};            \
+  }                                                                                                \
+  TILESIM_INLINE Block shuffle(Block a, unsigned mode) { return shuffle(a, Block{}, mode); }       \
   TILESIM_INLINE v64int8 extract_v64int8(Block from) { return from.mantissa; }                     \
   TILESIM_INLINE v64int8 extract_data(Block from) { return from.mantissa; }
 
