@@ -2,11 +2,16 @@
 #pragma once
 
 #include "../../float_controls.h"
-#include "halves.h"
+#include "../integer.h"
 
 namespace tilesim::floating {
 
 using namespace float_control;
+
+template <int index, class V>
+TILESIM_INLINE auto half(V whole) {
+  return part_of<Resized<V, sizeof(V) / 2>>(whole, index);
+}
 
 TILESIM_INLINE unsigned controls(bool zero_acc, bool sub_mul, bool sub_acc1, bool sub_acc2) {
   return zero_acc * zero_first | sub_mul * negate_product | sub_acc1 * negate_first |
@@ -24,7 +29,7 @@ struct Elementwise {
     if constexpr (is_aie2p && lanes_of<V> > lanes)
       return run(half<0>(a), half<0>(b), control, accs...);
     else if constexpr (lanes_of<V> < lanes)
-      return run(join(a, V{}), join(b, V{}), control, accs...);
+      return run(joined(a, V{}), joined(b, V{}), control, accs...);
     else if constexpr (sizeof...(accs) == 0)
       return op::mul_bf16<Acc>(a, b, control);
     else if constexpr (sizeof...(accs) == 1)

@@ -10,15 +10,6 @@ TILESIM_INLINE Block to_blocks(v64accfloat a, unsigned size) {
   return {op::to_bfp16<v64int8>(a, size), op::to_bfp16_exponents<v8int8>(a, size)};
 }
 
-template <class Convert>
-TILESIM_INLINE auto under_rounding(unsigned mode, Convert convert) {
-  const auto previous = get_rnd();
-  set_rnd(mode);
-  const auto result = convert();
-  set_rnd(previous);
-  return result;
-}
-
 struct BlockMatrix {
   using Acc = v64accfloat;
 
@@ -28,7 +19,7 @@ struct BlockMatrix {
   }
   template <class... Accs>
   static TILESIM_INLINE Acc run(v64bfp16ebs8 a, v128bfp16ebs8 b, unsigned control, Accs... accs) {
-    return issue(a, join(b.mantissaX0, b.mantissaX1), join(b.exponentE0, b.exponentE1), control,
+    return issue(a, joined(b.mantissaX0, b.mantissaX1), joined(b.exponentE0, b.exponentE1), control,
                  accs...);
   }
 
@@ -55,7 +46,8 @@ TILESIM_INLINE unsigned mantissa_signs(bool a_is_signed, bool b_is_signed) {
 // clang-format off
 #define TILESIM_CONVERSION_UNDER_MODE(Block, From)                                                 \
   TILESIM_INLINE Block to_##Block##_conf(From a, unsigned rounding) {                              \
-    return tilesim::floating::under_rounding(rounding, [&] { return to_##Block(a); });             \
+    const tilesim::ScopedRounding scope(rounding);                                                 \
+    return to_##Block(a);                                                                          \
   }
 
 #define TILESIM_BLOCK_TYPE(Block, Pair, size)                                                      \

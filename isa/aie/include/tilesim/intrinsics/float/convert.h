@@ -1,7 +1,7 @@
 // Conversions with bfloat16.
 #pragma once
 
-#include "halves.h"
+#include "../integer.h"
 
 #define TILESIM_CONVERSIONS(n)                                            \
   TILESIM_INLINE v##n##bfloat16 to_v##n##bfloat16(v##n##accfloat a) {     \

@@ -1,7 +1,7 @@
 // AIE2P's built-in functions, and its scalar conversions between float and fixed point.
 #pragma once
 
-#include "halves.h"
+#include "accumulate.h"
 
 #define TILESIM_VECTOR_FUNCTION(name)                                          \
   TILESIM_INLINE v16bfloat16 name(v16accfloat a) {                             \
@@ -9,7 +9,7 @@
   }                                                                            \
   TILESIM_INLINE v32bfloat16 name(v32accfloat a) {                             \
     using namespace tilesim::floating;                                         \
-    return join(name(half<0>(a)), name(half<1>(a)));                           \
+    return tilesim::joined(name(half<0>(a)), name(half<1>(a)));                \
   }                                                                            \
   TILESIM_INLINE v16bfloat16 name(v16float a) { return name((v16accfloat)a); } \
   TILESIM_INLINE v32bfloat16 name(v32float a) { return name((v32accfloat)a); }

@@ -16,12 +16,12 @@ inline constexpr Accuracy chosen = safe;
 /// A matrix is split by halves: weights of one and zero pick a half out of each limb.
 TILESIM_INLINE Limbs<v32bfloat16> split(v32float x) {
   const auto limb_of = [](v16accfloat lower, v16accfloat upper) {
-    return join(op::to_bf16_limb<v16bfloat16>(lower), op::to_bf16_limb<v16bfloat16>(upper));
+    return joined(op::to_bf16_limb<v16bfloat16>(lower), op::to_bf16_limb<v16bfloat16>(upper));
   };
   auto lower = (v16accfloat)half<0>(x), upper = (v16accfloat)half<1>(x);
   const auto take_out = [&](v32bfloat16 limb) {
-    lower = without(lower, limb, join(ones<v16bfloat16>(), v16bfloat16{}));
-    upper = without(upper, limb, join(v16bfloat16{}, ones<v16bfloat16>()));
+    lower = without(lower, limb, joined(ones<v16bfloat16>(), v16bfloat16{}));
+    upper = without(upper, limb, joined(v16bfloat16{}, ones<v16bfloat16>()));
     return limb_of(lower, upper);
   };
   const v32bfloat16 top = limb_of(lower, upper), middle = take_out(top);
@@ -31,14 +31,9 @@ TILESIM_INLINE Limbs<v32bfloat16> split(v32float x) {
 template <class Multiplier, class Floats>
 TILESIM_INLINE LimbProducts<Multiplier, v32bfloat16> limb_products(Floats x, Floats y) {
 #ifdef AIE2_FP32_EMULATION_SET_RND_MODE
-  const auto rounding = get_rnd();
-  set_rnd(0);
-  const LimbProducts<Multiplier, v32bfloat16> products{split(x), split(y)};
-  set_rnd(rounding);
-  return products;
-#else
-  return {split(x), split(y)};
+  const ScopedRounding scope(rnd_floor);
 #endif
+  return {split(x), split(y)};
 }
 
 template <Accuracy level>

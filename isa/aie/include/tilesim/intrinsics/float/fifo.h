@@ -42,14 +42,10 @@ template <class P>
 concept PairPointer = OneOf<ItemOf<P>, v128bfp16ebs8, v128bfp16ebs16>;
 
 template <class P>
-TILESIM_INLINE void advance(P& p, int bytes) {
-  p = (__remove_pointer(P)*)((char*)p + bytes);
-}
-
-template <class P>
 TILESIM_INLINE void pass_item(P& p) {
   constexpr unsigned block = StreamOf<P>::block;
-  advance(p, block == 0 ? 64 : 64 + 64 / block);
+  constexpr unsigned exponents = block == 8 ? 8 : block == 16 ? 4 : 0;
+  p = (__remove_pointer(P)*)((char*)p + 64 + exponents);
 }
 
 template <class P>

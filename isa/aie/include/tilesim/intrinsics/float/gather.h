@@ -1,7 +1,7 @@
 // Table gathers: each load reads eight bytes at each of four addresses held in a vector.
 #pragma once
 
-#include "halves.h"
+#include "accumulate.h"
 
 #define TILESIM_GATHERS(bits)                                        \
   TILESIM_INLINE v8int32 load_4x##bits##_lo(v8int32 addresses) {     \
@@ -34,8 +34,8 @@ template <unsigned index, class Offsets>
 TILESIM_INLINE v16int32 gather_half(const void* lut1, const void* lut2, Offsets offsets,
                                     unsigned entry_bytes) {
   const v8int32 addresses = half<index>((v16int32)lut_pointer(lut1, lut2, offsets));
-  return join(op::gather<v8int32>(addresses, 0U, entry_bytes),
-              op::gather<v8int32>(addresses, 1U, entry_bytes));
+  return joined(op::gather<v8int32>(addresses, 0U, entry_bytes),
+                op::gather<v8int32>(addresses, 1U, entry_bytes));
 }
 
 }  // namespace tilesim::floating

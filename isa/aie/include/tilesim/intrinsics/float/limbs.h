@@ -22,9 +22,9 @@ struct Limbs {
 template <class Acc>
 TILESIM_INLINE auto top_limb(Acc rest) {
   if constexpr (lanes_of<Acc> == 64)
-    return join(top_limb(half<0>(rest)), top_limb(half<1>(rest)));
+    return joined(top_limb(half<0>(rest)), top_limb(half<1>(rest)));
   else if constexpr (is_aie2)
-    return join(op::to_bf16_limb<v16bfloat16>(rest), v16bfloat16{});
+    return joined(op::to_bf16_limb<v16bfloat16>(rest), v16bfloat16{});
   else
     return op::to_bf16_limb<Vector<bfloat16, sizeof(Acc) / 2>>(rest);
 }
