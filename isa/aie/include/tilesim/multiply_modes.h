@@ -58,7 +58,7 @@ inline constexpr MultiplyMode multiply_modes[] = {
     {21, MultiplyShape::matrix(8, 8, 8), 8, 8, 32},
     {21, MultiplyShape::matrix(8, 4, 8), 16, 8, 32},
     {21, MultiplyShape::matrix(4, 8, 8), 16, 8, 64},
-    {21, MultiplyShape::matrix(8, 2, 8), 16, 16, 32},
+    {21, MultiplyShape::matrix(8, 2, 8), 16, 16, 32, true},
     {21, MultiplyShape::matrix(4, 4, 8), 16, 16, 64, true},
     {21, MultiplyShape::matrix(4, 2, 8), 32, 16, 64, true},
     {21, MultiplyShape::elementwise(64), 8, 8, 32},

@@ -34,9 +34,12 @@ constexpr int find_mode(MultiplyShape shape, unsigned a_bits, unsigned b_bits) {
   return -1;
 }
 
-/// An operand is one register or, on AIE2P, two. A mode reads what it needs from the front.
-constexpr bool is_operand(unsigned bytes, unsigned count, unsigned bits) {
-  return (bytes == 64 || (is_aie2p && bytes == 128)) && count * bits <= 8 * bytes;
+/// An operand is one register or, on AIE2P, two, and twice that when it is to be split. A mode
+/// reads what it needs from the front.
+template <class V>
+constexpr bool is_operand(unsigned count, unsigned bits) {
+  const unsigned most_bytes = (is_aie2 ? 64 : 128) * Factor<V>::bits / bits;
+  return sizeof(V) >= 64 && sizeof(V) <= most_bytes && count * Factor<V>::bits <= 8 * sizeof(V);
 }
 
 template <unsigned bits>
@@ -53,10 +56,6 @@ using Result = typename Sum<multiply_modes[mode].accumulator_bits>::type;
 /// One instruction.
 template <int mode, class A, class B, class... Accumulators>
 TILESIM_INLINE Result<mode> issue(Factor<A> a, Factor<B> b, unsigned word, Accumulators... sums) {
-  constexpr MultiplyMode row = multiply_modes[mode];
-  static_assert(is_operand(sizeof(A), row.shape.a_count(), row.a_bits) &&
-                    is_operand(sizeof(B), row.shape.b_count(), row.b_bits),
-                "an operand has the wrong number of elements for this multiply");
   word |= mode << control::mode_shift | (a.is_signed & 1) * control::a_signed |
           (b.is_signed & 1) * control::b_signed;
   if constexpr (sizeof...(sums) == 0) {
@@ -133,7 +132,11 @@ TILESIM_INLINE Result<mode> issue_by_limbs(Factor<A> a, Factor<B> b, unsigned wo
 template <int mode, class A, class B, class... Accumulators>
 TILESIM_INLINE Result<mode> multiply(Factor<A> a, Factor<B> b, unsigned word,
                                      Accumulators... sums) {
-  if constexpr (a.bits == multiply_modes[mode].a_bits && b.bits == multiply_modes[mode].b_bits) {
+  constexpr MultiplyMode row = multiply_modes[mode];
+  static_assert(is_operand<A>(row.shape.a_count(), row.a_bits) &&
+                    is_operand<B>(row.shape.b_count(), row.b_bits),
+                "an operand has the wrong number of elements for this multiply");
+  if constexpr (a.bits == row.a_bits && b.bits == row.b_bits) {
     return issue<mode>(a, b, word, sums...);
   } else {
     return issue_by_limbs<mode>(a, b, word, sums...);
