@@ -42,18 +42,20 @@ void compare(Register& mask, const Register& a, const Register& b, bool is_signe
 /// Unsigned, so that it wraps.
 std::uint32_t difference(std::uint32_t x, std::uint32_t y) { return x - y; }
 
-// bf16 is ordered by sign and magnitude, which puts -0 below +0. A NaN fails every comparison.
-// The xdna-emu project reports both from AIE2 silicon.
+// bf16 is ordered by sign and magnitude, which puts -0 below +0. A NaN fails every comparison,
+// so min and max keep their first operand. The xdna-emu project reports this from AIE2 silicon.
 
-constexpr Notice nan_extreme{
-    Notice::Kind::assumed_semantics,
-    "a bf16 min or max meets a NaN; it is taken to keep its first operand"};
 constexpr Notice nan_compared{Notice::Kind::assumed_semantics,
                               "a bf16 comparison meets a NaN; it is taken to fail, as on AIE2"};
 
 bool is_nan(std::int16_t bits) { return (bits & 0x7FFF) > 0x7F80; }
 int rank(std::int16_t bits) { return bits < 0 ? bits ^ 0x7FFF : bits; }
 constexpr auto unordered = [](std::int16_t x, std::int16_t y) { return is_nan(x) || is_nan(y); };
+
+/// The lanes that hold a NaN on a machine where its effect is unmeasured.
+std::uint64_t doubtful_lanes(const Context& context, const Register& a, const Register& b) {
+  return context.architecture == Architecture::aie2 ? 0 : mask_as<std::int16_t>(a, b, unordered);
+}
 
 template <class Order>
 bool holds_bf16(std::int16_t x, std::int16_t y) {
@@ -62,8 +64,8 @@ bool holds_bf16(std::int16_t x, std::int16_t y) {
 
 template <class Order>
 void replace_where(Context& context, Register& result, const Register& a, const Register& b) {
-  for (auto nans = mask_as<std::int16_t>(a, b, unordered); nans != 0; nans &= nans - 1) {
-    context.raise(nan_extreme, std::countr_zero(nans));
+  for (auto nans = doubtful_lanes(context, a, b); nans != 0; nans &= nans - 1) {
+    context.raise(nan_compared, std::countr_zero(nans));
   }
   map_as<std::int16_t>(result, a, b,
                        [](auto x, auto y) { return holds_bf16<Order>(x, y) ? y : x; });
@@ -71,9 +73,7 @@ void replace_where(Context& context, Register& result, const Register& a, const 
 
 template <class Order>
 void compare_bf16(Context& context, Register& mask, const Register& a, const Register& b) {
-  if (context.architecture == Architecture::aie2p && mask_as<std::int16_t>(a, b, unordered) != 0) {
-    context.raise(nan_compared);
-  }
+  if (doubtful_lanes(context, a, b) != 0) context.raise(nan_compared);
   mask.set(0, mask_as<std::int16_t>(a, b, [](auto x, auto y) { return holds_bf16<Order>(x, y); }));
 }
 

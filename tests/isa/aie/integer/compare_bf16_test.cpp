@@ -12,7 +12,7 @@ double value_of(std::uint16_t bits) {
 }
 
 TEST_CASE("bf16 comparisons order every input as a number, but put -0 below +0") {
-  Machine machine(Architecture::aie2);
+  Machine machine;
   for (const std::uint16_t partner :
        {0x0000, 0x8000, 0x0001, 0x8001, 0x3F80, 0xBF81, 0x7F7F, 0x7F80, 0xFF80, 0x7F81, 0xFFC0}) {
     unsigned wrong = 0;
@@ -56,6 +56,8 @@ TEST_CASE("a NaN is an assumption where it was not measured, and not in padding"
   for (const Architecture architecture : architectures) {
     Machine machine(architecture);
     machine.run("lt_bf16", word_shape, a, a);
+    CHECK(machine.assumed() == (architecture == Architecture::aie2p));
+    machine.run("max_bf16", a, a, a);
     CHECK(machine.assumed() == (architecture == Architecture::aie2p));
     machine.live_lanes = 0xFFFF;
     machine.run("max_bf16", a, a, a);

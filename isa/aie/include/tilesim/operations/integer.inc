@@ -31,12 +31,12 @@ OPERATION(ge,         not_less,       pure, mixes,    on(mv, 2, vendor_source), 
 OPERATION(eqz,        is_zero,        pure, mixes,    on(mv, 2, vendor_source),            on(mv, 2, vendor_source))
 OPERATION(lt_too,     less,           pure, mixes,    on(none, 2, vendor_source),          on(none, 2, vendor_source))
 OPERATION(ge_too,     not_less,       pure, mixes,    on(none, 2, vendor_source),          on(none, 2, vendor_source))
-OPERATION(min_bf16,   minimum_bf16,   pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(max_bf16,   maximum_bf16,   pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
+OPERATION(min_bf16,   minimum_bf16,   pure, lanewise, on(mv, 2, reported).bypassed(),      on(mv, 2, vendor_source).bypassed())
+OPERATION(max_bf16,   maximum_bf16,   pure, lanewise, on(mv, 2, reported).bypassed(),      on(mv, 2, vendor_source).bypassed())
 OPERATION(lt_bf16,    less_bf16,      pure, mixes,    on(mv, 2, reported),                 on(mv, 2, vendor_source))
 OPERATION(ge_bf16,    at_least_bf16,  pure, mixes,    on(mv, 2, reported),                 on(mv, 2, vendor_source))
-OPERATION(lt_bf16_too, less_bf16,     pure, mixes,    on(none, 2, vendor_source),          on(none, 2, vendor_source))
-OPERATION(ge_bf16_too, at_least_bf16, pure, mixes,    on(none, 2, vendor_source),          on(none, 2, vendor_source))
+OPERATION(lt_bf16_too, less_bf16,     pure, mixes,    on(none, 2, reported),               on(none, 2, vendor_source))
+OPERATION(ge_bf16_too, at_least_bf16, pure, mixes,    on(none, 2, reported),               on(none, 2, vendor_source))
 
 // The multiplier, with no, one or two accumulators, and its adder alone.
 OPERATION(mul,     multiply,            pure, mixes,    on(vec, 5, silicon).reading_accumulator_at(3).bypassed(),       on(vec, 6, vendor_source).reading_accumulator_at(4).bypassed())
