@@ -10,16 +10,6 @@ namespace detail {
 /// Lanes of one float add in AMD's vector functions.
 inline constexpr unsigned float_add_lanes = tilesim::is_aie2 ? 16 : 64;
 
-/// An f32 compare is a subtraction, a conversion to bf16 and a compare of that with zero.
-template <class Operand, class Result>
-TILESIM_INLINE Result noted_if_f32(Result result) {
-  if constexpr (tilesim::VectorOf<Operand, float>) {
-    return tilesim::marker::emulated_f32(result);
-  } else {
-    return result;
-  }
-}
-
 /// Applies an intrinsic that gives a bit per lane, a register at a time.
 template <class Intrinsic, Vector V>
 TILESIM_INLINE mask<V::size()> mask_from(Intrinsic intrinsic, const V& first, const auto&... rest) {
@@ -64,9 +54,9 @@ TILESIM_INLINE mask<V::size()> ordered(const A& a, const B& b) {
   }
   const auto intrinsic = [](auto x, auto y) {
     if constexpr (Less) {
-      return noted_if_f32<decltype(x)>(::lt(x, y));
+      return ::lt(x, y);
     } else {
-      return noted_if_f32<decltype(x)>(::ge(x, y));
+      return ::ge(x, y);
     }
   };
   return mask_from(intrinsic, left_operand(spread<V>(a)), spread<V>(b));

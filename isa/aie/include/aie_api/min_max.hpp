@@ -9,8 +9,7 @@ namespace detail {
 template <class Intrinsic, class A, class B, class V = VectorAmong<A, B>>
 TILESIM_INLINE V with_sign(Intrinsic intrinsic, const A& a, const B& b, bool sign) {
   if constexpr (V::is_floating_point()) {
-    return elementwise([&](auto x, auto y) { return noted_if_f32<decltype(x)>(intrinsic(x, y)); },
-                       a, b);
+    return elementwise(intrinsic, a, b);
   } else if constexpr (V::type_bits() == 4) {
     return with_sign(intrinsic, spread<V>(a).unpack_sign(sign), spread<V>(b).unpack_sign(sign),
                      sign)
@@ -32,7 +31,7 @@ TILESIM_INLINE std::tuple<V, mask<V::size()>> with_mask(Intrinsic intrinsic, con
         std::conditional_t<lanes == 64, unsigned long long, unsigned> bits = 0;
         const auto result = intrinsic(x, y, bits);
         taken.insert(piece++, mask<lanes>::from_uint64(bits));
-        return noted_if_f32<decltype(x)>(result);
+        return result;
       },
       a, b);
   return {chosen, taken.template extract<V::size()>(0)};

@@ -75,8 +75,8 @@ class vector {
   static constexpr bool is_integral() { return !is_floating_point(); }
 
   /// The lanes start undefined.
-  TILESIM_INLINE vector() {}
-  TILESIM_INLINE vector(native_type native) : registers(native) {}
+  TILESIM_INLINE vector() : registers(registers_type::undefined()) {}
+  TILESIM_INLINE vector(native_type native) : registers(registers_type::of(native)) {}
   TILESIM_INLINE explicit vector(const registers_type& held) : registers(held) {}
 
   /// Sets the first lanes and leaves the rest undefined.
@@ -196,12 +196,12 @@ class vector {
   template <aie_dm_resource = aie_dm_resource::none>
   TILESIM_INLINE void load(const T* address) {
     const auto* from = reinterpret_cast<const typename registers_type::Register*>(address);
-    unroll_times<registers_type::count>([&](auto i) { registers.held[i] = *(from + i); });
+    registers = registers_type::from([&](unsigned i) { return from[i]; });
   }
   template <aie_dm_resource = aie_dm_resource::none>
   TILESIM_INLINE void store(T* address) const {
     auto* to = reinterpret_cast<typename registers_type::Register*>(address);
-    unroll_times<registers_type::count>([&](auto i) { *(to + i) = registers.held[i]; });
+    unroll_times<registers_type::count>([&](unsigned i) { to[i] = registers.held[i]; });
   }
   template <aie_dm_resource = aie_dm_resource::none>
   TILESIM_INLINE void load_unaligned(const T* address, unsigned aligned_elems = 1) {

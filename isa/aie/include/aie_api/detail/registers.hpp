@@ -22,24 +22,8 @@ TILESIM_INLINE void require(bool condition) {
 
 constexpr bool is_power_of_two(unsigned n) { return n != 0 && (n & (n - 1)) == 0; }
 
-/// `Count` lanes from lane `First` on. Past the end of `source` they are padding.
-template <int First, int Count, class V>
-TILESIM_INLINE auto window(V source) {
-  if constexpr (Count > tilesim::lanes_of<V>) {
-    return tilesim::words_at<-First>(source, tilesim::IndicesBelow<Count>{});
-  } else {
-    return tilesim::words_from<First>(source, source, tilesim::IndicesBelow<Count>{});
-  }
-}
-
-/// `whole`, with `part` laid over it from lane `First` on.
-template <int First, class Whole, class Part>
-TILESIM_INLINE Whole overlay(Whole whole, Part part) {
-  return tilesim::words_replaced<First>(whole, part,
-                                        tilesim::IndicesBelow<tilesim::lanes_of<Whole>>{});
-}
-
-/// `Bytes` bytes of `Lane`s, held in registers of at most `Widest` bytes.
+/// `Bytes` bytes of `Lane`s, held in registers of at most `Widest` bytes. Every kernel inlines
+/// these members many times over, so each takes a short cut where there is only one register.
 template <class Lane, unsigned Bytes, unsigned Widest>
 struct Registers {
   static constexpr unsigned width = Bytes < Widest ? Bytes : Widest;
@@ -54,13 +38,30 @@ struct Registers {
 
   Register held[count];
 
-  TILESIM_INLINE Registers() {
-    unroll_times<count>([&](auto i) { held[i] = __builtin_nondeterministic_value(Register{}); });
+  TILESIM_INLINE static Registers undefined() {
+    if constexpr (count == 1) {
+      return {{__builtin_nondeterministic_value(Register{})}};
+    } else {
+      return from([](unsigned) { return __builtin_nondeterministic_value(Register{}); });
+    }
   }
 
-  TILESIM_INLINE explicit Registers(Whole whole) {
-    constexpr unsigned lanes = width / sizeof(Lane);
-    unroll_times<count>([&](auto i) { held[i] = window<i * lanes, lanes>(whole); });
+  TILESIM_INLINE static Registers of(Whole whole) {
+    if constexpr (count == 1) {
+      return {{whole}};
+    } else {
+      return from([&](unsigned i) { return tilesim::part_of<Register>(whole, i); });
+    }
+  }
+
+  /// Register i is `source(i)`.
+  template <class Source>
+  TILESIM_INLINE static Registers from(Source source) {
+    return from(source, tilesim::IndicesBelow<count>{});
+  }
+  template <class Source, int... I>
+  TILESIM_INLINE static Registers from(Source source, tilesim::Indices<int, I...>) {
+    [[clang::always_inline]] return {{source(I)...}};
   }
 
   TILESIM_INLINE Whole whole() const {
@@ -71,65 +72,60 @@ struct Registers {
     }
   }
 
-  // Indices choose among cases and never subscript, which keeps the value out of memory.
   template <unsigned PartBytes>
   TILESIM_INLINE Part<PartBytes> extract(unsigned index) const {
     static_assert(PartBytes <= Bytes, "the part is larger than the whole");
-    require(index < Bytes / PartBytes);
-    Part<PartBytes> part;
-    unroll_times<Bytes / PartBytes>([&](auto i) {
-      if (index % (Bytes / PartBytes) != i) return;
-      constexpr unsigned start = i * PartBytes;
-      if constexpr (PartBytes < width) {
-        part.held[0] =
-            window<start % width / sizeof(Lane), PartBytes / sizeof(Lane)>(held[start / width]);
-      } else {
-        unroll_times<PartBytes / width>([&](auto j) { part.held[j] = held[start / width + j]; });
-      }
-    });
-    return part;
+    if constexpr (PartBytes == Bytes) {
+      return *this;
+    } else if constexpr (PartBytes < width) {
+      using Piece = typename Part<PartBytes>::Register;
+      return {{tilesim::part_of<Piece>(held[index * PartBytes / width % count], index)}};
+    } else if constexpr (PartBytes == width) {
+      return {{held[index % count]}};
+    } else {
+      return Part<PartBytes>::from(
+          [&](unsigned i) { return held[(index * PartBytes / width + i) % count]; });
+    }
   }
 
   template <unsigned PartBytes>
   TILESIM_INLINE void insert(unsigned index, const Part<PartBytes>& part) {
     static_assert(PartBytes <= Bytes, "the part is larger than the whole");
-    require(index < Bytes / PartBytes);
-    unroll_times<Bytes / PartBytes>([&](auto i) {
-      if (index % (Bytes / PartBytes) != i) return;
-      constexpr unsigned start = i * PartBytes;
-      if constexpr (PartBytes < width) {
-        held[start / width] =
-            overlay<start % width / sizeof(Lane)>(held[start / width], part.held[0]);
-      } else {
-        unroll_times<PartBytes / width>([&](auto j) { held[start / width + j] = part.held[j]; });
-      }
-    });
+    Register* first = held + index * PartBytes / width % count;
+    if constexpr (PartBytes < width) {
+      *first = tilesim::with_part(*first, index, part.held[0]);
+    } else if constexpr (PartBytes == width) {
+      *first = part.held[0];
+    } else {
+      unroll_times<PartBytes / width>([&](unsigned i) { first[i] = part.held[i]; });
+    }
   }
 
   template <unsigned GrownBytes>
   TILESIM_INLINE Part<GrownBytes> grow(unsigned index) const {
-    Part<GrownBytes> grown;
-    if constexpr (Bytes < Part<GrownBytes>::width) {
-      if (index == 0) {
-        grown.held[0] = window<0, Part<GrownBytes>::width / sizeof(Lane)>(held[0]);
-        return grown;
-      }
+    using Grown = Part<GrownBytes>;
+    static_assert(GrownBytes >= Bytes, "it cannot grow shorter");
+    if constexpr (GrownBytes == Bytes) {
+      return *this;
+    } else if constexpr (Grown::count == 1) {
+      return {{tilesim::with_only<typename Grown::Register>(index, held[0])}};
+    } else {
+      constexpr unsigned filled = Bytes < Widest ? Widest : Bytes;
+      Grown grown = Grown::undefined();
+      grown.template insert<filled>(index * Bytes / filled, grow<filled>(index));
+      return grown;
     }
-    grown.template insert<Bytes>(index, *this);
-    return grown;
   }
 
   /// The same bytes in other lanes and registers.
   template <class Other>
   TILESIM_INLINE Other cast() const {
-    constexpr unsigned step = width < Other::width ? width : Other::width;
-    Other other;
-    unroll_times<Bytes / step>([&](auto i) {
-      typename Other::template Part<step> part;
-      part.held[0] = __builtin_bit_cast(decltype(part.whole()), extract<step>(i).held[0]);
-      other.template insert<step>(i, part);
-    });
-    return other;
+    using Target = typename Other::Register;
+    if constexpr (Other::count == 1) {
+      return {{(Target)whole()}};
+    } else {
+      return Other::from([&](unsigned i) { return (Target)extract<Other::width>(i).whole(); });
+    }
   }
 };
 
@@ -138,13 +134,17 @@ struct Registers {
 template <unsigned Lanes, class Function, class First, class... Rest>
 TILESIM_INLINE auto in_pieces(Function function, const First& first, const Rest&... rest) {
   constexpr unsigned elems = First::size();
-  const auto piece = [&](unsigned i) __attribute__((always_inline)) {
-    [[clang::always_inline]] return function(first.template grow_extract<Lanes>(i),
-                                             rest.template grow_extract<Lanes>(i)...);
-  };
-  if constexpr (elems <= Lanes) {
-    return piece(0).template extract<elems>(0);
+  if constexpr (elems == Lanes) {
+    [[clang::always_inline]] return function(first, rest...);
+  } else if constexpr (elems < Lanes) {
+    [[clang::always_inline]] return function(first.template grow<Lanes>(),
+                                             rest.template grow<Lanes>()...)
+        .template extract<elems>(0);
   } else {
+    const auto piece = [&](unsigned i) __attribute__((always_inline)) {
+      [[clang::always_inline]] return function(first.template extract<Lanes>(i),
+                                               rest.template extract<Lanes>(i)...);
+    };
     decltype(piece(0).template grow<elems>()) result;
     unroll_times<elems / Lanes>([&](unsigned i) { result.insert(i, piece(i)); });
     return result;

@@ -8,23 +8,32 @@
 
 namespace aie {
 
+namespace detail {
+
+template <class T, T Start, T Step, class Body, int... I>
+TILESIM_INLINE constexpr void unroll(Body& body, tilesim::Indices<int, I...>) {
+  if constexpr (std::is_invocable_v<Body, std::integral_constant<T, Start>>) {
+    [[clang::always_inline]] (body(std::integral_constant<T, T(Start + I * Step)>{}), ...);
+  } else {
+    [[clang::always_inline]] (((void)I, body()), ...);
+  }
+}
+
+}  // namespace detail
+
 /// Calls `body` with each index as a constant, or with nothing if it takes nothing.
 template <class T, T Start, T End, T Step = 1, class Body>
 TILESIM_INLINE constexpr void unroll_for(Body&& body) {
   static_assert(Step != 0, "a loop with a step of 0 never ends");
   if constexpr (Step > 0 ? Start < End : Start > End) {
-    if constexpr (std::is_invocable_v<Body, std::integral_constant<T, Start>>) {
-      [[clang::always_inline]] body(std::integral_constant<T, Start>{});
-    } else {
-      [[clang::always_inline]] body();
-    }
-    unroll_for<T, T(Start + Step), End, Step>(body);
+    constexpr int trips = (End - Start + (Step > 0 ? Step - 1 : Step + 1)) / Step;
+    detail::unroll<T, Start, Step>(body, tilesim::IndicesBelow<trips>{});
   }
 }
 
 template <unsigned Times, class Body>
 TILESIM_INLINE constexpr void unroll_times(Body&& body) {
-  unroll_for<unsigned, 0, Times>(body);
+  if constexpr (Times > 0) detail::unroll<unsigned, 0, 1>(body, tilesim::IndicesBelow<Times>{});
 }
 
 template <class T, T StartY, T EndY, T StepY, T StartX, T EndX, T StepX, class Body>

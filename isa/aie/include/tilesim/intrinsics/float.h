@@ -2,6 +2,7 @@
 #pragma once
 
 #include "float/accumulate.h"
+#include "float/compare.h"
 #include "float/convert.h"
 #include "float/gather.h"
 
