@@ -26,13 +26,17 @@ TILESIM_INLINE V shuffle_down_fill(const V& v, const V& fill, unsigned n) {
     return detail::shifted(v, fill, bytes);
   } else {
     constexpr unsigned registers = V::size() / lanes;
-    const auto both = aie::concat(v, fill);
+    // Whole registers move first. Constant indices keep them out of memory when n varies.
+    auto both = aie::concat(v, fill);
     const unsigned skipped = std::min(bytes / 64, registers - 1);
+    unroll_times_2d<registers - 1, 2 * registers - 1>([&](unsigned step, unsigned i) {
+      both.insert(i, step < skipped ? both.template extract<lanes>(i + 1)
+                                    : both.template extract<lanes>(i));
+    });
     V result;
     unroll_times<registers>([&](unsigned i) {
-      result.insert(
-          i, detail::shifted(both.template extract<lanes>(skipped + i),
-                             both.template extract<lanes>(skipped + i + 1), bytes - 64 * skipped));
+      result.insert(i, detail::shifted(both.template extract<lanes>(i),
+                                       both.template extract<lanes>(i + 1), bytes - 64 * skipped));
     });
     return result;
   }
