@@ -1,7 +1,9 @@
-// IEEE binary32 and bfloat16 as bit patterns. Nothing here uses the host's floating point.
+// IEEE binary32 and bfloat16 as bit patterns. Nothing here uses the host's floating point, and
+// what every lane goes through has no branches and 32-bit values, so that lane loops vectorise.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -28,45 +30,66 @@ constexpr bool is_subnormal(std::uint32_t word) { return magnitude(word) - 1 < f
 
 /// A word's value is significand * 2^(exponent - 23). Field 255 reads as any other.
 constexpr int exponent(std::uint32_t word) { return std::max(exponent_field(word), 1) - bias; }
-constexpr std::int64_t significand(std::uint32_t word) {
-  const std::int64_t bits = (word & fraction_mask) | (exponent_field(word) ? smallest_normal : 0);
+constexpr std::int32_t significand(std::uint32_t word) {
+  const std::int32_t bits = (word & fraction_mask) | (exponent_field(word) ? smallest_normal : 0);
   return is_negative(word) ? -bits : bits;
 }
 
 }  // namespace binary32
 
-/// shift_right to nearest even without a branch, for a value of under 61 bits and a shift from 0.
-constexpr std::int64_t shift_to_even(std::int64_t value, int shift) {
-  shift = std::min(shift, 62);
-  return (2 * value + (std::int64_t{1} << shift) - 1 + ((value >> shift) & 1)) >> (shift + 1);
+/// shift_right to nearest even, for a shift from 0 and a value below 2^30 in size.
+constexpr std::int32_t shift_to_even(std::int32_t value, int shift) {
+  const std::uint32_t unit = 1U << std::min(shift, 31);
+  const std::int32_t floor = value >> std::min(shift, 31);
+  return floor + (2 * (value & (unit - 1)) + (floor & 1) > unit);
 }
 
 /// value * 2^scale to the nearest binary32, ties to even. Anything below the smallest normal
-/// becomes a zero of its sign, and an exact zero is positive. The value has under 61 bits.
-constexpr std::uint32_t to_binary32(std::int64_t value, int scale) {
+/// becomes a zero of its sign, and an exact zero is positive.
+constexpr std::uint32_t to_binary32(std::int32_t value, int scale) {
   using namespace binary32;
-  if (value == 0) return 0;
-  const std::uint32_t sign = value < 0 ? sign_bit : 0;
-  const std::uint64_t size = value < 0 ? -value : value;
-  const int top = 63 - std::countl_zero(size);
-  const int field = top + scale + bias;
-  if (field < 1) return sign;
-  if (field > 254) return sign | infinity;
+  const std::uint32_t size = value < 0 ? 0U - value : value;
+  const int spare = std::countl_zero(size | 1);
+  const std::uint32_t digits = size << spare;
+  const std::uint32_t rounded = (digits >> 8) + ((digits & 0xFF) + (digits >> 8 & 1) > 0x80);
+  const int field = 31 - spare + scale + bias;
   // The hidden bit lands in the field, so a carry out of the fraction needs no special case.
-  const std::int64_t rounded = shift_to_even(size << (59 - top), 59 - fraction_bits);
-  return sign | static_cast<std::uint32_t>(((field - 1) << fraction_bits) + rounded);
+  const std::uint32_t normal = (static_cast<std::uint32_t>(field - 1) << fraction_bits) + rounded;
+  const std::uint32_t bounded = field > 254 ? infinity : normal;
+  return (value & sign_bit) | (field < 1 || value == 0 ? 0 : bounded);
 }
 
 constexpr std::uint32_t widen_bfloat16(std::uint16_t word) { return std::uint32_t{word} << 16; }
 
-/// Subnormals round like any number. A NaN is cut, and kept from reading as an infinity.
-constexpr std::uint16_t narrow_to_bfloat16(std::uint32_t word, Rounding mode) {
-  using namespace binary32;
-  if (is_nan(word)) return word >> 16 | ((word & fraction_mask) >> 16 == 0);
-  const std::int64_t size = magnitude(word);
-  if (!is_negative(word)) return shift_right(size, 16, mode);
-  return sign_bit >> 16 | -shift_right(-size, 16, mode);
-}
+/// binary32 to bfloat16 under one mode. Subnormals round like any number. A NaN is cut, and kept
+/// from reading as an infinity.
+class Narrowing {
+ public:
+  constexpr explicit Narrowing(Rounding mode) {
+    for (const int kept : {2, 3, -2, -3}) {
+      const auto grows = [&](int rest) {
+        return shift_right(kept * 0x10000 + (kept < 0 ? -rest : rest), 16, mode) != kept;
+      };
+      nudges_[2 * (kept < 0) + (kept & 1)] = grows(1)        ? 0xFFFF
+                                             : grows(0x8000) ? 0x8000
+                                             : grows(0xFFFF) ? 0x7FFF
+                                                             : 0;
+    }
+  }
+
+  constexpr std::uint16_t operator()(std::uint32_t word) const {
+    using namespace binary32;
+    const auto [plus_even, plus_odd, minus_even, minus_odd] = nudges_;
+    const std::uint32_t even = is_negative(word) ? minus_even : plus_even;
+    const std::uint32_t odd = is_negative(word) ? minus_odd : plus_odd;
+    const std::uint32_t rounded = (word + (word & 0x10000 ? odd : even)) >> 16;
+    return is_nan(word) ? word >> 16 | ((word & fraction_mask) >> 16 == 0) : rounded;
+  }
+
+ private:
+  /// What to add to a word so that cutting it rounds, by its sign and the last bit kept.
+  std::array<std::uint32_t, 4> nudges_{};
+};
 
 /// word * 2^shift as an int32, rounded and clamped. A NaN gives the largest integer.
 struct Fixed {

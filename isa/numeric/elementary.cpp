@@ -20,11 +20,13 @@ std::int32_t scaled_magnitude(std::uint16_t x, int shift) {
   return to_fixed(magnitude(widen_bfloat16(x)), shift, Rounding::floor).value;
 }
 
-/// Rounds a positive quotient or root of well over 24 bits, given its floor. A last bit that
+/// Rounds a positive quotient or root of at least 28 bits, given its floor. A last bit that
 /// stands for the remainder breaks what would look like a tie.
 Rounded round_from_floor(std::int64_t floor, bool has_remainder, int scale) {
-  const std::uint32_t word = to_binary32(2 * floor + has_remainder, scale - 1);
-  return {word, !has_remainder && word != 0};
+  const int excess = std::bit_width(static_cast<std::uint64_t>(floor)) - 28;
+  const bool has_rest = has_remainder || discarded(floor, excess) != Discarded::nothing;
+  const std::uint32_t word = to_binary32(2 * (floor >> excess) + has_rest, scale + excess - 1);
+  return {word, !has_rest && word != 0};
 }
 
 /// The root of square * 2^scale, for an even scale and a square below 2^64.
@@ -82,7 +84,8 @@ Rounded reciprocal(std::uint32_t x) {
   if (!is_finite(x)) return {sign, false};
   if (exponent_field(x) == 0) return {sign | infinity, false};
   constexpr int lift = 54;
-  const auto [quotient, remainder] = std::div(std::int64_t{1} << lift, significand(magnitude(x)));
+  const auto [quotient, remainder] =
+      std::div(std::int64_t{1} << lift, std::int64_t{significand(magnitude(x))});
   const Rounded size = round_from_floor(quotient, remainder, fraction_bits - exponent(x) - lift);
   return {sign | size.word, size.exact};
 }

@@ -18,41 +18,30 @@ struct Term {
   static constexpr unsigned nan = 1, plus_infinity = 2, minus_infinity = 4, subnormal = 8;
   static constexpr unsigned infinite = plus_infinity | minus_infinity, not_finite = nan | infinite;
 
-  std::int64_t significand = 0;
+  std::int32_t significand = 0;
   int place = no_place;
   unsigned unusual = 0;
 };
 
 constexpr Term term_of(std::uint32_t word) {
   using namespace binary32;
-  Term term{significand(word), exponent(word)};
-  if (magnitude(word) - smallest_normal < infinity - smallest_normal) return term;
-  if (magnitude(word) == 0) return {};
-  term.unusual = is_subnormal(word)  ? Term::subnormal
-                 : is_nan(word)      ? Term::nan
-                 : is_negative(word) ? Term::minus_infinity
-                                     : Term::plus_infinity;
-  return term;
+  const unsigned infinite = is_negative(word) ? Term::minus_infinity : Term::plus_infinity;
+  return {significand(word), magnitude(word) == 0 ? Term::no_place : exponent(word),
+          (is_subnormal(word) ? Term::subnormal : 0) | (is_nan(word) ? Term::nan : 0) |
+              (magnitude(word) == infinity ? infinite : 0)};
 }
 
-/// The exact product of two bfloat16 numbers.
+/// The exact product of two bfloat16 numbers, whose significands end in 16 zeros.
 constexpr Term operator*(const Term& a, const Term& b) {
-  Term product{a.significand * b.significand >> binary32::fraction_bits, a.place + b.place,
-               a.unusual | b.unusual};
-  if (product.unusual & Term::infinite) [[unlikely]] {
-    product.unusual &= ~Term::infinite;
-    product.unusual |= product.significand > 0   ? Term::plus_infinity
-                       : product.significand < 0 ? Term::minus_infinity
-                                                 : Term::nan;
-  }
-  return product;
+  const std::int32_t product = (a.significand >> 16) * (b.significand >> 16)
+                               << (32 - binary32::fraction_bits);
+  const unsigned either = a.unusual | b.unusual;
+  const unsigned infinite = product > 0   ? Term::plus_infinity
+                            : product < 0 ? Term::minus_infinity
+                                          : Term::nan;
+  return {product, a.place + b.place,
+          (either & ~Term::infinite) | (either & Term::infinite ? infinite : 0)};
 }
-
-/// value * 2^scale, before it is rounded to a binary32.
-struct Sum {
-  std::int64_t value = 0;
-  int scale = 0;
-};
 
 template <std::size_t count>
 constexpr int highest_place(const std::array<Term, count>& terms) {
@@ -61,25 +50,32 @@ constexpr int highest_place(const std::array<Term, count>& terms) {
   return highest;
 }
 
+template <std::size_t count>
+constexpr unsigned unusual_among(const std::array<Term, count>& terms) {
+  unsigned unusual = 0;
+  for (const Term& term : terms) unusual |= term.unusual;
+  return unusual;
+}
+
 /// Every term snaps to 23 bits below the highest place.
 template <std::size_t count>
-constexpr Sum sum_on_shared_grid(const std::array<Term, count>& terms) {
+constexpr std::uint32_t sum_on_shared_grid(const std::array<Term, count>& terms) {
   const int top = highest_place(terms);
-  std::int64_t total = 0;
+  std::int32_t total = 0;
   for (const Term& term : terms) total += shift_to_even(term.significand, top - term.place);
-  return {total, top - binary32::fraction_bits};
+  return to_binary32(total, top - binary32::fraction_bits);
 }
 
 /// AIE2P's multiply-accumulate. The first term is the product, which claims one place more than
 /// it has. The accumulators after it keep three bits below the grid.
 template <std::size_t count>
-constexpr Sum sum_with_guard_bits(const std::array<Term, count>& terms) {
+constexpr std::uint32_t sum_with_guard_bits(const std::array<Term, count>& terms) {
   constexpr int guard_bits = 3;
   const int top = std::max(highest_place(terms), terms[0].place + 1);
-  std::int64_t total = shift_to_even(terms[0].significand, top - terms[0].place) << guard_bits;
+  std::int32_t total = shift_to_even(terms[0].significand, top - terms[0].place) << guard_bits;
   for (std::size_t i = 1; i < count; ++i)
     total += shift_to_even(terms[i].significand << guard_bits, top - terms[i].place);
-  return {total, top - binary32::fraction_bits - guard_bits};
+  return to_binary32(total, top - binary32::fraction_bits - guard_bits);
 }
 
 /// The result of a sum with an infinite or NaN term. `unusual` holds the bits of all terms, and

@@ -16,29 +16,46 @@ bool misses_exact_difference(std::uint32_t a, std::uint32_t b, std::uint32_t wor
   if (magnitude(a) < magnitude(b)) std::swap(a, b);
   const int gap = exponent(a) - exponent(b);
   if (magnitude(b) == 0 || gap > fraction_bits + 1) return false;
-  const std::uint64_t exact = std::abs((significand(a) << gap) + significand(b));
+  const std::uint64_t exact = std::abs((std::int64_t{significand(a)} << gap) + significand(b));
   if (exact == 0 || exact >> std::countr_zero(exact) >= 2 * smallest_normal) return false;
   return magnitude(word) == 0 || std::countr_zero(exact) < gap;
+}
+
+/// A quick test, true of every lane that has something to raise.
+TILESIM_IN_LOOP inline bool is_suspect(std::uint32_t a, std::uint32_t b, std::uint32_t word) {
+  const std::uint32_t smaller = std::min(magnitude(a), magnitude(b));
+  const int gap = std::abs(exponent(a) - exponent(b));
+  const bool snapped = (significand(smaller) & ((1 << std::min(gap, 24)) - 1)) != 0;
+  const bool underflowed = magnitude(word) == 0 && magnitude(a) != magnitude(b);
+  return (is_negative(a ^ b) && snapped) || underflowed || (a == sign_bit && b == sign_bit);
 }
 
 }  // namespace
 
 void add_conf(Context& context, Register& result, In a, In b, Controls controls) {
-  const bool is_quiet = controls & float_control::quiet;
-  const bool is_aie2p = context.architecture == Architecture::aie2p;
-  for (unsigned lane = 0, lanes = result.size / 4; lane < lanes; ++lane) {
-    const std::uint32_t x = first_accumulator(a, lane, controls);
-    const std::uint32_t y = second_accumulator(b, lane, controls);
-    const std::uint32_t word = sum_lane<numeric::sum_on_shared_grid<2>>(
-        context, lane, std::array{numeric::term_of(x), numeric::term_of(y)});
-    result.set(lane, word);
+  const unsigned lanes = lane_count(result, 4);
+  const Accumulators operands(controls, a, b);
+  const Words words = sum_lanes<numeric::sum_on_shared_grid<2>>(
+      context, lanes, [&](std::size_t lane) TILESIM_IN_LOOP { return operands.after(lane); });
+  result.set(0, words);
+  if (controls & float_control::quiet) return;
 
-    if (is_quiet) continue;
-    if (is_negative(x ^ y) && is_finite(word) && misses_exact_difference(x, y, word))
-      context.raise(lost_bits, lane);
-    if (is_aie2p && (word == sign_bit || (x == sign_bit && y == sign_bit))) [[unlikely]]
-      context.raise(zero_sign, lane);
+  Words suspect;
+  const bool any = for_lanes(lanes, [&](std::size_t lane) TILESIM_IN_LOOP {
+    return suspect[lane] = is_suspect(operands.word(0, lane), operands.word(1, lane), words[lane]);
+  });
+  if (!any) return;
+  bool has_lost_bits = false;
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    if (!suspect[lane] || !context.live_lanes[lane]) continue;
+    const std::uint32_t x = operands.word(0, lane), y = operands.word(1, lane), word = words[lane];
+    has_lost_bits = has_lost_bits ||
+                    (is_negative(x ^ y) && is_finite(word) && misses_exact_difference(x, y, word));
+    if (context.architecture == Architecture::aie2p &&
+        (word == sign_bit || (x == sign_bit && y == sign_bit)))
+      context.raise(zero_sign);
   }
+  if (has_lost_bits) context.raise(lost_bits);
 }
 
 void add(Context& context, Register& result, In a, In b) { add_conf(context, result, a, b, 0); }

@@ -1,10 +1,11 @@
-// One lane of the float accumulator adder, which every add and multiply ends in.
+// The float accumulator adder, which every add and multiply ends in.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
 #include "isa/aie/float/functions.hpp"
+#include "isa/aie/float/lanes.hpp"
 #include "isa/aie/include/tilesim/float_controls.h"
 #include "isa/numeric/shared_grid.hpp"
 
@@ -29,71 +30,88 @@ inline std::uint32_t sign_flip(Controls controls, Controls flag) {
   return controls & flag ? numeric::binary32::sign_bit : 0;
 }
 
-inline std::uint32_t first_accumulator(In first, unsigned lane, Controls controls) {
-  if (controls & float_control::zero_first) return 0;
-  return first.get<std::uint32_t>(lane) ^ sign_flip(controls, float_control::negate_first);
-}
-
-inline std::uint32_t second_accumulator(In second, unsigned lane, Controls controls) {
-  return second.get<std::uint32_t>(lane) ^ sign_flip(controls, float_control::negate_second);
-}
-
-/// The none, one or two accumulators of a multiply.
+/// The none, one or two accumulators of an instruction, under its controls.
 template <std::size_t count>
-using Accumulators = std::array<const Register*, count>;
+struct Accumulators {
+  template <class... Registers>
+  explicit Accumulators(Controls controls, const Registers&... from)
+      : words{from.template get<Words>(0)...},
+        keep_first(controls & float_control::zero_first ? 0 : ~0U),
+        flips{sign_flip(controls, float_control::negate_first),
+              sign_flip(controls, float_control::negate_second)} {}
 
-/// Puts a lane's accumulators after its products.
-template <std::size_t size, std::size_t count>
-void append_accumulators(std::array<Term, size>& terms, const Accumulators<count>& from,
-                         unsigned lane, Controls controls) {
-  if constexpr (count > 0)
-    terms[size - count] = numeric::term_of(first_accumulator(*from[0], lane, controls));
-  if constexpr (count > 1)
-    terms[size - 1] = numeric::term_of(second_accumulator(*from[1], lane, controls));
-}
+  [[nodiscard]] TILESIM_IN_LOOP std::uint32_t word(unsigned index, std::size_t lane) const {
+    return (words[index][lane] ^ flips[index]) & (index == 0 ? keep_first : ~0U);
+  }
 
-/// Infinities, NaNs and subnormal operands, kept off the ordinary path.
+  /// A lane's terms: its products, and then these.
+  template <class... Products>
+  [[nodiscard]] TILESIM_IN_LOOP auto after(std::size_t lane, const Products&... products) const {
+    if constexpr (count == 0)
+      return std::array{products...};
+    else if constexpr (count == 1)
+      return std::array{products..., numeric::term_of(word(0, lane))};
+    else
+      return std::array{products..., numeric::term_of(word(0, lane)),
+                        numeric::term_of(word(1, lane))};
+  }
+
+  std::array<Words, count> words;
+  std::uint32_t keep_first;
+  std::array<std::uint32_t, 2> flips;
+};
+
+template <class... Registers>
+Accumulators(Controls, const Registers&...) -> Accumulators<sizeof...(Registers)>;
+
+/// Corrects a lane's word for an infinite or NaN term, and says where subnormals decided it.
 template <auto rule, std::size_t count>
 [[gnu::noinline]] std::uint32_t settle_unusual(Context& context, unsigned lane,
-                                               std::array<Term, count> terms, unsigned unusual,
-                                               std::uint32_t word) {
+                                               std::array<Term, count> terms, std::uint32_t word) {
   using namespace numeric::binary32;
   const bool is_aie2p = context.architecture == Architecture::aie2p;
+  const unsigned unusual = numeric::unusual_among(terms);
   if (unusual & Term::not_finite) {
     word = numeric::not_finite_sum(unusual, word);
     if (is_aie2p) context.raise(not_finite_term, lane);
     if (!is_aie2p && (word & fraction_mask) > 1) context.raise(unstable_nan, lane);
-  } else if (is_aie2p) {
+  } else if (unusual && is_aie2p) {
     for (Term& term : terms)
       if (term.unusual) term = {};
-    const numeric::Sum flushed = rule(terms);
-    if (magnitude(numeric::to_binary32(flushed.value, flushed.scale)) != magnitude(word))
-      context.raise(subnormal_term, lane);
+    if (magnitude(rule(terms)) != magnitude(word)) context.raise(subnormal_term, lane);
   }
   return word;
 }
 
-/// Sums a lane by one of the rules of shared_grid.hpp. An underflow keeps its sign.
-template <auto rule, std::size_t count>
-[[gnu::always_inline]] inline std::uint32_t sum_lane(Context& context, unsigned lane,
-                                                     const std::array<Term, count>& terms) {
-  const numeric::Sum sum = rule(terms);
-  const std::uint32_t word = numeric::to_binary32(sum.value, sum.scale);
-  unsigned unusual = 0;
-  for (const Term& term : terms) unusual |= term.unusual;
-  return unusual ? settle_unusual<rule>(context, lane, terms, unusual, word) : word;
+/// Sums each lane's terms by a rule of shared_grid.hpp. An underflow keeps its sign.
+template <auto rule, class TermsOf>
+Words sum_lanes(Context& context, unsigned lanes, TermsOf terms_of) {
+  Words words{};
+  const unsigned unusual = for_lanes(lanes, [&](std::size_t lane) TILESIM_IN_LOOP {
+    const auto terms = terms_of(lane);
+    [[clang::always_inline]] words[lane] = rule(terms);
+    return numeric::unusual_among(terms);
+  });
+  if (unusual) [[unlikely]] {
+    for (unsigned lane = 0; lane < lanes; ++lane)
+      words[lane] = settle_unusual<rule>(context, lane, terms_of(lane), words[lane]);
+  }
+  return words;
 }
 
 /// The same for a multiply, whose underflow is taken to be positive.
-template <auto rule, std::size_t count>
-[[gnu::always_inline]] inline std::uint32_t sum_products(Context& context, unsigned lane,
-                                                         const std::array<Term, count>& terms,
-                                                         Controls controls) {
-  const std::uint32_t word = sum_lane<rule>(context, lane, terms);
-  if (word != numeric::binary32::sign_bit) [[likely]]
-    return word;
-  if (!(controls & float_control::quiet)) context.raise(zero_sign, lane);
-  return 0;
+template <auto rule, class TermsOf>
+Words sum_products(Context& context, unsigned lanes, Controls controls, TermsOf terms_of) {
+  using numeric::binary32::sign_bit;
+  Words words = sum_lanes<rule>(context, lanes, terms_of);
+  unsigned underflows = 0;
+  for (unsigned lane = 0; lane < lanes; ++lane) underflows += words[lane] == sign_bit;
+  for (unsigned lane = 0; underflows != 0 && lane < lanes; ++lane) {
+    if (words[lane] != sign_bit) continue;
+    words[lane] = 0;
+    if (!(controls & float_control::quiet)) context.raise(zero_sign, lane);
+  }
+  return words;
 }
 
 /// Nobody has measured how AIE2P takes two accumulators. That matters where both are in use and

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "isa/aie/float/adder.hpp"
 #include "isa/numeric/block_float.hpp"
@@ -64,34 +65,39 @@ Mantissas mantissas_of(In from, unsigned block, bool is_unsigned) {
 /// A block of `a` is a row and a block of `b` a column, so b's size gives the result's shape.
 template <std::size_t count>
 void multiply(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
-              Accumulators<count> accumulators, Controls controls) {
+              Controls controls, const Accumulators<count>& accumulators) {
   using namespace float_control;
   if (controls & (unsigned_a | unsigned_b)) context.raise(unsigned_block);
   const unsigned columns = b.size > values ? 16 : 8;
-  const std::int64_t unit = controls & negate_product ? -1 : 1;
-  std::array<Mantissas, 16> right;
-  for (unsigned column = 0; column < columns; ++column)
-    right[column] = mantissas_of(b, column, controls & unsigned_b);
-
+  std::array<Mantissas, 16> left, right;
+  for (unsigned block = 0; block < columns; ++block) {
+    left[block] = mantissas_of(a, block, controls & unsigned_a);
+    right[block] = mantissas_of(b, block, controls & unsigned_b);
+  }
+  std::array<int, values> dots, places;
   for (unsigned row = 0, lane = 0; lane < values; ++row) {
-    const Mantissas left = mantissas_of(a, row, controls & unsigned_a);
     for (unsigned column = 0; column < columns; ++column, ++lane) {
-      int dot = 0;
-      for (unsigned k = 0; k < group; ++k) dot += left[k] * right[column][k];
-      std::array<Term, 1 + count> terms;
-      terms[0] = {unit * dot << (fraction_bits - 2 * numeric::block_fraction_bits),
-                  a_exponents.bytes[row] + b_exponents.bytes[column] - 2 * bias};
-      append_accumulators(terms, accumulators, lane, controls);
-      if constexpr (count == 2) check_two_accumulators(context, lane, terms);
-      const std::uint32_t word =
-          sum_products<numeric::sum_on_shared_grid<1 + count>>(context, lane, terms, controls);
-      result.set(lane, word);
+      dots[lane] = std::inner_product(left[row].begin(), left[row].end(), right[column].begin(), 0);
+      places[lane] = a_exponents.bytes[row] + b_exponents.bytes[column] - 2 * bias;
+    }
+  }
 
-      if constexpr (count == 1) {
-        if (dot == 0 && numeric::term_of(word).significand != terms[1].significand &&
-            (left == Mantissas{} || right[column] == Mantissas{})) [[unlikely]]
-          context.raise(zero_block, lane);
-      }
+  const int unit = (controls & negate_product ? -1 : 1)
+                   << (fraction_bits - 2 * numeric::block_fraction_bits);
+  const auto terms_of = [&](std::size_t lane) TILESIM_IN_LOOP {
+    return accumulators.after(lane, Term{dots[lane] * unit, places[lane]});
+  };
+  const Words words =
+      sum_products<numeric::sum_on_shared_grid<1 + count>>(context, values, controls, terms_of);
+  result.set(0, words);
+
+  for (unsigned lane = 0; lane < values; ++lane) {
+    if constexpr (count == 2) check_two_accumulators(context, lane, terms_of(lane));
+    if constexpr (count == 1) {
+      if (dots[lane] != 0 || magnitude(words[lane]) == magnitude(accumulators.word(0, lane)))
+        continue;
+      if (left[lane / columns] == Mantissas{} || right[lane % columns] == Mantissas{})
+        context.raise(zero_block, lane);
     }
   }
 }
@@ -148,17 +154,19 @@ void shuffle_exponents(Context& context, Register& result, In a, In b, unsigned 
 
 void block_mul(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
                Controls controls) {
-  multiply(context, result, a, a_exponents, b, b_exponents, Accumulators<0>{}, controls);
+  multiply(context, result, a, a_exponents, b, b_exponents, controls, Accumulators(controls));
 }
 
 void block_mac(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
                In first, Controls controls) {
-  multiply(context, result, a, a_exponents, b, b_exponents, std::array{&first}, controls);
+  multiply(context, result, a, a_exponents, b, b_exponents, controls,
+           Accumulators(controls, first));
 }
 
 void block_addmac(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
                   In first, In second, Controls controls) {
-  multiply(context, result, a, a_exponents, b, b_exponents, std::array{&first, &second}, controls);
+  multiply(context, result, a, a_exponents, b, b_exponents, controls,
+           Accumulators(controls, first, second));
 }
 
 }  // namespace tilesim::aie::floating

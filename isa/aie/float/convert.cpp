@@ -1,4 +1,7 @@
+#include <utility>
+
 #include "isa/aie/float/functions.hpp"
+#include "isa/aie/float/lanes.hpp"
 #include "isa/numeric/binary32.hpp"
 
 namespace tilesim::aie::floating {
@@ -16,24 +19,37 @@ constexpr Notice odd_floor{assumed_semantics,
 constexpr Notice odd_fixed{
     assumed_semantics, "fix2float and float2fix are taken to round to nearest even and to clamp"};
 
+constexpr auto narrowings = []<int... code>(std::integer_sequence<int, code...>) {
+  return std::array{numeric::Narrowing(Rounding{code})...};
+}(std::make_integer_sequence<int, 16>{});
+
 void narrow(Context& context, Register& result, In a, bool is_limb) {
   const bool is_aie2p = context.architecture == Architecture::aie2p;
   const bool unchosen = !is_limb && !context.modes.rounding_chosen;
-  const Rounding mode = context.modes.rounding;
-  for (unsigned lane = 0, lanes = result.size / 2; lane < lanes; ++lane) {
-    const auto word = a.get<std::uint32_t>(lane);
-    std::uint16_t narrowed = numeric::narrow_to_bfloat16(word, mode);
-    if (is_nan(word)) [[unlikely]] {
+  const numeric::Narrowing narrowing =
+      narrowings[static_cast<unsigned>(context.modes.rounding) % narrowings.size()];
+  const unsigned lanes = lane_count(result, 2);
+  const auto words = a.get<Words>(0);
+  std::array<std::uint16_t, most_lanes> halves{};
+  const bool notable = for_lanes(lanes, [&](std::size_t lane) TILESIM_IN_LOOP {
+    const std::uint32_t word = words[lane];
+    halves[lane] = narrowing(word);
+    return is_nan(word) || is_subnormal(word) || (unchosen && word << 16 != 0);
+  });
+
+  for (unsigned lane = 0; notable && lane < lanes; ++lane) {
+    const std::uint32_t word = words[lane];
+    if (is_nan(word)) {
       if (is_aie2p) context.raise(odd_narrowing, lane);
-    } else if (is_aie2p && is_subnormal(word) && (narrowed & 0x7FFF) != 0) [[unlikely]] {
-      narrowed &= 0x8000;
+    } else if (is_aie2p && is_subnormal(word) && (halves[lane] & 0x7FFF) != 0) {
+      halves[lane] &= 0x8000;
       context.raise(flushed, lane);
       context.raise(odd_narrowing, lane);
-    } else if (unchosen && (word & 0xFFFF) != 0) {
+    } else if (unchosen && word << 16 != 0) {
       context.raise(floored, lane);
     }
-    result.set(lane, narrowed);
   }
+  result.set(0, halves);
 }
 
 /// A shift operand is a signed field of six bits.

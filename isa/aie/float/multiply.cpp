@@ -1,82 +1,85 @@
+#include <utility>
+
 #include "isa/aie/float/adder.hpp"
 
 namespace tilesim::aie::floating {
 namespace {
 
-Term factor(In from, unsigned lane, std::uint32_t flip = 0) {
-  return numeric::term_of(numeric::widen_bfloat16(from.get<std::uint16_t>(lane)) ^ flip);
-}
-
 /// Lane i sums the products of lane i of each of the operands' `depth` equal parts.
-template <unsigned depth, auto rule, std::size_t count>
-void elementwise(Context& context, Register& result, In a, In b, Accumulators<count> accumulators,
-                 Controls controls) {
-  const std::uint32_t flip = sign_flip(controls, float_control::negate_product);
-  for (unsigned lane = 0, lanes = result.size / 4; lane < lanes; ++lane) {
-    std::array<Term, depth + count> terms;
-    for (unsigned k = 0; k < depth; ++k)
-      terms[k] = factor(a, k * lanes + lane, flip) * factor(b, k * lanes + lane);
-    append_accumulators(terms, accumulators, lane, controls);
-    if constexpr (depth == 1 && count == 2) check_two_accumulators(context, lane, terms);
-    result.set(lane, sum_products<rule>(context, lane, terms, controls));
-  }
-}
-
-template <std::size_t count>
-void elementwise(Context& context, Register& result, In a, In b, Accumulators<count> accumulators,
-                 Controls controls) {
+template <unsigned depth, std::size_t count>
+void multiply(Context& context, Register& result, unsigned lanes, const Halves& a, const Halves& b,
+              Controls controls, const Accumulators<count>& accumulators) {
   using namespace numeric;
-  if (context.architecture == Architecture::aie2)
-    elementwise<2, sum_on_shared_grid<2 + count>>(context, result, a, b, accumulators, controls);
-  else
-    elementwise<1, sum_with_guard_bits<1 + count>>(context, result, a, b, accumulators, controls);
+  const std::uint32_t flip = sign_flip(controls, float_control::negate_product);
+  const auto product = [&](std::size_t at) TILESIM_IN_LOOP {
+    return term_of(widen_bfloat16(a[at]) ^ flip) * term_of(widen_bfloat16(b[at]));
+  };
+  const auto terms_of = [&](std::size_t lane) TILESIM_IN_LOOP {
+    return [&]<std::size_t... k>(std::index_sequence<k...>) TILESIM_IN_LOOP {
+      return accumulators.after(lane, product(k * lanes + lane)...);
+    }(std::make_index_sequence<depth>{});
+  };
+  // Only AIE2P has a single product to a lane.
+  constexpr auto rule =
+      depth == 1 ? sum_with_guard_bits<depth + count> : sum_on_shared_grid<depth + count>;
+  result.set(0, sum_products<rule>(context, lanes, controls, terms_of));
+  if constexpr (depth == 1 && count == 2)
+    for (unsigned lane = 0; lane < lanes; ++lane)
+      check_two_accumulators(context, lane, terms_of(lane));
 }
 
-template <std::size_t count>
-void matrix(Context& context, Register& result, In a, In b, Accumulators<count> accumulators,
-            Controls controls) {
-  constexpr unsigned side = 4, depth = 8;
-  std::array<Term, side * depth> left, right;
-  for (unsigned i = 0; i < side * depth; ++i) {
-    left[i] = factor(a, i, sign_flip(controls, float_control::negate_product));
-    right[i] = factor(b, i);
+template <class... Registers>
+void elementwise(Context& context, Register& result, In a, In b, Controls controls,
+                 const Registers&... from) {
+  const unsigned lanes = lane_count(result, 4);
+  const Accumulators accumulators(controls, from...);
+  const auto left = a.get<Halves>(0), right = b.get<Halves>(0);
+  if (context.architecture == Architecture::aie2)
+    multiply<2>(context, result, lanes, left, right, controls, accumulators);
+  else
+    multiply<1>(context, result, lanes, left, right, controls, accumulators);
+}
+
+template <class... Registers>
+void matrix(Context& context, Register& result, In a, In b, Controls controls,
+            const Registers&... from) {
+  constexpr unsigned side = 4, depth = 8, lanes = side * side;
+  Halves left, right;
+  for (unsigned k = 0; k < depth; ++k) {
+    for (unsigned lane = 0; lane < lanes; ++lane) {
+      left[k * lanes + lane] = a.get<std::uint16_t>(lane / side * depth + k);
+      right[k * lanes + lane] = b.get<std::uint16_t>(k * side + lane % side);
+    }
   }
-  for (unsigned lane = 0; lane < side * side; ++lane) {
-    std::array<Term, depth + count> terms;
-    for (unsigned k = 0; k < depth; ++k)
-      terms[k] = left[lane / side * depth + k] * right[k * side + lane % side];
-    append_accumulators(terms, accumulators, lane, controls);
-    result.set(lane, sum_products<numeric::sum_on_shared_grid<depth + count>>(context, lane, terms,
-                                                                              controls));
-  }
+  multiply<depth>(context, result, lanes, left, right, controls, Accumulators(controls, from...));
 }
 
 }  // namespace
 
 void mul(Context& context, Register& result, In a, In b, Controls controls) {
-  elementwise(context, result, a, b, Accumulators<0>{}, controls);
+  elementwise(context, result, a, b, controls);
 }
 
 void mac(Context& context, Register& result, In a, In b, In first, Controls controls) {
-  elementwise(context, result, a, b, std::array{&first}, controls);
+  elementwise(context, result, a, b, controls, first);
 }
 
 void addmac(Context& context, Register& result, In a, In b, In first, In second,
             Controls controls) {
-  elementwise(context, result, a, b, std::array{&first, &second}, controls);
+  elementwise(context, result, a, b, controls, first, second);
 }
 
 void matrix_mul(Context& context, Register& result, In a, In b, Controls controls) {
-  matrix(context, result, a, b, Accumulators<0>{}, controls);
+  matrix(context, result, a, b, controls);
 }
 
 void matrix_mac(Context& context, Register& result, In a, In b, In first, Controls controls) {
-  matrix(context, result, a, b, std::array{&first}, controls);
+  matrix(context, result, a, b, controls, first);
 }
 
 void matrix_addmac(Context& context, Register& result, In a, In b, In first, In second,
                    Controls controls) {
-  matrix(context, result, a, b, std::array{&first, &second}, controls);
+  matrix(context, result, a, b, controls, first, second);
 }
 
 }  // namespace tilesim::aie::floating
