@@ -80,6 +80,7 @@ TILESIM_INLINE T* add_3d_ptr(T* pointer, int off, int size1, addr_t& count1, int
                        inc2 * sizeof(T));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define TILESIM_BY_DIMS(unit)                                                                \
   template <class T>                                                                         \
   TILESIM_INLINE T* add_2d_##unit(T* pointer, dims_2d_t& dims) {                             \
@@ -90,6 +91,7 @@ TILESIM_INLINE T* add_3d_ptr(T* pointer, int off, int size1, addr_t& count1, int
     return ::add_3d_##unit(pointer, dims.inc3, dims.num1, dims.count1, dims.inc1, dims.num2, \
                            dims.count2, dims.inc2);                                          \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 TILESIM_BY_DIMS(byte)
 TILESIM_BY_DIMS(ptr)
 #undef TILESIM_BY_DIMS
