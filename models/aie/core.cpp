@@ -1,0 +1,49 @@
+#include "models/aie/core.hpp"
+
+#include <stdexcept>
+
+namespace tilesim::models::aie {
+namespace {
+// Guest calls nest until their frames fill data memory, and each has a host frame as well. Pages
+// that are never touched cost nothing.
+constexpr std::size_t host_stack_bytes = std::size_t{256} << 20;
+}  // namespace
+
+Core::Core(const sc_core::sc_module_name& name, Program& program)
+    : sc_module(name), program_(program) {
+  SC_HAS_PROCESS(Core);
+  SC_THREAD(execute);
+  set_stack_size(host_stack_bytes);
+}
+
+void Core::rethrow_failure() const {
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void Core::execute() {
+  try {
+    program_.run(*this);
+    synchronise();
+  } catch (const sc_core::sc_unwind_exception&) {
+    throw;
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+}
+
+std::span<std::uint8_t> Core::data_memory() {
+  tlm::tlm_generic_payload request;
+  tlm::tlm_dmi grant;
+  if (!data_socket->get_direct_mem_ptr(request, grant)) {
+    throw std::logic_error("a core needs direct access to its data memory");
+  }
+  return {grant.get_dmi_ptr(), grant.get_end_address() + 1};
+}
+
+void Core::synchronise() {
+  wait(period() * static_cast<double>(clock_.cycle - synchronised_cycle_));
+  synchronised_cycle_ = clock_.cycle;
+  clock_.horizon = clock_.cycle + quantum_cycles;
+}
+
+}  // namespace tilesim::models::aie

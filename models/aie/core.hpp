@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include <exception>
+#include <systemc>
+#include <tlm>
+
+#include "models/aie/program.hpp"
+
+namespace tilesim::models::aie {
+
+/// Runs one program on a thread of its own, ahead of the kernel's time by at most a quantum.
+class Core : public sc_core::sc_module, private CoreServices {
+ public:
+  static constexpr std::uint64_t quantum_cycles = 1'000'000;
+
+  /// Cycles are what we report. The period only gives them a place on SystemC's time axis.
+  static sc_core::sc_time period() { return {1, sc_core::SC_NS}; }
+
+  tlm_utils::simple_initiator_socket<Core> data_socket{"data_socket"};
+
+  Core(const sc_core::sc_module_name& name, Program& program);
+
+  /// Throws what the program threw, which SystemC would have turned into a report of its own.
+  void rethrow_failure() const;
+
+ private:
+  void execute();
+
+  Clock& clock() override { return clock_; }
+  tilesim::aie::Modes& modes() override { return modes_; }
+  std::span<std::uint8_t> data_memory() override;
+  void synchronise() override;
+
+  Program& program_;
+  Clock clock_;
+  std::uint64_t synchronised_cycle_ = 0;
+  tilesim::aie::Modes modes_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace tilesim::models::aie

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+namespace sc_core {
+class sc_simcontext;
+}
+
+namespace tilesim::models {
+
+/// A SystemC kernel of its own, so that one process can run many simulations. Make the modules
+/// after it, and let them go before it. SystemC's state is global, so other threads wait here.
+class Simulation {
+ public:
+  Simulation();
+  ~Simulation();
+
+  /// Returns when no process has anything left to do.
+  void run();
+
+ private:
+  std::unique_lock<std::mutex> turn_;
+  sc_core::sc_simcontext* outer_;
+  std::unique_ptr<sc_core::sc_simcontext> context_;
+};
+
+}  // namespace tilesim::models
