@@ -11,6 +11,8 @@ add_compile_options(-Wall -Wextra -ffp-contract=off)
 find_package(fmt REQUIRED)
 
 add_subdirectory(isa)
+add_subdirectory(models)
+add_subdirectory(sim)
 
 include(CTest)
 if(BUILD_TESTING)

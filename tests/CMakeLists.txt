@@ -4,14 +4,18 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 include(${doctest_DIR}/doctest.cmake)
 
-add_library(test_main OBJECT support/main.cpp)
-target_link_libraries(test_main PUBLIC doctest::doctest fmt::fmt)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support OBJECT ${sources})
+target_link_libraries(test_support PUBLIC tilesim_sim doctest::doctest fmt::fmt
+                                          nlohmann_json::nlohmann_json)
+set_source_files_properties(support/guest.cpp PROPERTIES
+                            COMPILE_DEFINITIONS TILESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # One test program per folder, from every .cpp file in it. Guest kernels are .cc files.
 function(add_test_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
-  target_link_libraries(${name}_tests PRIVATE test_main ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
   doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: "
                          PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
 endfunction()

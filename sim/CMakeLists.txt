@@ -1,0 +1,27 @@
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Kernels see the declarations of a 32-bit C and C++ library. None of its code is ever linked.
+find_path(GUEST_LIBC_INCLUDE stdio.h REQUIRED PATHS /usr/i686-linux-gnu/include NO_DEFAULT_PATH)
+find_path(GUEST_LIBCXX_INCLUDE cstdint REQUIRED PATHS ${GUEST_LIBC_INCLUDE}/c++/12 NO_DEFAULT_PATH)
+set_source_files_properties(compile/guest_headers.cpp PROPERTIES COMPILE_DEFINITIONS
+  "GUEST_AIE_INCLUDE=\"${PROJECT_SOURCE_DIR}/isa/aie/include\";\
+GUEST_LIBCXX_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}\";\
+GUEST_CLANG_INCLUDE=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\";\
+GUEST_LIBC_INCLUDE=\"${GUEST_LIBC_INCLUDE}\"")
+
+file(GLOB sources CONFIGURE_DEPENDS
+  compile/*.cpp data/*.cpp execute/*.cpp report/*.cpp run/*.cpp schedule/*.cpp)
+add_library(tilesim_sim ${sources})
+target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(tilesim_sim
+  PUBLIC tilesim_isa
+  PRIVATE tilesim_models ${CLANG_LIBRARY} LLVM fmt::fmt nlohmann_json::nlohmann_json)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(tilesim ${sources})
+target_link_libraries(tilesim PRIVATE tilesim_sim CLI11::CLI11 fmt::fmt)
+target_compile_definitions(tilesim PRIVATE TILESIM_VERSION="${PROJECT_VERSION}")
+set_target_properties(tilesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

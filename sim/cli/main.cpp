@@ -1,0 +1,94 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "sim/cli/run_command.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::cli {
+namespace {
+
+constexpr const char* run_footer = R"(Each --arg is one of:
+  1024, -3, 0x40, 2.5   a scalar
+  in:FILE               an input, with a tile for each call
+  param:FILE            a buffer that every call sees
+  out:FILE:COUNT        an output of COUNT elements a call
+  inout:FILE:RESULT     a buffer that persists, and is saved to RESULT
+  same:INDEX            the buffer of an earlier argument, counted from 0
+An input FILE is .npy, raw bytes, random:COUNT or zeros:COUNT.
+A buffer may end in @BYTES (past a 64-byte boundary), ,bank=N and ,type=T.
+
+Example:
+  tilesim run axpy.cc --target aie2p --arg in:x.npy --arg in:y.npy --arg 2.5 --arg out:z.npy:1024
+
+Exit status: 0 all is well, 1 an error was found, 2 bad request, 3 cannot be built or modelled.)";
+
+void add_run_flags(CLI::App& command, RunFlags& flags) {
+  const auto flag = [&](const char* name, const char* value, auto& into, const char* help) {
+    return command.add_option(name, into, help)->type_name(value)->allow_extra_args(false);
+  };
+  command.add_option("sources", flags.sources, "C++ files, linked together")
+      ->type_name("FILE")
+      ->required();
+  flag("--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2)")->required();
+  flag("--entry", "NAME", flags.steps.front().entry, "The function to call, if there are several");
+  const auto repeated = [&](const char* name, const char* value, const char* help) {
+    return command.add_option(name, CLI::callback_t{}, help)->type_name(value)->take_all();
+  };
+  const CLI::Option* argument = repeated("--arg", "ARG", "One for each parameter, in order");
+  const CLI::Option* then =
+      repeated("--then", "NAME", "Call this next, with the --args that follow");
+  flag("-D", "NAME[=VALUE]", flags.defines, "Define a macro");
+  flag("-I", "DIR", flags.include_dirs, "Search this folder for headers");
+  flag("--calls", "N", flags.calls, "How many times to call (1)");
+  flag("--seed", "N", flags.seed, "The seed of random: data (0)");
+  flag("--rounding", "MODE", flags.rounding, "As aie_api names it (the reset mode, floor)");
+  flag("--saturation", "MODE", flags.saturation, "none, saturate or symmetric (none)");
+  flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
+  flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  command.footer(run_footer);
+
+  // Each --arg belongs to the --then before it.
+  command.callback([&command, &flags, argument, then] {
+    auto next_argument = argument->results().begin();
+    auto next_entry = then->results().begin();
+    for (const CLI::Option* option : command.parse_order()) {
+      if (option == argument) flags.steps.back().arguments.push_back(*next_argument++);
+      if (option == then) flags.steps.push_back({*next_entry++, {}});
+    }
+  });
+}
+
+int fail(const std::exception& error, ExitStatus status) {
+  std::cerr << "tilesim: error: " << error.what() << '\n';
+  return status;
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Runs AMD AIE2 and AIE2P kernels from source, with no device.", "tilesim");
+  app.set_version_flag("--version", "tilesim " TILESIM_VERSION);
+  app.require_subcommand(1);
+  RunFlags flags;
+  add_run_flags(*app.add_subcommand("run", "Run a kernel: its words, its traps and its cycles"),
+                flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? all_well : bad_request;
+  }
+  return run_command(flags);
+}
+
+}  // namespace
+}  // namespace tilesim::cli
+
+int main(int argc, char** argv) {
+  using namespace tilesim;
+  try {
+    return cli::dispatch(argc, argv);
+  } catch (const BadRequest& error) {
+    return cli::fail(error, cli::bad_request);
+  } catch (const std::exception& error) {
+    return cli::fail(error, cli::cannot_build);
+  }
+}

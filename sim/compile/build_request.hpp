@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "isa/aie/architecture.hpp"
+
+namespace tilesim {
+
+struct Source {
+  std::filesystem::path path;
+  std::vector<std::string> defines = {};  ///< For this file alone.
+  std::optional<std::string> text = {};   ///< Compiled in place of what the file holds.
+};
+
+struct BuildRequest {
+  std::vector<Source> sources;
+  aie::Architecture target = aie::Architecture::aie2p;
+
+  /// The functions that will be called. An empty name stands for the only `extern "C"` function.
+  std::vector<std::string> entries = {""};
+  std::vector<std::string> defines = {};  ///< NAME or NAME=VALUE.
+  std::vector<std::filesystem::path> include_dirs = {};
+};
+
+}  // namespace tilesim

@@ -1,0 +1,114 @@
+#include "sim/compile/checks.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "sim/compile/loop_hints.hpp"
+#include "sim/compile/machine_calls.hpp"
+#include "sim/compile/places.hpp"
+
+namespace tilesim::compile {
+namespace {
+
+// Where a trip begins, after the loop's condition. clang names that block for its statement.
+llvm::BasicBlock& body_of(const llvm::Loop& loop, const llvm::LoopInfo& loops) {
+  for (llvm::BasicBlock* block : loop.blocks()) {
+    if (loops.getLoopFor(block) == &loop && block->getName().contains(".body")) return *block;
+  }
+  return *loop.getHeader();
+}
+
+void check_promise(llvm::Loop& loop, llvm::DominatorTree& dominators, llvm::LoopInfo& loops) {
+  const TripPromise promise = trip_promise(loop);
+  llvm::BasicBlock* before = loop.getLoopPredecessor();
+  if ((!promise.least && !promise.most) || before == nullptr) return;
+
+  llvm::IRBuilder<> builder(&loop.getHeader()->getParent()->getEntryBlock().front());
+  llvm::Type* count = builder.getInt32Ty();
+  llvm::Value* trips = builder.CreateAlloca(count, nullptr, "trips");
+  builder.SetInsertPoint(before->getTerminator());
+  builder.CreateStore(builder.getInt32(0), trips);
+  builder.SetInsertPoint(body_of(loop, loops).getFirstInsertionPt());
+  builder.CreateStore(builder.CreateAdd(builder.CreateLoad(count, trips), builder.getInt32(1)),
+                      trips);
+
+  llvm::SmallVector<llvm::Loop::Edge> exits;
+  loop.getExitEdges(exits);
+  for (const auto& [inside, outside] : exits) {
+    if (!llvm::is_contained(llvm::successors(inside), outside)) continue;
+    builder.SetInsertPoint(
+        llvm::SplitEdge(inside, outside, &dominators, &loops)->getFirstInsertionPt());
+    builder.SetCurrentDebugLocation(loop.getStartLoc());
+    emit_marker(builder, Marker::loop_exit,
+                {builder.CreateLoad(count, trips), builder.getInt32(promise.least.value_or(0)),
+                 builder.getInt32(promise.most.value_or(UINT32_MAX))});
+  }
+}
+
+void check_divisor(llvm::Instruction& division) {
+  llvm::IRBuilder<> builder(&division);
+  llvm::Value* is_zero = builder.CreateIsNull(division.getOperand(1));
+  if (is_zero->getType()->isVectorTy()) is_zero = builder.CreateOrReduce(is_zero);
+  emit_marker(builder, Marker::divisor, {builder.CreateNot(is_zero)});
+}
+
+void check_restrict(llvm::Function& function) {
+  llvm::SmallVector<llvm::Value*> pointers;
+  bool any_restrict = false;
+  for (llvm::Argument& parameter : function.args()) {
+    if (!parameter.getType()->isPointerTy() || parameter.hasPointeeInMemoryValueAttr()) continue;
+    pointers.push_back(&parameter);
+    any_restrict |= parameter.hasNoAliasAttr();
+  }
+  if (!any_restrict || pointers.size() < 2) return;
+  if (pointers.size() > aie::max_operands) pointers.resize(aie::max_operands);
+
+  llvm::BasicBlock& entry = function.getEntryBlock();
+  llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+  llvm::DISubprogram* source = function.getSubprogram();
+  builder.SetCurrentDebugLocation(
+      llvm::DILocation::get(function.getContext(), source->getLine(), 0, source));
+  emit_marker(builder, Marker::restrict_entry, pointers);
+}
+
+std::optional<bool> known_outcome(const llvm::CallInst& call, Marker marker) {
+  const auto* first = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(0));
+  if (first == nullptr) return std::nullopt;
+  if (marker == Marker::assertion || marker == Marker::divisor) return !first->isZero();
+  if (marker != Marker::loop_exit) return std::nullopt;
+  const auto* least = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(1));
+  const auto* most = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(2));
+  if (least == nullptr || most == nullptr) return std::nullopt;
+  return first->getValue().uge(least->getValue()) && first->getValue().ule(most->getValue());
+}
+
+}  // namespace
+
+void insert_checks(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (instruction.isIntDivRem()) check_divisor(instruction);
+  }
+  if (!is_users(function)) return;
+  check_restrict(function);
+  llvm::DominatorTree dominators(function);
+  llvm::LoopInfo loops(dominators);
+  for (llvm::Loop* loop : loops.getLoopsInPreorder()) check_promise(*loop, dominators, loops);
+}
+
+bool remove_proved_checks(llvm::Function& function) {
+  bool changed = false;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    const std::optional<Marker> marker = marker_of(instruction);
+    if (marker && known_outcome(llvm::cast<llvm::CallInst>(instruction), *marker) == true) {
+      instruction.eraseFromParent();
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+}  // namespace tilesim::compile

@@ -1,0 +1,114 @@
+#include "sim/compile/front_end.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Module.h>
+
+#include "sim/compile/clang_target.hpp"
+#include "sim/compile/guest_headers.hpp"
+#include "sim/compile/read_signatures.hpp"
+#include "sim/data/files.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::compile {
+namespace {
+
+constexpr std::uint64_t max_source_bytes = 16 << 20;
+
+std::vector<std::string> clang_arguments(const Source& source, const BuildRequest& request) {
+  std::vector<std::string> arguments{
+      "-triple", ClangTarget::triple, "-x", "c++", "-std=c++20", "-fgnuc-version=4.2.1",
+      "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-c++-static-destructors",
+      // What Peano's driver and upstream's build add.
+      "-O2", "-ffp-contract=on", "-fno-threadsafe-statics", "-fno-builtin-memset",
+      "-fno-builtin-memcpy", "-fno-builtin-memmove", "-Wno-parentheses", "-Wno-attributes",
+      "-Wno-macro-redefined", "-Wno-empty-body", "-Wno-missing-template-arg-list-after-template-kw",
+      "-include", request.target == aie::Architecture::aie2 ? "aiev2intrin.h" : "aie2pintrin.h",
+      // Undefined behaviour must survive the optimiser to become a finding.
+      "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-no-enable-noundef-analysis",
+      "-fsanitize=return,unreachable", "-fsanitize-trap=return,unreachable",
+      // Findings need lines, with each file spelt as it was given.
+      "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-ferror-limit", "10",
+      "-ftemplate-backtrace-limit=6", "-disable-pragma-debug-crash"};
+
+  const std::filesystem::path folder = source.path.parent_path();
+  for (const auto& dir : request.include_dirs) arguments.insert(arguments.end(), {"-I", dir});
+  arguments.insert(arguments.end(), {"-I", folder.empty() ? "." : folder});
+  for (std::string_view dir : guest_header_dirs()) {
+    arguments.insert(arguments.end(), {"-internal-isystem", std::string(dir)});
+  }
+  for (const auto* defines : {&request.defines, &source.defines}) {
+    for (const auto& define : *defines) arguments.insert(arguments.end(), {"-D", define});
+  }
+  return arguments;
+}
+
+class EmitModule : public clang::ASTFrontendAction {
+ public:
+  EmitModule(llvm::LLVMContext& context, TranslationUnit& unit) : context_(context), unit_(unit) {}
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
+                                                        llvm::StringRef file) override {
+    generator_ = clang::CreateLLVMCodeGen(
+        clang.getDiagnostics(), file, &clang.getVirtualFileSystem(), clang.getHeaderSearchOpts(),
+        clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);
+    return std::unique_ptr<clang::ASTConsumer>(generator_);
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance& clang = getCompilerInstance();
+    if (clang.getDiagnostics().hasErrorOccurred()) return;
+    unit_.signatures = read_signatures(clang.getASTContext());
+    unit_.module.reset(generator_->ReleaseModule());
+  }
+
+  llvm::LLVMContext& context_;
+  TranslationUnit& unit_;
+  clang::CodeGenerator* generator_ = nullptr;
+};
+
+}  // namespace
+
+TranslationUnit translate(const Source& source, const BuildRequest& request,
+                          llvm::LLVMContext& context) {
+  const std::string text = source.text ? *source.text : read_file(source.path, max_source_bytes);
+  const std::vector<std::string> arguments = clang_arguments(source, request);
+  std::vector<const char*> argv;
+  argv.reserve(arguments.size());
+  for (const auto& argument : arguments) argv.push_back(argument.c_str());
+
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+  clang::CompilerInstance clang;
+  clang.setVerboseOutputStream(stream);
+  clang::CompilerInvocation::CreateFromArgs(
+      clang.getInvocation(), argv,
+      *clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions));
+  clang.createDiagnostics(new clang::TextDiagnosticPrinter(stream, &clang.getDiagnosticOpts()));
+  clang.setTarget(new ClangTarget(request.target, clang.getInvocation().TargetOpts));
+  clang.getTarget().adjust(clang.getDiagnostics(), clang.getLangOpts());
+
+  const std::string path = source.path;
+  clang.getPreprocessorOpts().addRemappedFile(
+      path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+
+  TranslationUnit unit;
+  EmitModule action(context, unit);
+  if (action.BeginSourceFile(clang, {path, clang::InputKind(clang::Language::CXX)})) {
+    llvm::consumeError(action.Execute());
+    action.EndSourceFile();
+  }
+  if (!unit.module) {
+    throw CannotBuild(path + " does not compile for " + std::string(name(request.target)) + "\n" +
+                      llvm::StringRef(messages).rtrim().str());
+  }
+  unit.warnings = messages;
+  return unit;
+}
+
+}  // namespace tilesim::compile

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <optional>
+#include <string_view>
+
+#include "isa/aie/operation.hpp"
+
+namespace llvm {
+class CallInst;
+class Function;
+class IRBuilderBase;
+class Module;
+class Type;
+class Value;
+}  // namespace llvm
+
+// The two kinds of call that the IR makes to us: machine operations, and markers.
+namespace tilesim::compile {
+
+/// What a marker says about the operands that follow. The first three are in tilesim/machine.h.
+enum class Marker {
+  assertion,       ///< (holds)
+  emulated_f32,    ///< (vector), which it returns
+  event,           ///< (number)
+  divisor,         ///< (is not zero)
+  loop_exit,       ///< (trips, least promised, most promised)
+  restrict_entry,  ///< (the pointer parameters of a function that has a restrict one)
+};
+
+/// Finds the declarations that the guest's headers made, and tells the optimiser their effects.
+void bind_machine_calls(llvm::Module& module);
+
+/// Both take a call, or the function called.
+const aie::Operation* operation_of(const llvm::Value& value);
+std::optional<Marker> marker_of(const llvm::Value& value);
+
+llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, std::string_view name,
+                               llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands);
+llvm::CallInst* emit_marker(llvm::IRBuilderBase& builder, Marker marker,
+                            llvm::ArrayRef<llvm::Value*> operands);
+
+}  // namespace tilesim::compile

@@ -1,0 +1,139 @@
+#include "sim/compile/optimise.hpp"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Transforms/IPO/AlwaysInliner.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+
+#include <mutex>
+
+#include "sim/compile/checks.hpp"
+#include "sim/compile/cost_model.hpp"
+#include "sim/compile/places.hpp"
+
+namespace tilesim::compile {
+namespace {
+
+struct RemoveProvedChecks : llvm::PassInfoMixin<RemoveProvedChecks> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager&) {
+    if (!remove_proved_checks(function)) return llvm::PreservedAnalyses::all();
+    llvm::PreservedAnalyses preserved;
+    preserved.preserveSet<llvm::CFGAnalyses>();
+    return preserved;
+  }
+};
+
+// A hoisted instruction loses its line, so that a debugger does not jump about. A finding about a
+// hoisted load needs that line, so it is put back.
+class LineKeeper {
+ public:
+  void watch(llvm::PassInstrumentationCallbacks& callbacks) {
+    callbacks.registerBeforeNonSkippedPassCallback([this](llvm::StringRef pass, llvm::Any unit) {
+      if (!hoists(pass)) return;
+      if (const auto* loop = llvm::any_cast<const llvm::Loop*>(&unit)) {
+        for (const llvm::BasicBlock* block : (*loop)->blocks()) remember(*block);
+      } else if (const auto* function = llvm::any_cast<const llvm::Function*>(&unit)) {
+        for (const llvm::BasicBlock& block : **function) remember(block);
+      }
+    });
+    callbacks.registerAfterPassCallback(
+        [this](llvm::StringRef pass, const llvm::Any&, const llvm::PreservedAnalyses&) {
+          if (hoists(pass)) restore();
+        });
+  }
+
+ private:
+  static bool hoists(llvm::StringRef pass) {
+    return pass == "LICMPass" || pass == "SimplifyCFGPass" || pass == "InstCombinePass";
+  }
+
+  void remember(const llvm::BasicBlock& block) {
+    for (const llvm::Instruction& instruction : block) {
+      if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0) {
+        lines_.emplace_back(const_cast<llvm::Instruction*>(&instruction),
+                            instruction.getDebugLoc());
+      }
+    }
+  }
+
+  void restore() {
+    for (const auto& [handle, line] : lines_) {
+      auto* instruction = llvm::cast_or_null<llvm::Instruction>(handle);
+      if (instruction == nullptr) continue;
+      if (!instruction->getDebugLoc() || instruction->getDebugLoc().getLine() == 0) {
+        instruction->setDebugLoc(line);
+      }
+    }
+    lines_.clear();
+  }
+
+  std::vector<std::pair<llvm::WeakVH, llvm::DebugLoc>> lines_;
+};
+
+// Peano simplifies a function before it must inline it, or restrict would be lost on the way. The
+// same is had by inlining our own headers first.
+void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
+  std::vector<llvm::Function*> held_back;
+  for (llvm::Function& function : module) {
+    if (is_users(function) && function.hasFnAttribute(llvm::Attribute::AlwaysInline)) {
+      function.removeFnAttr(llvm::Attribute::AlwaysInline);
+      held_back.push_back(&function);
+    }
+  }
+  llvm::ModulePassManager passes;
+  passes.addPass(
+      llvm::createModuleToFunctionPassAdaptor(llvm::SROAPass(llvm::SROAOptions::ModifyCFG)));
+  passes.addPass(llvm::AlwaysInlinerPass());
+  passes.run(module, analyses);
+  for (llvm::Function* function : held_back) function->addFnAttr(llvm::Attribute::AlwaysInline);
+}
+
+void set_peano_options() {
+  // A branch has five delay slots, so up to ten instructions are worth speculating.
+  const llvm::StringRef name = "two-entry-phi-node-folding-threshold";
+  llvm::cl::getRegisteredOptions()[name]->addOccurrence(0, name, "10");
+}
+
+}  // namespace
+
+void optimise(llvm::Module& module) {
+  static std::once_flag options_set;
+  std::call_once(options_set, set_peano_options);
+
+  llvm::PassInstrumentationCallbacks callbacks;
+  LineKeeper lines;
+  lines.watch(callbacks);
+  // This pass narrows a vector load to the lanes that are used, which would hide its truncation.
+  callbacks.registerShouldRunOptionalPassCallback(
+      [](llvm::StringRef pass, const llvm::Any&) { return pass != "VectorCombinePass"; });
+
+  llvm::PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;
+  llvm::PassBuilder builder(nullptr, tuning, std::nullopt, &callbacks);
+  builder.registerPeepholeEPCallback(
+      [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(RemoveProvedChecks());
+      });
+
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager call_graph;
+  llvm::ModuleAnalysisManager modules;
+  functions.registerPass([] {
+    return llvm::TargetIRAnalysis([](const llvm::Function& function) {
+      return llvm::TargetTransformInfo(CostModel(function.getDataLayout()));
+    });
+  });
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(call_graph);
+  builder.registerModuleAnalyses(modules);
+  builder.crossRegisterProxies(loops, functions, call_graph, modules);
+
+  inline_guest_headers(module, modules);
+  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+}
+
+}  // namespace tilesim::compile

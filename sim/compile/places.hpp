@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "sim/source_location.hpp"
+
+namespace llvm {
+class Function;
+class Instruction;
+}  // namespace llvm
+
+namespace tilesim::compile {
+
+bool is_users(const llvm::Function& function);
+
+/// The line of the user's own source that is answerable for an instruction: never one of ours.
+SourceLocation place_of(const llvm::Instruction& instruction);
+SourceLocation place_of(const llvm::Function& function);
+
+/// Throws CannotBuild: `what`, at this place, is not modelled.
+[[noreturn]] void refuse(const llvm::Instruction& instruction, const std::string& what);
+
+}  // namespace tilesim::compile

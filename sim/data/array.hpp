@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "sim/data/element_type.hpp"
+
+namespace tilesim {
+
+/// No buffer, over all its calls, may be larger.
+inline constexpr std::uint64_t max_array_bytes = 1 << 30;
+
+/// Little-endian elements in row-major order.
+struct Array {
+  ElementType type = ElementType::uint8;
+  std::vector<std::uint8_t> bytes;
+  std::vector<std::uint64_t> shape = {};  ///< Empty for a flat array.
+
+  [[nodiscard]] std::uint64_t count() const { return bytes.size() / traits(type).bytes; }
+};
+
+/// Reads a .npy file, or any other as raw bytes. With no `type`, it is the file's own, or bytes.
+Array load_array(const std::filesystem::path& path, std::optional<ElementType> type);
+void save_array(const std::filesystem::path& path, const Array& array);
+
+Array zeros(ElementType type, std::uint64_t count);
+
+/// Integers over their whole range, and floats uniform in (-1, 1). The same on every host.
+Array random_array(ElementType type, std::uint64_t count, std::uint64_t seed);
+
+}  // namespace tilesim

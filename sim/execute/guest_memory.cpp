@@ -1,0 +1,168 @@
+#include "sim/execute/guest_memory.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tilesim::execute {
+namespace {
+
+std::string access_name(std::uint32_t bytes, bool writes) {
+  return fmt::format("{}-byte {}", bytes, writes ? "store" : "load");
+}
+
+bool conflict(RestrictScopes a, RestrictScopes b) {
+  return ((a.through & b.clear_of) | (b.through & a.clear_of)) != 0;
+}
+
+}  // namespace
+
+GuestMemory::GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regions,
+                         report::FindingLog& log)
+    : bytes_(bytes), written_(bytes.size()), regions_(std::move(regions)), log_(log) {}
+
+std::uint8_t* GuestMemory::locate(const Site& site, aie::Pointer pointer) {
+  site_ = &site;
+  const Extent meant{pointer.address(), site.bytes};
+  const Extent access{meant.begin & ~(site.granule - 1), site.bytes};
+  if (!is_in_memory(access, site.writes)) {
+    std::fill_n(scratch_.begin(), site.bytes, 0);
+    return scratch_.data();
+  }
+  if (access.begin != meant.begin) {
+    log_.raise(trap::address_truncation, site.place, [&] {
+      return fmt::format("{} at {} is not {}-byte aligned, so it went to {:#x}",
+                         access_name(site.bytes, site.writes), describe(meant.begin, pointer),
+                         site.granule, access.begin);
+    });
+    if (site.granule < 16) {
+      log_.raise(trap::assumed_semantics, site.place,
+                 [] { return "a misaligned scalar access is taken to drop low address bits"; });
+    }
+  }
+  // Where truncation alone moved an access out of its buffer, that finding is enough.
+  if (!is_in_object(pointer, access) && !is_in_object(pointer, meant)) {
+    raise_stray(pointer, meant, site.writes);
+  }
+  record(access, site.writes);
+  return bytes(access).data();
+}
+
+void GuestMemory::read(aie::Pointer from, std::span<std::uint8_t> bytes, Purpose purpose) {
+  const Extent access{from.address(), static_cast<std::uint32_t>(bytes.size())};
+  // The granule after the last one of memory is a harmless over-read like any other.
+  const bool is_overhang = purpose == Purpose::covering && access.begin == data_memory.end();
+  if (is_overhang || !is_in_memory(access, false)) {
+    std::ranges::fill(bytes, 0);
+    return;
+  }
+  if (purpose == Purpose::exact) judge(from, access, false);
+  std::ranges::copy(this->bytes(access), bytes.begin());
+}
+
+void GuestMemory::write(aie::Pointer to, std::span<const std::uint8_t> bytes, Purpose purpose) {
+  const Extent access{to.address(), static_cast<std::uint32_t>(bytes.size())};
+  const bool is_overhang = purpose == Purpose::covering && access.begin == data_memory.end();
+  if (is_overhang || !is_in_memory(access, true)) return;
+  if (purpose == Purpose::exact) judge(to, access, true);
+  std::ranges::copy(bytes, this->bytes(access).begin());
+}
+
+void GuestMemory::mean_to_read(aie::Pointer from, unsigned size) {
+  const Extent access{from.address(), size & aie::Pointer::address_mask};
+  if (is_in_memory(access, false)) judge(from, access, false);
+}
+
+void GuestMemory::mean_to_write(aie::Pointer to, unsigned size) {
+  const Extent access{to.address(), size & aie::Pointer::address_mask};
+  if (is_in_memory(access, true)) judge(to, access, true);
+}
+
+void GuestMemory::enter_restrict_scope(std::span<const std::uint64_t> pointers) {
+  ++epoch_;
+  watching_ = false;
+  for (std::size_t later = 1; later < pointers.size(); ++later) {
+    for (const std::uint64_t earlier : pointers.first(later)) {
+      const Extent a = object_of({earlier});
+      const Extent b = object_of({pointers[later]});
+      watching_ |= a.size == 0 || b.size == 0 || a.begin == b.begin;
+    }
+  }
+  if (watching_) footprints_.resize(bytes_.size());
+}
+
+bool GuestMemory::is_in_memory(Extent access, bool writes) {
+  if (data_memory.contains(access)) return true;
+  log_.raise(trap::out_of_bounds, site_->place, [&] {
+    return fmt::format("{} at {:#x} lies outside data memory, {:#x} to {:#x}",
+                       access_name(access.size, writes), access.begin, data_memory.begin,
+                       data_memory.end() - 1);
+  });
+  return false;
+}
+
+bool GuestMemory::is_in_object(aie::Pointer pointer, Extent access) const {
+  if (const Extent object = object_of(pointer); object.size != 0) return object.contains(access);
+  const Region* region = region_at(access.begin);
+  return region != nullptr && region->extent.contains(access);
+}
+
+void GuestMemory::raise_stray(aie::Pointer pointer, Extent access, bool writes) {
+  log_.raise(writes ? trap::out_of_bounds : trap::read_past_buffer, site_->place, [&] {
+    const Extent object = object_of(pointer);
+    const std::string what =
+        fmt::format("{} at {}", access_name(access.size, writes), describe(access.begin, pointer));
+    if (object.size == 0) return what + " is not inside any one buffer";
+    const Region* landed = region_at(access.begin < object.begin ? access.begin : access.end() - 1);
+    return fmt::format("{} reaches outside those {} bytes{}", what, object.size,
+                       landed == nullptr ? "" : ", into " + landed->name);
+  });
+}
+
+void GuestMemory::record(Extent access, bool writes) {
+  if (writes) std::ranges::fill(written(access), 1);
+  if (watching_) watch(access, writes);
+}
+
+void GuestMemory::judge(aie::Pointer pointer, Extent access, bool writes) {
+  if (!is_in_object(pointer, access)) raise_stray(pointer, access, writes);
+  record(access, writes);
+}
+
+void GuestMemory::watch(Extent access, bool writes) {
+  const RestrictScopes scopes = site_->scopes;
+  bool overlaps = false;
+  for (std::uint32_t address = access.begin; address != access.end(); ++address) {
+    Footprint& byte = footprints_[address - data_memory.begin];
+    if (byte.epoch != epoch_) byte = {epoch_, {}, {}};
+    overlaps |= conflict(scopes, byte.written) || (writes && conflict(scopes, byte.read));
+    RestrictScopes& history = writes ? byte.written : byte.read;
+    history.through |= scopes.through;
+    history.clear_of |= scopes.clear_of;
+  }
+  if (!overlaps) return;
+  log_.raise(trap::broken_restrict_promise, site_->place, [&] {
+    return fmt::format("{} at {} shares bytes with another pointer, though restrict rules that out",
+                       access_name(access.size, writes), describe(access.begin));
+  });
+}
+
+const Region* GuestMemory::region_at(std::uint32_t address) const {
+  const auto found = std::ranges::find_if(
+      regions_, [&](const Region& region) { return region.extent.contains({address, 1}); });
+  return found == regions_.end() ? nullptr : &*found;
+}
+
+std::string GuestMemory::describe(std::uint32_t address, aie::Pointer pointer) const {
+  const Extent object = object_of(pointer);
+  const Region* region = region_at(object.size != 0 ? object.begin : address);
+  if (region == nullptr && object.size == 0) return fmt::format("{:#x}", address);
+  const bool is_local =
+      object.size != 0 && (region == nullptr || region->extent.begin != object.begin ||
+                           region->extent.size != object.size);
+  const auto offset =
+      static_cast<std::int32_t>(address - (is_local ? object.begin : region->extent.begin));
+  return fmt::format("{:#x} (byte {} of {})", address, offset, is_local ? "a local" : region->name);
+}
+
+}  // namespace tilesim::execute

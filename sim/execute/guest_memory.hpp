@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/execute/guest_pointer.hpp"
+#include "sim/execute/site.hpp"
+#include "sim/report/finding_log.hpp"
+
+namespace tilesim::execute {
+
+/// A part of data memory that has an owner: the stack, a global or a buffer.
+struct Region {
+  std::string name;
+  Extent extent;
+};
+
+/// Tile memory as a kernel reaches it: each access goes where silicon would send it, and is judged.
+class GuestMemory final : public aie::Memory {
+ public:
+  /// The widest value that the IR may load or store at once.
+  static constexpr unsigned max_access_bytes = 1024;
+
+  GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regions, report::FindingLog& log);
+
+  /// The host bytes that a plain load or store moves. Outside memory they are a scratch area.
+  std::uint8_t* locate(const Site& site, aie::Pointer pointer);
+
+  /// Names the site that is answerable for the calls below.
+  void act_for(const Site& site) { site_ = &site; }
+  void read(aie::Pointer from, std::span<std::uint8_t> bytes, Purpose purpose) override;
+  void write(aie::Pointer to, std::span<const std::uint8_t> bytes, Purpose purpose) override;
+  void mean_to_read(aie::Pointer from, unsigned size) override;
+  void mean_to_write(aie::Pointer to, unsigned size) override;
+
+  /// A function with a restrict parameter begins, with these pointers.
+  void enter_restrict_scope(std::span<const std::uint64_t> pointers);
+
+  // For the host's side, unjudged.
+  std::span<std::uint8_t> bytes(Extent extent) { return slice(bytes_, extent); }
+  /// A flag for each byte, which the kernel's stores set.
+  std::span<std::uint8_t> written(Extent extent) { return slice(written_, extent); }
+
+ private:
+  struct Footprint {
+    std::uint64_t epoch = 0;
+    RestrictScopes read, written;
+  };
+
+  static std::span<std::uint8_t> slice(std::span<std::uint8_t> memory, Extent extent) {
+    return memory.subspan(extent.begin - data_memory.begin, extent.size);
+  }
+
+  bool is_in_memory(Extent access, bool writes);
+  [[nodiscard]] bool is_in_object(aie::Pointer pointer, Extent access) const;
+  void raise_stray(aie::Pointer pointer, Extent access, bool writes);
+  void record(Extent access, bool writes);
+  void judge(aie::Pointer pointer, Extent access, bool writes);
+  void watch(Extent access, bool writes);
+
+  [[nodiscard]] const Region* region_at(std::uint32_t address) const;
+  [[nodiscard]] std::string describe(std::uint32_t address, aie::Pointer pointer = {}) const;
+
+  std::span<std::uint8_t> bytes_;
+  std::vector<std::uint8_t> written_;
+  std::vector<Region> regions_;
+  report::FindingLog& log_;
+  const Site* site_ = nullptr;
+  std::array<std::uint8_t, max_access_bytes> scratch_{};
+
+  // Bytes are tracked one by one only while two pointers of a restrict scope share an object.
+  bool watching_ = false;
+  std::uint64_t epoch_ = 0;
+  std::vector<Footprint> footprints_;
+};
+
+}  // namespace tilesim::execute

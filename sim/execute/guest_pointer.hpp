@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+
+#include "isa/aie/context.hpp"
+#include "models/aie/memory_map.hpp"
+
+// A guest pointer travels as 64 bits, of which the kernel can see the low 20:
+//
+//   63        48 47              32 31  30     20 19      0
+//   object size | object's offset | 1 | zeros    | address
+//
+// The object is the buffer, global or local that the pointer was made from, so a stray access is
+// caught even when it lands in a neighbour. A size of 0 means that the object is unknown, as it is
+// after a trip through an integer or through memory. Bit 31 keeps a step backwards from borrowing.
+namespace tilesim::execute {
+
+inline constexpr unsigned object_size_shift = 48;
+inline constexpr unsigned object_offset_shift = 32;
+inline constexpr std::uint64_t borrow_stop = std::uint64_t{1} << 31;
+
+/// A range of tile addresses.
+struct Extent {
+  std::uint32_t begin = 0;
+  std::uint32_t size = 0;
+
+  [[nodiscard]] constexpr std::uint32_t end() const { return begin + size; }
+  [[nodiscard]] constexpr bool contains(Extent inner) const {
+    return inner.begin >= begin && inner.end() <= end();
+  }
+};
+
+inline constexpr Extent data_memory{models::aie::data_memory_base, models::aie::data_memory_bytes};
+
+constexpr aie::Pointer pointer_to(Extent object) {
+  return {std::uint64_t{object.size} << object_size_shift |
+          std::uint64_t{object.begin - data_memory.begin} << object_offset_shift | borrow_stop |
+          object.begin};
+}
+
+constexpr Extent object_of(aie::Pointer pointer) {
+  return {data_memory.begin + static_cast<std::uint16_t>(pointer.bits >> object_offset_shift),
+          static_cast<std::uint32_t>(pointer.bits >> object_size_shift)};
+}
+
+}  // namespace tilesim::execute

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "isa/aie/operation.hpp"
+#include "models/aie/clock.hpp"
+
+namespace tilesim::execute {
+
+class Machine;
+
+inline constexpr unsigned max_arguments = 64;
+
+/// What host code and the machine share. Every translated function takes a pointer to it.
+struct GuestState {
+  Machine* machine = nullptr;
+  models::aie::Clock* clock = nullptr;
+  std::uint32_t stack_pointer = 0;
+
+  /// The scalar arguments of an entry, a marker or a library call, each widened with zeros.
+  std::array<std::uint64_t, max_arguments> words{};
+  aie::Operands operands;
+  aie::Register result;
+};
+
+/// Host code for an entry, which takes its arguments from `words`.
+using EntryPoint = void (*)(GuestState*);
+
+}  // namespace tilesim::execute

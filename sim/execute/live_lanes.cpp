@@ -1,0 +1,152 @@
+#include "sim/execute/live_lanes.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include "sim/compile/machine_calls.hpp"
+#include "sim/execute/shape.hpp"
+
+namespace tilesim::execute {
+namespace {
+
+using Mask = LiveLanes::Mask;
+using Demands = llvm::SmallVector<Mask, 4>;  // The live bytes of each operand.
+
+const Mask everything = Mask().set();
+
+bool is_tracked(const llvm::Value& value) {
+  return value.getType()->isVectorTy() && shape_of(value.getType());
+}
+
+Mask lane_bytes(Shape shape, unsigned lane) {
+  return everything >> (Mask().size() - shape.lane_size) << (lane * shape.lane_size);
+}
+
+unsigned lanes_in(Shape shape) { return shape.size / shape.lane_size; }
+
+// Runs the operation on bytes that spell their own place, to see where each one goes.
+std::optional<Demands> demands_of_move(const llvm::CallInst& call, const aie::Operation& row,
+                                       const Mask& live, aie::Architecture target) {
+  if (call.arg_size() != row.semantics.operand_count || row.semantics.compute == nullptr) return {};
+  aie::Operands by_operand;
+  aie::Operands by_byte;
+  for (unsigned index = 0; index < call.arg_size(); ++index) {
+    const llvm::Value& operand = *call.getArgOperand(index);
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(&operand);
+    const std::optional<Shape> shape = shape_of(operand.getType());
+    if (!shape || (constant == nullptr && shape->size < 16)) return {};
+    aie::Register& value = by_byte[index];
+    value.size = shape->size;
+    value.lane_size = shape->lane_size;
+    for (unsigned byte = 0; byte < value.size; ++byte) value.bytes[byte] = byte;
+    if (constant != nullptr) value.set(0, constant->getLimitedValue());
+    by_operand[index] = value;
+    if (constant == nullptr) by_operand[index].bytes.fill(index + 1);
+  }
+
+  aie::Context context;
+  context.architecture = target;
+  const Shape shape = *shape_of(call.getType());
+  aie::Register operand_of{.size = shape.size, .lane_size = shape.lane_size};
+  aie::Register byte_of = operand_of;
+  row.semantics.compute(context, operand_of, by_operand);
+  row.semantics.compute(context, byte_of, by_byte);
+
+  Demands demands(call.getNumOperands());
+  for (unsigned byte = 0; byte < shape.size; ++byte) {
+    const unsigned source = operand_of.bytes[byte];
+    if (live[byte] && source >= 1 && source <= call.arg_size()) {
+      demands[source - 1].set(byte_of.bytes[byte]);
+    }
+  }
+  return demands;
+}
+
+Demands demands_of_shuffle(const llvm::ShuffleVectorInst& shuffle, const Mask& live) {
+  const Shape result = *shape_of(shuffle.getType());
+  const std::optional<Shape> source = shape_of(shuffle.getOperand(0)->getType());
+  Demands demands(2);
+  for (unsigned lane = 0; source && lane < lanes_in(result); ++lane) {
+    const int from = shuffle.getMaskValue(lane);
+    if (from < 0 || (live & lane_bytes(result, lane)).none()) continue;
+    demands[from / lanes_in(*source)] |= lane_bytes(*source, from % lanes_in(*source));
+  }
+  return demands;
+}
+
+Demands demands_by_lane(const llvm::Instruction& instruction, const Mask& live) {
+  const Shape result = *shape_of(instruction.getType());
+  Demands demands;
+  for (const llvm::Value* operand : instruction.operand_values()) {
+    const std::optional<Shape> shape = shape_of(operand->getType());
+    const bool lines_up = shape && lanes_in(*shape) == lanes_in(result);
+    Mask& demand = demands.emplace_back(lines_up ? Mask() : everything);
+    for (unsigned lane = 0; lines_up && lane < lanes_in(result); ++lane) {
+      if ((live & lane_bytes(result, lane)).any()) demand |= lane_bytes(*shape, lane);
+    }
+  }
+  return demands;
+}
+
+Demands demands_of(const llvm::Instruction& instruction, const Mask& live,
+                   aie::Architecture target) {
+  Demands all(instruction.getNumOperands(), everything);
+  if (const auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(&instruction)) {
+    const auto* lane = llvm::dyn_cast<llvm::ConstantInt>(extract->getIndexOperand());
+    const std::optional<Shape> shape = shape_of(extract->getVectorOperandType());
+    if (lane != nullptr && shape) all[0] = lane_bytes(*shape, lane->getLimitedValue(Mask().size()));
+    return all;
+  }
+  if (!is_tracked(instruction)) return all;
+
+  if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
+    return demands_of_shuffle(*shuffle, live);
+  }
+  if (llvm::isa<llvm::BitCastInst>(instruction)) return {live};
+  const aie::Operation* row = compile::operation_of(instruction);
+  if (row != nullptr && row->flow == aie::Flow::moves) {
+    return demands_of_move(llvm::cast<llvm::CallInst>(instruction), *row, live, target)
+        .value_or(all);
+  }
+  const bool is_lanewise =
+      row != nullptr ? row->flow == aie::Flow::lanewise
+                     : !llvm::isa<llvm::CallInst>(instruction) || compile::marker_of(instruction);
+  return is_lanewise ? demands_by_lane(instruction, live) : all;
+}
+
+}  // namespace
+
+LiveLanes::LiveLanes(const llvm::Function& function, aie::Architecture target) {
+  llvm::SetVector<const llvm::Instruction*> pending;
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    pending.insert(&instruction);
+  }
+  while (!pending.empty()) {
+    const llvm::Instruction& instruction = *pending.pop_back_val();
+    if (llvm::none_of(instruction.operand_values(), [](auto* v) { return is_tracked(*v); }))
+      continue;
+    const Demands demands = demands_of(instruction, live_bytes_[&instruction], target);
+    for (const llvm::Use& operand : instruction.operands()) {
+      const auto* producer = llvm::dyn_cast<llvm::Instruction>(operand.get());
+      if (producer == nullptr || !is_tracked(*producer)) continue;
+      Mask& live = live_bytes_[producer];
+      if ((demands[operand.getOperandNo()] & ~live).any()) pending.insert(producer);
+      live |= demands[operand.getOperandNo()];
+    }
+  }
+}
+
+Mask LiveLanes::of(const llvm::Instruction& instruction) const {
+  const auto live = live_bytes_.find(&instruction);
+  if (!is_tracked(instruction) || live == live_bytes_.end()) return everything;
+  const Shape shape = *shape_of(instruction.getType());
+  Mask lanes;
+  for (unsigned lane = 0; lane < lanes_in(shape); ++lane) {
+    lanes[lane] = (live->second & lane_bytes(shape, lane)).any();
+  }
+  return lanes;
+}
+
+}  // namespace tilesim::execute

@@ -1,0 +1,196 @@
+#include "sim/execute/machine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/execute/library.hpp"
+#include "sim/report/wording.hpp"
+
+namespace tilesim::execute {
+namespace {
+
+const Trap& trap_for(aie::Notice::Kind kind) {
+  using enum aie::Notice::Kind;
+  switch (kind) {
+    case default_rounding: return trap::default_rounding;
+    case inexact_add: return trap::inexact_add;
+    case subnormal_conversion: return trap::subnormal_conversion;
+    case approximate_function: return trap::approximate_function;
+    case address_truncation: return trap::address_truncation;
+    case assumed_semantics: break;
+  }
+  return trap::assumed_semantics;
+}
+
+template <class Names, class Mode>
+std::string name_in(const Names& names, Mode mode) {
+  for (const auto& [name, value] : names) {
+    if (value == mode) return std::string(name);
+  }
+  return fmt::format("code {}", static_cast<int>(mode));
+}
+
+}  // namespace
+
+Machine::Machine(models::aie::CoreServices& core, aie::Architecture target,
+                 std::vector<Region> regions, Limits limits, std::ostream* output,
+                 report::FindingLog& log)
+    : core_(core),
+      limits_(limits),
+      log_(log),
+      memory_(core.data_memory(), std::move(regions), log),
+      console_(output) {
+  context_.architecture = target;
+  context_.memory = &memory_;
+  state_.machine = this;
+  state_.clock = &core.clock();
+}
+
+void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
+                   const SourceLocation& place) {
+  std::ranges::copy(arguments, state_.words.begin());
+  state_.stack_pointer = data_memory.begin;
+  call_start_ = state_.clock->cycle;
+  first_event0_ = open_event0_ = last_event1_ = std::nullopt;
+  memory_.enter_restrict_scope({});
+
+  context_.modes = core_.modes();
+  entry(&state_);
+  check_cycle_limit(place);
+  report_mode_leaks(core_.modes());
+  core_.modes() = context_.modes;
+}
+
+std::uint64_t Machine::call_cycles() const {
+  if (first_event0_ && last_event1_) return *last_event1_ - *first_event0_;
+  return state_.clock->cycle - call_start_;
+}
+
+void Machine::finish() {
+  if (first_overflow_ == nullptr) return;
+  log_.raise(trap::stack_overflow, first_overflow_->place, [&] {
+    if (stack_peak_ > data_memory.size) {
+      return fmt::format("frames outgrew the {}-byte stack, and then all of data memory",
+                         limits_.stack_bytes);
+    }
+    return fmt::format("frames need {} bytes, so they ran over the {}-byte stack into what follows",
+                       stack_peak_, limits_.stack_bytes);
+  });
+}
+
+void Machine::assume(const Site& site, const char* rule) {
+  log_.raise(trap::assumed_semantics, site.place, [&] { return rule; }, rule);
+}
+
+std::uint64_t Machine::locate(const Site& site) {
+  return reinterpret_cast<std::uintptr_t>(memory_.locate(site, {state_.words[0]}));
+}
+
+std::uint64_t Machine::issue(const Site& site) {
+  for (std::size_t index = 0; index < site.operands.size(); ++index) {
+    state_.operands[index].size = site.operands[index].size;
+    state_.operands[index].lane_size = site.operands[index].lane_size;
+  }
+  state_.result.size = site.result.size;
+  state_.result.lane_size = site.result.lane_size;
+  context_.live_lanes = site.live_lanes;
+  memory_.act_for(site);
+
+  const aie::Modes before = context_.modes;
+  site.row->semantics.compute(context_, state_.result, state_.operands);
+  if (context_.modes.rounding != before.rounding) rounding_setter_ = &site;
+  if (context_.modes.saturation != before.saturation) saturation_setter_ = &site;
+
+  for (const aie::Notice* notice : context_.notices) {
+    log_.raise(
+        trap_for(notice->kind), site.place, [&] { return std::string(notice->what); }, notice);
+  }
+  context_.notices.clear();
+  return 0;
+}
+
+std::uint64_t Machine::call_library(const Site& site) {
+  memory_.act_for(site);
+  return site.function->call(*this, site, std::span(state_.words).first(site.operands.size()));
+}
+
+std::uint64_t Machine::grow_stack(const Site& site) {
+  const std::uint32_t base = state_.stack_pointer;
+  const std::uint64_t depth =
+      base - data_memory.begin + std::min<std::uint64_t>(state_.words[0], UINT32_MAX);
+  stack_peak_ = std::max(stack_peak_, depth);
+  if (depth > limits_.stack_bytes && first_overflow_ == nullptr) first_overflow_ = &site;
+  if (depth > data_memory.size) throw Stop{};
+  state_.stack_pointer = data_memory.begin + depth;
+  return pointer_to({base, 0}).bits;
+}
+
+std::uint64_t Machine::synchronise(const Site& site) {
+  check_cycle_limit(site.place);
+  core_.synchronise();
+  state_.clock->horizon = std::min(state_.clock->horizon, limits_.max_cycles);
+  return 0;
+}
+
+std::uint64_t Machine::signal_event(const Site& /*site*/) {
+  const std::uint64_t now = state_.clock->cycle;
+  if (state_.words[0] == 0) {
+    open_event0_ = now;
+    if (!first_event0_) first_event0_ = now;
+  } else if (state_.words[0] == 1 && first_event0_) {
+    last_event1_ = now;
+    if (open_event0_ && intervals_.size() < max_intervals)
+      intervals_.push_back(now - *open_event0_);
+    open_event0_.reset();
+  }
+  return 0;
+}
+
+std::uint64_t Machine::leave_loop(const Site& site) {
+  const std::uint64_t trips = state_.words[0];
+  const std::uint64_t least = state_.words[1];
+  const std::uint64_t most = state_.words[2];
+  if (trips >= least && trips <= most) return 0;
+  log_.raise(trap::broken_trip_promise, site.place, [&] {
+    return fmt::format("the loop ran {}, but its pragma promises at {} {}",
+                       report::counted(trips, "trip"), trips < least ? "least" : "most",
+                       trips < least ? least : most);
+  });
+  return 0;
+}
+
+std::uint64_t Machine::enter_restrict_scope(const Site& site) {
+  memory_.enter_restrict_scope(std::span(state_.words).first(site.operands.size()));
+  return 0;
+}
+
+std::uint64_t Machine::spring_trap(const Site& site) {
+  log_.raise(*site.trap, site.place, [&] { return site.message; }, &site);
+  if (site.trap->severity == Severity::error) throw Stop{};
+  return 0;
+}
+
+void Machine::check_cycle_limit(const SourceLocation& place) {
+  if (state_.clock->cycle <= limits_.max_cycles) return;
+  log_.raise(trap::cycle_limit, place,
+             [&] { return fmt::format("still running after {} cycles", limits_.max_cycles); });
+  throw Stop{};
+}
+
+void Machine::report_mode_leaks(const aie::Modes& before) {
+  const auto check = [&](const char* what, const auto& names, auto was, auto is, const Site* site) {
+    if (was == is) return;
+    const auto describe = [&] {
+      return fmt::format("the call returns with {} changed from {} to {}", what,
+                         name_in(names, was), name_in(names, is));
+    };
+    log_.raise(trap::mode_leak, site->place, describe, what);
+  };
+  check("rounding", aie::rounding_names, before.rounding, context_.modes.rounding,
+        rounding_setter_);
+  check("saturation", aie::saturation_names, before.saturation, context_.modes.saturation,
+        saturation_setter_);
+}
+
+}  // namespace tilesim::execute

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "isa/aie/operation.hpp"
+#include "sim/report/finding.hpp"
+
+namespace tilesim::execute {
+
+struct LibraryFunction;
+
+/// The restrict pointers that an access goes through, and those that it is promised to stay clear
+/// of, a bit for each.
+struct RestrictScopes {
+  std::uint64_t through = 0;
+  std::uint64_t clear_of = 0;
+};
+
+struct Shape {
+  std::uint16_t size = 0;
+  std::uint16_t lane_size = 1;
+};
+
+/// What is known, before it runs, about a point where host code calls the machine.
+struct Site {
+  SourceLocation place;
+
+  // An access.
+  std::uint32_t bytes = 0;
+  std::uint32_t granule = 1;
+  bool writes = false;
+  RestrictScopes scopes;
+
+  // A machine operation or a library call.
+  const aie::Operation* row = nullptr;
+  const LibraryFunction* function = nullptr;
+  std::vector<Shape> operands;
+  Shape result;
+  std::bitset<aie::Register::capacity> live_lanes;
+
+  // A finding that springs whenever the site is reached.
+  const Trap* trap = nullptr;
+  std::string message;
+};
+
+}  // namespace tilesim::execute

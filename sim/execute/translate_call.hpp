@@ -1,0 +1,41 @@
+#pragma once
+
+#include "sim/execute/host_builder.hpp"
+#include "sim/execute/host_module.hpp"
+#include "sim/execute/live_lanes.hpp"
+
+namespace tilesim::execute {
+
+/// Emits host code for whatever a guest calls: its own functions, machine operations, markers,
+/// LLVM's intrinsics and the C library.
+class CallTranslator {
+ public:
+  using Values = llvm::ArrayRef<llvm::Value*>;
+
+  CallTranslator(HostModule& host, HostBuilder& builder, const llvm::Function& guest)
+      : host_(host), builder_(builder), live_lanes_(guest, host.guest.target) {}
+
+  /// `operands` are the host's values for the arguments, and last for the callee.
+  llvm::Value* translate(const llvm::CallInst& call, Values operands);
+
+  /// An error ends the run there.
+  void spring(const llvm::Instruction& at, const Trap& trap, std::string message);
+  void note_libcall(const llvm::Instruction& at, llvm::StringRef routine);
+
+ private:
+  llvm::Value* operation(const llvm::CallInst& call, const aie::Operation& row, Values arguments);
+  llvm::Value* marker(const llvm::CallInst& call, Values arguments);
+  llvm::Value* intrinsic(const llvm::CallInst& call, Values arguments);
+  llvm::Value* library(const llvm::CallInst& call, const llvm::Function& callee, Values arguments);
+  llvm::Value* direct(const llvm::Function& callee, Values arguments);
+  llvm::Value* indirect(const llvm::CallInst& call, llvm::Value* pointer, Values arguments);
+
+  Site& site_for(const llvm::CallInst& call);
+  llvm::Value* nothing(const llvm::CallInst& call);
+
+  HostModule& host_;
+  HostBuilder& builder_;
+  LiveLanes live_lanes_;
+};
+
+}  // namespace tilesim::execute

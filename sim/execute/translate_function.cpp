@@ -1,0 +1,335 @@
+#include "sim/execute/translate_function.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstVisitor.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include "sim/compile/legalise.hpp"
+#include "sim/compile/places.hpp"
+#include "sim/execute/translate_call.hpp"
+#include "sim/schedule/frame.hpp"
+#include "sim/schedule/timing.hpp"
+
+namespace tilesim::execute {
+namespace {
+
+using compile::place_of;
+using compile::refuse;
+using llvm::Instruction;
+using llvm::Value;
+
+// Each visit emits an instruction's host code, and returns its value.
+class Translator : public llvm::InstVisitor<Translator, Value*> {
+ public:
+  Translator(llvm::Function& guest, HostModule& host)
+      : guest_(guest),
+        host_(host),
+        builder_(*host.function_for(guest)),
+        calls_(host, builder_, guest),
+        frame_(schedule::lay_out_frame(guest, host.guest.target)),
+        charges_(schedule::predict_cycles(guest, host.guest.target)) {}
+
+  void run() {
+    const llvm::ReversePostOrderTraversal<llvm::Function*> order(&guest_);
+    for (llvm::BasicBlock* block : order) values_[block] = builder_.new_block();
+    enter();
+    for (llvm::BasicBlock* block : order) translate(*block);
+    for (llvm::BasicBlock* block : order) {
+      for (const llvm::PHINode& phi : block->phis()) connect(phi);
+    }
+  }
+
+  static Value* visitInstruction(Instruction& instruction) {
+    refuse(instruction, std::string("the instruction '") + instruction.getOpcodeName() + "'");
+  }
+
+  // ---- Values
+
+  Value* visitPHINode(llvm::PHINode& phi) { return builder_.CreatePHI(type_of(phi), 0); }
+  Value* visitFreezeInst(llvm::FreezeInst& freeze) { return operand(freeze, 0); }
+  Value* visitSelectInst(llvm::SelectInst& select) { return copy(select); }
+  Value* visitExtractValueInst(llvm::ExtractValueInst& extract) { return copy(extract); }
+  Value* visitInsertValueInst(llvm::InsertValueInst& insert) { return copy(insert); }
+  Value* visitExtractElementInst(llvm::ExtractElementInst& extract) { return copy(extract); }
+  Value* visitInsertElementInst(llvm::InsertElementInst& insert) { return copy(insert); }
+
+  Value* visitShuffleVectorInst(llvm::ShuffleVectorInst& shuffle) {
+    Value* result = copy(shuffle);
+    if (!llvm::is_contained(shuffle.getShuffleMask(), llvm::PoisonMaskElem)) return result;
+    llvm::SmallVector<int> zeroing;
+    for (const int from : shuffle.getShuffleMask()) {
+      zeroing.push_back(zeroing.size() + (from < 0 ? shuffle.getShuffleMask().size() : 0));
+    }
+    return builder_.CreateShuffleVector(result, llvm::Constant::getNullValue(result->getType()),
+                                        zeroing);
+  }
+
+  Value* visitCmpInst(llvm::CmpInst& compare) {
+    if (!compare.getOperand(0)->getType()->isPointerTy()) return copy(compare);
+    return builder_.CreateCmp(compare.getPredicate(), builder_.address_of(operand(compare, 0)),
+                              builder_.address_of(operand(compare, 1)));
+  }
+
+  Value* visitBinaryOperator(llvm::BinaryOperator& binary) {
+    if (binary.isIntDivRem()) return divide(binary);
+    Value* result = copy(binary);
+    if (!binary.getType()->isFPOrFPVectorTy()) return result;
+    // The host makes a negative NaN of an invalid operation, and soft float a positive one.
+    Value* is_invalid =
+        builder_.CreateAnd(builder_.CreateFCmpUNO(result, result),
+                           builder_.CreateFCmpORD(operand(binary, 0), operand(binary, 1)));
+    return builder_.CreateSelect(is_invalid, llvm::ConstantFP::getQNaN(result->getType()), result);
+  }
+
+  Value* visitCastInst(llvm::CastInst& cast) {
+    Value* source = operand(cast, 0);
+    switch (cast.getOpcode()) {
+      case Instruction::AddrSpaceCast: return source;
+      case Instruction::IntToPtr: return builder_.pointer_at(source);
+      case Instruction::PtrToInt:
+        return builder_.CreateZExtOrTrunc(builder_.address_of(source), type_of(cast));
+      case Instruction::FPToSI:
+      case Instruction::FPToUI: return to_integer(cast, source);
+      default: return builder_.CreateCast(cast.getOpcode(), source, type_of(cast));
+    }
+  }
+
+  // ---- Memory
+
+  Value* visitAllocaInst(llvm::AllocaInst& local) {
+    const std::uint64_t element = guest_.getDataLayout().getTypeAllocSize(local.getAllocatedType());
+    Value* size =
+        builder_.CreateMul(builder_.to_word(operand(local, 0)), builder_.getInt64(element));
+    Value* start = nullptr;
+    if (local.isStaticAlloca()) {
+      const std::uint64_t offset = frame_.offsets.at(&local);
+      start = builder_.CreateAdd(frame_base_,
+                                 builder_.getInt64(offset << object_offset_shift | offset));
+    } else {
+      const std::uint64_t slack = aie::widest_access_bytes(host_.guest.target) - 1;
+      start = builder_.call<&Machine::grow_stack>(
+          host_.add_site(place_of(local)),
+          {builder_.CreateAnd(builder_.CreateAdd(size, builder_.getInt64(slack)), ~slack)});
+    }
+    return builder_.CreateOr(start, builder_.CreateShl(size, object_size_shift));
+  }
+
+  Value* visitGetElementPtrInst(llvm::GetElementPtrInst& step) {
+    llvm::MapVector<Value*, llvm::APInt> scaled;
+    llvm::APInt constant(32, 0);
+    if (!step.collectOffset(guest_.getDataLayout(), 32, scaled, constant)) {
+      return visitInstruction(step);
+    }
+    Value* offset = builder_.getInt(constant);
+    for (const auto& [index, scale] : scaled) {
+      Value* count = builder_.CreateSExtOrTrunc(value_of(*index), builder_.getInt32Ty());
+      offset = builder_.CreateAdd(builder_.CreateMul(count, builder_.getInt(scale)), offset);
+    }
+    return builder_.CreateAdd(operand(step, 0), builder_.CreateSExt(offset, builder_.getInt64Ty()));
+  }
+
+  Value* visitLoadInst(llvm::LoadInst& load) {
+    const bool is_pointer = load.getType()->isPointerTy();
+    Value* value = builder_.CreateAlignedLoad(is_pointer ? builder_.getInt32Ty() : type_of(load),
+                                              locate(load), llvm::Align(1));
+    return is_pointer ? builder_.pointer_at(value) : value;
+  }
+
+  Value* visitStoreInst(llvm::StoreInst& store) {
+    Value* value = operand(store, 0);
+    if (store.getValueOperand()->getType()->isPointerTy()) {
+      value = builder_.CreateTrunc(builder_.address_of(value), builder_.getInt32Ty());
+    }
+    return builder_.CreateAlignedStore(value, locate(store), llvm::Align(1));
+  }
+
+  static Value* visitFenceInst(llvm::FenceInst&) { return nullptr; }
+
+  // ---- Control
+
+  Value* visitBranchInst(llvm::BranchInst& branch) { return copy(branch); }
+  Value* visitSwitchInst(llvm::SwitchInst& choice) { return copy(choice); }
+
+  Value* visitReturnInst(llvm::ReturnInst& exit) {
+    builder_.CreateStore(callers_stack_pointer_,
+                         builder_.field(offsetof(GuestState, stack_pointer)));
+    return copy(exit);
+  }
+
+  Value* visitUnreachableInst(llvm::UnreachableInst& end) {
+    calls_.spring(end, trap::undefined_behaviour,
+                  "the compiler proved this path undefined, and emitted nothing for it");
+    return builder_.CreateUnreachable();
+  }
+
+  Value* visitCallInst(llvm::CallInst& call) {
+    if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
+      if (!assembly->getAsmString().empty() || !call.getType()->isVoidTy()) {
+        refuse(call, "inline assembly");
+      }
+      return nullptr;
+    }
+    llvm::SmallVector<Value*> operands;
+    for (Value* argument : call.args()) operands.push_back(value_of(*argument));
+    operands.push_back(value_of(*call.getCalledOperand()));
+    return calls_.translate(call, operands);
+  }
+
+ private:
+  void enter() {
+    llvm::Function& function = *builder_.GetInsertBlock()->getParent();
+    for (llvm::Argument& parameter : guest_.args()) {
+      values_[&parameter] = function.getArg(parameter.getArgNo() + 1);
+    }
+    clock_ = builder_.CreateLoad(builder_.getPtrTy(), builder_.field(offsetof(GuestState, clock)));
+    callers_stack_pointer_ = builder_.CreateLoad(
+        builder_.getInt32Ty(), builder_.field(offsetof(GuestState, stack_pointer)));
+    frame_base_ = builder_.call<&Machine::grow_stack>(host_.add_site(place_of(guest_)),
+                                                      {builder_.getInt64(frame_.bytes)});
+    watch_the_horizon(place_of(guest_));
+    builder_.CreateBr(llvm::cast<llvm::BasicBlock>(values_[&guest_.getEntryBlock()]));
+  }
+
+  void translate(llvm::BasicBlock& block) {
+    builder_.SetInsertPoint(llvm::cast<llvm::BasicBlock>(values_[&block]));
+    last_block_of_[&block] = nullptr;
+    for (Instruction& instruction : block) {
+      if (const auto charge = charges_.find(&instruction); charge != charges_.end()) {
+        Value* cycle = builder_.CreateLoad(builder_.getInt64Ty(), clock_);
+        builder_.CreateStore(builder_.CreateAdd(cycle, builder_.getInt64(charge->second)), clock_);
+      }
+      const bool jumps_back =
+          instruction.isTerminator() && llvm::any_of(llvm::successors(&block), [&](auto* next) {
+            return last_block_of_.contains(next);
+          });
+      if (jumps_back) watch_the_horizon(place_of(instruction));
+      if (only_informs(instruction)) continue;
+
+      check_types(instruction);
+      if (const std::string routine = compile::helper_routine(instruction); !routine.empty()) {
+        calls_.note_libcall(instruction, routine);
+      }
+      Value* value = visit(instruction);
+      values_[&instruction] = value;
+    }
+    last_block_of_[&block] = builder_.GetInsertBlock();
+  }
+
+  void connect(const llvm::PHINode& phi) {
+    for (const llvm::Use& incoming : phi.incoming_values()) {
+      if (llvm::BasicBlock* from = last_block_of_.lookup(phi.getIncomingBlock(incoming))) {
+        llvm::cast<llvm::PHINode>(values_[&phi])->addIncoming(value_of(*incoming), from);
+      }
+    }
+  }
+
+  void watch_the_horizon(SourceLocation place) {
+    Value* horizon = builder_.CreateLoad(
+        builder_.getInt64Ty(),
+        builder_.CreatePtrAdd(clock_, builder_.getInt64(offsetof(models::aie::Clock, horizon))));
+    builder_.when(
+        builder_.CreateICmpUGT(builder_.CreateLoad(builder_.getInt64Ty(), clock_), horizon),
+        [&] { builder_.call<&Machine::synchronise>(host_.add_site(std::move(place))); });
+  }
+
+  static bool only_informs(const Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    return call != nullptr && (call->getIntrinsicID() == llvm::Intrinsic::prefetch ||
+                               (call->isAssumeLikeIntrinsic() && call->use_empty()));
+  }
+
+  void check_types(const Instruction& instruction) const {
+    const auto check = [&](const Value* value) {
+      if (value->getType()->isLabelTy() || host_.type_for(value->getType()) != nullptr) return;
+      std::string name;
+      llvm::raw_string_ostream(name) << *value->getType();
+      refuse(instruction, "a value of type " + name);
+    };
+    check(&instruction);
+    llvm::for_each(instruction.operand_values(), check);
+  }
+
+  llvm::Type* type_of(const Value& value) const { return host_.type_for(value.getType()); }
+  Value* operand(const Instruction& instruction, unsigned index) {
+    return value_of(*instruction.getOperand(index));
+  }
+  Value* value_of(Value& guest) {
+    auto* constant = llvm::dyn_cast<llvm::Constant>(&guest);
+    return constant != nullptr ? host_.constant_for(*constant) : values_.lookup(&guest);
+  }
+
+  // The same instruction on host values, with every promise that could make it poison taken off.
+  Value* copy(const Instruction& guest) {
+    Instruction* host = guest.clone();
+    host->mutateType(type_of(guest));
+    for (llvm::Use& use : host->operands()) use.set(value_of(*use));
+    host->dropPoisonGeneratingFlags();
+    host->dropUnknownNonDebugMetadata();
+    host->setDebugLoc({});
+    return builder_.Insert(host);
+  }
+
+  // A zero divisor has had its finding by now. Neither it nor INT_MIN / -1 may trap the host.
+  Value* divide(const llvm::BinaryOperator& division) {
+    llvm::Type* type = division.getType();
+    Value* dividend = operand(division, 0);
+    Value* divisor = builder_.CreateFreeze(operand(division, 1));
+    Value* would_trap = builder_.CreateIsNull(divisor);
+    if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {
+      dividend = builder_.CreateFreeze(dividend);
+      Value* least =
+          llvm::ConstantInt::get(type, llvm::APInt::getSignMask(type->getScalarSizeInBits()));
+      would_trap = builder_.CreateOr(
+          would_trap, builder_.CreateAnd(
+                          builder_.CreateICmpEQ(dividend, least),
+                          builder_.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type))));
+    }
+    return builder_.CreateBinOp(
+        division.getOpcode(), dividend,
+        builder_.CreateSelect(would_trap, llvm::ConstantInt::get(type, 1), divisor));
+  }
+
+  // The soft-float routines saturate to 32 or 64 bits, and a narrower result is cut from that.
+  Value* to_integer(const llvm::CastInst& cast, Value* source) {
+    llvm::Type* type = cast.getType();
+    llvm::Type* wide = type->getWithNewBitWidth(std::max(type->getScalarSizeInBits(), 32U));
+    const auto conversion = cast.getOpcode() == Instruction::FPToSI ? llvm::Intrinsic::fptosi_sat
+                                                                    : llvm::Intrinsic::fptoui_sat;
+    return builder_.CreateTrunc(builder_.CreateIntrinsic(wide, conversion, {source}), type);
+  }
+
+  Value* locate(Instruction& access) {
+    llvm::Type* type = llvm::getLoadStoreType(&access);
+    if (type->isStructTy()) refuse(access, "moving a whole struct as one value");
+    Site& site = host_.add_site(place_of(access));
+    site.bytes = guest_.getDataLayout().getTypeStoreSize(type);
+    site.granule = aie::access_granule(host_.guest.target, site.bytes,
+                                       llvm::getLoadStoreAlignment(&access).value());
+    site.writes = llvm::isa<llvm::StoreInst>(access);
+    site.scopes = host_.facts.restrict_scopes(access);
+    Value* pointer = value_of(*llvm::getLoadStorePointerOperand(&access));
+    return builder_.CreateIntToPtr(builder_.call<&Machine::locate>(site, {pointer}),
+                                   builder_.getPtrTy());
+  }
+
+  llvm::Function& guest_;
+  HostModule& host_;
+  HostBuilder builder_;
+  CallTranslator calls_;
+  schedule::Frame frame_;
+  schedule::Charges charges_;
+
+  llvm::DenseMap<const Value*, Value*> values_;
+  llvm::DenseMap<const llvm::BasicBlock*, llvm::BasicBlock*> last_block_of_;
+  Value* clock_ = nullptr;
+  Value* callers_stack_pointer_ = nullptr;
+  Value* frame_base_ = nullptr;
+};
+
+}  // namespace
+
+void translate_function(llvm::Function& guest, HostModule& host) { Translator(guest, host).run(); }
+
+}  // namespace tilesim::execute

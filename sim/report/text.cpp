@@ -1,0 +1,68 @@
+#include "sim/report/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "sim/report/wording.hpp"
+
+namespace tilesim::report {
+namespace {
+
+constexpr std::size_t longest_quoted_line = 200;
+
+// Empty where the file cannot be read again, as with a source that was given as text.
+std::string quote(const SourceLocation& place) {
+  if (!std::filesystem::is_regular_file(place.file)) return "";
+  std::ifstream file(place.file);
+  std::string line;
+  for (unsigned number = 0; number < place.line; ++number) {
+    if (!std::getline(file, line)) return "";
+  }
+  if (line.size() > longest_quoted_line) return "";
+  if (line.ends_with('\r')) line.pop_back();
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
+
+  std::string quoted = fmt::format("{:5} | {}\n", place.line, line);
+  if (place.column != 0) quoted += fmt::format("      | {:>{}}\n", "^", place.column);
+  return quoted;
+}
+
+std::string cycles_of(std::size_t entry, std::size_t entries, const RunResult& result) {
+  std::vector<std::uint64_t> cycles;
+  for (std::size_t call = entry; call < result.cycles.size(); call += entries) {
+    cycles.push_back(result.cycles[call]);
+  }
+  if (cycles.empty()) return "not called";
+  const auto [least, most] = std::ranges::minmax(cycles);
+  const std::string range =
+      least == most ? counted(least, "cycle") : fmt::format("{} to {} cycles", least, most);
+  if (cycles.size() == 1) return range + " predicted";
+  return fmt::format("{} predicted for each of {} calls", range, cycles.size());
+}
+
+}  // namespace
+
+std::string to_text(const Finding& finding) {
+  const std::string times = finding.count == 1 ? "" : fmt::format(" ({} times)", finding.count);
+  return fmt::format("{}: {}: {}{} [{}]\n{}      = {}\n", to_string(finding.place),
+                     name(finding.trap.severity), finding.message, times, finding.trap.id,
+                     quote(finding.place), finding.trap.advice);
+}
+
+std::string summary(const Kernel& kernel, const RunResult& result) {
+  std::string text;
+  const std::span entries = kernel.entries();
+  for (std::size_t entry = 0; entry < entries.size(); ++entry) {
+    text += fmt::format("{} on {}: {}\n", entries[entry].name, name(kernel.target()),
+                        cycles_of(entry, entries.size(), result));
+  }
+  if (result.findings.empty()) return text + "no findings\n";
+  const std::size_t errors = result.error_count();
+  return text + fmt::format("{}, {}{}\n", counted(errors, "error"),
+                            counted(result.findings.size() - errors, "warning"),
+                            result.stopped ? "; the run was stopped" : "");
+}
+
+}  // namespace tilesim::report

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "sim/run/run.hpp"
+
+namespace tilesim {
+
+struct ParsedArgument {
+  Argument argument;
+  std::optional<std::filesystem::path> output;  ///< Where its words are to be saved.
+};
+
+/// Reads one `--arg`, and loads or generates its data. Throws BadRequest.
+ParsedArgument parse_argument(std::string_view text, const Parameter& parameter,
+                              std::uint32_t calls, std::uint64_t seed);
+
+/// A count as people type it: 1024, 0x400 or 1e9. Throws BadRequest that names `what`.
+std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t most);
+
+}  // namespace tilesim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "sim/compile/build_request.hpp"
+#include "sim/compile/signature.hpp"
+
+namespace tilesim {
+
+namespace execute {
+struct Executable;
+}
+
+/// Sources compiled for one target. Compile once and run often: copies are cheap.
+class Kernel {
+ public:
+  /// Throws BadRequest or CannotBuild.
+  explicit Kernel(const BuildRequest& request);
+
+  [[nodiscard]] aie::Architecture target() const;
+  /// In the order of the request.
+  [[nodiscard]] std::span<const Signature> entries() const;
+  /// The compiler's, as it printed them.
+  [[nodiscard]] const std::string& warnings() const;
+
+  [[nodiscard]] const execute::Executable& executable() const { return *executable_; }
+
+ private:
+  std::shared_ptr<const execute::Executable> executable_;
+};
+
+}  // namespace tilesim

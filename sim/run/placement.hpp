@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/execute/guest_pointer.hpp"
+
+namespace tilesim {
+
+struct Room {
+  std::string name;
+  std::uint64_t bytes;
+  std::uint32_t offset;  ///< Past a 64-byte boundary.
+  std::optional<unsigned> bank;
+};
+
+/// Places buffers between the stack, which is at the bottom of data memory, and the globals, which
+/// are at its top. Throws BadRequest, with every size, if they do not fit.
+std::vector<execute::Extent> place_buffers(std::span<const Room> rooms, std::uint32_t stack_bytes,
+                                           std::uint32_t globals_bytes);
+
+}  // namespace tilesim

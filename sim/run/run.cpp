@@ -1,0 +1,143 @@
+#include "sim/run/run.hpp"
+
+#include <fmt/format.h>
+
+#include "models/aie/lone_tile.hpp"
+#include "sim/execute/executable.hpp"
+#include "sim/execute/machine.hpp"
+#include "sim/run/binding.hpp"
+
+namespace tilesim {
+namespace {
+
+using execute::Machine;
+using Role = Buffer::Role;
+
+// The core's control program: it stands in for the DMAs, and calls the kernel.
+class Harness final : public models::aie::Program {
+ public:
+  Harness(const Kernel& kernel, const RunRequest& request)
+      : code_(kernel.executable()), request_(request), binding_(bind_arguments(kernel, request)) {}
+
+  void run(models::aie::CoreServices& core) override {
+    core.modes().rounding = request_.rounding.value_or(core.modes().rounding);
+    core.modes().rounding_chosen = request_.rounding.has_value();
+    core.modes().saturation = request_.saturation;
+    Machine machine(core, code_.target, regions(), {request_.stack_bytes, request_.max_cycles},
+                    request_.output, log_);
+    load_once(machine.memory());
+    for (std::uint32_t call = 0; call < request_.calls && !result_.stopped; ++call) {
+      load_tiles(machine.memory(), call);
+      try {
+        if (call == 0) initialise_globals(machine);
+        call_steps(machine);
+        check_written(machine.memory());
+      } catch (const execute::Stop&) {
+        result_.cycles.push_back(machine.call_cycles());
+        result_.stopped = true;
+      }
+      save_tiles(machine.memory(), call);
+    }
+    machine.finish();
+    result_.intervals = machine.intervals();
+    result_.stack_bytes = machine.stack_peak();
+    result_.findings = log_.findings();
+  }
+
+  RunResult take_result() { return std::move(result_); }
+
+ private:
+  [[nodiscard]] std::vector<execute::Region> regions() const {
+    std::vector<execute::Region> regions = code_.globals.regions;
+    regions.push_back({"the stack", {execute::data_memory.begin, request_.stack_bytes}});
+    for (const PlacedBuffer& placed : binding_.buffers) regions.push_back(placed.region);
+    return regions;
+  }
+
+  void load_once(execute::GuestMemory& memory) {
+    std::ranges::copy(code_.globals.bytes, memory.bytes(code_.globals.extent).begin());
+    for (const PlacedBuffer& placed : binding_.buffers) {
+      const Array& data = placed.buffer->data;
+      const Role role = placed.buffer->role;
+      if (role == Role::param || role == Role::inout) {
+        std::ranges::copy(data.bytes, memory.bytes(placed.region.extent).begin());
+      }
+      if (role == Role::inout) result_.outputs[placed.argument] = data;
+      if (role == Role::out) {
+        result_.outputs[placed.argument] = {
+            data.type, std::vector(data.bytes.size() * request_.calls, poison_byte)};
+      }
+    }
+  }
+
+  void load_tiles(execute::GuestMemory& memory, std::size_t call) const {
+    for (const PlacedBuffer& placed : binding_.buffers) {
+      const std::span tile = memory.bytes(placed.region.extent);
+      if (placed.buffer->role == Role::in) {
+        std::copy_n(&placed.buffer->data.bytes[call * tile.size()], tile.size(), tile.begin());
+      } else if (placed.buffer->role == Role::out) {
+        std::ranges::fill(tile, poison_byte);
+        std::ranges::fill(memory.written(placed.region.extent), 0);
+      }
+    }
+  }
+
+  void save_tiles(execute::GuestMemory& memory, std::size_t call) {
+    for (const PlacedBuffer& placed : binding_.buffers) {
+      const auto output = result_.outputs.find(placed.argument);
+      if (output == result_.outputs.end()) continue;
+      const std::span tile = memory.bytes(placed.region.extent);
+      const std::size_t position = placed.buffer->role == Role::out ? call * tile.size() : 0;
+      std::ranges::copy(tile, &output->second.bytes[position]);
+    }
+  }
+
+  void initialise_globals(Machine& machine) const {
+    for (const execute::EntryPoint initialiser : code_.initialisers) {
+      machine.call(initialiser, {}, code_.signatures.front().location);
+    }
+  }
+
+  void call_steps(Machine& machine) {
+    for (std::size_t step = 0; step < request_.steps.size(); ++step) {
+      const std::size_t entry = request_.steps[step].entry;
+      machine.call(code_.entries[entry], binding_.words[step], code_.signatures[entry].location);
+      result_.cycles.push_back(machine.call_cycles());
+    }
+  }
+
+  void check_written(execute::GuestMemory& memory) {
+    for (const PlacedBuffer& placed : binding_.buffers) {
+      const std::span written = memory.written(placed.region.extent);
+      if (placed.buffer->role != Role::out || std::ranges::find(written, 0) == written.end())
+        continue;
+      const auto describe = [&] {
+        const unsigned size = traits(placed.buffer->data.type).bytes;
+        std::vector<std::size_t> missed;
+        for (std::size_t at = 0; at < written.size(); at += size) {
+          if (std::ranges::count(written.subspan(at, size), 0) != 0) missed.push_back(at / size);
+        }
+        return fmt::format("{} of the {} elements of {} were never stored, from index {} to {}",
+                           missed.size(), written.size() / size, placed.region.name, missed.front(),
+                           missed.back());
+      };
+      log_.raise(trap::unwritten_output, placed.entry->location, describe, &placed);
+    }
+  }
+
+  const execute::Executable& code_;
+  const RunRequest& request_;
+  Binding binding_;
+  report::FindingLog log_;
+  RunResult result_;
+};
+
+}  // namespace
+
+RunResult run(const Kernel& kernel, const RunRequest& request) {
+  Harness harness(kernel, request);
+  models::aie::run_on_lone_tile(harness);
+  return harness.take_result();
+}
+
+}  // namespace tilesim
