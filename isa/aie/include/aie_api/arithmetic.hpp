@@ -1,0 +1,12 @@
+// The half of the API that stands on the multiplier.
+#pragma once
+
+#include "accumulate.hpp"
+#include "buffer_stream.hpp"
+#include "elementary.hpp"
+#include "fixed_point.hpp"
+#include "linear_approx.hpp"
+#include "mmul.hpp"
+#include "mul.hpp"
+#include "parallel_lookup.hpp"
+#include "sliding_mul.hpp"

@@ -1,0 +1,231 @@
+// A matrix product as passes through the multiplier.
+#pragma once
+
+#include "../block_vector.hpp"
+#include "../transpose.hpp"
+#include "mmul_shapes.hpp"
+
+namespace aie::detail {
+
+/// A column of `Rows` elements, repeated along `repeated`, times a row repeated likewise.
+template <unsigned Rows, class V>
+TILESIM_INLINE auto outer_product(const V& column, const V& row, Controls c, const auto&... sum) {
+  const V spread = transpose(column, V::size() / Rows, Rows);
+  using Acc = accum<accfloat, V::size()>;
+  if constexpr (V::type_bits() == 32 &&
+                (tilesim::is_aie2 ? sizeof...(sum) == 0 : V::size() == 16)) {
+    return in_pieces<16>(
+        [&](const auto& x, const auto& y) -> accum<accfloat, 16> {
+          // Unlike aie::mul, this intrinsic obeys AIE2's accuracy macros.
+          if constexpr (sizeof...(sum) == 0)
+            return ::mul_elem_16(x.to_native(), y.to_native());
+          else
+            return multiply<Shape::elementwise(16)>(x, y, c, sum...);
+        },
+        spread, row);
+  } else {
+    return elementwise_product<Acc>(spread, row, c, sum...);
+  }
+}
+
+#if __AIE_ARCH__ == 20
+
+template <Shape S, class V>
+TILESIM_INLINE accum<accfloat, 16> float_matrix(const V& a, const V& b, Controls c,
+                                                const auto&... sum) {
+  if constexpr (V::type_bits() == 16) {
+    return multiply<S>(a, b, c, sum...);
+  } else if constexpr (sizeof...(sum) == 0) {
+    return ::mul_4x8_8x4(a.to_native(), b.to_native());
+  } else {
+    // Taken to be what Peano's elementwise _conf forms are: a safe product, then an add.
+    const accum product = ::mul_4x8_8x4_accuracy_safe(a.to_native(), b.to_native());
+    return c.zero_sum ? product : quiet_sum<false>(product, sum...);
+  }
+}
+
+#else
+
+/// A register filled with the group of `Count` lanes that has this index.
+template <unsigned Count, class T, unsigned Elems>
+TILESIM_INLINE vector<T> repeated_group(const vector<T, Elems>& v, unsigned index) {
+  constexpr unsigned groups = vector<T>::size() / Count;
+  const auto holder = v.template extract<vector<T>::size()>(index / groups).to_native();
+  if constexpr (groups == 4) {
+    return ::broadcast_elem_128(holder, index % groups);
+  } else {
+    return ::extract_v4bfloat16_broadcast_to_v32bfloat16(holder, index % groups);
+  }
+}
+
+/// AIE2P has no float matrix mode. It sums one outer product for each k, in order, or with
+/// AIE_API_EMULATE_BFLOAT16_MMUL_WITH_BFP16 narrows both factors to bfp16.
+template <Shape S, class A, class B>
+TILESIM_INLINE auto float_matrix(const A& a, const B& b, Controls c, const auto&... sum) {
+  if constexpr (S == on(8, 8, 8)) {
+    using Wide = accum<accfloat, 64>;
+    const B columns = transpose(b, 8, 8);
+    // The larger shape widens B on the multiplier, which is otherwise idle.
+    const Wide wide =
+        A::size() == 64 ? elementwise_product<Wide>(columns, bfloat16(1), {}) : Wide(columns);
+    return block_product(a, wide.to_vector<bfp16ebs8>(), c.zero_sum, sum...);
+  } else {
+    const auto columns = transpose(a.template grow<S.a_count()>(), S.rows, S.terms);
+    const auto term = [&](unsigned k, Controls controls,
+                          const auto&... so_far) __attribute__((always_inline)) {
+      return outer_product<S.rows>(repeated_group<S.rows>(columns, k),
+                                   repeated_group<S.columns>(b, k), controls, so_far...);
+    };
+    auto result = term(0, c, sum...);
+    unroll_for<unsigned, 1, S.terms>([&](unsigned k) { result = term(k, c.continued(), result); });
+    return result;
+  }
+}
+
+#endif
+
+/// One tile of a product, in the shape of a mode.
+template <Shape S, class A, class B>
+TILESIM_INLINE auto tile_product(const A& a, const B& b, Controls c, const auto&... sum) {
+  if constexpr (!A::is_floating_point()) {
+    return multiply<S>(a, b, c, sum...);
+  } else if constexpr (S.terms == 1) {
+    return outer_product<S.rows>(a.template grow_replicate<S.outputs()>(),
+                                 b.template grow_replicate<S.outputs()>(), c, sum...);
+  } else {
+    return float_matrix<S>(a, b, c, sum...);
+  }
+}
+
+/// Whether a mode needs these 8-bit elements of A unpacked.
+template <class A, class B>
+constexpr bool unpacks(Shape mode) {
+  return type_bits_v<A> == 8 && tilesim::multiplier::find_mode(mode, 8, type_bits_v<B>) < 0;
+}
+
+/// The lanes that the mode for these types accumulates in.
+template <Tiling T, class A, class B>
+constexpr auto held_tag() {
+  if constexpr (is_floating_point_v<A> || BlockType<A>) {
+    return accfloat{};
+  } else {
+    constexpr int mode = tilesim::multiplier::find_mode(
+        T.mode, unpacks<A, B>(T.mode) ? 16 : type_bits_v<A>, type_bits_v<B>);
+    return std::conditional_t<tilesim::multiply_modes[mode].accumulator_bits == 32, acc32, acc64>{};
+  }
+}
+
+template <Tiling T, class A, class B>
+using Held = accum<decltype(held_tag<T, A, B>()), std::max(T.m* T.n, T.mode.outputs())>;
+
+/// The even or odd chunks of `v`, where a matrix is cut in two down its middle; else all of it.
+template <bool Cut, class V>
+TILESIM_INLINE auto column_block(const V& v, unsigned chunk, unsigned index) {
+  if constexpr (!Cut) {
+    return v;
+  } else {
+    const auto whole = v.template grow<std::max(V::size(), 256 / V::type_bits())>();
+    return index == 0 ? filter_even(whole, chunk) : filter_odd(whole, chunk);
+  }
+}
+
+template <unsigned Elems, bool Shifts, class V>
+TILESIM_INLINE auto row_block(const V& v, unsigned index) {
+  if constexpr (Elems >= V::size()) {
+    return v;
+  } else if constexpr (Shifts) {
+    return shuffle_down(v, index * Elems).template extract<Elems>(0);
+  } else {
+    return v.template extract<Elems>(index);
+  }
+}
+
+/// Cuts a product into tiles of its mode, two at most along each dimension.
+template <Tiling T, class Result, class A, class B>
+TILESIM_INLINE Result tiled_product(const A& a, const B& b, Controls c, const auto&... sum) {
+  constexpr Shape mode = T.mode;
+  constexpr unsigned down = std::max(1U, T.m / mode.rows), deep = T.k / mode.terms;
+  return from_pieces<Result, mode.outputs()>([&](unsigned tile) {
+    const auto rows = row_block<mode.rows * T.k, T.shifts_rows>(a, tile % down);
+    const auto step = [&](unsigned k, Controls controls,
+                          const auto&... so_far) __attribute__((always_inline)) {
+      const auto y = column_block<(T.n > mode.columns)>(row_block<mode.terms * T.n, false>(b, k),
+                                                        mode.columns, tile / down);
+      return tile_product<mode>(column_block<(deep > 1)>(rows, mode.terms, k), y, controls,
+                                so_far...);
+    };
+    const auto first = step(0, c, sum.template extract<mode.outputs()>(tile)...);
+    if constexpr (deep > 1) return step(1, c.continued(), first);
+    return first;
+  });
+}
+
+/// Chunks of `a` and `b` in turn.
+template <class V>
+TILESIM_INLINE auto zipped(const V& a, const V& b, unsigned chunk) {
+  return aie::concat(interleave_zip(a, b, chunk));
+}
+
+/// A matrix of four or eight rows as two channels of four.
+template <unsigned Elems, class V>
+TILESIM_INLINE auto as_channels(const V& v) {
+  return zipped(v.template extract<Elems>(0), v.template extract<Elems>(V::size() / Elems - 1), 1);
+}
+
+/// Brings the factors to a shape that their mode tiles, and multiplies them.
+template <Tiling T, class Result, class A, class B>
+TILESIM_INLINE Result matrix_product(const A& a, const B& b, Controls c, const auto&... sum) {
+  using TA = typename A::value_type;
+  constexpr Shape mode = T.mode;
+  if constexpr (BlockVector<B>) {
+    return block_product(a, b, c.zero_sum, sum...);
+  } else if constexpr (unpacks<TA, typename B::value_type>(mode)) {
+    return matrix_product<T, Result>(a.unpack_sign(c.a_signed), b, c, sum...);
+  } else if constexpr (T.layout() == Layout::two_channels) {
+    return multiply<mode>(as_channels<16>(a), as_channels<16>(b), c, sum...);
+  } else if constexpr (T.layout() == Layout::padded_rows) {
+    constexpr Tiling wider{T.m, T.k, mode.columns, mode};
+    return tiled_product<wider, Result>(a, zipped(b, B(), T.n), c, sum...);
+  } else if constexpr (T.k < mode.terms && T.n > mode.columns) {
+    // Each element of A becomes a 2x2 diagonal, and B's one row is read as two.
+    const auto column = a.template grow<16>().to_native();
+    const vector<TA, 16> diagonals =
+        ::shuffle(::sel(::shift(zeros<TA, 16>(), column, 4), column, 0xF), T32_4x4);
+    constexpr Tiling reshaped{2 * T.m, 2, mode.columns, mode, T.asked_bits, T.shifts_rows};
+    return tiled_product<reshaped, Result>(diagonals, b, c, sum...);
+  } else if constexpr (T.k < mode.terms) {
+    constexpr Tiling deeper{T.m, 2, T.n, mode, T.asked_bits, T.shifts_rows};
+    return tiled_product<deeper, Result>(zipped(a, zeros<TA, A::size()>(), 1), b, c, sum...);
+  } else {
+    return tiled_product<T, Result>(a, b, c, sum...);
+  }
+}
+
+/// Row-major C in the tiling's layout, as a vector with `Scale` lanes to each element.
+template <Tiling T, unsigned Scale, class V>
+TILESIM_INLINE auto laid_out(const V& v) {
+  if constexpr (T.layout() == Layout::two_channels) {
+    return as_channels<16>(v);
+  } else if constexpr (T.layout() == Layout::column_halves) {
+    return aie::concat(filter_even(v, T.mode.columns), filter_odd(v, T.mode.columns));
+  } else if constexpr (T.layout() == Layout::padded_rows) {
+    return zipped(v, V(), Scale * T.n);
+  } else {
+    return v;
+  }
+}
+
+/// The inverse of laid_out(), for the words of an accumulator. Padding may follow.
+template <Tiling T, unsigned Scale, class V>
+TILESIM_INLINE auto row_major(const V& words) {
+  if constexpr (T.layout() == Layout::two_channels) {
+    return aie::concat(filter_even(words), filter_odd(words));
+  } else if constexpr (T.layout() == Layout::column_halves) {
+    constexpr unsigned half = V::size() / 2;
+    return zipped(words.template extract<half>(0), words.template extract<half>(1), T.mode.columns);
+  } else {
+    return filter_even(words, Scale * T.n);
+  }
+}
+
+}  // namespace aie::detail

@@ -1,0 +1,145 @@
+// C = A * B and C += A * B, for row-major matrices held in vectors.
+#pragma once
+
+#include "detail/matrix_product.hpp"
+
+namespace aie {
+
+template <unsigned M_Elems, unsigned K_Elems, unsigned N_Elems, ElemBaseOrBlockType TypeA,
+          ElemBaseOrBlockType TypeB = TypeA, AccumElemBaseType AccumTag = accauto>
+class mmul {
+  static constexpr detail::Tiling tiling =
+      detail::find_tiling<TypeA, TypeB, detail::accum_tag_or_default_t<AccumTag, TypeA, TypeB>>(
+          M_Elems, K_Elems, N_Elems);
+  static_assert(tiling.m != 0, "this target has no dense mmul of this shape for these types");
+
+  using Held = detail::Held<tiling, TypeA, TypeB>;
+  using HeldTag = typename Held::value_type;
+  static constexpr unsigned words_per_lane = Held::accum_bits() / 32;
+  static constexpr bool rearranged = tiling.layout() != detail::Layout::rows;
+  /// Some 8-bit shapes run on a 64-bit mode, and show the low half of each lane.
+  static constexpr bool narrowed =
+      detail::type_bits_v<TypeA> + detail::type_bits_v<TypeB> == 16 && words_per_lane == 2;
+
+  template <class V, class T, unsigned Elems>
+  static constexpr bool holds = std::is_same_v<typename V::value_type, T> && V::size() == Elems;
+
+ public:
+  static constexpr unsigned M = M_Elems, K = K_Elems, N = N_Elems;
+  static constexpr unsigned size_A = M * K, size_B = K * N, size_C = M * N;
+  static constexpr unsigned accum_bits =
+      detail::accum_bits_v<detail::accum_tag_or_default_t<AccumTag, TypeA, TypeB>>;
+  static constexpr unsigned size() { return size_C; }
+
+  /// Decided by the shape: it may be wider than the tag asks.
+  using accum_type = accum<std::conditional_t<narrowed, acc32, HeldTag>, size_C>;
+
+  /// The first mac starts from zero.
+  TILESIM_INLINE mmul() : zero_(true) {}
+  TILESIM_INLINE mmul(const accum_type& acc) : held_(hold(acc)) {}
+  TILESIM_INLINE mmul(const unary_op<accum_type, Operation::Acc_Add>& acc) : mmul(acc.parent1()) {}
+  TILESIM_INLINE mmul(const binary_op<accum_type, bool, Operation::Zero>& acc)
+      : held_(hold(acc.parent1())), zero_(acc.parent2()) {}
+
+  template <class T>
+  TILESIM_INLINE mmul(const vector<T, size_C>& v, int shift = 0) {
+    if constexpr (rearranged && tiling.layout() != detail::Layout::two_channels) {
+      held_.from_vector(detail::laid_out<tiling, 1>(v), shift);
+    } else {
+      held_ = hold(accum_type(v, shift));
+    }
+  }
+
+  TILESIM_INLINE mmul& operator=(const accum_type& acc) { return *this = mmul(acc); }
+
+  TILESIM_INLINE accum_type to_accum() const {
+    if constexpr (narrowed) {
+      return vector_cast<acc32>(filter_even(vector_cast<int32>(held_)));
+    } else if constexpr (rearranged) {
+      const auto words = detail::row_major<tiling, words_per_lane>(vector_cast<int32>(held_));
+      return vector_cast<HeldTag>(words).template extract<size_C>(0);
+    } else {
+      return held_.template extract<size_C>(0);
+    }
+  }
+  TILESIM_INLINE operator accum_type() const { return to_accum(); }
+
+  template <ElemBaseType T>
+  TILESIM_INLINE vector<T, size_C> to_vector_sign(bool sign, int shift = 0) const {
+    // Of the narrowed shapes, AMD's 8x8x4 alone converts from the full 64 bits.
+    if constexpr (narrowed && M == 8)
+      return held_.template to_vector_sign<T>(sign, shift);
+    else
+      return to_accum().template to_vector_sign<T>(sign, shift);
+  }
+  template <ElemBaseType T>
+  TILESIM_INLINE vector<T, size_C> to_vector(int shift = 0) const {
+    return to_vector_sign<T>(detail::is_signed_v<T>, shift);
+  }
+  template <BlockType T>
+  TILESIM_INLINE block_vector<T, size_C> to_vector() const {
+    return to_accum().template to_vector<T>();
+  }
+
+  /// A bfp16 B is held by columns, and says so with op_transpose.
+  template <class A, class B>
+    requires(holds<A, TypeA, size_A> && holds<B, TypeB, size_B>)
+  TILESIM_INLINE mmul& mul(const A& a, const B& b) {
+    return multiply(a, b);
+  }
+
+  template <class A, class B>
+    requires(holds<A, TypeA, size_A> && holds<B, TypeB, size_B>)
+  TILESIM_INLINE mmul& mac(const A& a, const B& b) {
+    return multiply(a, b, held_);
+  }
+
+ private:
+  static TILESIM_INLINE Held hold(const accum_type& acc) {
+    if constexpr (narrowed) {
+      return Held(vector_cast<int32>(acc));
+    } else if constexpr (rearranged) {
+      return vector_cast<HeldTag>(
+          detail::laid_out<tiling, words_per_lane>(vector_cast<int32>(acc)));
+    } else {
+      return acc.template grow<Held::size()>();
+    }
+  }
+
+  // As in AMD's API, op_sign counts and every other wrapper is dropped.
+  template <class A, class B>
+  TILESIM_INLINE mmul& multiply(const A& a, const B& b, const auto&... sum) {
+    static_assert(BlockType<TypeB> == detail::Wrapped<B, Operation::Transpose>,
+                  "a bfp16 B is passed as op_transpose(b)");
+    const detail::Controls controls{
+        .a_signed = detail::flag_of<Operation::Sign>(a, detail::is_signed_v<TypeA>),
+        .b_signed = detail::flag_of<Operation::Sign>(b, detail::is_signed_v<TypeB>),
+        .zero_sum = sizeof...(sum) > 0 && zero_};
+    held_ = detail::matrix_product<tiling, Held>(detail::unwrapped(a), detail::unwrapped(b),
+                                                 controls, sum...);
+    zero_ = false;
+    return *this;
+  }
+
+  Held held_;
+  bool zero_ = false;
+};
+
+template <unsigned M, unsigned K, unsigned N, AccumElemBaseType Tag = accauto, VectorOrOp A,
+          VectorOrOp B>
+TILESIM_INLINE auto mmul_fn(const A& a, const B& b) {
+  return mmul<M, K, N, typename A::value_type, typename B::value_type, Tag>().mul(a, b);
+}
+
+/// `c` is an accumulator, wrapped or not, or an mmul.
+template <unsigned M, unsigned K, unsigned N, class C, VectorOrOp A, VectorOrOp B>
+TILESIM_INLINE auto mmac_fn(const C& c, const A& a, const B& b) {
+  if constexpr (AccumOrOp<C>) {
+    using Tag = typename result_type_t<C>::value_type;
+    return mmul<M, K, N, typename A::value_type, typename B::value_type, Tag>(c).mac(a, b);
+  } else {
+    return C(c).mac(a, b);
+  }
+}
+
+}  // namespace aie
