@@ -53,10 +53,14 @@ template <class Tag>
 inline constexpr unsigned narrowest_bits = accum_bits_v<Tag> / 4;
 // clang-format on
 
+/// Kernels also park floats in an acc32, which moves their bits.
+template <class T, class Tag>
+concept Convertible = is_floating_point_v<T> == is_floating_point_v<Tag> ||
+                      (std::is_same_v<T, float> && accum_bits_v<Tag> == 32);
+
 template <class T, class Tag, unsigned Elems>
 TILESIM_INLINE vector<T, Elems> shifted_down(const accum<Tag, Elems>& acc, int shift, bool sign) {
-  static_assert(is_floating_point_v<T> == is_floating_point_v<Tag>,
-                "between integers and floats, use to_float or to_fixed");
+  static_assert(Convertible<T, Tag>, "between integers and floats, use to_float or to_fixed");
   if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
     // A plain move. As in AMD's API, the shift is ignored.
     return vector_cast<T>(acc);
@@ -75,8 +79,7 @@ TILESIM_INLINE vector<T, Elems> shifted_down(const accum<Tag, Elems>& acc, int s
 
 template <class Tag, class T, unsigned Elems>
 TILESIM_INLINE accum<Tag, Elems> shifted_up(const vector<T, Elems>& v, int shift, bool sign) {
-  static_assert(is_floating_point_v<T> == is_floating_point_v<Tag>,
-                "between integers and floats, use to_float or to_fixed");
+  static_assert(Convertible<T, Tag>, "between integers and floats, use to_float or to_fixed");
   if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
     require(is_floating_point_v<T> || shift == 0);
     return vector_cast<Tag>(v);
