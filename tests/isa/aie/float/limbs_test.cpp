@@ -19,7 +19,7 @@ constexpr Word minus = 0x80000000;
 const Order low{{1, 0}, {0, 1}, {0, 0}};
 const Order fast{{0, 2}, {1, 1}, {2, 0}, {1, 0}, {0, 1}, {0, 0}};
 const Order safe{{2, 2}, {2, 1}, {1, 2}, {0, 2}, {1, 1}, {2, 0}, {1, 0}, {0, 1}, {0, 0}};
-const std::pair<const char*, const Order&> levels[] = {
+const std::pair<std::string, const Order&> levels[] = {
     {"safe", safe}, {"fast", fast}, {"low", low}};
 
 struct Machine {

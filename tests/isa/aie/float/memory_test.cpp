@@ -86,6 +86,20 @@ TEST_CASE("a pop finds an exponent before each block of mantissas") {
   }
 }
 
+TEST_CASE("exponents shuffle as transposes of the two registers together") {
+  Rig rig(aie2p);
+  const auto shuffled = [&](unsigned mode) {
+    return rig.call<std::uint8_t>("shuffle_exponents", 8, Bytes{0, 1, 2, 3, 4, 5, 6, 7},
+                                  Bytes{8, 9, 10, 11, 12, 13, 14, 15}, mode);
+  };
+  CHECK(shuffled(1) == Bytes{8, 9, 10, 11, 12, 13, 14, 15});
+  CHECK(shuffled(3) == Bytes{4, 5, 6, 7, 12, 13, 14, 15});
+  CHECK(shuffled(4) == Bytes{0, 1, 4, 5, 8, 9, 12, 13});
+  CHECK(shuffled(7) == Bytes{1, 3, 5, 7, 9, 11, 13, 15});
+  CHECK(shuffled(8) == Bytes{0, 1, 8, 9, 2, 3, 10, 11});
+  CHECK(shuffled(11) == Bytes{4, 12, 5, 13, 6, 14, 7, 15});
+}
+
 TEST_CASE("a push holds back the bytes past the last word boundary until the flush") {
   Rig rig(aie2p);
   const Pointer start{40};

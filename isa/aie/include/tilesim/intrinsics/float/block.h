@@ -42,6 +42,11 @@ TILESIM_INLINE unsigned mantissa_signs(bool a_is_signed, bool b_is_signed) {
 
 }  // namespace tilesim::floating
 
+// Shuffle modes for the exponents, to be ORed with a mode for the mantissas.
+inline constexpr int T64_1x2_lo = 0x000, T64_1x2_hi = 0x100, T32_2x2_lo = 0x200, T32_2x2_hi = 0x300;
+inline constexpr int T16_4x2_lo = 0x400, T16_4x2_hi = 0x500, T8_8x2_lo = 0x600, T8_8x2_hi = 0x700;
+inline constexpr int T16_2x4_lo = 0x800, T16_2x4_hi = 0x900, T8_2x8_lo = 0xA00, T8_2x8_hi = 0xB00;
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 // clang-format off
 #define TILESIM_CONVERSION_UNDER_MODE(Block, From)                                                 \
