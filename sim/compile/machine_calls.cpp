@@ -1,6 +1,5 @@
 #include "sim/compile/machine_calls.hpp"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -85,14 +84,16 @@ llvm::Function& declare(llvm::IRBuilderBase& builder, std::string_view name, llv
 void bind_machine_calls(llvm::Module& module) {
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) continue;
-    const std::string full_name = llvm::demangle(function.getName());
-    const auto name_in = [&](llvm::StringRef scope) {
-      return llvm::StringRef(full_name).split(scope).second.take_until(
-          [](char c) { return c == '<' || c == '('; });
+    // Read by hand, since LLVM 19 cannot demangle a name with a bfloat16 in it.
+    const auto name_in = [&](llvm::StringRef mangled_scope) {
+      llvm::StringRef rest = function.getName();
+      unsigned length = 0;
+      if (!rest.consume_front(mangled_scope) || rest.consumeInteger(10, length)) length = 0;
+      return rest.take_front(length);
     };
-    if (const auto* row = aie::find_operation(name_in("tilesim::op::"))) bind(function, *row);
+    if (const auto* row = aie::find_operation(name_in("_ZN7tilesim2op"))) bind(function, *row);
 
-    const auto marker = marker_named(name_in("tilesim::marker::"));
+    const auto marker = marker_named(name_in("_ZN7tilesim6marker"));
     if (marker && *marker <= Marker::event && function.arg_size() == 1) bind(function, *marker);
   }
 }
