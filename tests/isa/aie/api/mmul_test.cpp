@@ -1,0 +1,199 @@
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "tests/isa/aie/api/probes.hpp"
+
+namespace tilesim::test {
+namespace {
+
+/// Shapes that share their types. `sum` is the accumulator that AMD's API gives them by default.
+struct Family {
+  std::string a, b, sum;
+  std::vector<std::array<int, 3>> shapes;
+};
+
+const std::vector<Family> aie2_families{
+    {"int8", "int4", "acc32", {{4, 16, 8}, {8, 16, 8}, {4, 32, 8}}},
+    {"int8", "uint8", "acc32", {{4, 8, 4}, {4, 16, 4}, {8, 8, 4}, {2, 8, 8}, {4, 8, 8}}},
+    {"uint8", "int8", "acc32", {{8, 8, 8}, {1, 16, 8}, {2, 16, 8}, {4, 16, 8}}},
+    {"int8", "int16", "acc64", {{4, 4, 4}, {4, 4, 8}}},
+    {"int16", "int8", "acc32", {{4, 4, 4}, {8, 4, 4}, {4, 4, 8}, {8, 4, 8}}},
+    {"uint16", "int8", "acc64", {{4, 8, 4}, {2, 8, 8}}},
+    {"int16", "uint16", "acc32", {{4, 2, 8}, {8, 2, 8}, {8, 1, 8}}},
+    {"int16", "int16", "acc64", {{4, 4, 4}, {2, 4, 8}, {4, 4, 8}}},
+    {"int16", "int32", "acc64", {{4, 4, 4}, {2, 4, 8}}},
+    {"int32", "int16", "acc64", {{4, 2, 4}, {4, 1, 8}, {4, 4, 4}, {2, 4, 8}, {4, 4, 8}}},
+    {"int32", "uint32", "acc64", {{4, 2, 4}, {8, 2, 4}, {4, 4, 4}, {4, 1, 8}}},
+};
+const std::vector<Family> aie2p_families{
+    {"uint8", "int4", "acc32", {{4, 16, 16}}},
+    {"int8", "uint8", "acc32", {{2, 8, 8}, {4, 8, 8}, {8, 8, 8}, {4, 16, 8}}},
+    {"int8", "int16", "acc32", {{8, 2, 8}}},
+    {"uint8", "int16", "acc64", {{4, 4, 8}}},
+    {"int16", "int8", "acc32", {{4, 4, 8}, {8, 4, 8}}},
+    {"uint16", "int8", "acc64", {{4, 8, 8}}},
+    {"int16", "uint16", "acc32", {{4, 2, 8}, {8, 2, 8}, {8, 1, 8}}},
+    {"int16", "int16", "acc64", {{2, 4, 8}, {4, 4, 8}}},
+    {"int16", "int32", "acc64", {{4, 4, 8}}},
+    {"int32", "int16", "acc64", {{4, 2, 8}, {4, 1, 8}, {2, 4, 8}, {4, 4, 8}}},
+    {"uint32", "int32", "acc64", {{4, 2, 8}, {8, 2, 8}, {4, 1, 8}, {4, 4, 8}, {4, 4, 4}}},
+};
+const std::vector<Family> float_families{
+    {"bfloat16", "bfloat16", "accfloat", {{4, 8, 4}, {8, 8, 4}, {4, 8, 8}, {8, 8, 8}, {8, 1, 8}}},
+    {"float", "float", "accfloat", {{4, 8, 4}, {4, 1, 4}, {4, 1, 8}}},
+};
+
+void add_family(Probes& probes, const Family& family) {
+  for (const auto& [m, k, n] : family.shapes) {
+    const std::string element = family.sum == "accfloat" ? "float" : "int32";
+    const Lanes a = probes.random(family.a, m * k), b = probes.random(family.b, k * n);
+    const Lanes c = probes.random(family.sum, m * n), d = probes.random(element, m * n);
+    const auto product = [&](int i) {
+      Exact sum = 0;
+      for (int j = 0; j < k; ++j) sum += a[i / n * k + j] * b[j * n + i % n];
+      return sum;
+    };
+    const std::string mmul = fmt::format("mmul<{}, {}, {}, {}, {}>", m, k, n, family.a, family.b);
+    probes.add(mmul + "(c).mac(a, b).to_accum()", {a, b, c},
+               tabulate(family.sum, m * n, [&](int i) { return c[i] + product(i); }));
+    probes.add(fmt::format("{0}(c).mac(a, b).to_vector<{1}>()", mmul, element), {a, b, d},
+               tabulate(element, m * n, [&](int i) { return d[i] + product(i); }));
+    probes.add(mmul + "(c).mul(a, b).to_accum()", {a, b, c}, tabulate(family.sum, m * n, product));
+    probes.add(mmul + "(op_zero(c, yes)).mac(a, b).to_accum()", {a, b, c},
+               tabulate(family.sum, m * n, product));
+  }
+}
+
+/// Eight mantissas after each exponent, and the values that they stand for.
+struct Blocks {
+  Lanes bytes{"uint8", {}}, values;
+};
+
+Blocks random_blocks(Probes& probes, int count) {
+  Blocks blocks;
+  const Lanes mantissas = probes.uniform("int8", count, -64, 64),
+              scales = probes.uniform("int8", count, 0, 3);
+  for (int i = 0; i < count; ++i) {
+    if (i % 8 == 0) blocks.bytes.values.push_back(133 + scales[i]);
+    blocks.bytes.values.push_back(mantissas[i]);
+    blocks.values.values.push_back(mantissas[i] * (1 << static_cast<int>(scales[i / 8 * 8])));
+  }
+  blocks.bytes.values.resize(2 * static_cast<std::size_t>(count));
+  return blocks;
+}
+
+}  // namespace
+
+TEST_CASE("API mmul computes every dense integer shape of AIE2") {
+  Probes probes("aie2");
+  for (const Family& family : aie2_families) add_family(probes, family);
+  probes.check();
+}
+
+TEST_CASE("API mmul computes every dense integer shape of AIE2P") {
+  Probes probes("aie2p");
+  for (const Family& family : aie2p_families) add_family(probes, family);
+  probes.check();
+}
+
+TEST_CASE("API mmul computes every float shape") {
+  for (const std::string& target : both_targets) {
+    Probes probes(target);
+    for (const Family& family : float_families) add_family(probes, family);
+    probes.check();
+  }
+  Probes emulated("aie2p", "#define AIE_API_EMULATE_BFLOAT16_MMUL_WITH_BFP16 1");
+  add_family(emulated, {"bfloat16", "bfloat16", "accfloat", {{4, 8, 8}, {8, 8, 8}}});
+  emulated.check();
+}
+
+TEST_CASE("API bfloat16 mmul loses what its target's sequence loses") {
+  // Each row of A is (2^30, -2^30, 1, 0, ...) and B is all ones. One shared grid, or one shared
+  // exponent, drops the 1. A chain in the order of k cancels first and keeps it.
+  const std::array<Exact, 8> row{0x1p30, -0x1p30, 1};
+  const Lanes a = tabulate("bfloat16", 32, [&](int i) { return row[i % 8]; });
+  const Lanes b = tabulate("bfloat16", 64, [](int) { return 1; });
+  for (auto [probes, kept] :
+       {std::pair{Probes("aie2"), 0},
+        {Probes("aie2p"), 1},
+        {Probes("aie2p", "#define AIE_API_EMULATE_BFLOAT16_MMUL_WITH_BFP16 1"), 0}}) {
+    probes.add("mmul_fn<4, 8, 8>(a, b).to_accum()", {a, b},
+               {"accfloat", std::vector<Exact>(32, kept)});
+    probes.check();
+  }
+}
+
+TEST_CASE("API block vectors stream, widen and multiply") {
+  Probes probes("aie2p", R"(
+    #include <aie_api/aie.hpp>
+    using Block = bfp16ebs8;
+    template <unsigned N> auto stream(const uint8* p) {
+      return aie::block_vector_input_buffer_stream<Block, N>((const Block*)p);
+    }
+    template <class V> auto wide(const V& v) { return aie::accum<accfloat, V::size()>(v); })");
+  const Blocks a = random_blocks(probes, 64), b = random_blocks(probes, 128),
+               many = random_blocks(probes, 1024);
+  const auto product = [&](int columns) {
+    return tabulate("accfloat", 8 * columns, [&](int i) {
+      Exact sum = 0;
+      for (int k = 0; k < 8; ++k)
+        sum += a.values[i / columns * 8 + k] * b.values[i % columns * 8 + k];
+      return sum;
+    });
+  };
+  const auto vector_at = [&](int index) {
+    return tabulate("accfloat", 64, [&](int i) { return many.values[64 * index + i]; });
+  };
+  probes.add(
+      "mmul<8, 8, 8, Block>().mul(stream<64>(pa).pop(), "
+      "op_transpose(stream<64>(pb).pop())).to_accum()",
+      {a.bytes, b.bytes}, product(8));
+  probes.add(
+      "mmul<8, 8, 16, Block>().mac(stream<64>(pa).pop(), "
+      "op_transpose(stream<128>(pb).pop())).to_accum()",
+      {a.bytes, b.bytes}, product(16));
+  probes.add(
+      "mmul<8, 8, 8, bfloat16, Block>().mac(a, op_transpose(stream<64>(pb).pop())).to_accum()",
+      {{"bfloat16", a.values.values}, b.bytes}, product(8));
+  probes.add("({ auto s = stream<64>(pa); unroll_times<10>([&] { s.pop(); }); wide(s.pop()); })",
+             {many.bytes}, vector_at(10));
+  probes.add("({ auto s = stream<64>(pa); s.seek(8 * yes); wide(s.pop()); })", {many.bytes},
+             vector_at(8));
+  probes.add("({ auto s = stream<64>(pa); s.pop_seek(7); wide(s.pop()); })", {many.bytes},
+             vector_at(8));
+  probes.add(
+      "({ auto s = stream<64>(pa); dims_2d_t d(1, 0, 6); s.pop_seek(d); s.pop_seek(d); "
+      "wide(s.pop()); })",
+      {many.bytes}, vector_at(8));
+  probes.add(R"(({
+    alignas(64) static uint8 buffer[256];
+    block_vector_output_buffer_stream<Block, 64> out((Block*)buffer);
+    out << zeros<accfloat, 64>() << a;
+    wide(stream<128>(buffer).pop().extract<64>(1));
+  }))",
+             {vector_at(3)}, vector_at(3));
+  probes.check();
+}
+
+TEST_CASE("API vector streams copy in order") {
+  for (const std::string& target : both_targets) {
+    Probes probes(target);
+    const Lanes a = probes.random("int16", 64);
+    probes.add(R"(({
+      alignas(64) static int16 buffer[32];
+      vector_input_buffer_stream<int16, 16> aligned(pa + 16);
+      unaligned_vector_input_buffer_stream<int16, 16> unaligned(pa + 3);
+      vector_output_buffer_stream<int16, 16> out(buffer);
+      aligned.pop(), unaligned.pop();
+      out << aligned << unaligned;
+      load_v<32>(buffer);
+    }))",
+               {a}, tabulate("int16", 32, [&](int i) { return i < 16 ? a[32 + i] : a[3 + i]; }));
+    probes.check();
+  }
+}
+
+}  // namespace tilesim::test
