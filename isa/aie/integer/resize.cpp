@@ -12,9 +12,8 @@ using namespace integer;
 using numeric::Range;
 using numeric::saturation_range;
 
-constexpr Notice odd_shift{
-    Notice::Kind::assumed_semantics,
-    "the shift is negative or past the accumulator's width; it is read as six bits, -4 to 59"};
+constexpr Notice odd_shift{Notice::Kind::assumed_semantics,
+                           "the shift is out of range; it is read as six bits, -4 to 59"};
 constexpr Notice ups_overflow{
     Notice::Kind::assumed_semantics,
     "an upshift overflows the accumulator; it is taken to follow the saturation mode"};
@@ -43,8 +42,11 @@ struct Wide {
   static constexpr unsigned most = sizeof(Lane) == 8 ? 32 : 64;
 };
 
-int decode_shift(Context& context, int shift, const Register& accumulator) {
-  if (shift < 0 || shift >= std::min(60, 8 * accumulator.lane_size)) context.raise(odd_shift);
+// AMD's own table lookups pass srs a shift down to -4, to scale their indices.
+constexpr int least_srs_shift = -4;
+
+int decode_shift(Context& context, int shift, int least, const Register& accumulator) {
+  if (shift < least || shift >= std::min(60, 8 * accumulator.lane_size)) context.raise(odd_shift);
   return static_cast<int>((static_cast<unsigned>(shift) + 4) % 64) - 4;
 }
 
@@ -73,7 +75,7 @@ void round_lanes(Wide& wide, unsigned shift, Rounding mode) {
 void srs(Context& context, Register& result, const Register& accumulator, int shift,
          bool is_signed) {
   const Modes& modes = context.modes;
-  shift = decode_shift(context, shift, accumulator);
+  shift = decode_shift(context, shift, least_srs_shift, accumulator);
   Wide wide = accumulator.lane_size == 8 ? Wide(accumulator, std::int64_t{})
                                          : Wide(accumulator, std::int32_t{});
   if (shift > 0) {
@@ -90,7 +92,7 @@ void srs(Context& context, Register& result, const Register& accumulator, int sh
 
 void ups(Context& context, Register& result, const Register& vector, int shift, bool is_signed) {
   const Saturation saturation = context.modes.saturation;
-  shift = decode_shift(context, shift, result);
+  shift = decode_shift(context, shift, 0, result);
   const unsigned left = std::max(shift, 0);
   const unsigned right = std::max(-shift, 0);
   const unsigned bits = result.lane_size == 8 ? 64 : 32;
