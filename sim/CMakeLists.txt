@@ -19,6 +19,8 @@ target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tilesim_sim
   PUBLIC tilesim_isa
   PRIVATE tilesim_models ${CLANG_LIBRARY} LLVM fmt::fmt nlohmann_json::nlohmann_json)
+# libstdc++ 12's own stable_sort calls a function that it deprecates.
+target_compile_options(tilesim_sim PRIVATE -Wno-deprecated-declarations)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tilesim ${sources})

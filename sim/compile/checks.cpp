@@ -49,11 +49,12 @@ void check_promise(llvm::Loop& loop, llvm::DominatorTree& dominators, llvm::Loop
   }
 }
 
+// The marker takes the divisor itself: LLVM would fold a test for zero, seeing the division follow.
 void check_divisor(llvm::Instruction& division) {
   llvm::IRBuilder<> builder(&division);
-  llvm::Value* is_zero = builder.CreateIsNull(division.getOperand(1));
-  if (is_zero->getType()->isVectorTy()) is_zero = builder.CreateOrReduce(is_zero);
-  emit_marker(builder, Marker::divisor, {builder.CreateNot(is_zero)});
+  llvm::Value* divisor = division.getOperand(1);
+  if (divisor->getType()->isVectorTy()) divisor = builder.CreateIntMinReduce(divisor, false);
+  emit_marker(builder, Marker::divisor, {divisor});
 }
 
 void check_restrict(llvm::Function& function) {

@@ -24,7 +24,7 @@ enum class Marker {
   assertion,       ///< (holds)
   emulated_f32,    ///< (vector), which it returns
   event,           ///< (number)
-  divisor,         ///< (is not zero)
+  divisor,         ///< (divisor)
   loop_exit,       ///< (trips, least promised, most promised)
   restrict_entry,  ///< (the pointer parameters of a function that has a restrict one)
 };

@@ -119,8 +119,8 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
 
 Value* CallTranslator::marker(const llvm::CallInst& call, Values arguments) {
   const auto unless_first = [&](const Trap& trap, const char* message) {
-    builder_.when(builder_.CreateICmpEQ(builder_.to_word(arguments[0]), builder_.getInt64(0)),
-                  [&] { spring(call, trap, message); });
+    if (!arguments[0]->getType()->isIntegerTy()) refuse(call, "this marker");
+    builder_.when(builder_.CreateIsNull(arguments[0]), [&] { spring(call, trap, message); });
   };
   switch (*compile::marker_of(call)) {
     case Marker::assertion: unless_first(trap::assertion_failed, "an assertion failed"); break;
@@ -179,7 +179,7 @@ Value* CallTranslator::intrinsic(const llvm::CallInst& call, Values arguments) {
 Value* CallTranslator::library(const llvm::CallInst& call, const llvm::Function& callee,
                                Values arguments) {
   const std::string name = llvm::demangle(callee.getName());
-  if (callee.doesNotReturn() || name == "__cxa_pure_virtual") {
+  if (call.doesNotReturn() || name == "__cxa_pure_virtual") {
     spring(call, trap::assertion_failed, "the kernel called " + name);
     return nothing(call);
   }

@@ -49,7 +49,7 @@ struct RunRequest {
   static constexpr std::uint32_t max_calls = 1 << 20;
 
   /// Called in order, on one core, `calls` times over.
-  std::vector<Step> steps;
+  std::vector<Step> steps = {};
   std::uint32_t calls = 1;
 
   std::optional<aie::Rounding> rounding = {};  ///< Empty for the reset mode, which nobody chose.

@@ -5,6 +5,7 @@
 #define restrict __restrict
 
 // A bank qualifier is a promise to Peano's scheduler. It places nothing.
+// NOLINTBEGIN(bugprone-reserved-identifier)
 #define __aie_dm_resource_a
 #define __aie_dm_resource_b
 #define __aie_dm_resource_c
@@ -16,6 +17,7 @@
 #define __aie_dm_resource_bd
 #define __aie_dm_resource_cd
 #define __aie_dm_resource_stack
+// NOLINTEND(bugprone-reserved-identifier)
 
 // Stock clang has no iteration-count hints, so they travel to the IR as two vectoriser hints, which
 // AIE has no use for. The offset tells them from real ones; sim/compile/loop_hints.cpp undoes it.
