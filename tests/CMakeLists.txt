@@ -21,3 +21,12 @@ function(add_test_folder name)
 endfunction()
 
 add_test_folder(isa tilesim_isa Boost::headers)
+add_test_folder(models tilesim_models)
+add_test_folder(sim)
+add_test_folder(examples Eigen3::Eigen)
+
+# Debian's Python, since its NumPy and pytest are the ones that scripts/install-packages installs.
+find_program(TEST_PYTHON python3 REQUIRED HINTS /usr/bin)
+add_test(NAME "sim: the command line"
+         COMMAND ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/sim/cli)
+set_tests_properties("sim: the command line" PROPERTIES ENVIRONMENT TILESIM=$<TARGET_FILE:tilesim>)
