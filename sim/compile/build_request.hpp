@@ -23,6 +23,7 @@ struct BuildRequest {
   std::vector<std::string> entries = {""};
   std::vector<std::string> defines = {};  ///< NAME or NAME=VALUE.
   std::vector<std::filesystem::path> include_dirs = {};
+  unsigned max_stages = 3;  ///< Peano's --aie-pipeliner-max-stagecount.
 };
 
 }  // namespace tilesim

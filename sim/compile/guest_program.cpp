@@ -55,7 +55,7 @@ void collect_loops(const llvm::Function& function, std::vector<SourceLoop>& loop
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context) {
   if (request.sources.empty()) throw BadRequest("there is no source to compile");
-  GuestProgram program{request.target, nullptr, {}, {}, {}};
+  GuestProgram program{request.target, request.max_stages, nullptr, {}, {}, {}};
   std::vector<std::unique_ptr<llvm::Module>> modules;
   std::vector<Signature> defined;
   for (const Source& source : request.sources) {

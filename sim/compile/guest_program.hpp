@@ -23,6 +23,7 @@ struct SourceLoop {
 /// The IR that Peano's instruction selector would be given, as near as stock LLVM can make it.
 struct GuestProgram {
   aie::Architecture target;
+  unsigned max_stages;
   std::unique_ptr<llvm::Module> module;
   std::vector<Signature> entries;  ///< In the order of the request.
   std::vector<SourceLoop> loops;

@@ -9,8 +9,7 @@
 #include "sim/compile/legalise.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/execute/translate_call.hpp"
-#include "sim/schedule/frame.hpp"
-#include "sim/schedule/timing.hpp"
+#include "sim/schedule/plan.hpp"
 
 namespace tilesim::execute {
 namespace {
@@ -28,8 +27,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         host_(host),
         builder_(*host.function_for(guest)),
         calls_(host, builder_, guest),
-        frame_(schedule::lay_out_frame(guest, host.guest.target)),
-        charges_(schedule::predict_cycles(guest, host.guest.target)) {}
+        plan_(schedule::plan_function(guest, host.guest.target, host.guest.max_stages)) {}
 
   void run() {
     const llvm::ReversePostOrderTraversal<llvm::Function*> order(&guest_);
@@ -104,7 +102,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         builder_.CreateMul(builder_.to_word(operand(local, 0)), builder_.getInt64(element));
     Value* start = nullptr;
     if (local.isStaticAlloca()) {
-      const std::uint64_t offset = frame_.offsets.at(&local);
+      const std::uint64_t offset = plan_.frame.offsets.at(&local);
       start = builder_.CreateAdd(frame_base_,
                                  builder_.getInt64(offset << object_offset_shift | offset));
     } else {
@@ -187,7 +185,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     callers_stack_pointer_ = builder_.CreateLoad(
         builder_.getInt32Ty(), builder_.field(offsetof(GuestState, stack_pointer)));
     frame_base_ = builder_.call<&Machine::grow_stack>(host_.add_site(place_of(guest_)),
-                                                      {builder_.getInt64(frame_.bytes)});
+                                                      {builder_.getInt64(plan_.frame.bytes)});
     watch_the_horizon(place_of(guest_));
     builder_.CreateBr(llvm::cast<llvm::BasicBlock>(values_[&guest_.getEntryBlock()]));
   }
@@ -196,9 +194,10 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     builder_.SetInsertPoint(llvm::cast<llvm::BasicBlock>(values_[&block]));
     last_block_of_[&block] = nullptr;
     for (Instruction& instruction : block) {
-      if (const auto charge = charges_.find(&instruction); charge != charges_.end()) {
+      if (const auto charge = plan_.charges.find(&instruction); charge != plan_.charges.end()) {
         Value* cycle = builder_.CreateLoad(builder_.getInt64Ty(), clock_);
-        builder_.CreateStore(builder_.CreateAdd(cycle, builder_.getInt64(charge->second)), clock_);
+        builder_.CreateStore(builder_.CreateAdd(cycle, builder_.getInt64(charge->second.cycles)),
+                             clock_);
       }
       const bool jumps_back =
           instruction.isTerminator() && llvm::any_of(llvm::successors(&block), [&](auto* next) {
@@ -318,8 +317,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
   HostModule& host_;
   HostBuilder builder_;
   CallTranslator calls_;
-  schedule::Frame frame_;
-  schedule::Charges charges_;
+  schedule::Plan plan_;
 
   llvm::DenseMap<const Value*, Value*> values_;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::BasicBlock*> last_block_of_;

@@ -1,4 +1,4 @@
-#include "sim/schedule/timing.hpp"
+#include "sim/schedule/plan.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -9,6 +9,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Function.h>
 
+#include "sim/compile/places.hpp"
 #include "sim/schedule/list_schedule.hpp"
 #include "sim/schedule/select.hpp"
 
@@ -49,14 +50,15 @@ class Aliasing {
 
 }  // namespace
 
-Charges predict_cycles(llvm::Function& function, aie::Architecture target) {
+Plan plan_function(llvm::Function& function, aie::Architecture target, unsigned /*max_stages*/) {
   Aliasing aliasing(function);
   const MayAlias may_alias = [&](const MachineInstruction& a, const MachineInstruction& b) {
     return aliasing.may_alias(*a.origin, *b.origin);
   };
   const InstructionSet real = real_instructions(function);
 
-  Charges charges;
+  Plan plan;
+  plan.frame = lay_out_frame(function, target);
   for (const llvm::BasicBlock& block : function) {
     const std::vector<MachineInstruction> selected = select(block, real, target);
     const llvm::Instruction* start = block.getFirstNonPHI();
@@ -64,12 +66,13 @@ Charges predict_cycles(llvm::Function& function, aie::Architecture target) {
     for (unsigned last = 1; last <= selected.size(); ++last) {
       const MachineInstruction& final = selected[last - 1];
       if (!final.ends_region() && last != selected.size()) continue;
-      charges[start] = list_schedule(selected, first, last, may_alias) + final.callee_cycles;
+      const auto cycles = list_schedule(selected, first, last, may_alias) + final.callee_cycles;
+      plan.charges[start] = {cycles, {{compile::place_of(*start), Cause::issue, cycles, {}}}};
       start = final.origin->getNextNode();
       first = last;
     }
   }
-  return charges;
+  return plan;
 }
 
 }  // namespace tilesim::schedule
