@@ -34,7 +34,10 @@ void gather(Context& context, Register& result, In addresses, bool upper_half,
     std::ranges::fill(bytes, 0);
     if (!is_live) continue;
     context.memory->mean_to_read(from, entry);
-    context.memory->read(from, bytes, Memory::Purpose::covering);
+    // What follows an entry is taken to stop at its bank's end, which may be the end of memory.
+    const unsigned in_bank = bank_bytes - from.address() % bank_bytes;
+    context.memory->read(from, bytes.first(std::min(read_bytes, in_bank)),
+                         Memory::Purpose::covering);
   }
 }
 

@@ -57,6 +57,12 @@ TEST_CASE("a gather halves the offset within a pair of banks, and odd lanes take
   CHECK(second.raised(Notice::Kind::assumed_semantics));
 }
 
+TEST_CASE("a gather of the last entry in memory stays inside it") {
+  Rig rig(aie2);
+  const auto last = static_cast<unsigned>(rig.cells.size() - 1);
+  CHECK(rig.gather({0, last, 0, 0}, 2)[1] == rig.cells[last - 1]);
+}
+
 TEST_CASE("a gather reads nothing for padding lanes") {
   Rig rig(aie2);
   rig.context.live_lanes = 0xFF;
