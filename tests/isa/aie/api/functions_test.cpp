@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "tests/isa/aie/api/probes.hpp"
+#include "tests/support/guest.hpp"
 
 namespace tilesim::test {
 namespace {
@@ -101,6 +102,16 @@ TEST_CASE("API fixed-point conversions round to nearest and saturate") {
     probes.add("to_fixed(to_float(a.get(0), 2), 3)", {{"int32", {-21, 0, 0, 0}}}, {"int32", {-42}});
     probes.check();
   }
+}
+
+TEST_CASE("API float comparisons are not blamed for the rounding inside them") {
+  const Guest guest(Architecture::aie2p, R"(
+    #include <aie_api/aie.hpp>
+    extern "C" void clamp(float* x, float* y) { aie::store_v(y, aie::max(aie::load_v(x), 1.0F)); })");
+  const std::vector<float> x(16, 1.001F);
+  const Outcome outcome = guest.call({in(x), out<float>(16)});
+  CHECK(outcome.words<float>(1) == x);
+  CHECK(outcome.ids() == "");
 }
 
 TEST_CASE("API lookups clamp or wrap their keys") {

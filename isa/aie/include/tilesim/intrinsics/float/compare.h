@@ -8,7 +8,9 @@
 namespace tilesim::floating {
 
 TILESIM_INLINE v32bfloat16 difference(v16float a, v16float b) {
-  return ::concat(::to_v16bfloat16(::sub((v16accfloat)a, (v16accfloat)b)), v16bfloat16{});
+  // No mode changes a sign, so this narrowing is no case of default-rounding.
+  const v16accfloat wide = ::sub((v16accfloat)a, (v16accfloat)b);
+  return ::concat(op::to_bf16_limb<v16bfloat16>(wide), v16bfloat16{});
 }
 
 }  // namespace tilesim::floating
