@@ -70,8 +70,10 @@ Demands demands_of_shuffle(const llvm::ShuffleVectorInst& shuffle, const Mask& l
   Demands demands(2);
   for (unsigned lane = 0; source && lane < lanes_in(result); ++lane) {
     const int from = shuffle.getMaskValue(lane);
-    if (from < 0 || (live & lane_bytes(result, lane)).none()) continue;
-    demands[from / lanes_in(*source)] |= lane_bytes(*source, from % lanes_in(*source));
+    if (from < 0) continue;
+    // Byte by byte, since the intrinsics move narrow lanes about as 32-bit words.
+    const Mask used = (live & lane_bytes(result, lane)) >> (lane * result.lane_size);
+    demands[from / lanes_in(*source)] |= used << (from % lanes_in(*source) * result.lane_size);
   }
   return demands;
 }

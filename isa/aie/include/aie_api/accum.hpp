@@ -126,11 +126,13 @@ class accum {
 
   template <unsigned ElemsOut>
   TILESIM_INLINE accum<Tag, ElemsOut> extract(unsigned index) const {
+    detail::require(index < Elems / ElemsOut);
     return accum<Tag, ElemsOut>(registers.template extract<bytes_for<ElemsOut>>(index));
   }
 
   template <unsigned ElemsIn, detail::SameLanes<Tag> Other>
   TILESIM_INLINE accum& insert(unsigned index, const accum<Other, ElemsIn>& part) {
+    detail::require(index < Elems / ElemsIn);
     registers.template insert<bytes_for<ElemsIn>>(index, part.registers);
     return *this;
   }

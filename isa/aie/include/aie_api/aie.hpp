@@ -14,6 +14,7 @@
 #include <cstring>
 
 #include "add.hpp"
+#include "arithmetic.hpp"
 #include "bitwise.hpp"
 #include "iterator.hpp"
 #include "limits.hpp"
@@ -22,7 +23,3 @@
 #include "reduce.hpp"
 #include "tile.hpp"
 #include "transpose.hpp"
-
-#if __has_include("arithmetic.hpp")
-#include "arithmetic.hpp"
-#endif

@@ -131,11 +131,13 @@ class vector {
 
   template <unsigned ElemsOut>
   TILESIM_INLINE vector<T, ElemsOut> extract(unsigned index) const {
+    detail::require(index < Elems / ElemsOut);
     return vector<T, ElemsOut>(registers.template extract<bytes_for<ElemsOut>>(index));
   }
 
   template <unsigned ElemsIn>
   TILESIM_INLINE vector& insert(unsigned index, const vector<T, ElemsIn>& part) {
+    detail::require(index < Elems / ElemsIn);
     registers.template insert<bytes_for<ElemsIn>>(index, part.registers);
     return *this;
   }

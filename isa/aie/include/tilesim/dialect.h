@@ -4,6 +4,16 @@
 
 #define restrict __restrict
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#if __AIE_ARCH__ == 20
+#define __AIE2__
+#define AIE_VECTOR_LDST_ALIGN 32
+#else
+#define __AIE2P__
+#define AIE_VECTOR_LDST_ALIGN 64
+#endif
+// NOLINTEND(bugprone-reserved-identifier)
+
 // A bank qualifier is a promise to Peano's scheduler. It places nothing.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #define __aie_dm_resource_a
