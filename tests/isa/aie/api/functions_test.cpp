@@ -94,6 +94,13 @@ TEST_CASE("API fixed-point conversions round to nearest and saturate") {
     probes.add("to_fixed<int16>(a, 8)", {small}, mapped("int16", small, fixed(8, 0x1p15)));
     probes.add("to_fixed(a, 4)", {small}, mapped("int32", small, fixed(4, 0x1p31)));
     probes.add("to_fixed(a, 2)", {large}, mapped("int32", large, fixed(2, 0x1p31)));
+    const auto byte = [](double low) {
+      return [=](double v) { return std::clamp(std::nearbyint(v), low, low + 255); };
+    };
+    probes.add("to_fixed<uint8>(a)", {small},
+               mapped("uint8", small, byte(probes.on_aie2() ? -128 : 0)));
+    probes.add("to_fixed_sign<int8>(a, !yes)", {small},
+               mapped("int8", small, byte(probes.on_aie2() ? 0 : -128)));
     const Lanes halves = probes.uniform("bfloat16", 32, -50, 50);
     for (const std::string type : {"int16", "int32"}) {
       probes.add("to_fixed_floor<" + type + ">(a, 1)", {halves},
