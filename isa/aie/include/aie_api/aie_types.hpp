@@ -9,6 +9,12 @@
 #define AIE_API_PLATFORM_VERSION 200
 #define AIE_API_ML_VERSION (__AIE_ARCH__ * 10)
 
+// AMD's API defines these for itself, and kernels borrow them.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#define __aie_inline __attribute__((always_inline))
+#define __aie_noinline __attribute__((noinline))
+// NOLINTEND(bugprone-reserved-identifier)
+
 /// Accesses that share a resource are never bundled. Like a bank qualifier, it places nothing.
 enum class aie_dm_resource { none, PM, DM, DM_test, stack, a, b, c, d, ab, ac, ad, bc, bd, cd, TM };
 

@@ -27,6 +27,14 @@ Guest guest_with(Architecture target, const std::string& text,
 
 }  // namespace
 
+TEST_CASE("kernels may mark their own functions with the API's inlining macros") {
+  const Guest guest = guest_with(Architecture::aie2, R"(
+    __aie_inline int twice(int x) { return 2 * x; }
+    __aie_noinline int next(int x) { return x + 1; }
+    extern "C" void f(int x, int* y) { *y = next(twice(x)); })");
+  CHECK(guest.call({number(20), out<int>(1)}).words<int>(1) == std::vector{41});
+}
+
 TEST_CASE("an unaligned access moves just its own bytes, from every offset, and raises nothing") {
   for (const Architecture target : targets) {
     const Guest guest = guest_with(target, R"(
