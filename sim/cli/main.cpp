@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "sim/cli/remarks_command.hpp"
 #include "sim/cli/run_command.hpp"
 #include "sim/errors.hpp"
 
@@ -22,41 +23,78 @@ Example:
 
 Exit status: 0 all is well, 1 an error was found, 2 bad request, 3 cannot be built or modelled.)";
 
-void add_run_flags(CLI::App& command, RunFlags& flags) {
-  const auto flag = [&](const char* name, const char* value, auto& into, const char* help) {
-    return command.add_option(name, into, help)->type_name(value)->allow_extra_args(false);
-  };
+constexpr const char* remarks_footer = R"(Every figure is a prediction. Nothing is run.
+
+Example:
+  tilesim remarks axpy.cc --target aie2p --baseline-sources before/
+
+Exit status: 0 reported, with or without warnings, 2 bad request, 3 cannot be built.)";
+
+template <class Value>
+CLI::Option* add_flag(CLI::App& command, const char* name, const char* value, Value& into,
+                      const char* help) {
+  return command.add_option(name, into, help)->type_name(value)->allow_extra_args(false);
+}
+
+void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_help) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
   command.add_option("sources", flags.sources, "C++ files, linked together")
       ->type_name("FILE")
       ->required();
   flag("--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2)")->required();
-  flag("--entry", "NAME", flags.steps.front().entry, "The function to call, if there are several");
+  flag("--entry", "NAME", flags.entry, entry_help);
+  flag("-D", "NAME[=VALUE]", flags.defines, "Define a macro");
+  flag("-I", "DIR", flags.include_dirs, "Search this folder for headers");
+  flag("--max-stages", "N", flags.max_stages, "Peano's --aie-pipeliner-max-stagecount (3)");
+  flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
+}
+
+void add_run_flags(CLI::App& command, RunFlags& flags) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
   const auto repeated = [&](const char* name, const char* value, const char* help) {
     return command.add_option(name, CLI::callback_t{}, help)->type_name(value)->take_all();
   };
+  add_build_flags(command, flags.build, "The function to call, if there are several");
   const CLI::Option* argument = repeated("--arg", "ARG", "One for each parameter, in order");
   const CLI::Option* then =
       repeated("--then", "NAME", "Call this next, with the --args that follow");
-  flag("-D", "NAME[=VALUE]", flags.defines, "Define a macro");
-  flag("-I", "DIR", flags.include_dirs, "Search this folder for headers");
   flag("--calls", "N", flags.calls, "How many times to call (1)");
   flag("--seed", "N", flags.seed, "The seed of random: data (0)");
   flag("--rounding", "MODE", flags.rounding, "As aie_api names it (the reset mode, floor)");
   flag("--saturation", "MODE", flags.saturation, "none, saturate or symmetric (none)");
-  flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
   flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
   command.footer(run_footer);
 
   // Each --arg belongs to the --then before it.
   command.callback([&command, &flags, argument, then] {
+    flags.later_entries = then->results();
     auto next_argument = argument->results().begin();
-    auto next_entry = then->results().begin();
     for (const CLI::Option* option : command.parse_order()) {
-      if (option == argument) flags.steps.back().arguments.push_back(*next_argument++);
-      if (option == then) flags.steps.push_back({*next_entry++, {}});
+      if (option == argument) flags.arguments.back().push_back(*next_argument++);
+      if (option == then) flags.arguments.emplace_back();
     }
   });
+}
+
+void add_remarks_flags(CLI::App& command, RemarksFlags& flags) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  add_build_flags(command, flags.build, "The function to report on (every extern \"C\" one)");
+  flag("--baseline-sources", "DIR", flags.baseline, "Compare with the sources in this folder");
+  command
+      .add_option(
+          "--schedule",
+          [&flags](const CLI::results_t& words) {
+            flags.schedule = words.front();
+            return true;
+          },
+          "Print the schedule of the loop at this line, or of all innermost loops")
+      ->type_name("[LINE]")
+      ->expected(0, 1);
+  flag("--out", "FILE", flags.rows, "Write mlir-aie's rows.json");
+  flag("--meta", "FILE", flags.meta, "Write mlir-aie's meta.json");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  command.footer(remarks_footer);
 }
 
 int fail(const std::exception& error, ExitStatus status) {
@@ -68,15 +106,18 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Runs AMD AIE2 and AIE2P kernels from source, with no device.", "tilesim");
   app.set_version_flag("--version", "tilesim " TILESIM_VERSION);
   app.require_subcommand(1);
-  RunFlags flags;
+  RunFlags run;
   add_run_flags(*app.add_subcommand("run", "Run a kernel: its words, its traps and its cycles"),
-                flags);
+                run);
+  RemarksFlags remarks;
+  add_remarks_flags(*app.add_subcommand("remarks", "Predict each loop's schedule, with no data"),
+                    remarks);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_well : bad_request;
   }
-  return run_command(flags);
+  return app.got_subcommand("run") ? run_command(run) : remarks_command(remarks);
 }
 
 }  // namespace

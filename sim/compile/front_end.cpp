@@ -56,6 +56,7 @@ class EmitModule : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef file) override {
+    watch_for_chess_hints(clang.getPreprocessor(), unit_.chess_hints);
     generator_ = clang::CreateLLVMCodeGen(
         clang.getDiagnostics(), file, &clang.getVirtualFileSystem(), clang.getHeaderSearchOpts(),
         clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);

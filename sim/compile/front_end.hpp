@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/compile/build_request.hpp"
+#include "sim/compile/chess_hints.hpp"
 #include "sim/compile/signature.hpp"
 
 namespace llvm {
@@ -17,6 +18,7 @@ namespace tilesim::compile {
 struct TranslationUnit {
   std::unique_ptr<llvm::Module> module;  ///< Not yet optimised.
   std::vector<Signature> signatures;
+  std::vector<ChessHint> chess_hints;
   std::string warnings;
 };
 

@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "sim/compile/checks.hpp"
 #include "sim/compile/front_end.hpp"
@@ -11,28 +12,39 @@
 #include "sim/compile/link.hpp"
 #include "sim/compile/loop_hints.hpp"
 #include "sim/compile/machine_calls.hpp"
-#include "sim/compile/optimise.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::compile {
 namespace {
 
-Signature find_entry(const std::vector<Signature>& defined, const std::string& name) {
+// The `extern "C"` functions, or all of them where there is none.
+std::vector<std::string> entry_names(const std::vector<Signature>& defined) {
   const bool any_extern_c = std::ranges::any_of(defined, &Signature::is_extern_c);
-  std::vector<Signature> matches;
-  std::vector<std::string> candidates;
+  std::vector<std::string> names;
   for (const Signature& function : defined) {
-    const bool is_candidate = function.is_extern_c || !any_extern_c;
-    if (is_candidate) candidates.push_back(function.name);
-    if (name.empty() ? is_candidate : function.name == name) matches.push_back(function);
+    if (function.is_extern_c || !any_extern_c) names.push_back(function.name);
   }
-  if (matches.size() == 1) return matches.front();
-  if (candidates.empty()) {
+  if (names.empty()) {
     throw BadRequest("the source defines no function to call; does it need a -D flag?");
   }
+  return names;
+}
+
+Signature find_entry(const std::vector<Signature>& defined, const std::string& name) {
+  const std::vector<std::string> candidates = entry_names(defined);
   const std::string list = fmt::to_string(fmt::join(candidates, ", "));
-  if (name.empty()) throw BadRequest(fmt::format("choose a function with --entry: {}", list));
+  if (name.empty() && candidates.size() > 1) {
+    throw BadRequest(fmt::format("choose a function with --entry: {}", list));
+  }
+  std::vector<Signature> matches;
+  for (const Signature& function : defined) {
+    if (function.name == (name.empty() ? candidates.front() : name)) matches.push_back(function);
+  }
+  if (std::ranges::any_of(matches, &Signature::is_extern_c)) {
+    std::erase_if(matches, [](const Signature& function) { return !function.is_extern_c; });
+  }
+  if (matches.size() == 1) return matches.front();
   if (matches.empty()) {
     throw BadRequest(fmt::format("there is no entry '{}'; the source defines: {}", name, list));
   }
@@ -51,22 +63,30 @@ void collect_loops(const llvm::Function& function, std::vector<SourceLoop>& loop
   }
 }
 
-}  // namespace
-
-GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context) {
+TranslationUnit translate_and_link(const BuildRequest& request, llvm::LLVMContext& context) {
   if (request.sources.empty()) throw BadRequest("there is no source to compile");
-  GuestProgram program{request.target, request.max_stages, nullptr, {}, {}, {}};
+  TranslationUnit all;
   std::vector<std::unique_ptr<llvm::Module>> modules;
-  std::vector<Signature> defined;
   for (const Source& source : request.sources) {
     TranslationUnit unit = translate(source, request, context);
     modules.push_back(std::move(unit.module));
-    defined.insert(defined.end(), unit.signatures.begin(), unit.signatures.end());
-    program.warnings += unit.warnings;
+    llvm::append_range(all.signatures, unit.signatures);
+    llvm::append_range(all.chess_hints, unit.chess_hints);
+    all.warnings += unit.warnings;
   }
-  program.module = link(std::move(modules));
-  for (const std::string& name : request.entries) {
-    program.entries.push_back(find_entry(defined, name));
+  all.module = link(std::move(modules));
+  return all;
+}
+
+GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& entries,
+                    const BuildRequest& request) {
+  GuestProgram program{.target = request.target,
+                       .max_stages = request.max_stages,
+                       .module = std::move(sources.module),
+                       .chess_hints = std::move(sources.chess_hints),
+                       .warnings = std::move(sources.warnings)};
+  for (const std::string& name : entries) {
+    program.entries.push_back(find_entry(sources.signatures, name));
   }
 
   llvm::Module& module = *program.module;
@@ -82,10 +102,31 @@ GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext&
     if (is_users(function)) collect_loops(function, program.loops);
     insert_checks(function);
   }
-  optimise(module);
+  program.failed_pragmas = optimise(module);
   drop_unreached(module, program.entries);
   for (llvm::Function& function : module) legalise(function);
   return program;
+}
+
+}  // namespace
+
+GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context) {
+  return finish(translate_and_link(request, context), request.entries, request);
+}
+
+std::vector<GuestProgram> build_each_entry(const BuildRequest& request,
+                                           llvm::LLVMContext& context) {
+  const TranslationUnit all = translate_and_link(request, context);
+  std::vector<GuestProgram> programs;
+  for (const std::string& asked : request.entries) {
+    for (const std::string& name :
+         asked.empty() ? entry_names(all.signatures) : std::vector{asked}) {
+      programs.push_back(
+          finish({llvm::CloneModule(*all.module), all.signatures, all.chess_hints, all.warnings},
+                 {name}, request));
+    }
+  }
+  return programs;
 }
 
 }  // namespace tilesim::compile

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "sim/compile/build_request.hpp"
+#include "sim/compile/chess_hints.hpp"
+#include "sim/compile/optimise.hpp"
 #include "sim/compile/signature.hpp"
 
 namespace llvm {
@@ -25,11 +27,17 @@ struct GuestProgram {
   aie::Architecture target;
   unsigned max_stages;
   std::unique_ptr<llvm::Module> module;
-  std::vector<Signature> entries;  ///< In the order of the request.
-  std::vector<SourceLoop> loops;
-  std::string warnings;
+  std::vector<Signature> entries = {};  ///< In the order of the request.
+  std::vector<SourceLoop> loops = {};
+  std::vector<FailedPragma> failed_pragmas = {};
+  std::vector<ChessHint> chess_hints = {};  ///< Of all the sources, reached or not.
+  std::string warnings = {};
 };
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context);
+
+/// A program for each entry alone, from one reading of the sources. Here an empty name stands for
+/// every `extern "C"` function.
+std::vector<GuestProgram> build_each_entry(const BuildRequest& request, llvm::LLVMContext& context);
 
 }  // namespace tilesim::compile

@@ -1,6 +1,7 @@
 #include "sim/compile/optimise.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -11,6 +12,7 @@
 
 #include "sim/compile/checks.hpp"
 #include "sim/compile/cost_model.hpp"
+#include "sim/compile/guest_headers.hpp"
 #include "sim/compile/places.hpp"
 
 namespace tilesim::compile {
@@ -72,6 +74,21 @@ class LineKeeper {
   std::vector<std::pair<llvm::WeakVH, llvm::DebugLoc>> lines_;
 };
 
+struct FailedPragmaCollector : llvm::DiagnosticHandler {
+  bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+    const auto* failure = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationFailure>(&diagnostic);
+    if (failure == nullptr) return false;
+    const llvm::DiagnosticLocation at = failure->getLocation();
+    const SourceLocation loop =
+        at.isValid() ? SourceLocation{at.getRelativePath().str(), at.getLine(), at.getColumn()}
+                     : place_of(failure->getFunction());
+    if (!is_guest_header(loop.file)) failed.push_back({loop, failure->getMsg()});
+    return true;
+  }
+
+  std::vector<FailedPragma> failed;
+};
+
 // Peano simplifies a function before it must inline it, or restrict would be lost on the way. The
 // same is had by inlining our own headers first.
 void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
@@ -98,7 +115,7 @@ void set_peano_options() {
 
 }  // namespace
 
-void optimise(llvm::Module& module) {
+std::vector<FailedPragma> optimise(llvm::Module& module) {
   static std::once_flag options_set;
   std::call_once(options_set, set_peano_options);
 
@@ -132,8 +149,13 @@ void optimise(llvm::Module& module) {
   builder.registerModuleAnalyses(modules);
   builder.crossRegisterProxies(loops, functions, call_graph, modules);
 
+  auto collector = std::make_unique<FailedPragmaCollector>();
+  std::vector<FailedPragma>& failed = collector->failed;
+  module.getContext().setDiagnosticHandler(std::move(collector));
+
   inline_guest_headers(module, modules);
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+  return std::move(failed);
 }
 
 }  // namespace tilesim::compile

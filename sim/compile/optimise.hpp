@@ -1,12 +1,23 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "sim/source_location.hpp"
+
 namespace llvm {
 class Module;
 }
 
 namespace tilesim::compile {
 
+/// A loop pragma of the user's that the optimiser could not honour.
+struct FailedPragma {
+  SourceLocation loop;
+  std::string message;  ///< LLVM's own, as -Wpass-failed prints it.
+};
+
 /// LLVM's -O2 pipeline, with Peano's costs and without the vectorisers.
-void optimise(llvm::Module& module);
+std::vector<FailedPragma> optimise(llvm::Module& module);
 
 }  // namespace tilesim::compile

@@ -74,6 +74,19 @@ inline constexpr Trap emulated_f32{
     "emulated-f32", warning, "use bfloat16 operands, or split only the f32 one into bf16 limbs"};
 inline constexpr Trap assumed_semantics{"assumed-semantics", warning,
                                         "confirm these words on a device before you rely on them"};
+
+// Only the static report raises these.
+inline constexpr Trap failed_pragma{
+    "ignored-pragma", warning,
+    "a full unroll needs a constant trip count; make it one, or unroll by a factor"};
+inline constexpr Trap chess_hint{
+    "ignored-pragma", warning,
+    "Peano reads #pragma clang loop: min_iteration_count(N), unroll_count(N) or unroll(full)"};
+inline constexpr Trap not_pipelined{"not-pipelined", warning,
+                                    "try the loop's lever; --schedule LINE shows its empty slots"};
+inline constexpr Trap program_memory{"program-memory", warning,
+                                     "unroll less, or spread the functions over more cores"};
+inline constexpr Trap stack_over_budget{"stack-overflow", warning, stack_overflow.advice};
 }  // namespace trap
 
 }  // namespace tilesim

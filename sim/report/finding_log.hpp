@@ -23,6 +23,11 @@ class FindingLog {
     ++findings_[known->second].count;
   }
 
+  /// For what is found without running. The line's message lists each different one.
+  void note(const Trap& trap, const SourceLocation& place, const std::string& message) {
+    ++findings_[add(trap, place, message, true)].count;
+  }
+
   /// Errors first, then in the order that they sprang.
   [[nodiscard]] std::vector<Finding> findings() const;
 

@@ -1,0 +1,72 @@
+#include "sim/cli/command.hpp"
+
+#include <iostream>
+#include <utility>
+
+#include "sim/data/files.hpp"
+#include "sim/run/argument_text.hpp"
+
+namespace tilesim::cli {
+namespace {
+
+constexpr unsigned most_stages = 64;
+
+constexpr std::array<std::pair<std::string_view, aie::Architecture>, 4> target_names{{
+    {"aie2", aie::Architecture::aie2},
+    {"npu1", aie::Architecture::aie2},
+    {"aie2p", aie::Architecture::aie2p},
+    {"npu2", aie::Architecture::aie2p},
+}};
+
+// kernel.cc,-DX=1,-DY
+Source parse_source(std::string text) {
+  Source source;
+  for (std::size_t at; (at = text.rfind(",-D")) != std::string::npos; text.resize(at)) {
+    source.defines.insert(source.defines.begin(), text.substr(at + 3));
+  }
+  source.path = text;
+  return source;
+}
+
+}  // namespace
+
+BuildRequest BuildFlags::request() const {
+  BuildRequest request{{},
+                       choose(target_names, target, "--target"),
+                       {entry},
+                       defines,
+                       {include_dirs.begin(), include_dirs.end()}};
+  for (const std::string& source : sources) request.sources.push_back(parse_source(source));
+  if (max_stages) request.max_stages = parse_count(*max_stages, "--max-stages", most_stages);
+  if (request.max_stages == 0) throw BadRequest("--max-stages is at least 1");
+  return request;
+}
+
+std::uint32_t BuildFlags::stack_bytes() const {
+  return stack ? parse_count(*stack, "--stack", UINT32_MAX) : RunRequest().stack_bytes;
+}
+
+Outputs::Outputs(const std::vector<std::optional<std::string>>& names) {
+  for (const std::optional<std::string>& name : names) {
+    if (name == "-") {
+      if (std::exchange(takes_standard_output_, true)) {
+        throw BadRequest("only one report can go to standard output");
+      }
+    } else if (name) {
+      files_.emplace_back(*name);
+    }
+  }
+  check_writable(files_);
+}
+
+std::ostream& Outputs::text() const { return takes_standard_output_ ? std::cerr : std::cout; }
+
+void write_output(const std::optional<std::string>& name, const std::string& contents) {
+  if (name == "-") {
+    std::cout << contents;
+  } else if (name) {
+    replace_file(*name, contents);
+  }
+}
+
+}  // namespace tilesim::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cstdint>
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/compile/build_request.hpp"
+#include "sim/errors.hpp"
+
+// What the commands have in common.
+namespace tilesim::cli {
+
+enum ExitStatus { all_well = 0, found_errors = 1, bad_request = 2, cannot_build = 3 };
+
+/// The flags that say what to compile and how, as they were typed.
+struct BuildFlags {
+  std::vector<std::string> sources;
+  std::string target;
+  std::string entry;
+  std::vector<std::string> defines;
+  std::vector<std::string> include_dirs;
+  std::optional<std::string> max_stages, stack;
+
+  [[nodiscard]] BuildRequest request() const;
+  [[nodiscard]] std::uint32_t stack_bytes() const;
+};
+
+/// The files that a command was asked to write, as they were typed. "-" is standard output.
+class Outputs {
+ public:
+  /// Throws BadRequest unless all of them could be written.
+  explicit Outputs(const std::vector<std::optional<std::string>>& names);
+
+  /// Those that are not standard output.
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+  /// Where text for people goes: standard error when standard output is taken.
+  [[nodiscard]] std::ostream& text() const;
+
+ private:
+  std::vector<std::filesystem::path> files_;
+  bool takes_standard_output_ = false;
+};
+
+/// Does nothing when there is no name.
+void write_output(const std::optional<std::string>& name, const std::string& contents);
+
+/// The value that was typed for a flag, from its pairs of name and value. Throws BadRequest.
+template <class Names>
+auto choose(const Names& names, const std::string& typed, std::string_view flag) {
+  std::string spelling = typed;
+  for (char& c : spelling) c = c == '-' ? '_' : std::tolower(static_cast<unsigned char>(c));
+  std::vector<std::string_view> known;
+  for (const auto& [name, value] : names) {
+    if (name == spelling) return value;
+    known.push_back(name);
+  }
+  throw BadRequest(fmt::format("{} is one of {}, not '{}'", flag, fmt::join(known, ", "), typed));
+}
+
+}  // namespace tilesim::cli

@@ -1,0 +1,53 @@
+#include "sim/cli/remarks_command.hpp"
+
+#include <iostream>
+
+#include "sim/remarks/json.hpp"
+#include "sim/remarks/schedule_table.hpp"
+#include "sim/remarks/text.hpp"
+#include "sim/report/json.hpp"
+#include "sim/report/text.hpp"
+#include "sim/run/argument_text.hpp"
+
+namespace tilesim::cli {
+namespace {
+
+Remarks analyse(const RemarksFlags& flags) {
+  const RemarksRequest request{flags.build.request(), flags.build.stack_bytes(), flags.baseline};
+  try {
+    return remark_on(request);
+  } catch (const CannotBuild& error) {
+    write_output(flags.meta, remarks::failure_meta_json(request.build, error.what()));
+    write_output(flags.json, report::failure_json(error.what()));
+    throw;
+  }
+}
+
+}  // namespace
+
+ExitStatus remarks_command(const RemarksFlags& flags) {
+  const Outputs outputs({flags.rows, flags.meta, flags.json});
+  std::optional<unsigned> line;
+  if (flags.schedule && !flags.schedule->empty()) {
+    line = parse_count(*flags.schedule, "the line after --schedule", UINT32_MAX);
+  }
+
+  const Remarks found = analyse(flags);
+  const std::string schedules = flags.schedule ? remarks::schedule_tables(found, line) : "";
+  write_output(flags.rows, remarks::rows_json(found));
+  write_output(flags.meta, remarks::meta_json(found));
+  write_output(flags.json, remarks::to_json(found));
+
+  std::cerr << found.compiler_warnings;
+  for (const Finding& finding : found.findings) std::cerr << report::to_text(finding);
+  outputs.text() << remarks::to_text(found) << schedules;
+  if (!found.baseline) return all_well;
+
+  if (found.baseline->failure) throw CannotBuild("in the baseline, " + *found.baseline->failure);
+  if (found.baseline->warning)
+    std::cerr << "tilesim: warning: " << *found.baseline->warning << '\n';
+  outputs.text() << remarks::to_text(*found.baseline);
+  return all_well;
+}
+
+}  // namespace tilesim::cli

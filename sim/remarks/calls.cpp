@@ -1,0 +1,89 @@
+#include "sim/remarks/calls.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "sim/compile/legalise.hpp"
+#include "sim/compile/places.hpp"
+#include "sim/execute/library.hpp"
+#include "sim/execute/site_facts.hpp"
+#include "sim/schedule/select.hpp"
+
+namespace tilesim::remarks {
+namespace {
+
+bool is_timed(const llvm::Instruction& instruction, const std::string& routine) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const execute::LibraryFunction* known = execute::find_library_function(routine);
+  return !(call != nullptr && call->doesNotReturn()) && !(known != nullptr && known->prints);
+}
+
+// A call through a pointer may reach any function of its type whose address is taken.
+bool may_call(const llvm::CallInst& call, const llvm::Function& callee) {
+  if (!call.isIndirectCall()) return call.getCalledOperand() == &callee;
+  return callee.getFunctionType() == call.getFunctionType() && callee.hasAddressTaken();
+}
+
+class PathFinder {
+ public:
+  explicit PathFinder(const FrameSizes& frames) : frames_(frames) {}
+
+  // A function that is still being searched has no path yet, which is the answer for recursion.
+  std::optional<CallPath> from(const llvm::Function& function) {
+    if (const auto [known, is_new] = paths_.try_emplace(&function); !is_new) return known->second;
+    CallPath deepest;
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+      if (local != nullptr && !local->isStaticAlloca()) return std::nullopt;
+      const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call == nullptr || !schedule::is_real_call(*call)) continue;
+      for (const llvm::Function& callee : *function.getParent()) {
+        if (callee.isDeclaration() || !may_call(*call, callee)) continue;
+        const std::optional<CallPath> below = from(callee);
+        if (!below) return std::nullopt;
+        if (below->stack_bytes > deepest.stack_bytes) deepest = *below;
+      }
+    }
+    deepest.functions.insert(deepest.functions.begin(), llvm::demangle(function.getName()));
+    deepest.stack_bytes += frames_.at(&function);
+    return paths_[&function] = deepest;
+  }
+
+ private:
+  const FrameSizes& frames_;
+  std::unordered_map<const llvm::Function*, std::optional<CallPath>> paths_;
+};
+
+}  // namespace
+
+std::string routine_called(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) return compile::helper_routine(instruction);
+  const auto* callee = llvm::dyn_cast<llvm::Function>(call->getCalledOperand());
+  const bool is_routine =
+      callee != nullptr && callee->isDeclaration() && schedule::is_real_call(*call);
+  return is_routine ? callee->getName().str() : "";
+}
+
+std::vector<RoutineCall> routine_calls(const compile::GuestProgram& program) {
+  const execute::SiteFacts facts(program);
+  std::vector<RoutineCall> calls;
+  for (const llvm::Function& function : *program.module) {
+    const auto real = schedule::real_instructions(function);
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const std::string routine = real.contains(&instruction) ? routine_called(instruction) : "";
+      if (routine.empty()) continue;
+      calls.push_back({routine, compile::place_of(instruction),
+                       facts.is_in_loop(instruction) && is_timed(instruction, routine)});
+    }
+  }
+  return calls;
+}
+
+std::optional<CallPath> deepest_path(const llvm::Function& entry, const FrameSizes& frames) {
+  return PathFinder(frames).from(entry);
+}
+
+}  // namespace tilesim::remarks

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/compile/guest_program.hpp"
+
+namespace llvm {
+class Function;
+class Instruction;
+}  // namespace llvm
+
+namespace tilesim::remarks {
+
+/// The runtime routine or undefined function that an instruction calls, or "".
+std::string routine_called(const llvm::Instruction& instruction);
+
+struct RoutineCall {
+  std::string routine;
+  SourceLocation place;
+  bool is_hot;  ///< In a loop, and not a call that prints or never returns.
+};
+
+std::vector<RoutineCall> routine_calls(const compile::GuestProgram& program);
+
+using FrameSizes = std::unordered_map<const llvm::Function*, std::uint64_t>;
+
+struct CallPath {
+  std::vector<std::string> functions;
+  std::uint64_t stack_bytes = 0;
+};
+
+/// The path from `entry` whose frames add up to most. Empty when there is no bound.
+std::optional<CallPath> deepest_path(const llvm::Function& entry, const FrameSizes& frames);
+
+}  // namespace tilesim::remarks

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "sim/remarks/calls.hpp"
+#include "sim/remarks/remarks.hpp"
+#include "sim/report/finding_log.hpp"
+
+namespace tilesim::remarks {
+
+void note_findings(const BuildRemarks& build, std::span<const compile::ChessHint> hints,
+                   std::span<const RoutineCall> calls, std::uint32_t stack_budget,
+                   report::FindingLog& log);
+
+}  // namespace tilesim::remarks
