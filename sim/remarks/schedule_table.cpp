@@ -43,8 +43,9 @@ std::string schedule_table(const LoopReport& loop) {
   }
   for (const ScheduledInstruction& instruction : loop.instructions) {
     std::string& cell = rows[1 + instruction.cycle % bundles].at(1 + instruction.slot);
-    cell = fmt::format("{}{}:{}", cell == "." ? "" : cell + ' ', instruction.name,
-                       instruction.place.line);
+    if (cell == ".") cell.clear();
+    cell +=
+        fmt::format("{}{}:{}", cell.empty() ? "" : " ", instruction.name, instruction.place.line);
     if (loop.stages > 1) cell += fmt::format("[{}]", instruction.cycle / bundles);
   }
   return fmt::format("loop at {}:{}: predicted II {}, {}; each cell is operation:line{}\n{}",
