@@ -31,8 +31,6 @@ std::vector<std::string> clang_arguments(const Source& source, const BuildReques
       // Undefined behaviour must survive the optimiser to become a finding.
       "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-no-enable-noundef-analysis",
       "-fsanitize=return,unreachable", "-fsanitize-trap=return,unreachable",
-      // We supply these as calls, and LLVM's intrinsic for them returns a struct.
-      "-fno-builtin-frexp", "-fno-builtin-frexpf",
       // Findings need lines, with each file spelt as it was given.
       "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-ferror-limit", "10",
       "-ftemplate-backtrace-limit=6", "-disable-pragma-debug-crash"};

@@ -82,6 +82,7 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
       case llvm::Intrinsic::fabs:
         return with_sign(first, llvm::Constant::getNullValue(first->getType()));
       case llvm::Intrinsic::copysign: return with_sign(first, call.getArgOperand(1));
+      case llvm::Intrinsic::frexp: return call_frexp(call);
       case llvm::Intrinsic::is_fpclass:
         if (!is_bf16(first)) return nullptr;
         return builder_.CreateIntrinsic(call.getType(), llvm::Intrinsic::is_fpclass,
@@ -96,8 +97,7 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
       if (!call.isByValArgument(index)) continue;
       llvm::Type* type = call.getParamByValType(index);
       const llvm::Align alignment = call.getParamAlign(index).valueOrOne();
-      llvm::AllocaInst* copy =
-          llvm::IRBuilder<>(&call.getFunction()->getEntryBlock().front()).CreateAlloca(type);
+      llvm::AllocaInst* copy = add_local(type);
       copy->setAlignment(alignment);
       builder_.CreateLifetimeStart(copy);
       auto* transfer = builder_.CreateMemCpy(copy, alignment, call.getArgOperand(index), alignment,
@@ -196,6 +196,21 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
     llvm::Module& module = *builder_.GetInsertBlock()->getModule();
     return builder_.CreateCall(
         module.getOrInsertFunction(name, llvm::FunctionType::get(result, types, false)), args);
+  }
+
+  Value* call_frexp(llvm::IntrinsicInst& call) {
+    Value* real = call.getArgOperand(0);
+    Value* exponent = add_local(builder_.getInt32Ty());
+    Value* fraction =
+        call_library(is_f32(real) ? "frexpf" : "frexp", real->getType(), {real, exponent});
+    Value* pair = builder_.CreateInsertValue(llvm::PoisonValue::get(call.getType()), fraction, 0);
+    return builder_.CreateInsertValue(pair, builder_.CreateLoad(builder_.getInt32Ty(), exponent),
+                                      1);
+  }
+
+  llvm::AllocaInst* add_local(llvm::Type* type) {
+    llvm::BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
+    return llvm::IRBuilder<>(&entry.front()).CreateAlloca(type);
   }
 
   // llvm.sqrt.f32 is sqrtf, and so on.

@@ -94,6 +94,10 @@ struct FailedPragmaCollector : llvm::DiagnosticHandler {
 void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
   std::vector<llvm::Function*> held_back;
   for (llvm::Function& function : module) {
+    // Each returned struct would leave a restrict scope behind, which says nothing of the kernel.
+    if (!is_users(function) && function.hasParamAttribute(0, llvm::Attribute::StructRet)) {
+      function.removeParamAttr(0, llvm::Attribute::NoAlias);
+    }
     if (is_users(function) && function.hasFnAttribute(llvm::Attribute::AlwaysInline)) {
       function.removeFnAttr(llvm::Attribute::AlwaysInline);
       held_back.push_back(&function);

@@ -179,7 +179,7 @@ Value* CallTranslator::intrinsic(const llvm::CallInst& call, Values arguments) {
 Value* CallTranslator::library(const llvm::CallInst& call, const llvm::Function& callee,
                                Values arguments) {
   const std::string name = llvm::demangle(callee.getName());
-  if (call.doesNotReturn() || name == "__cxa_pure_virtual") {
+  if (name == "abort" || name == "__cxa_pure_virtual" || name.starts_with("std::__throw_")) {
     spring(call, trap::assertion_failed, "the kernel called " + name);
     return nothing(call);
   }

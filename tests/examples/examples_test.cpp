@@ -12,16 +12,17 @@ namespace {
 using Eigen::ArrayXd;
 using Eigen::MatrixXd;
 
-// Runs `check` on the example as built for each target. A sound example raises nothing.
+// Runs `check` on the example as built for each target. A sound example raises nothing, unless
+// its words rest on an assumed rule.
 template <class Check>
 void on_both_targets(const char* file, const Check& check) {
   for (const Architecture target : aie::architectures) {
     CAPTURE(name(target));
     const Guest guest(BuildRequest{{{source_dir() / "examples" / file}}, target});
     CHECK(guest.kernel.warnings() == "");
-    check(target, [&](std::vector<Argument> arguments) {
+    check(target, [&](std::vector<Argument> arguments, bool assumes = false) {
       Outcome outcome = guest.call(std::move(arguments));
-      CHECK(outcome.ids() == "");
+      CHECK(outcome.ids() == (assumes ? "assumed-semantics" : ""));
       return outcome;
     });
   }
@@ -126,9 +127,10 @@ TEST_CASE("the limb multiply example is within two ulps") {
 TEST_CASE("the table example gives the nearest bf16 for every code") {
   const ArrayXd codes = ArrayXd::LinSpaced(256, 0, 255).reverse();
   const ArrayXd expected = 1 / (1 + ((128 - codes) / 16).exp());
-  on_both_targets("sigmoid_table.cc", [&](Architecture, const auto& call) {
+  on_both_targets("sigmoid_table.cc", [&](Architecture target, const auto& call) {
     const Outcome outcome =
-        call({in(as<std::uint16_t>(row_major(codes))), out<std::uint16_t>(256), number(256)});
+        call({in(as<std::uint16_t>(row_major(codes))), out<std::uint16_t>(256), number(256)},
+             target == Architecture::aie2p);
     const auto words = outcome.words<std::uint16_t>(1);
     for (int index = 0; index < 256; ++index) {
       const double half_ulp = std::ldexp(1, std::ilogb(expected[index]) - 8);

@@ -125,7 +125,7 @@ TEST_CASE("srs divides, rounds and then saturates or wraps") {
             const Int value = shift < 0 ? in[i] * two_to(-shift) : rounded(in[i], shift, rounding);
             return fitted(value, 8 * narrow, is_signed, saturation);
           });
-          CHECK(machine.assumed() == (shift < 0 || (wide == 4 && shift > 31)));
+          CHECK(machine.assumed() == (shift < -4 || (wide == 4 && shift > 31)));
         }
       }
     }
