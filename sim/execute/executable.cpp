@@ -101,7 +101,7 @@ Executable::Executable(const BuildRequest& request) : target(request.target), ji
     symbols.emplace_back(&initialisers, add_entry_point(host, *function));
   }
   for (llvm::Function& function : *guest.module) {
-    if (!function.isDeclaration()) translate_function(function, host);
+    if (!function.isDeclaration()) translate_function(function, host, ledger);
   }
 
   std::string flaws;

@@ -8,6 +8,7 @@
 #include "sim/compile/signature.hpp"
 #include "sim/execute/globals.hpp"
 #include "sim/execute/guest_state.hpp"
+#include "sim/execute/ledger.hpp"
 
 namespace llvm::orc {
 class LLJIT;
@@ -25,6 +26,7 @@ struct Executable {
   std::vector<EntryPoint> entries;       ///< One for each signature.
   std::vector<EntryPoint> initialisers;  ///< Of the globals that need code for it.
   GlobalImage globals;
+  Ledger ledger;
   std::string warnings;
 
  private:

@@ -56,6 +56,7 @@ void GuestMemory::read(aie::Pointer from, std::span<std::uint8_t> bytes, Purpose
     std::ranges::fill(bytes, 0);
     return;
   }
+  banks_reached_ |= bank_bit(from);
   if (purpose == Purpose::exact) judge(from, access, false);
   std::ranges::copy(this->bytes(access), bytes.begin());
 }
@@ -64,6 +65,7 @@ void GuestMemory::write(aie::Pointer to, std::span<const std::uint8_t> bytes, Pu
   const Extent access{to.address(), static_cast<std::uint32_t>(bytes.size())};
   const bool is_overhang = purpose == Purpose::covering && access.begin == data_memory.end();
   if (is_overhang || !is_in_memory(access, true)) return;
+  banks_reached_ |= bank_bit(to);
   if (purpose == Purpose::exact) judge(to, access, true);
   std::ranges::copy(bytes, this->bytes(access).begin());
 }

@@ -28,11 +28,16 @@ class GuestMemory final : public aie::Memory {
   std::uint8_t* locate(const Site& site, aie::Pointer pointer);
 
   /// Names the site that is answerable for the calls below.
-  void act_for(const Site& site) { site_ = &site; }
+  void act_for(const Site& site) {
+    site_ = &site;
+    banks_reached_ = 0;
+  }
   void read(aie::Pointer from, std::span<std::uint8_t> bytes, Purpose purpose) override;
   void write(aie::Pointer to, std::span<const std::uint8_t> bytes, Purpose purpose) override;
   void mean_to_read(aie::Pointer from, unsigned size) override;
   void mean_to_write(aie::Pointer to, unsigned size) override;
+  /// The bank_bit()s of the reads and writes since act_for().
+  [[nodiscard]] std::uint64_t banks_reached() const { return banks_reached_; }
 
   /// A function with a restrict parameter begins, with these pointers.
   void enter_restrict_scope(std::span<const std::uint64_t> pointers);
@@ -67,6 +72,7 @@ class GuestMemory final : public aie::Memory {
   std::vector<Region> regions_;
   report::FindingLog& log_;
   const Site* site_ = nullptr;
+  std::uint64_t banks_reached_ = 0;
   std::array<std::uint8_t, max_access_bytes> scratch_{};
 
   // Bytes are tracked one by one only while two pointers of a restrict scope share an object.

@@ -32,6 +32,11 @@ struct Extent {
 
 inline constexpr Extent data_memory{models::aie::data_memory_base, models::aie::data_memory_bytes};
 
+/// Each bank of the address space is a bit, so that a word holds a set of them.
+constexpr std::uint64_t bank_bit(aie::Pointer pointer) {
+  return std::uint64_t{1} << (pointer.bits & aie::Pointer::address_mask) / models::aie::bank_bytes;
+}
+
 constexpr aie::Pointer pointer_to(Extent object) {
   return {std::uint64_t{object.size} << object_size_shift |
           std::uint64_t{object.begin - data_memory.begin} << object_offset_shift | borrow_stop |

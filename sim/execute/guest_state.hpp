@@ -16,6 +16,7 @@ inline constexpr unsigned max_arguments = 64;
 struct GuestState {
   Machine* machine = nullptr;
   models::aie::Clock* clock = nullptr;
+  std::uint64_t* counts = nullptr;  ///< One for each counter of the Ledger.
   std::uint32_t stack_pointer = 0;
 
   /// The scalar arguments of an entry, a marker or a library call, each widened with zeros.

@@ -30,6 +30,10 @@ class HostBuilder : public llvm::IRBuilder<> {
   llvm::Value* address_of(llvm::Value* pointer) {
     return CreateAnd(pointer, aie::Pointer::address_mask);
   }
+  llvm::Value* bank_bit(llvm::Value* pointer) {
+    return CreateShl(getInt64(1),
+                     CreateUDiv(address_of(pointer), getInt64(models::aie::bank_bytes)));
+  }
   llvm::Value* pointer_at(llvm::Value* address) {
     return CreateOr(address_of(CreateZExtOrTrunc(address, getInt64Ty())), borrow_stop);
   }

@@ -34,25 +34,26 @@ std::string name_in(const Names& names, Mode mode) {
 }  // namespace
 
 Machine::Machine(models::aie::CoreServices& core, aie::Architecture target,
-                 std::vector<Region> regions, Limits limits, std::ostream* output,
-                 report::FindingLog& log)
+                 std::vector<Region> regions, Limits limits, std::size_t counters,
+                 std::ostream* output, report::FindingLog& log)
     : core_(core),
       limits_(limits),
       log_(log),
       memory_(core.data_memory(), std::move(regions), log),
-      console_(output) {
+      console_(output),
+      stopwatch_(counters) {
   context_.architecture = target;
   context_.memory = &memory_;
   state_.machine = this;
   state_.clock = &core.clock();
+  state_.counts = stopwatch_.counts();
 }
 
 void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
                    const SourceLocation& place) {
   std::ranges::copy(arguments, state_.words.begin());
   state_.stack_pointer = data_memory.begin;
-  call_start_ = state_.clock->cycle;
-  first_event0_ = open_event0_ = last_event1_ = std::nullopt;
+  stopwatch_.begin_call(state_.clock->cycle);
   memory_.enter_restrict_scope({});
 
   context_.modes = core_.modes();
@@ -60,11 +61,6 @@ void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
   check_cycle_limit(place);
   report_mode_leaks(core_.modes());
   core_.modes() = context_.modes;
-}
-
-std::uint64_t Machine::call_cycles() const {
-  if (first_event0_ && last_event1_) return *last_event1_ - *first_event0_;
-  return state_.clock->cycle - call_start_;
 }
 
 void Machine::finish() {
@@ -77,6 +73,11 @@ void Machine::finish() {
     return fmt::format("frames need {} bytes, so they ran over the {}-byte stack into what follows",
                        stack_peak_, limits_.stack_bytes);
   });
+}
+
+void Machine::charge(std::uint64_t cycles) {
+  state_.clock->cycle += cycles;
+  state_.counts[library_call_->counter] += cycles;
 }
 
 void Machine::assume(const Site& site, const char* rule) {
@@ -107,10 +108,11 @@ std::uint64_t Machine::issue(const Site& site) {
         trap_for(notice->kind), site.place, [&] { return std::string(notice->what); }, notice);
   }
   context_.notices.clear();
-  return 0;
+  return memory_.banks_reached();
 }
 
 std::uint64_t Machine::call_library(const Site& site) {
+  library_call_ = &site;
   memory_.act_for(site);
   return site.function->call(*this, site, std::span(state_.words).first(site.operands.size()));
 }
@@ -134,16 +136,8 @@ std::uint64_t Machine::synchronise(const Site& site) {
 }
 
 std::uint64_t Machine::signal_event(const Site& /*site*/) {
-  const std::uint64_t now = state_.clock->cycle;
-  if (state_.words[0] == 0) {
-    open_event0_ = now;
-    if (!first_event0_) first_event0_ = now;
-  } else if (state_.words[0] == 1 && first_event0_) {
-    last_event1_ = now;
-    if (open_event0_ && intervals_.size() < max_intervals)
-      intervals_.push_back(now - *open_event0_);
-    open_event0_.reset();
-  }
+  if (state_.words[0] == 0) stopwatch_.event0(state_.clock->cycle);
+  if (state_.words[0] == 1) stopwatch_.event1(state_.clock->cycle);
   return 0;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <iosfwd>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,6 +8,7 @@
 #include "sim/execute/console.hpp"
 #include "sim/execute/guest_memory.hpp"
 #include "sim/execute/guest_state.hpp"
+#include "sim/execute/stopwatch.hpp"
 
 namespace tilesim::execute {
 
@@ -23,19 +23,16 @@ struct Limits {
 /// Everything that a kernel's host code cannot do by itself, on behalf of one core.
 class Machine {
  public:
-  /// More marked intervals than this are counted in `cycles` but not listed.
-  static constexpr std::size_t max_intervals = 1 << 20;
-
   Machine(models::aie::CoreServices& core, aie::Architecture target, std::vector<Region> regions,
-          Limits limits, std::ostream* output, report::FindingLog& log);
+          Limits limits, std::size_t counters, std::ostream* output, report::FindingLog& log);
 
   /// Runs one call, or throws Stop. `place` is where the function is defined.
   void call(EntryPoint entry, std::span<const std::uint64_t> arguments,
             const SourceLocation& place);
 
-  /// Of the latest call: from its first event0() to its last event1(), or else the whole of it.
-  [[nodiscard]] std::uint64_t call_cycles() const;
-  [[nodiscard]] const std::vector<std::uint64_t>& intervals() const { return intervals_; }
+  /// Counts the latest call, finished or not, into the stopwatch's totals. Returns its cycles.
+  std::uint64_t count_call() { return stopwatch_.count_call(state_.clock->cycle); }
+  [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
   [[nodiscard]] std::uint64_t stack_peak() const { return stack_peak_; }
 
   /// Raises what can only be told at the end of a run.
@@ -43,12 +40,13 @@ class Machine {
 
   GuestMemory& memory() { return memory_; }
   Console& console() { return console_; }
-  void charge(std::uint64_t cycles) { state_.clock->cycle += cycles; }
+  /// Spends cycles inside the library call under way.
+  void charge(std::uint64_t cycles);
   void assume(const Site& site, const char* rule);
 
   // The services that host code calls. Arguments beyond the site are in GuestState.
   std::uint64_t locate(const Site& site);
-  std::uint64_t issue(const Site& site);
+  std::uint64_t issue(const Site& site);  ///< Returns the banks that the operation reached.
   std::uint64_t call_library(const Site& site);
   std::uint64_t grow_stack(const Site& site);
   std::uint64_t synchronise(const Site& site);
@@ -69,9 +67,8 @@ class Machine {
   aie::Context context_;
   GuestState state_;
 
-  std::uint64_t call_start_ = 0;
-  std::optional<std::uint64_t> first_event0_, open_event0_, last_event1_;
-  std::vector<std::uint64_t> intervals_;
+  Stopwatch stopwatch_;
+  const Site* library_call_ = nullptr;
 
   std::uint64_t stack_peak_ = 0;
   const Site* first_overflow_ = nullptr;

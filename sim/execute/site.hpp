@@ -37,6 +37,7 @@ struct Site {
   // A machine operation or a library call.
   const aie::Operation* row = nullptr;
   const LibraryFunction* function = nullptr;
+  std::size_t counter = 0;  ///< For the cycles of a library call that depend on its data.
   std::vector<Shape> operands;
   Shape result;
   std::bitset<aie::Register::capacity> live_lanes;

@@ -110,7 +110,8 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
         builder_.field(offsetof(GuestState, operands) + index * sizeof(aie::Register)),
         llvm::Align(alignof(aie::Register)));
   }
-  builder_.call<&Machine::issue>(site);
+  Value* banks = builder_.call<&Machine::issue>(site);
+  if (meter_.shares_a_bundle(call)) meter_.stall_if_banks_meet(call, banks);
   if (call.getType()->isVoidTy()) return nullptr;
   return builder_.CreateAlignedLoad(host_.type_for(call.getType()),
                                     builder_.field(offsetof(GuestState, result)),
@@ -196,6 +197,7 @@ Value* CallTranslator::library(const llvm::CallInst& call, const llvm::Function&
   if (!function->prints) note_libcall(call, name);
   Site& site = site_for(call);
   site.function = function;
+  site.counter = meter_.add_counter(call, Cause::runtime_call);
   Value* result = builder_.call<&Machine::call_library>(site, arguments);
   if (call.getType()->isVoidTy()) return nullptr;
   return builder_.from_word(result, host_.type_for(call.getType()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/execute/cycle_meter.hpp"
 #include "sim/execute/host_builder.hpp"
 #include "sim/execute/host_module.hpp"
 #include "sim/execute/live_lanes.hpp"
@@ -12,8 +13,9 @@ class CallTranslator {
  public:
   using Values = llvm::ArrayRef<llvm::Value*>;
 
-  CallTranslator(HostModule& host, HostBuilder& builder, const llvm::Function& guest)
-      : host_(host), builder_(builder), live_lanes_(guest, host.guest.target) {}
+  CallTranslator(HostModule& host, HostBuilder& builder, CycleMeter& meter,
+                 const llvm::Function& guest)
+      : host_(host), builder_(builder), meter_(meter), live_lanes_(guest, host.guest.target) {}
 
   /// `operands` are the host's values for the arguments, and last for the callee.
   llvm::Value* translate(const llvm::CallInst& call, Values operands);
@@ -35,6 +37,7 @@ class CallTranslator {
 
   HostModule& host_;
   HostBuilder& builder_;
+  CycleMeter& meter_;
   LiveLanes live_lanes_;
 };
 

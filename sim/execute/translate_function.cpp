@@ -22,12 +22,13 @@ using llvm::Value;
 // Each visit emits an instruction's host code, and returns its value.
 class Translator : public llvm::InstVisitor<Translator, Value*> {
  public:
-  Translator(llvm::Function& guest, HostModule& host)
+  Translator(llvm::Function& guest, HostModule& host, Ledger& ledger)
       : guest_(guest),
         host_(host),
         builder_(*host.function_for(guest)),
-        calls_(host, builder_, guest),
-        plan_(schedule::plan_function(guest, host.guest.target, host.guest.max_stages)) {}
+        plan_(schedule::plan_function(guest, host.guest.target, host.guest.max_stages)),
+        meter_(plan_, ledger, builder_),
+        calls_(host, builder_, meter_, guest) {}
 
   void run() {
     const llvm::ReversePostOrderTraversal<llvm::Function*> order(&guest_);
@@ -181,7 +182,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     for (llvm::Argument& parameter : guest_.args()) {
       values_[&parameter] = function.getArg(parameter.getArgNo() + 1);
     }
-    clock_ = builder_.CreateLoad(builder_.getPtrTy(), builder_.field(offsetof(GuestState, clock)));
+    meter_.enter();
     callers_stack_pointer_ = builder_.CreateLoad(
         builder_.getInt32Ty(), builder_.field(offsetof(GuestState, stack_pointer)));
     frame_base_ = builder_.call<&Machine::grow_stack>(host_.add_site(place_of(guest_)),
@@ -194,11 +195,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     builder_.SetInsertPoint(llvm::cast<llvm::BasicBlock>(values_[&block]));
     last_block_of_[&block] = nullptr;
     for (Instruction& instruction : block) {
-      if (const auto charge = plan_.charges.find(&instruction); charge != plan_.charges.end()) {
-        Value* cycle = builder_.CreateLoad(builder_.getInt64Ty(), clock_);
-        builder_.CreateStore(builder_.CreateAdd(cycle, builder_.getInt64(charge->second.cycles)),
-                             clock_);
-      }
+      meter_.pay_before(instruction);
       const bool jumps_back =
           instruction.isTerminator() && llvm::any_of(llvm::successors(&block), [&](auto* next) {
             return last_block_of_.contains(next);
@@ -227,9 +224,10 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
   void watch_the_horizon(SourceLocation place) {
     Value* horizon = builder_.CreateLoad(
         builder_.getInt64Ty(),
-        builder_.CreatePtrAdd(clock_, builder_.getInt64(offsetof(models::aie::Clock, horizon))));
+        builder_.CreatePtrAdd(meter_.clock(),
+                              builder_.getInt64(offsetof(models::aie::Clock, horizon))));
     builder_.when(
-        builder_.CreateICmpUGT(builder_.CreateLoad(builder_.getInt64Ty(), clock_), horizon),
+        builder_.CreateICmpUGT(builder_.CreateLoad(builder_.getInt64Ty(), meter_.clock()), horizon),
         [&] { builder_.call<&Machine::synchronise>(host_.add_site(std::move(place))); });
   }
 
@@ -309,6 +307,8 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     site.writes = llvm::isa<llvm::StoreInst>(access);
     site.scopes = host_.facts.restrict_scopes(access);
     Value* pointer = value_of(*llvm::getLoadStorePointerOperand(&access));
+    if (meter_.shares_a_bundle(access))
+      meter_.stall_if_banks_meet(access, builder_.bank_bit(pointer));
     return builder_.CreateIntToPtr(builder_.call<&Machine::locate>(site, {pointer}),
                                    builder_.getPtrTy());
   }
@@ -316,18 +316,20 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
   llvm::Function& guest_;
   HostModule& host_;
   HostBuilder builder_;
-  CallTranslator calls_;
   schedule::Plan plan_;
+  CycleMeter meter_;
+  CallTranslator calls_;
 
   llvm::DenseMap<const Value*, Value*> values_;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::BasicBlock*> last_block_of_;
-  Value* clock_ = nullptr;
   Value* callers_stack_pointer_ = nullptr;
   Value* frame_base_ = nullptr;
 };
 
 }  // namespace
 
-void translate_function(llvm::Function& guest, HostModule& host) { Translator(guest, host).run(); }
+void translate_function(llvm::Function& guest, HostModule& host, Ledger& ledger) {
+  Translator(guest, host, ledger).run();
+}
 
 }  // namespace tilesim::execute

@@ -11,6 +11,7 @@ namespace tilesim::report {
 namespace {
 
 constexpr std::size_t longest_quoted_line = 200;
+constexpr std::size_t hottest_shown = 3;
 
 // Empty where the file cannot be read again, as with a source that was given as text.
 std::string quote(const SourceLocation& place) {
@@ -42,6 +43,35 @@ std::string cycles_of(std::size_t entry, std::size_t entries, const RunResult& r
   return fmt::format("{} predicted for each of {} calls", range, cycles.size());
 }
 
+std::string loop_text(const LoopReport& loop) {
+  const bool is_pipelined = loop.pipeliner != LoopReport::Pipeliner::none;
+  return fmt::format("{}:{}  II {}, {}", loop.place.file, loop.place.line, loop.ii,
+                     is_pipelined ? counted(loop.stages, "stage") : "not pipelined");
+}
+
+std::string profile_text(const Profile& profile) {
+  const std::uint64_t total = profile.cycles.total();
+  if (total == 0) return "";
+  const auto percent = [&](std::uint64_t cycles) {
+    return cycles * 100 < total ? "<1%" : fmt::format("{:.0f}%", 100.0 * cycles / total);
+  };
+  std::vector<std::string> causes;
+  for (const auto& [cause, name] : named_causes) {
+    if (profile.cycles[cause] == 0) continue;
+    causes.push_back(fmt::format("{} {}", percent(profile.cycles[cause]), name));
+    std::ranges::replace(causes.back(), '_', ' ');
+  }
+  std::string text = fmt::format("  predicted causes: {}\n", fmt::join(causes, ", "));
+  const auto list = [&](const char* kind, const auto& parts, const auto& describe) {
+    for (const auto& part : std::span(parts).first(std::min(parts.size(), hottest_shown))) {
+      text += fmt::format("  {:>4} {} {}\n", percent(part.cycles.total()), kind, describe(part));
+    }
+  };
+  list("in the loop at", profile.loops, [](const auto& loop) { return loop_text(loop.schedule); });
+  list("on the line at", profile.lines, [](const auto& line) { return to_string(line.place); });
+  return text;
+}
+
 }  // namespace
 
 std::string to_text(const Finding& finding) {
@@ -58,6 +88,7 @@ std::string summary(const Kernel& kernel, const RunResult& result) {
     text += fmt::format("{} on {}: {}\n", entries[entry].name, name(kernel.target()),
                         cycles_of(entry, entries.size(), result));
   }
+  text += profile_text(result.profile);
   if (result.findings.empty()) return text + "no findings\n";
   const std::size_t errors = result.error_count();
   return text + fmt::format("{}, {}{}\n", counted(errors, "error"),

@@ -12,6 +12,7 @@ namespace {
 
 using execute::data_memory;
 using execute::Extent;
+using models::aie::bank_bytes;
 
 constexpr std::uint32_t boundary = 64;
 
@@ -19,39 +20,61 @@ struct Gap {
   std::uint64_t begin, end;
 };
 
-// First fit, with those that name a bank going first. A buffer may run on into the next bank only
-// if it is larger than one.
-std::optional<std::vector<Extent>> fit(std::span<const Room> rooms, Gap free, std::uint32_t guard) {
+enum class Layout { spread, packed };
+
+// What is left of data memory, handed out first fit.
+class FreeSpace {
+ public:
+  FreeSpace(Gap free, std::uint32_t guard) : gaps_{free}, guard_(guard) {}
+
+  std::optional<Extent> take(const Room& room, Gap allowed) {
+    const std::uint64_t size = room.offset + room.bytes;
+    const auto start_in = [&](const Gap& gap) {
+      return (std::max(gap.begin, allowed.begin) + boundary - 1) / boundary * boundary;
+    };
+    const auto gap = std::ranges::find_if(gaps_, [&](const Gap& candidate) {
+      return start_in(candidate) + size <= std::min(candidate.end, allowed.end);
+    });
+    if (gap == gaps_.end()) return std::nullopt;
+
+    const std::uint64_t start = start_in(*gap);
+    const Gap before{gap->begin, start - guard_};
+    gap->begin = start + size + guard_;
+    gaps_.insert(gap, before);
+    return Extent{static_cast<std::uint32_t>(start + room.offset),
+                  static_cast<std::uint32_t>(room.bytes)};
+  }
+
+ private:
+  std::vector<Gap> gaps_;
+  std::uint32_t guard_;
+};
+
+// A buffer may run on from the bank that it names only if it is larger than one.
+Gap named_banks(const Room& room) {
+  const std::uint64_t begin = data_memory.begin + *room.bank * bank_bytes;
+  return {begin, begin + (room.offset + room.bytes + bank_bytes - 1) / bank_bytes * bank_bytes};
+}
+
+std::optional<std::vector<Extent>> fit(std::span<const Room> rooms, Gap free, Layout layout,
+                                       std::uint32_t guard) {
   std::vector<std::size_t> order(rooms.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_partition(order,
                                 [&](std::size_t index) { return rooms[index].bank.has_value(); });
 
-  std::vector<Gap> gaps{free};
+  FreeSpace space(free, guard);
   std::vector<Extent> extents(rooms.size());
+  Gap next_banks = free;
   for (const std::size_t index : order) {
     const Room& room = rooms[index];
-    const std::uint64_t size = room.offset + room.bytes;
-    Gap allowed = free;
-    if (room.bank) {
-      const std::uint64_t banks = (size + models::aie::bank_bytes - 1) / models::aie::bank_bytes;
-      allowed.begin = data_memory.begin + *room.bank * models::aie::bank_bytes;
-      allowed.end = allowed.begin + banks * models::aie::bank_bytes;
+    std::optional<Extent> extent = space.take(room, room.bank ? named_banks(room) : next_banks);
+    if (!extent && !room.bank) extent = space.take(room, free);
+    if (!extent) return std::nullopt;
+    extents[index] = *extent;
+    if (layout == Layout::spread && !room.bank) {
+      next_banks.begin = (extent->end() + bank_bytes - 1) / bank_bytes * bank_bytes;
     }
-    const auto start_in = [&](const Gap& gap) {
-      return (std::max(gap.begin, allowed.begin) + boundary - 1) / boundary * boundary;
-    };
-    const auto gap = std::ranges::find_if(gaps, [&](const Gap& candidate) {
-      return start_in(candidate) + size <= std::min(candidate.end, allowed.end);
-    });
-    if (gap == gaps.end()) return std::nullopt;
-
-    const std::uint64_t start = start_in(*gap);
-    extents[index] = {static_cast<std::uint32_t>(start + room.offset),
-                      static_cast<std::uint32_t>(room.bytes)};
-    const Gap before{gap->begin, start - guard};
-    gap->begin = start + size + guard;
-    gaps.insert(gap, before);
   }
   return extents;
 }
@@ -61,10 +84,12 @@ std::optional<std::vector<Extent>> fit(std::span<const Room> rooms, Gap free, st
 std::vector<Extent> place_buffers(std::span<const Room> rooms, std::uint32_t stack_bytes,
                                   std::uint32_t globals_bytes) {
   const Gap free{std::uint64_t{data_memory.begin} + stack_bytes, data_memory.end() - globals_bytes};
-  // Guards are a luxury: what fits the device must fit here.
-  for (const std::uint32_t guard : {boundary, 0U}) {
-    const auto extents = fit(rooms, free, guard);
-    if (extents && free.begin <= free.end) return *extents;
+  // Guards and a bank each are luxuries: what fits the device must fit here.
+  for (const Layout layout : {Layout::spread, Layout::packed}) {
+    for (const std::uint32_t guard : {boundary, 0U}) {
+      const auto extents = fit(rooms, free, layout, guard);
+      if (extents && free.begin <= free.end) return *extents;
+    }
   }
 
   std::uint64_t total = std::uint64_t{stack_bytes} + globals_bytes;

@@ -17,7 +17,8 @@ struct Room {
 };
 
 /// Places buffers between the stack, which is at the bottom of data memory, and the globals, which
-/// are at its top. Throws BadRequest, with every size, if they do not fit.
+/// are at its top. Those that name no bank take the banks in turn, as upstream's allocator has it,
+/// or else are packed. Throws BadRequest, with every size, if they do not fit.
 std::vector<execute::Extent> place_buffers(std::span<const Room> rooms, std::uint32_t stack_bytes,
                                            std::uint32_t globals_bytes);
 

@@ -24,7 +24,7 @@ class Harness final : public models::aie::Program {
     core.modes().rounding_chosen = request_.rounding.has_value();
     core.modes().saturation = request_.saturation;
     Machine machine(core, code_.target, regions(), {request_.stack_bytes, request_.max_cycles},
-                    request_.output, log_);
+                    code_.ledger.counter_count(), request_.output, log_);
     load_once(machine.memory());
     for (std::uint32_t call = 0; call < request_.calls && !result_.stopped; ++call) {
       load_tiles(machine.memory(), call);
@@ -33,13 +33,14 @@ class Harness final : public models::aie::Program {
         call_steps(machine);
         check_written(machine.memory());
       } catch (const execute::Stop&) {
-        result_.cycles.push_back(machine.call_cycles());
+        result_.cycles.push_back(machine.count_call());
         result_.stopped = true;
       }
       save_tiles(machine.memory(), call);
     }
     machine.finish();
-    result_.intervals = machine.intervals();
+    result_.intervals = machine.stopwatch().intervals();
+    result_.profile = code_.ledger.profile(machine.stopwatch().totals());
     result_.stack_bytes = machine.stack_peak();
     result_.findings = log_.findings();
   }
@@ -102,7 +103,7 @@ class Harness final : public models::aie::Program {
     for (std::size_t step = 0; step < request_.steps.size(); ++step) {
       const std::size_t entry = request_.steps[step].entry;
       machine.call(code_.entries[entry], binding_.words[step], code_.signatures[entry].location);
-      result_.cycles.push_back(machine.call_cycles());
+      result_.cycles.push_back(machine.count_call());
     }
   }
 

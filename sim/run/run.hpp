@@ -11,6 +11,7 @@
 #include "isa/aie/modes.hpp"
 #include "sim/data/array.hpp"
 #include "sim/report/finding.hpp"
+#include "sim/report/profile.hpp"
 #include "sim/run/kernel.hpp"
 
 namespace tilesim {
@@ -64,6 +65,7 @@ struct RunResult {
   std::map<std::size_t, Array> outputs;
   std::vector<std::uint64_t> cycles;     ///< Predicted, for each call of each step, in order.
   std::vector<std::uint64_t> intervals;  ///< Predicted, from each event0() to the next event1().
+  Profile profile;                       ///< Divides the sum of `cycles`.
   std::uint64_t stack_bytes = 0;         ///< The deepest that the frames reached.
   bool stopped = false;                  ///< An error kept the run from reaching its end.
   std::vector<Finding> findings;

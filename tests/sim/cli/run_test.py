@@ -100,6 +100,11 @@ def test_then_shares_memory_and_json_has_standard_output_to_itself():
     report = json.loads(result.stdout)
     assert (report["schema"], report["target"], report["entry"]) == (1, "aie2", "copy")
     assert len(report["cycles"]) == 2 and report["findings"] == []
+    profile = report["profile"]
+    assert list(profile["causes"]) == ["issue", "latency", "spill", "runtime_call", "bank"]
+    assert profile["cycles"] == sum(profile["causes"].values()) == sum(report["cycles"])
+    assert profile["cycles"] == sum(line["cycles"] for line in profile["lines"])
+    assert profile["cycles"] == sum(loop["cycles"] for loop in profile["loops"]) + profile["outside_loops"]
     assert "summed" in result.stderr
     assert np.array_equal(np.load("y.npy")[:16], X[:16] + 2 * X[8:])
 

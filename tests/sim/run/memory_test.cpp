@@ -103,7 +103,7 @@ TEST_CASE("accesses are judged against the buffer that their pointer came from")
   }
   CHECK(call("store", -1).error_count() == 1);
 
-  const Outcome leap = call("store", 32);  // Over the guard, and into the next buffer.
+  const Outcome leap = call("store", (0x74000 - 0x70400) / 4);  // Into the next bank's buffer.
   CHECK(leap.words<std::int32_t>(1)[0] == 7);
   CHECK(leap.findings.at(0).message.ends_with("into 'y'"));
 
@@ -174,6 +174,22 @@ TEST_CASE("buffers lie where they are asked to, and may fill the tile") {
         Words{0x70400, 0x78005});
   CHECK(guest.call({in(Bytes(32768)), in(Bytes(31680)), out<std::int32_t>(2)}).ids() == "");
   CHECK_THROWS((void)guest.call({in(Bytes(32768)), in(Bytes(31681)), out<std::int32_t>(2)}));
+}
+
+TEST_CASE("buffers take the banks in turn, and are packed when that would not fit") {
+  const Guest guest(Architecture::aie2p, R"(
+    extern "C" void f(uint8* a, uint8* b, uint8* c, uint8* d, unsigned* where) {
+      uint8* all[] = {a, b, c, d, (uint8*)where};
+      for (int i = 0; i < 5; ++i) where[i] = (unsigned)all[i];
+    })");
+  const auto addresses = [&](unsigned a, unsigned b, unsigned c, unsigned d) {
+    return guest
+        .call({in(Bytes(a)), in(Bytes(b)), in(Bytes(c)), in(Bytes(d)), out<std::int32_t>(5)})
+        .words<std::int32_t>(4);
+  };
+  CHECK(addresses(64, 64, 64, 64) == Words{0x70400, 0x74000, 0x78000, 0x7C000, 0x70480});
+  CHECK(addresses(0x4000, 64, 64, 64) == Words{0x70400, 0x78000, 0x7C000, 0x74440, 0x78080});
+  CHECK(addresses(64, 64, 64, 0xC000) == Words{0x70400, 0x70480, 0x70500, 0x70580, 0x7C5C0});
 }
 
 }  // namespace tilesim::test

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/report/profile.hpp"
+#include "sim/schedule/plan.hpp"
+
+namespace tilesim::execute {
+
+/// What each of a run's counters stands for. Host code only counts; this turns counts into cycles.
+class Ledger {
+ public:
+  /// Returns the index that the first of them gets, by which shares name a loop.
+  std::size_t add_loops(std::span<const LoopReport> loops);
+  /// Returns a new counter, each count of which costs `shares`.
+  std::size_t add_counter(std::vector<schedule::Share> shares);
+
+  [[nodiscard]] std::size_t counter_count() const { return counters_.size(); }
+  [[nodiscard]] Profile profile(std::span<const std::uint64_t> counts) const;
+
+ private:
+  std::vector<LoopReport> loops_;
+  std::vector<std::vector<schedule::Share>> counters_;
+};
+
+}  // namespace tilesim::execute
