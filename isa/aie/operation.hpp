@@ -37,7 +37,7 @@ enum class Flow {
 };
 
 /// An operation on one architecture. The result is written at stage `latency`, and operands are
-/// read at stage 1, so a reader issues `latency` bundles later unless the last two fields help.
+/// read at stage 1, so a reader issues `latency` bundles later unless it reads late or by a bypass.
 struct Issue {
   Slots slots = slot::none;  ///< None for a marker, or for the second result of an instruction.
   std::uint8_t latency = 0;
@@ -45,16 +45,22 @@ struct Issue {
   std::uint8_t accumulator_stage = 1;  ///< When it reads operands of its result's type.
   bool bypass = false;                 ///< One bundle sooner into its slot's other bypass users.
   Slots holds = slot::none;            ///< Units that it keeps busy beside its slot.
+  /// Outside the vec slot, whether its vector operand or its result is in an accumulator.
+  bool takes_accumulator = false, gives_accumulator = false;
 
+  template <class Field>
+  [[nodiscard]] constexpr Issue with(Field Issue::* field, Field value) const {
+    Issue changed = *this;
+    changed.*field = value;
+    return changed;
+  }
   [[nodiscard]] constexpr Issue reading_accumulator_at(std::uint8_t stage) const {
-    return {slots, latency, evidence, stage, bypass, holds};
+    return with(&Issue::accumulator_stage, stage);
   }
-  [[nodiscard]] constexpr Issue bypassed() const {
-    return {slots, latency, evidence, accumulator_stage, true, holds};
-  }
-  [[nodiscard]] constexpr Issue holding(Slots units) const {
-    return {slots, latency, evidence, accumulator_stage, bypass, units};
-  }
+  [[nodiscard]] constexpr Issue bypassed() const { return with(&Issue::bypass, true); }
+  [[nodiscard]] constexpr Issue holding(Slots units) const { return with(&Issue::holds, units); }
+  [[nodiscard]] constexpr Issue from_acc() const { return with(&Issue::takes_accumulator, true); }
+  [[nodiscard]] constexpr Issue to_acc() const { return with(&Issue::gives_accumulator, true); }
 };
 
 inline constexpr unsigned max_operands = 12;

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "sim/compile/loop_hints.hpp"
 #include "sim/compile/machine_calls.hpp"
@@ -15,7 +16,8 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
   using Info = llvm::TargetTransformInfo;
 
  public:
-  explicit CostModel(const llvm::DataLayout& layout) : Base(layout) {}
+  CostModel(const llvm::DataLayout& layout, aie::Architecture target)
+      : Base(layout), target_(target) {}
 
   bool isLoweredToCall(const llvm::Function* function) const {
     return operation_of(*function) == nullptr && !marker_of(*function) &&
@@ -40,7 +42,29 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
     preferences.FullUnrollMaxCount = 32;
     preferences.Threshold = 200;
     preferences.AllowExpensiveTripCount = true;
+    if (target_ == aie::Architecture::aie2) return;
+
+    // For AIE2P it unrolls a scalar loop more eagerly, and any other only when a pragma asks.
+    if (is_scalar(*loop)) {
+      preferences.Threshold = 350;
+    } else if (llvm::hasUnrollTransformation(loop) != llvm::TM_ForcedByUser) {
+      preferences.Threshold = 0;
+      preferences.Partial = false;
+    }
   }
+
+ private:
+  static bool is_scalar(const llvm::Loop& loop) {
+    return loop.getNumBlocks() == 1 &&
+           llvm::none_of(*loop.getHeader(), [](const llvm::Instruction& instruction) {
+             const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+             return (store != nullptr ? store->getValueOperand() : &instruction)
+                 ->getType()
+                 ->isVectorTy();
+           });
+  }
+
+  aie::Architecture target_;
 };
 
 }  // namespace tilesim::compile

@@ -1,10 +1,13 @@
 #include "sim/compile/guest_program.hpp"
 
 #include <fmt/format.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
 
 #include "sim/compile/checks.hpp"
 #include "sim/compile/front_end.hpp"
@@ -49,6 +52,15 @@ Signature find_entry(const std::vector<Signature>& defined, const std::string& n
     throw BadRequest(fmt::format("there is no entry '{}'; the source defines: {}", name, list));
   }
   throw BadRequest(fmt::format("'{}' is overloaded; wrap the one you mean in extern \"C\"", name));
+}
+
+// Gives each loop an entry block and exit blocks of its own, for its prologue and epilogue.
+void isolate_loops(llvm::Function& function) {
+  llvm::DominatorTree dominators(function);
+  llvm::LoopInfo loops(dominators);
+  for (llvm::Loop* loop : std::vector(loops.begin(), loops.end())) {
+    llvm::simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, false);
+  }
 }
 
 void collect_loops(const llvm::Function& function, std::vector<SourceLoop>& loops) {
@@ -102,9 +114,13 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
     if (is_users(function)) collect_loops(function, program.loops);
     insert_checks(function);
   }
-  program.failed_pragmas = optimise(module);
+  program.failed_pragmas = optimise(module, request.target);
   drop_unreached(module, program.entries);
-  for (llvm::Function& function : module) legalise(function);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    legalise(function);
+    isolate_loops(function);
+  }
   return program;
 }
 

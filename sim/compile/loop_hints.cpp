@@ -10,6 +10,7 @@ namespace {
 
 constexpr llvm::StringLiteral least_key = "tilesim.loop.min_trips";
 constexpr llvm::StringLiteral most_key = "tilesim.loop.max_trips";
+constexpr llvm::StringLiteral factor_key = "tilesim.loop.unroll_factor";
 constexpr std::uint64_t carrier_offset = 0x40000000;  // As in tilesim/dialect.h.
 
 // clang nests the hints of later transformations inside those of the vectoriser, which never runs.
@@ -34,6 +35,11 @@ void flatten(const llvm::MDNode& loop_id, llvm::SmallVectorImpl<llvm::Metadata*>
     } else if (!name.contains("vectorize") && !llvm::is_contained(kept, operand)) {
       kept.push_back(operand);
     }
+    // The unroller removes its own hint, and a promise must be divided by it afterwards.
+    if (name == "llvm.loop.unroll.count") {
+      kept.push_back(llvm::MDNode::get(
+          context, {llvm::MDString::get(context, factor_key), hint->getOperand(1)}));
+    }
   }
 }
 
@@ -56,8 +62,15 @@ void recover_trip_promises(llvm::Function& function) {
 }
 
 TripPromise trip_promise(const llvm::Loop& loop) {
-  return {llvm::getOptionalIntLoopAttribute(&loop, least_key),
-          llvm::getOptionalIntLoopAttribute(&loop, most_key)};
+  // The unroller's remainder loop inherits the metadata, but none of the promise.
+  if (loop.getHeader()->getName().contains(".epil")) return {};
+  const bool unrolled = !llvm::getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count");
+  const int factor = unrolled ? llvm::getIntLoopAttribute(&loop, factor_key, 1) : 1;
+  const auto promised = [&](llvm::StringRef key) -> std::optional<std::uint32_t> {
+    const std::optional<int> trips = llvm::getOptionalIntLoopAttribute(&loop, key);
+    return trips ? std::optional(*trips / factor) : std::nullopt;
+  };
+  return {promised(least_key), promised(most_key)};
 }
 
 }  // namespace tilesim::compile

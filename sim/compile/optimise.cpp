@@ -119,7 +119,7 @@ void set_peano_options() {
 
 }  // namespace
 
-std::vector<FailedPragma> optimise(llvm::Module& module) {
+std::vector<FailedPragma> optimise(llvm::Module& module, aie::Architecture target) {
   static std::once_flag options_set;
   std::call_once(options_set, set_peano_options);
 
@@ -142,9 +142,9 @@ std::vector<FailedPragma> optimise(llvm::Module& module) {
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager call_graph;
   llvm::ModuleAnalysisManager modules;
-  functions.registerPass([] {
-    return llvm::TargetIRAnalysis([](const llvm::Function& function) {
-      return llvm::TargetTransformInfo(CostModel(function.getDataLayout()));
+  functions.registerPass([target] {
+    return llvm::TargetIRAnalysis([target](const llvm::Function& function) {
+      return llvm::TargetTransformInfo(CostModel(function.getDataLayout(), target));
     });
   });
   builder.registerLoopAnalyses(loops);

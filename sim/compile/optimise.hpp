@@ -5,6 +5,8 @@
 
 #include "sim/source_location.hpp"
 
+#include "isa/aie/architecture.hpp"
+
 namespace llvm {
 class Module;
 }
@@ -18,6 +20,6 @@ struct FailedPragma {
 };
 
 /// LLVM's -O2 pipeline, with Peano's costs and without the vectorisers.
-std::vector<FailedPragma> optimise(llvm::Module& module);
+std::vector<FailedPragma> optimise(llvm::Module& module, aie::Architecture target);
 
 }  // namespace tilesim::compile

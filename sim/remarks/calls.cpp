@@ -9,6 +9,7 @@
 #include "sim/compile/places.hpp"
 #include "sim/execute/library.hpp"
 #include "sim/execute/site_facts.hpp"
+#include "sim/schedule/device_function.hpp"
 #include "sim/schedule/select.hpp"
 
 namespace tilesim::remarks {

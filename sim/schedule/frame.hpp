@@ -13,9 +13,9 @@ class Function;
 namespace tilesim::schedule {
 
 /// A function's predicted stack frame: its locals, and its return address if it calls.
-/// Register spills are not counted.
 struct Frame {
   std::uint64_t bytes = 0;
+  std::uint64_t spill_bytes = 0;  ///< Beyond `bytes`. Less sure, since it rests on our allocator.
   std::unordered_map<const llvm::AllocaInst*, std::uint64_t> offsets;
 };
 

@@ -1,45 +1,101 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "isa/aie/operation.hpp"
 
 namespace llvm {
 class Instruction;
-}
+class Value;
+}  // namespace llvm
 
+// Machine code, as far as timing needs to know it.
 namespace tilesim::schedule {
 
-/// One machine instruction, as far as timing needs to know it.
+enum class File { scalar, vector, accumulator };
+
+struct Value {
+  File file = File::scalar;
+  unsigned bytes = 4;  ///< The room that it takes in its file.
+  /// The IR value that it comes into the block as. Null when an instruction here makes it.
+  const llvm::Value* live_in = nullptr;
+  /// For a phi of a one-block loop, the values that become it in the next iteration.
+  std::vector<unsigned> carried_from = {};
+  /// The IR values that it leaves the block in.
+  std::vector<const llvm::Value*> live_out = {};
+};
+
+struct Input {
+  unsigned value;
+  std::uint8_t stage = 1;  ///< When it is read.
+};
+
 struct MachineInstruction {
   enum class Kind {
     plain,
+    reads_modes,
+    sets_modes,
     load,
     store,
     narrow_store,  ///< 8 or 16 bits: a read, a merge and a write.
-    reads_modes,
-    sets_modes,
+    spill,         ///< Or a reload.
     event,
+    barrier,
     call,
     jump,
   };
 
-  /// A value from earlier in the same block.
-  struct Input {
-    unsigned producer;
-    bool is_accumulator = false;
-  };
-
+  std::string name;
   const llvm::Instruction* origin;
   aie::Issue issue;
   Kind kind = Kind::plain;
   std::vector<Input> inputs = {};
-  bool is_live_out = false;
-  std::uint32_t callee_cycles = 0;  ///< Of a runtime routine, which has no blocks of its own.
+  std::optional<unsigned> output = {};
 
+  const llvm::Value* object = nullptr;  ///< What a load reads from, where that is known.
+  std::uint8_t memory_stage = 5;        ///< When it reads or writes memory.
+  std::uint32_t callee_cycles = 0;      ///< Of a runtime routine, which has no blocks of its own.
+
+  [[nodiscard]] bool writes_memory() const {
+    return kind == Kind::store || kind == Kind::narrow_store;
+  }
+  [[nodiscard]] bool uses_memory() const { return kind == Kind::load || writes_memory(); }
   /// Nothing moves across these.
-  [[nodiscard]] bool ends_region() const { return kind >= Kind::event; }
+  [[nodiscard]] bool is_fence() const { return kind >= Kind::barrier; }
+  [[nodiscard]] bool has_delay_slots() const { return kind >= Kind::call; }
+};
+
+struct MachineBlock {
+  std::vector<MachineInstruction> code;
+  std::vector<Value> values;
+  bool is_loop = false;  ///< It is its own successor.
+
+  unsigned add_value(Value value) {
+    values.push_back(std::move(value));
+    return values.size() - 1;
+  }
+
+  /// The instruction that makes each value, or -1.
+  [[nodiscard]] std::vector<int> producers() const {
+    std::vector<int> producer(values.size(), -1);
+    for (unsigned index = 0; index < code.size(); ++index) {
+      if (code[index].output) producer[*code[index].output] = index;
+    }
+    return producer;
+  }
+
+  /// The values that the next block or the next iteration needs.
+  [[nodiscard]] std::vector<bool> survivors() const {
+    std::vector<bool> survives(values.size());
+    for (unsigned value = 0; value < values.size(); ++value) {
+      if (!values[value].live_out.empty()) survives[value] = true;
+      for (const unsigned source : values[value].carried_from) survives[source] = true;
+    }
+    return survives;
+  }
 };
 
 }  // namespace tilesim::schedule

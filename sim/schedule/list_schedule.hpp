@@ -1,18 +1,17 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <span>
 
-#include "sim/schedule/instruction.hpp"
+#include "sim/schedule/dependences.hpp"
 
 namespace tilesim::schedule {
 
-using MayAlias = std::function<bool(const MachineInstruction&, const MachineInstruction&)>;
+/// The cycle of each instruction, when each goes into the earliest bundle that its operands and
+/// slots allow, longest chain first. None issues before its `release`. Carried edges are ignored.
+std::vector<int> list_schedule(const MachineBlock& block, const Edges& edges,
+                               std::vector<int> release);
 
-/// The bundles that instructions [first, last) of a block take, when each goes into the earliest
-/// bundle that its operands and slots allow, longest chain first. Only the last may end a region.
-std::uint32_t list_schedule(std::span<const MachineInstruction> block, unsigned first,
-                            unsigned last, const MayAlias& may_alias);
+/// The bundles up to the last instruction, and its delay slots.
+int length_of(const MachineBlock& block, std::span<const int> cycles);
 
 }  // namespace tilesim::schedule

@@ -1,29 +1,33 @@
 #include "sim/schedule/select.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstVisitor.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 #include "sim/compile/legalise.hpp"
 #include "sim/compile/machine_calls.hpp"
+#include "sim/schedule/block_builder.hpp"
 #include "sim/schedule/issue_classes.hpp"
+#include "sim/schedule/register_files.hpp"
 #include "sim/schedule/routine_costs.hpp"
 
 namespace tilesim::schedule {
 namespace {
 
 using Kind = MachineInstruction::Kind;
-using Inputs = std::vector<MachineInstruction::Input>;
+using Pieces = BlockBuilder::Pieces;
+using llvm::Instruction;
 
-constexpr unsigned vector_register_bytes = 64;
-constexpr unsigned subregister_bytes = 32;
+constexpr unsigned vector_bytes = 64;
 
-Kind kind_of(aie::Effect effect) {
-  switch (effect) {
+Kind kind_of(const aie::Operation& row) {
+  switch (row.effect) {
     case aie::Effect::reads_modes: return Kind::reads_modes;
-    case aie::Effect::ordered: return Kind::sets_modes;
+    case aie::Effect::ordered:
+      return row.name == "schedule_barrier" ? Kind::barrier : Kind::sets_modes;
     case aie::Effect::loads:
     case aie::Effect::gathers: return Kind::load;
     case aie::Effect::stores: return Kind::store;
@@ -32,190 +36,378 @@ Kind kind_of(aie::Effect effect) {
   return Kind::plain;
 }
 
-class Selector : public llvm::InstVisitor<Selector> {
+bool accesses_through(const llvm::User* user, const llvm::Value& pointer) {
+  return llvm::getLoadStorePointerOperand(user) == &pointer ||
+         compile::operation_of(*user) != nullptr;
+}
+
+// Each visit emits an instruction's machine code, and returns where its value then is.
+class Selector : public llvm::InstVisitor<Selector, Pieces> {
  public:
-  Selector(const llvm::DataLayout& layout, aie::Architecture target)
-      : layout_(layout), target_(target) {}
+  explicit Selector(const BlockSetting& setting) : setting_(setting), out_(setting.target) {}
 
-  std::vector<MachineInstruction> run(const llvm::BasicBlock& block, const InstructionSet& real) {
-    for (const llvm::Instruction& instruction : block) {
-      if (!real.contains(&instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
-      if (const std::string routine = compile::helper_routine(instruction); !routine.empty()) {
-        emit_call(instruction, routine_cycles(routine));
-      } else {
-        visit(const_cast<llvm::Instruction&>(instruction));
-      }
-      const bool is_live_out = llvm::any_of(instruction.users(), [&](const llvm::User* user) {
-        const auto* reader = llvm::cast<llvm::Instruction>(user);
-        return real.contains(reader) &&
-               (reader->getParent() != &block || llvm::isa<llvm::PHINode>(reader));
-      });
-      for (const unsigned producer : producers_[&instruction]) {
-        selected_[producer].is_live_out |= is_live_out;
-      }
+  MachineBlock run(const llvm::BasicBlock& block) {
+    out_.block.is_loop = llvm::is_contained(llvm::successors(&block), &block);
+    for (const Instruction& instruction : block) {
+      if (instruction.isTerminator()) leave(block);
+      if (llvm::isa<llvm::PHINode>(instruction)) continue;
+      const std::string routine = compile::helper_routine(instruction);
+      out_.define(instruction, setting_.free.contains(&instruction) ? Pieces()
+                               : routine.empty()
+                                   ? visit(const_cast<Instruction&>(instruction))
+                                   : call(instruction, routine, routine_cycles(routine)));
     }
-    return std::move(selected_);
+    return std::move(out_.block);
   }
 
-  void visitInstruction(llvm::Instruction& instruction) {
-    const unsigned bytes = size_of(instruction.getType());
-    if (bytes > 8) {
-      emit(instruction, issue::vector_move, llvm::divideCeil(bytes, vector_register_bytes));
-    } else {
-      const bool multiplies = instruction.getOpcode() == llvm::Instruction::Mul;
-      emit(instruction, multiplies ? issue::scalar_multiply : issue::scalar, bytes > 4 ? 2 : 1);
+  Pieces visitInstruction(Instruction& instruction) {
+    const unsigned bytes = BlockBuilder::bytes_of(instruction);
+    if (bytes <= 8) return scalar_chain(instruction, bytes > 4 ? 2 : 1);
+    Pieces result;
+    for (unsigned done = 0; done < bytes; done += vector_bytes) {
+      result.append(out_.emit({instruction.getOpcodeName(),
+                               &instruction,
+                               issue::vector_move,
+                               {},
+                               operands(instruction)},
+                              File::vector, std::min(bytes - done, vector_bytes)));
     }
+    return result;
   }
 
-  void visitAllocaInst(llvm::AllocaInst& local) { rename(local); }
-  void visitFreezeInst(llvm::FreezeInst& freeze) { rename(freeze); }
-  void visitExtractValueInst(llvm::ExtractValueInst& extract) { rename(extract); }
-  void visitInsertValueInst(llvm::InsertValueInst& insert) { rename(insert); }
-  void visitUnreachableInst(llvm::UnreachableInst&) {}
+  Pieces visitAllocaInst(llvm::AllocaInst& local) { return rename(local); }
+  Pieces visitFreezeInst(llvm::FreezeInst& freeze) { return rename(freeze); }
+  Pieces visitExtractValueInst(llvm::ExtractValueInst& extract) { return rename(extract); }
+  Pieces visitInsertValueInst(llvm::InsertValueInst& insert) { return rename(insert); }
+  static Pieces visitUnreachableInst(llvm::UnreachableInst&) { return {}; }
 
-  void visitCastInst(llvm::CastInst& cast) {
-    // A load extends for nothing, and a register needs no narrowing.
-    const bool extends = llvm::isa<llvm::ZExtInst, llvm::SExtInst>(cast);
+  Pieces visitBinaryOperator(llvm::BinaryOperator& binary) {
+    if (binary.getType()->isVectorTy() || BlockBuilder::bytes_of(binary) > 4) {
+      return visitInstruction(binary);
+    }
+    switch (binary.getOpcode()) {
+      case Instruction::Mul: return scalar(binary, issue::scalar_multiply, operands(binary));
+      case Instruction::FMul: return via_vector_unit(binary, *aie::find_operation("mul_bf16"));
+      // By a power of two, rounding toward zero.
+      case Instruction::SDiv: return scalar_chain(binary, 4);
+      case Instruction::SRem: return scalar_chain(binary, 5);
+      case Instruction::Add:
+        if (!llvm::isa<llvm::Constant>(binary.getOperand(1))) break;
+        return scalar(binary, issue::add_immediate, operands(binary));
+      default: break;
+    }
+    return visitInstruction(binary);
+  }
+
+  Pieces visitFCmpInst(llvm::FCmpInst& compare) {
+    return via_vector_unit(compare, *aie::find_operation("lt_bf16"));
+  }
+
+  Pieces visitCastInst(llvm::CastInst& cast) {
+    if (llvm::isa<llvm::BitCastInst>(cast)) return rename(cast);
+    if (cast.getType()->isVectorTy()) return visitInstruction(cast);
+    if (llvm::isa<llvm::PtrToIntInst, llvm::IntToPtrInst>(cast)) {
+      return scalar(cast, issue::scalar_move, operands(cast));
+    }
+    // Loads, extracts and comparisons fill a whole register, and a register needs no narrowing.
     const bool is_free =
-        cast.getType()->isVectorTy()
-            ? llvm::isa<llvm::BitCastInst>(cast)
-            : !extends || llvm::isa<llvm::LoadInst, llvm::CmpInst>(cast.getOperand(0));
-    is_free ? rename(cast) : visitInstruction(cast);
+        !llvm::isa<llvm::ZExtInst, llvm::SExtInst>(cast) ||
+        llvm::isa<llvm::LoadInst, llvm::ExtractElementInst, llvm::CmpInst>(cast.getOperand(0));
+    return is_free ? rename(cast) : visitInstruction(cast);
   }
 
-  void visitGetElementPtrInst(llvm::GetElementPtrInst& address) {
-    // An access adds its own offset.
-    const bool only_accessed = llvm::all_of(address.users(), [&](const llvm::User* user) {
-      return llvm::getLoadStorePointerOperand(user) == &address;
-    });
-    only_accessed ? rename(address) : emit(address, issue::pointer_add);
+  // An access adds an offset or an index register to its pointer, or steps it afterwards. Peano
+  // does not strength-reduce, so an index that changes is scaled and moved there every time.
+  Pieces visitGetElementPtrInst(llvm::GetElementPtrInst& address) {
+    llvm::MapVector<llvm::Value*, llvm::APInt> scaled;
+    llvm::APInt offset(32, 0);
+    address.collectOffset(address.getDataLayout(), 32, scaled, offset);
+    Pieces parts = out_.pieces_of(*address.getPointerOperand());
+    for (const auto& [index, scale] : scaled) parts.append(index_register(address, *index, scale));
+
+    const auto is_accessed = [&](const llvm::Value& pointer) {
+      return llvm::any_of(pointer.users(), [&](const llvm::User* user) {
+        return accesses_through(user, pointer) &&
+               llvm::cast<Instruction>(user)->getParent() == address.getParent();
+      });
+    };
+    const bool is_addressing_mode =
+        scaled.size() <= 1 && (scaled.empty() || offset.isZero()) &&
+        llvm::all_of(address.users(), [&](const llvm::User* user) {
+          return accesses_through(user, address) ||
+                 (scaled.empty() && llvm::isa<llvm::GetElementPtrInst>(user));
+        });
+    const llvm::Value& base = *address.getPointerOperand();
+    const bool is_step = scaled.size() <= 1 &&
+                         (is_accessed(base) || is_accessed(*base.stripInBoundsConstantOffsets())) &&
+                         (scaled.empty() || !is_computed_here(*scaled.front().first));
+    if (is_addressing_mode || is_step) return parts;
+    return out_.emit({"padd", &address, issue::pointer_add, {}, out_.read(parts, {}, address)},
+                     File::scalar, 4);
   }
 
-  void visitLoadInst(llvm::LoadInst& load) {
-    const unsigned bytes = size_of(load.getType());
-    const unsigned piece = piece_of(bytes, load.getAlign());
-    emit(load, piece >= 16 ? issue::vector_load : issue::scalar_load,
-         llvm::divideCeil(bytes, piece), Kind::load);
+  Pieces visitLoadInst(llvm::LoadInst& load) {
+    const unsigned bytes = BlockBuilder::bytes_of(load);
+    const unsigned width = aie::access_granule(setting_.target, bytes, load.getAlign().value());
+    const File file = file_of(load, setting_.target);
+    MachineInstruction piece{
+        "load", &load, width >= 16 && file == File::vector ? issue::vector_load : issue::load_a,
+        Kind::load, operands(load)};
+    piece.object = llvm::getUnderlyingObjectAggressive(load.getPointerOperand());
+    Pieces result;
+    for (unsigned done = 0; done < bytes; done += width) {
+      result.append(out_.emit(piece, width >= 16 ? file : File::scalar, width));
+    }
+    if (bytes <= 8 || width >= BlockBuilder::piece_bytes || width == bytes) return result;
+    return out_.emit({"insertelement", &load, issue::vector_move, {}, out_.read(result, {}, load)},
+                     file, bytes);
   }
 
-  void visitStoreInst(llvm::StoreInst& store) {
-    const unsigned bytes = size_of(store.getValueOperand()->getType());
-    const unsigned piece = piece_of(bytes, store.getAlign());
-    emit(store, piece < 4 ? issue::narrow_store : issue::store, llvm::divideCeil(bytes, piece),
-         piece < 4 ? Kind::narrow_store : Kind::store);
+  Pieces visitStoreInst(llvm::StoreInst& store) {
+    const unsigned bytes = BlockBuilder::bytes_of(*store.getValueOperand());
+    const unsigned width = aie::access_granule(setting_.target, bytes, store.getAlign().value());
+    const Pieces data = out_.pieces_of(*store.getValueOperand());
+    for (unsigned done = 0; done < bytes; done += width) {
+      MachineInstruction piece{"store", &store, issue::store, Kind::store};
+      if (width < 4) {
+        piece.issue = issue::narrow_store;
+        piece.kind = Kind::narrow_store;
+        piece.memory_stage = issue::narrow_store_memory_stage;
+      }
+      piece.inputs = out_.read(bytes <= 8 ? data : slice(data, done, width), {}, store,
+                               width < 4 ? issue::narrow_store_data_stage : 1);
+      llvm::append_range(piece.inputs,
+                         out_.read(out_.pieces_of(*store.getPointerOperand()), {}, store));
+      out_.emit(piece, File::scalar, 0);
+    }
+    return {};
   }
 
-  void visitExtractElementInst(llvm::ExtractElementInst& extract) { emit(extract, issue::extract); }
+  Pieces visitExtractElementInst(llvm::ExtractElementInst& extract) {
+    return scalar(extract, issue::slow_move, operands(extract));
+  }
 
-  void visitInsertElementInst(llvm::InsertElementInst& insert) {
+  Pieces visitInsertElementInst(llvm::InsertElementInst& insert) {
     const bool starts_broadcast = llvm::all_of(insert.users(), [](const llvm::User* user) {
       return llvm::getSplatValue(user) != nullptr;
     });
-    starts_broadcast ? rename(insert) : emit(insert, issue::vector_move);
+    return starts_broadcast ? Pieces() : visitInstruction(insert);
   }
 
-  void visitShuffleVectorInst(llvm::ShuffleVectorInst& shuffle) {
-    if (llvm::getSplatValue(&shuffle) != nullptr) return emit(shuffle, issue::vector_move);
-    moves_whole_subregisters(shuffle) ? rename(shuffle) : visitInstruction(shuffle);
-  }
-
-  void visitIntrinsicInst(llvm::IntrinsicInst& call) {
-    call.getType()->isVoidTy() ? rename(call) : visitInstruction(call);
-  }
-
-  void visitCallInst(llvm::CallInst& call) {
-    if (const aie::Operation* row = compile::operation_of(call)) return emit_row(call, *row);
-    if (const auto marker = compile::marker_of(call)) {
-      return *marker == compile::Marker::event ? emit(call, issue::event, 1, Kind::event)
-                                               : rename(call);
+  Pieces visitShuffleVectorInst(llvm::ShuffleVectorInst& shuffle) {
+    const unsigned bytes = BlockBuilder::bytes_of(shuffle);
+    if (const llvm::Value* lane = llvm::getSplatValue(&shuffle))
+      return broadcast(shuffle, *lane, bytes);
+    if (bytes <= 8 || !moves_whole_halves(shuffle)) return visitInstruction(shuffle);
+    const int lane_bytes = bytes / shuffle.getShuffleMask().size();
+    const int source_bytes = BlockBuilder::bytes_of(*shuffle.getOperand(0));
+    Pieces result(llvm::divideCeil(bytes, BlockBuilder::piece_bytes));
+    for (const auto [lane, from] : llvm::enumerate(shuffle.getShuffleMask())) {
+      if (from < 0) continue;
+      const Pieces source = out_.pieces_of(*shuffle.getOperand(from * lane_bytes / source_bytes));
+      llvm::copy(slice(source, from * lane_bytes % source_bytes, 1),
+                 &result[lane * lane_bytes / BlockBuilder::piece_bytes]);
     }
-    const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
-    emit_call(call,
-              callee != nullptr && callee->isDeclaration() ? routine_cycles(callee->getName()) : 0);
+    return result;
   }
 
-  void visitTerminator(llvm::Instruction& terminator) {
-    const bool falls_through = terminator.getNumSuccessors() == 1 &&
-                               terminator.getSuccessor(0) == terminator.getParent()->getNextNode();
-    if (!falls_through) emit(terminator, issue::jump, 1, Kind::jump);
+  Pieces visitIntrinsicInst(llvm::IntrinsicInst& call) {
+    if (call.getType()->isVoidTy()) return {};
+    const bool compares_and_selects =
+        llvm::isa<llvm::MinMaxIntrinsic>(call) && !call.getType()->isVectorTy();
+    return compares_and_selects ? scalar_chain(call, 2) : visitInstruction(call);
+  }
+
+  Pieces visitCallInst(llvm::CallInst& instruction) {
+    if (const aie::Operation* row = compile::operation_of(instruction))
+      return operation(instruction, *row);
+    if (compile::marker_of(instruction)) {
+      return out_.emit({"event", &instruction, issue::event, Kind::event}, File::scalar, 0);
+    }
+    if (instruction.isInlineAsm()) return {};
+    const auto* callee = llvm::dyn_cast<llvm::Function>(instruction.getCalledOperand());
+    const std::string name = callee != nullptr ? callee->getName().str() : "a pointer";
+    return call(instruction, name,
+                callee != nullptr && callee->isDeclaration() ? routine_cycles(name) : 0);
+  }
+
+  Pieces visitTerminator(Instruction& terminator) {
+    // A switch is a chain of tests, of which half run.
+    for (unsigned test = 0; test < std::max(terminator.getNumSuccessors() / 2, 1U); ++test) {
+      out_.emit({"jump", &terminator, issue::jump, Kind::jump, operands(terminator)}, File::scalar,
+                0);
+    }
+    return {};
   }
 
  private:
-  unsigned size_of(llvm::Type* type) const {
-    return type->isSized() ? layout_.getTypeStoreSize(type).getFixedValue() : 0;
+  static Pieces slice(const Pieces& pieces, unsigned offset, unsigned bytes) {
+    const unsigned first = std::min<unsigned>(offset / BlockBuilder::piece_bytes, pieces.size());
+    return Pieces(llvm::ArrayRef(pieces).drop_front(first).take_front(
+        llvm::divideCeil(bytes, BlockBuilder::piece_bytes)));
   }
 
-  unsigned piece_of(unsigned bytes, llvm::Align alignment) const {
-    return aie::access_granule(target_, bytes, alignment.value());
-  }
-
-  // Halves of registers have names of their own, so joining or parting them costs nothing.
-  bool moves_whole_subregisters(const llvm::ShuffleVectorInst& shuffle) const {
-    const llvm::ArrayRef<int> mask = shuffle.getShuffleMask();
-    const int run = subregister_bytes / size_of(shuffle.getType()->getElementType());
-    for (int lane = 0; lane < std::ssize(mask); ++lane) {
-      if (mask[lane] < 0) continue;
-      const int before = lane % run == 0 ? -1 : mask[lane - 1];
-      if (mask[lane] % run != lane % run || (before >= 0 && before + 1 != mask[lane])) return false;
-    }
-    return true;
-  }
-
-  Inputs inputs_of(const llvm::Instruction& instruction) {
-    Inputs inputs;
-    for (const llvm::Value* operand : instruction.operand_values()) {
-      for (const unsigned producer : producers_.lookup(operand)) {
-        inputs.push_back({producer, operand->getType() == instruction.getType()});
-      }
+  std::vector<Input> operands(const Instruction& instruction, std::uint8_t accumulator_stage = 1) {
+    std::vector<Input> inputs;
+    for (const llvm::Use& operand : instruction.operands()) {
+      const std::optional<File> file = file_wanted(operand, setting_.target);
+      llvm::append_range(inputs, out_.read(out_.pieces_of(*operand), file, instruction,
+                                           file == File::accumulator ? accumulator_stage : 1));
     }
     return inputs;
   }
 
   // The result is its operands under another name.
-  void rename(const llvm::Instruction& instruction) {
-    llvm::SmallVector<unsigned, 4> producers;
-    for (const auto& input : inputs_of(instruction)) {
-      if (!llvm::is_contained(producers, input.producer)) producers.push_back(input.producer);
+  Pieces rename(const Instruction& instruction) {
+    Pieces pieces;
+    for (const llvm::Value* operand : instruction.operand_values())
+      pieces.append(out_.pieces_of(*operand));
+    return pieces;
+  }
+
+  Pieces scalar(const Instruction& origin, aie::Issue issue, std::vector<Input> inputs) {
+    return out_.emit({origin.getOpcodeName(), &origin, issue, {}, std::move(inputs)}, File::scalar,
+                     4);
+  }
+
+  Pieces scalar_chain(const Instruction& origin, unsigned length) {
+    Pieces result = scalar(origin, issue::scalar, operands(origin));
+    while (--length != 0) result = scalar(origin, issue::scalar, out_.read(result, {}, origin));
+    return result;
+  }
+
+  bool is_computed_here(const llvm::Value& index) const {
+    // The steps of 2-D and 3-D addressing come from the address unit itself.
+    return compile::operation_of(index) == nullptr &&
+           (setting_.loop == nullptr || !setting_.loop->isLoopInvariant(&index));
+  }
+
+  Pieces index_register(const Instruction& address, const llvm::Value& index,
+                        const llvm::APInt& scale) {
+    if (!is_computed_here(index)) return out_.pieces_of(index);
+    Pieces& result = index_registers_[{&index, scale.getSExtValue()}];
+    if (!result.empty()) return result;
+    result = out_.pieces_of(index);
+    const auto then = [&](const char* name, aie::Issue issue) {
+      result =
+          out_.emit({name, &address, issue, {}, out_.read(result, {}, address)}, File::scalar, 4);
+    };
+    if (!scale.isOne())
+      then("scale index", scale.isPowerOf2() ? issue::scalar : issue::scalar_multiply);
+    then("move index", issue::scalar_move);
+    return result;
+  }
+
+  // One instruction takes a lane of a vector straight to all lanes.
+  Pieces broadcast(const Instruction& origin, const llvm::Value& lane, unsigned bytes) {
+    const auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(&lane);
+    const bool from_vector = extract != nullptr && extract->getParent() == origin.getParent();
+    const Pieces one =
+        out_.emit({"broadcast",
+                   &origin,
+                   issue::vector_move,
+                   {},
+                   from_vector ? operands(*extract) : out_.read(out_.pieces_of(lane), {}, origin)},
+                  bytes <= 8 ? File::scalar : File::vector, std::min(bytes, vector_bytes));
+    Pieces result;
+    for (unsigned done = 0; done < bytes; done += vector_bytes) result.append(one);
+    return result;
+  }
+
+  Pieces call(const Instruction& origin, const std::string& name, std::uint32_t callee_cycles) {
+    // Arguments and the result have fixed registers.
+    std::vector<Input> arguments;
+    for (const Input input : operands(origin)) {
+      arguments.push_back({static_cast<unsigned>(
+          out_.emit({"move", &origin, issue::add_immediate, {}, {input}}, File::scalar, 4)[0]
+              .value)});
     }
-    producers_[&instruction] = producers;
+    MachineInstruction jump{"call " + name, &origin, issue::jump, Kind::call, std::move(arguments)};
+    jump.callee_cycles = callee_cycles;
+    return out_.emit(jump, file_of(origin, setting_.target), BlockBuilder::bytes_of(origin));
   }
 
-  void emit(const llvm::Instruction& origin, aie::Issue issue, unsigned count = 1,
-            Kind kind = Kind::plain) {
-    const Inputs inputs = inputs_of(origin);
-    for (unsigned piece = 0; piece < count; ++piece) {
-      producers_[&origin].push_back(selected_.size());
-      selected_.push_back({&origin, issue, kind, inputs});
+  Pieces operation(const llvm::CallInst& origin, const aie::Operation& row) {
+    const std::optional<aie::Issue>& issue = row.on(setting_.target);
+    if (!issue) return {};
+    if (origin.getType()->isFloatingPointTy() && issue->slots != aie::slot::alu) {
+      return via_vector_unit(origin, row);
+    }
+    MachineInstruction instruction{std::string(row.name), &origin, *issue, kind_of(row),
+                                   operands(origin, issue->accumulator_stage)};
+    if (row.effect == aie::Effect::loads && issue->slots != aie::slot::none) {
+      instruction.object = llvm::getUnderlyingObjectAggressive(origin.getArgOperand(0));
+    }
+    const File file = file_of(origin, setting_.target);
+    Pieces result = out_.emit(instruction, file, BlockBuilder::bytes_of(origin));
+    // AIE2P's multiplier writes a whole accumulator, however few lanes are wanted.
+    if (issue->slots == aie::slot::vec && setting_.target == aie::Architecture::aie2p &&
+        !result.empty()) {
+      out_.block.values[result[0].value].bytes = issue::register_bytes(file, setting_.target);
+    }
+    return result;
+  }
+
+  // Scalar float arithmetic has no unit of its own.
+  Pieces via_vector_unit(const Instruction& origin, const aie::Operation& row) {
+    const aie::Issue& issue = *row.on(setting_.target);
+    const bool accumulates = issue.slots == aie::slot::vec;
+    const bool reads_accumulators =
+        issue.takes_accumulator || (accumulates && row.name != "mul_bf16");
+    std::vector<Input> inputs;
+    for (const Input input : operands(origin)) {
+      const Pieces lane = out_.emit({"insertelement", &origin, issue::vector_move, {}, {input}},
+                                    File::vector, vector_bytes);
+      llvm::append_range(inputs, reads_accumulators ? out_.read(lane, File::accumulator, origin,
+                                                                issue.accumulator_stage)
+                                                    : out_.read(lane, File::vector, origin));
+    }
+    const Pieces result = out_.emit({std::string(row.name), &origin, issue, kind_of(row), inputs},
+                                    accumulates ? File::accumulator : File::vector, vector_bytes);
+    return out_.emit(
+        {"extractelement", &origin, issue::slow_move, {}, out_.read(result, File::vector, origin)},
+        File::scalar, 4);
+  }
+
+  void leave(const llvm::BasicBlock& block) {
+    for (const llvm::PHINode& phi : block.phis()) {
+      if (!out_.block.is_loop || setting_.free.contains(&phi)) continue;
+      const unsigned self = out_.pieces_of(phi)[0].value;
+      const File file = out_.block.values[self].file;
+      for (Input input :
+           out_.read(out_.pieces_of(*phi.getIncomingValueForBlock(&block)), file, phi)) {
+        const Value& source = out_.block.values[input.value];
+        // What one phi hands to another must be copied.
+        if (input.value != self && llvm::isa_and_nonnull<llvm::PHINode>(source.live_in) &&
+            file != File::scalar) {
+          input.value =
+              out_.emit({"move", &phi, issue::vector_move, {}, {input}}, file, source.bytes)[0]
+                  .value;
+        }
+        if (input.value != self) out_.block.values[self].carried_from.push_back(input.value);
+      }
+    }
+    for (const Instruction& instruction : block) {
+      const bool is_read_later = llvm::any_of(instruction.uses(), [&](const llvm::Use& use) {
+        const auto* reader = llvm::cast<Instruction>(use.getUser());
+        return reader->getParent() != &block;
+      });
+      if (!is_read_later) continue;
+      for (const Input input : out_.read(out_.pieces_of(instruction), {}, instruction)) {
+        out_.block.values[input.value].live_out.push_back(&instruction);
+      }
+    }
+    // The loop's start, end and count.
+    for (unsigned write = 0; setting_.sets_up_loop && write < 3; ++write) {
+      const Pieces result =
+          out_.emit({"loop setup", block.getTerminator(), issue::loop_setup}, File::scalar, 4);
+      out_.block.values[result[0].value].live_out.push_back(block.getTerminator());
     }
   }
 
-  void emit_call(const llvm::Instruction& origin, std::uint32_t callee_cycles) {
-    emit(origin, issue::jump, 1, Kind::call);
-    selected_.back().callee_cycles = callee_cycles;
-  }
-
-  void emit_row(const llvm::CallInst& call, const aie::Operation& row) {
-    const std::optional<aie::Issue>& issue = row.on(target_);
-    if (!issue || (issue->slots == aie::slot::none && issue->latency == 0)) return rename(call);
-    emit(call, *issue, 1, kind_of(row.effect));
-
-    // Scalar float arithmetic is a trip through the vector unit: in by a move, out by another.
-    if (call.getType()->isFloatingPointTy() && issue->slots != aie::slot::alu) {
-      const unsigned in = selected_.size() - 1;
-      MachineInstruction operation = selected_[in];
-      selected_[in].issue = issue::vector_move;
-      selected_[in].kind = Kind::plain;
-      operation.inputs = {{in}};
-      selected_.push_back(operation);
-      selected_.push_back({&call, issue::extract, Kind::plain, {{in + 1}}});
-      producers_[&call] = {in + 2};
-    }
-  }
-
-  const llvm::DataLayout& layout_;
-  aie::Architecture target_;
-  std::vector<MachineInstruction> selected_;
-  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<unsigned, 4>> producers_;
+  const BlockSetting& setting_;
+  BlockBuilder out_;
+  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers_;
 };
 
 }  // namespace
@@ -226,32 +418,8 @@ bool is_real_call(const llvm::Instruction& instruction) {
          compile::operation_of(instruction) == nullptr && !compile::marker_of(instruction);
 }
 
-InstructionSet real_instructions(const llvm::Function& function) {
-  std::vector<const llvm::Instruction*> pending;
-  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-    const auto marker = compile::marker_of(instruction);
-    const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-    const bool only_informs = (marker && *marker != compile::Marker::event) ||
-                              (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic());
-    if (instruction.isTerminator() || (instruction.mayHaveSideEffects() && !only_informs)) {
-      pending.push_back(&instruction);
-    }
-  }
-  InstructionSet real;
-  while (!pending.empty()) {
-    const llvm::Instruction* instruction = pending.back();
-    pending.pop_back();
-    if (!real.insert(instruction).second) continue;
-    for (const llvm::Value* operand : instruction->operand_values()) {
-      if (const auto* input = llvm::dyn_cast<llvm::Instruction>(operand)) pending.push_back(input);
-    }
-  }
-  return real;
-}
-
-std::vector<MachineInstruction> select(const llvm::BasicBlock& block, const InstructionSet& real,
-                                       aie::Architecture target) {
-  return Selector(block.getDataLayout(), target).run(block, real);
+MachineBlock select(const llvm::BasicBlock& block, const BlockSetting& setting) {
+  return Selector(setting).run(block);
 }
 
 }  // namespace tilesim::schedule

@@ -1,27 +1,29 @@
 #pragma once
 
-#include <unordered_set>
-#include <vector>
+#include <llvm/ADT/DenseSet.h>
 
 #include "sim/schedule/instruction.hpp"
 
 namespace llvm {
 class BasicBlock;
-class Function;
+class Loop;
 }  // namespace llvm
 
 namespace tilesim::schedule {
 
-using InstructionSet = std::unordered_set<const llvm::Instruction*>;
-
 /// Whether the core jumps to a function for this, be it the kernel's own or a runtime routine.
 bool is_real_call(const llvm::Instruction& instruction);
 
-/// What the device would run: everything but our markers and the code that only feeds them.
-InstructionSet real_instructions(const llvm::Function& function);
+/// What a block's surroundings decide about its code.
+struct BlockSetting {
+  aie::Architecture target;
+  const llvm::Loop* loop = nullptr;  ///< The innermost one that it is in.
+  bool sets_up_loop = false;         ///< A zero-overhead loop follows.
+  /// A jump that falls through, and the counting that a zero-overhead loop does by itself.
+  llvm::DenseSet<const llvm::Instruction*> free = {};
+};
 
 /// The machine instructions of a block, in program order.
-std::vector<MachineInstruction> select(const llvm::BasicBlock& block, const InstructionSet& real,
-                                       aie::Architecture target);
+MachineBlock select(const llvm::BasicBlock& block, const BlockSetting& setting);
 
 }  // namespace tilesim::schedule

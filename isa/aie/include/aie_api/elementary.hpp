@@ -11,6 +11,7 @@ namespace detail {
 template <class V>
 TILESIM_INLINE V lane_by_lane(auto function, const V& v) {
   V result;
+#pragma clang loop unroll(full)
   for (unsigned lane = 0; lane < V::size(); ++lane) result.set(function(v.get(lane)), lane);
   return result;
 }

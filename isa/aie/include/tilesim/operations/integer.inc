@@ -7,8 +7,8 @@ OPERATION(get_saturation, get_saturation, reads_modes, mixes, on(mv, 1, vendor_s
 OPERATION(set_saturation, set_saturation, ordered,     mixes, on(mv, 1, silicon),       on(mv, 1, vendor_source))
 
 // Changes of width. An unpack reads and writes at stage 7, so it lengthens a chain by one.
-OPERATION(srs,     srs,    reads_modes, lanewise, on(st, 4, silicon),       on(st, 4, vendor_source))
-OPERATION(ups,     ups,    reads_modes, lanewise, on(mv, 3, silicon),       on(mv, 3, vendor_source))
+OPERATION(srs,     srs,    reads_modes, lanewise, on(st, 4, silicon).from_acc(),       on(st, 4, vendor_source).from_acc())
+OPERATION(ups,     ups,    reads_modes, lanewise, on(mv, 3, silicon).to_acc(),       on(mv, 3, vendor_source).to_acc())
 OPERATION(pack,    pack,   reads_modes, lanewise, on(st, 2, silicon),       on(st, 2, vendor_source))
 OPERATION(pack4,   pack4,  reads_modes, mixes,    on(st, 2, vendor_source), on(st, 2, vendor_source))
 OPERATION(unpack,  unpack, pure,        lanewise, on(ldb, 1, reported),     on(ldb, 1, reported))

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "sim/schedule/dependences.hpp"
+#include "sim/schedule/loop_report.hpp"
+
+namespace tilesim::schedule {
+
+/// What Peano knows of a one-block loop, besides its code.
+struct LoopFacts {
+  std::optional<std::uint32_t> least_trips;
+  bool is_counted = false;  ///< Its trips are known when it begins.
+  bool is_zero_overhead = false;
+  bool pipelining_disabled = false;
+  unsigned max_stages = 3;
+};
+
+struct LoopSchedule {
+  std::vector<int> cycles;  ///< Of each instruction, from the start of its iteration.
+  int ii = 1;
+  int length = 1;  ///< Of one iteration. It is at least the II.
+  LoopReport::Pipeliner pipeliner = LoopReport::Pipeliner::none;
+  int resource_ii = 1;
+  int recurrence_ii = 1;
+
+  Bound::Kind bound = Bound::Kind::slot;
+  std::string explanation;
+  std::vector<unsigned> chain;  ///< The instructions round the recurrence, where that is the bound.
+
+  [[nodiscard]] int stages() const { return (length + ii - 1) / ii; }
+};
+
+/// Schedules a one-block loop within the limits of Peano's two pipeliners, and says which held.
+LoopSchedule pipeline(const MachineBlock& block, const LoopFacts& facts, aie::Architecture target,
+                      Aliasing& aliasing);
+
+}  // namespace tilesim::schedule
