@@ -44,7 +44,7 @@ BuildRemarks describe(const compile::GuestProgram& program,
   for (llvm::Function& function : *program.module) {
     if (function.isDeclaration()) continue;
     const auto plan = schedule::plan_function(function, program.target, program.max_stages);
-    frames[&function] = plan.frame.bytes;
+    frames[&function] = plan.frame.bytes + plan.frame.spill_bytes;
     build.code_bytes_by_function[function.getName().str()] = plan.code_bytes;
     const std::vector<LoopSigns> signs = read_signs(function, plan.loops);
     for (std::size_t index = 0; index < signs.size(); ++index) {
