@@ -110,4 +110,63 @@ TEST_CASE("a profile counts a stopped call, and leaves out what initialises glob
   check_adds_up(stopped);
 }
 
+TEST_CASE("a bundle takes as many cycles as its busiest bank has accesses") {
+  // One bundle a trip holds both loads and the store, whether they are plain or operations.
+  const Guest guest(Architecture::aie2p, R"(
+    extern "C" void plain(v16int32* restrict x, v16int32* restrict y, v16int32* restrict z) {
+      for (int i = 0; i < 64; ++i) *z++ = *x++ + *y++;
+    }
+    extern "C" void granules(v16int32* restrict x, v16int32* restrict y, v16int32* restrict z) {
+      using tilesim::op::load_granule;
+      for (int i = 0; i < 64; ++i) *z++ = load_granule<v16int32>(x++) + load_granule<v16int32>(y++);
+    })",
+                    {"plain", "granules"});
+  constexpr std::uint64_t trips = 64;
+  for (const char* entry : {"plain", "granules"}) {
+    INFO(std::string(entry));
+    const auto in_banks = [&](std::array<unsigned, 3> banks) {
+      std::vector<Argument> arguments;
+      for (const unsigned bank : banks) {
+        Buffer vectors = inout(std::vector<int>(16 * trips));
+        vectors.bank = bank;
+        arguments.emplace_back(vectors);
+      }
+      Outcome outcome = guest.call(entry, arguments);
+      check_adds_up(outcome);
+      return outcome;
+    };
+    const Outcome apart = in_banks({0, 1, 2}), together = in_banks({3, 3, 3});
+    REQUIRE(apart.profile.loops.size() == 1);
+    REQUIRE(apart.profile.loops[0].schedule.ii == 1);
+    CHECK(apart.profile.cycles[Cause::bank] == 0);
+    CHECK(in_banks({1, 1, 2}).profile.cycles[Cause::bank] == trips);
+    CHECK(in_banks({1, 2, 1}).profile.cycles[Cause::bank] == trips);
+    CHECK(together.profile.loops[0].cycles[Cause::bank] == 2 * trips);
+    CHECK(together.cycles[0] == apart.cycles[0] + 2 * trips);
+  }
+}
+
+TEST_CASE("each loop's cycles go to that loop, whichever function holds it") {
+  const Guest guest(Architecture::aie2p, R"(#include <string.h>
+    [[gnu::noinline]] void clear(char* x, int rows, int bytes) {
+      for (int row = 0; row < rows; ++row) memset(x + 16 * row, 0, bytes);
+    }
+    extern "C" void f(char* x, int rows, int bytes) {
+      for (int row = 0; row < 2 * rows; ++row) memset(x + 16 * row, 1, bytes);
+      clear(x, rows, bytes);
+    })");
+  const auto profile = [&](int bytes) {
+    return guest.call({inout(std::vector<char>(160)), number(5), number(bytes)}).profile;
+  };
+  const Profile shorter = profile(10), longer = profile(11);
+  REQUIRE(longer.loops.size() == 2);
+  CHECK(longer.loops[0].schedule.place.line == 6);
+  CHECK(longer.loops[1].schedule.place.line == 3);
+  const auto added = [&](std::size_t loop) {
+    return longer.loops[loop].cycles.total() - shorter.loops[loop].cycles.total();
+  };
+  CHECK(added(0) == 10 * schedule::cycles_per_byte);
+  CHECK(added(1) == 5 * schedule::cycles_per_byte);
+}
+
 }  // namespace tilesim::test
