@@ -40,11 +40,13 @@ bool comes_from_reduction(const llvm::Instruction& instruction) {
 void read_access(llvm::Instruction& access, const llvm::Loop& loop, LoopSigns& signs) {
   const unsigned bytes = access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
   signs.widest_access_bytes = std::max(signs.widest_access_bytes, bytes);
-  signs.stores_bytes |= bytes == 1 && llvm::isa<llvm::StoreInst>(access);
 
   const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
   const auto* local = llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer));
-  if (local == nullptr) return;
+  if (local == nullptr) {
+    signs.stores_bytes |= bytes == 1 && llvm::isa<llvm::StoreInst>(access);
+    return;
+  }
   signs.indexes_local_vectors |= bytes >= 16 && !loop.isLoopInvariant(pointer);
   signs.uses_local_object |=
       local->getAllocatedType()->isStructTy() && loop.isLoopInvariant(pointer);
@@ -89,6 +91,7 @@ std::vector<LoopSigns> read_signs(llvm::Function& function, std::span<const Loop
     for (llvm::BasicBlock* block : loop->blocks()) {
       if (nest.getLoopFor(block) == loop) read_block(*block, *loop, signs[index]);
     }
+    signs[index].is_one_block = loop->getNumBlocks() == 1;
     signs[index].holds_only_short_loops = !loop->isInnermost() && llvm::all_of(*loop, is_short);
   }
   return signs;

@@ -18,12 +18,13 @@ namespace tilesim::remarks {
 struct LoopSigns {
   std::set<std::string, std::less<>> routines = {};
   unsigned widest_access_bytes = 0;
+  bool is_one_block = false;
   bool emulates_f32 = false;
   bool indexes_local_vectors = false;
   bool uses_local_object = false;
   bool branches_on_counter = false;
   bool reduces_lanes = false;
-  bool stores_bytes = false;
+  bool stores_bytes = false;  ///< Other than to its locals.
   bool shifts_scalars = false;
   bool holds_only_short_loops = false;  ///< All with few and constant trips.
 };

@@ -125,14 +125,16 @@ TEST_CASE("each flaw gets its lever, and a loop without it does not") {
     }
     void L10(In x, Out y) { for (int j = 0; j < 64; ++j) ROLLED(4) y[4 * j + i] = x[i]; }
     void L11(int* x, int d) { ROLLED(64) x[i] /= d; }
+    void L11_uncounted(int* x) { while (*x) *x++ = 1; }
     void L12(char* x) { ROLLED(64) x[i] = i; }
     void L13(volatile int* x) { ROLLED(8) if (i & 1) x[0] = 0; else x[1] = x[2]; }
     void L22(In x, Out y, int n) { ROLLED(n) y[i] = x[i] + x[i]; }
     })kernel");
   for (const BuildRemarks& build : std::span(found.builds).subspan(1)) {
     CAPTURE(build.entry);
-    CHECK(names_lever(build, build.entry));
-    CHECK_FALSE(names_lever(found.builds.front(), build.entry));
+    const std::string lever = build.entry.substr(0, 3);
+    CHECK(names_lever(build, lever));
+    CHECK_FALSE(names_lever(found.builds.front(), lever));
   }
   CHECK_FALSE(raised(found, "not-pipelined").starts_with("6: "));
 }
