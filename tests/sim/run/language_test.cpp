@@ -95,7 +95,7 @@ TEST_CASE("the C and C++ libraries work") {
   for (int index = 0; index < 40; ++index) CHECK(outcome.words<std::int32_t>(0)[index] == index);
   CHECK(outcome.words<float>(3) ==
         std::vector{2.5F, 6.0F, 0.78125F, 3.0F, 6.25F, 0.25F, 518.01282F});
-  CHECK(outcome.ids() == "assumed-semantics");
+  CHECK(outcome.ids() == "assumed-semantics libcall");  // std::sort calls memmove in a loop.
 }
 
 TEST_CASE("printf formats as a 32-bit machine would") {
