@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
+#include "sim/compile/by_value.hpp"
 #include "sim/compile/checks.hpp"
 #include "sim/compile/front_end.hpp"
 #include "sim/compile/legalise.hpp"
@@ -113,6 +114,7 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
     recover_trip_promises(function);
     if (is_users(function)) collect_loops(function, program.loops);
     insert_checks(function);
+    copy_by_value_arguments(function);
   }
   program.failed_pragmas = optimise(module, request.target);
   drop_unreached(module, program.entries);

@@ -91,25 +91,6 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
     }
   }
 
-  // The callee of a by-value struct owns a copy, which lives in the caller's frame.
-  Value* visitCallInst(llvm::CallInst& call) {
-    for (unsigned index = 0; index < call.arg_size(); ++index) {
-      if (!call.isByValArgument(index)) continue;
-      llvm::Type* type = call.getParamByValType(index);
-      const llvm::Align alignment = call.getParamAlign(index).valueOrOne();
-      llvm::AllocaInst* copy = add_local(type);
-      copy->setAlignment(alignment);
-      builder_.CreateLifetimeStart(copy);
-      auto* transfer = builder_.CreateMemCpy(copy, alignment, call.getArgOperand(index), alignment,
-                                             call.getDataLayout().getTypeAllocSize(type));
-      Legaliser(*transfer).visit(*transfer);
-      transfer->eraseFromParent();
-      llvm::IRBuilder<>(call.getNextNode()).CreateLifetimeEnd(copy);
-      call.setArgOperand(index, copy);
-    }
-    return nullptr;
-  }
-
  private:
   static llvm::Type* with(const Value* value, llvm::Type* lane) {
     return value->getType()->getWithNewType(lane);
@@ -254,7 +235,12 @@ std::string helper_routine(const Instruction& instruction) {
     return "";
   }
   if (instruction.hasMetadata(native_key)) return "";
-  if (instruction.isIntDivRem() && match(instruction.getOperand(1), m_Power2())) return "";
+  if (instruction.isIntDivRem()) {
+    // A narrow division by a constant becomes a multiply, whose whole product fits a register.
+    const bool is_narrow = instruction.getType()->getScalarSizeInBits() <= 16;
+    Value* divisor = instruction.getOperand(1);
+    if (match(divisor, m_Power2()) || (is_narrow && match(divisor, m_ImmConstant()))) return "";
+  }
 
   const std::string to = mode_of(instruction.getType());
   const std::string from = mode_of(instruction.getOperand(0)->getType());

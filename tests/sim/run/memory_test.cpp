@@ -43,7 +43,7 @@ TEST_CASE("a vector access drops the low address bits, by its width and the targ
   }
 }
 
-TEST_CASE("truncation is not hidden by using one lane, copying a struct or hoisting the load") {
+TEST_CASE("truncation is not hidden by using one lane, passing or copying a struct, or hoisting") {
   const Guest guest(Architecture::aie2p, R"(#include <aie_api/aie.hpp>
     extern "C" void lane(int* x, int* y) {
       y[0] = aie::load_v<16>(x + 8)[3];
@@ -57,8 +57,10 @@ TEST_CASE("truncation is not hidden by using one lane, copying a struct or hoist
         auto weights = aie::load_v<16>(x + 8);
         aie::store_v(y + i, weights);
       }
-    })",
-                    {"lane", "pair", "hoisted"});
+    }
+    static int first(aie::vector<int, 16> v) { return v[0]; }
+    extern "C" void by_value(int* x, int* y) { y[0] = first(*(aie::vector<int, 16>*)(x + 8)); })",
+                    {"lane", "pair", "hoisted", "by_value"});
   const auto expect = [](const Outcome& outcome, int first_word, unsigned line) {
     CHECK(outcome.words<std::int32_t>(1)[0] == first_word);
     REQUIRE(outcome.findings.size() == 1);
@@ -70,6 +72,7 @@ TEST_CASE("truncation is not hidden by using one lane, copying a struct or hoist
   expect(guest.call("lane", {x, out<std::int32_t>(1)}), 4, 3);
   expect(guest.call("pair", {x, out<std::int32_t>(32)}), 1, 7);
   expect(guest.call("hoisted", {x, out<std::int32_t>(64), number(64)}), 1, 11);
+  expect(guest.call("by_value", {x, out<std::int32_t>(1)}), 1, 16);
 }
 
 TEST_CASE("one bad line in an unrolled loop is one finding, with a count") {

@@ -56,7 +56,7 @@ class accum {
   }
 
   /// The lanes start undefined.
-  TILESIM_INLINE accum() : registers(registers_type::undefined()) {}
+  TILESIM_INLINE accum() {}
   TILESIM_INLINE accum(storage_t native) : registers(registers_type::of(native)) {}
   TILESIM_INLINE explicit accum(const registers_type& held) : registers(held) {}
 

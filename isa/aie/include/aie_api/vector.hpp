@@ -75,7 +75,8 @@ class vector {
   static constexpr bool is_integral() { return !is_floating_point(); }
 
   /// The lanes start undefined.
-  TILESIM_INLINE vector() : registers(registers_type::undefined()) {}
+  // It stores nothing, or an array of vectors would begin with a loop and stay on the stack.
+  TILESIM_INLINE vector() {}
   TILESIM_INLINE vector(native_type native) : registers(registers_type::of(native)) {}
   TILESIM_INLINE explicit vector(const registers_type& held) : registers(held) {}
 
