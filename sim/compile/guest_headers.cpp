@@ -6,8 +6,8 @@ namespace tilesim::compile {
 
 std::span<const std::string_view> guest_header_dirs() {
   static constexpr std::string_view dirs[] = {GUEST_AIE_INCLUDE, GUEST_LIBCXX_INCLUDE,
-                                              GUEST_LIBCXX_INCLUDE "/i686-linux-gnu",
-                                              GUEST_CLANG_INCLUDE, GUEST_LIBC_INCLUDE};
+                                              GUEST_LIBCXX_TARGET_INCLUDE, GUEST_CLANG_INCLUDE,
+                                              GUEST_LIBC_INCLUDE};
   return dirs;
 }
 

@@ -62,9 +62,10 @@ void drop_unreached(llvm::Module& module, std::span<const Signature> entries) {
   };
   for (const Signature& entry : entries) reach(module.getFunction(entry.symbol));
   reach(module.getNamedGlobal("llvm.global_ctors"));
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    llvm::for_each(reached[next]->operand_values(), reach);
-    if (auto* function = llvm::dyn_cast<llvm::Function>(reached[next])) {
+  for (std::size_t done = 0; done < reached.size();) {
+    llvm::Constant* next = reached[done++];
+    llvm::for_each(next->operand_values(), reach);
+    if (auto* function = llvm::dyn_cast<llvm::Function>(next)) {
       for (llvm::Instruction& instruction : llvm::instructions(function)) {
         llvm::for_each(instruction.operand_values(), reach);
       }

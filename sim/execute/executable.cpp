@@ -94,6 +94,7 @@ Executable::Executable(const BuildRequest& request) : target(request.target), ji
   globals = addresses.image();
   HostModule host(guest, addresses, sites_);
   std::vector<std::pair<std::vector<EntryPoint>*, std::string>> symbols;
+  symbols.reserve(signatures.size());
   for (const Signature& signature : signatures) {
     symbols.emplace_back(&entries, add_entry_point(host, callable(*guest.module, signature)));
   }

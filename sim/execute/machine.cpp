@@ -64,7 +64,15 @@ void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
 }
 
 void Machine::finish() {
-  if (first_overflow_ == nullptr) return;
+  if (stack_peak_ <= limits_.stack_bytes) return;
+  // Spills come from our own allocator, so they are only a warning, and overwrite nothing here.
+  if (first_overflow_ == nullptr) {
+    log_.raise(trap::stack_over_budget, deepest_->place, [&] {
+      return fmt::format("with their predicted spills, frames need {} bytes of the {}-byte stack",
+                         stack_peak_, limits_.stack_bytes);
+    });
+    return;
+  }
   log_.raise(trap::stack_overflow, first_overflow_->place, [&] {
     if (stack_peak_ > data_memory.size) {
       return fmt::format("frames outgrew the {}-byte stack, and then all of data memory",
@@ -121,7 +129,8 @@ std::uint64_t Machine::grow_stack(const Site& site) {
   const std::uint32_t base = state_.stack_pointer;
   const std::uint64_t depth =
       base - data_memory.begin + std::min<std::uint64_t>(state_.words[0], UINT32_MAX);
-  stack_peak_ = std::max(stack_peak_, depth);
+  if (depth + site.bytes > stack_peak_) deepest_ = &site;
+  stack_peak_ = std::max(stack_peak_, depth + site.bytes);
   if (depth > limits_.stack_bytes && first_overflow_ == nullptr) first_overflow_ = &site;
   if (depth > data_memory.size) throw Stop{};
   state_.stack_pointer = data_memory.begin + depth;

@@ -71,6 +71,7 @@ class Machine {
   const Site* library_call_ = nullptr;
 
   std::uint64_t stack_peak_ = 0;
+  const Site* deepest_ = nullptr;
   const Site* first_overflow_ = nullptr;
   const Site* rounding_setter_ = nullptr;
   const Site* saturation_setter_ = nullptr;

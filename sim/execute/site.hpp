@@ -28,7 +28,7 @@ struct Shape {
 struct Site {
   SourceLocation place;
 
-  // An access.
+  // An access. Of a frame, `bytes` is what its spills are predicted to add.
   std::uint32_t bytes = 0;
   std::uint32_t granule = 1;
   bool writes = false;

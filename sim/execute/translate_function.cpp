@@ -185,8 +185,10 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     meter_.enter();
     callers_stack_pointer_ = builder_.CreateLoad(
         builder_.getInt32Ty(), builder_.field(offsetof(GuestState, stack_pointer)));
-    frame_base_ = builder_.call<&Machine::grow_stack>(host_.add_site(place_of(guest_)),
-                                                      {builder_.getInt64(plan_.frame.bytes)});
+    Site& entry = host_.add_site(place_of(guest_));
+    entry.bytes = plan_.frame.spill_bytes;
+    frame_base_ =
+        builder_.call<&Machine::grow_stack>(entry, {builder_.getInt64(plan_.frame.bytes)});
     watch_the_horizon(place_of(guest_));
     builder_.CreateBr(llvm::cast<llvm::BasicBlock>(values_[&guest_.getEntryBlock()]));
   }
