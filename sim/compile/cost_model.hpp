@@ -27,7 +27,9 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
   llvm::InstructionCost getInstructionCost(const llvm::User* user,
                                            llvm::ArrayRef<const llvm::Value*> operands,
                                            Info::TargetCostKind kind) {
-    if (marker_of(*user)) return Info::TCC_Free;
+    // Our headers name halves of registers with shuffles, which make no code.
+    const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(user);
+    if (marker_of(*user) || (shuffle != nullptr && shuffle->changesLength())) return Info::TCC_Free;
     return Base::getInstructionCost(user, operands, kind);
   }
 

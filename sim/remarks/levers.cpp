@@ -48,7 +48,7 @@ constexpr Rule rules[] = {
     {{"L11", "count the trips up front, and unsigned, so that a divide by 2^k is a shift"},
      [](const Seen& it) {
        return it.routines.contains("__divsi3") || it.routines.contains("__modsi3") ||
-              (it.bound_by(Kind::branches) && it.is_one_block);
+              it.bound_by(Kind::uncounted);
      }},
     {{"L02", "keep runtime calls out of the loop: aie::inv, aie::max, aie::to_float, integers"},
      [](const Seen& it) { return !it.routines.empty(); }},
@@ -57,9 +57,7 @@ constexpr Rule rules[] = {
     {{"L01", "unroll it fully, so that its array of vectors can live in registers"},
      [](const Seen& it) { return it.indexes_local_vectors && it.loop.trips; }},
     {{"L10", "make the hot loop innermost and one block: unroll short loops, split off branches"},
-     [](const Seen& it) {
-       return (it.bound_by(Kind::branches) && !it.is_one_block) || it.holds_only_short_loops;
-     }},
+     [](const Seen& it) { return it.bound_by(Kind::branches) || it.holds_only_short_loops; }},
     {{"L24", "store whole aligned granules, since an unaligned store reads its last one back"},
      [](const Seen& it) { return it.on_aie2p && it.waits_on("_granule"); }},
     {{"L06", "walk __restrict pointers, where the buffers never overlap"},

@@ -91,7 +91,6 @@ std::vector<LoopSigns> read_signs(llvm::Function& function, std::span<const Loop
     for (llvm::BasicBlock* block : loop->blocks()) {
       if (nest.getLoopFor(block) == loop) read_block(*block, *loop, signs[index]);
     }
-    signs[index].is_one_block = loop->getNumBlocks() == 1;
     signs[index].holds_only_short_loops = !loop->isInnermost() && llvm::all_of(*loop, is_short);
   }
   return signs;

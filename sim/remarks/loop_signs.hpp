@@ -18,7 +18,6 @@ namespace tilesim::remarks {
 struct LoopSigns {
   std::set<std::string, std::less<>> routines = {};
   unsigned widest_access_bytes = 0;
-  bool is_one_block = false;
   bool emulates_f32 = false;
   bool indexes_local_vectors = false;
   bool uses_local_object = false;

@@ -86,6 +86,7 @@ std::string_view name(Bound::Kind kind) {
     case too_large: return "too-large";
     case disabled: return "disabled";
     case call: return "call";
+    case uncounted: return "uncounted";
     case branches: return "branches";
     case outer: break;
   }

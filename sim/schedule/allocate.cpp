@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <climits>
 #include <deque>
-#include <functional>
 #include <set>
 
 #include "sim/schedule/issue_classes.hpp"
@@ -43,47 +42,6 @@ std::vector<std::deque<unsigned>> readers_of(const MachineBlock& block) {
     }
   }
   return readers;
-}
-
-void sink_loads(MachineBlock& block, Aliasing& aliasing) {
-  const std::vector<int> producers = block.producers();
-  std::vector<MachineInstruction> code;
-  std::set<unsigned> waiting;
-  const std::function<void(unsigned)> emit = [&](unsigned index) {
-    waiting.erase(index);
-    for (const Input& input : block.code[index].inputs) {
-      if (waiting.contains(producers[input.value])) emit(producers[input.value]);
-    }
-    code.push_back(block.code[index]);
-  };
-  for (unsigned index = 0; index < block.code.size(); ++index) {
-    const MachineInstruction& next = block.code[index];
-    // What only rearranges waiting values can wait with them.
-    const bool frees_nothing = std::ranges::all_of(next.inputs, [&](const Input& input) {
-      return block.values[input.value].file == File::scalar || producers[input.value] < 0 ||
-             waiting.contains(producers[input.value]);
-    });
-    if (next.output && block.values[*next.output].file != File::scalar &&
-        (next.kind == Kind::load ||
-         (next.kind == Kind::plain && next.issue.slots == aie::slot::mv)) &&
-        frees_nothing) {
-      waiting.insert(index);
-      continue;
-    }
-    const bool orders_loads =
-        next.writes_memory() || next.kind == Kind::sets_modes || next.kind >= Kind::event;
-    for (const unsigned load : orders_loads ? waiting : std::set<unsigned>()) {
-      const MachineInstruction& earlier = block.code[load];
-      if (waiting.contains(load) &&
-          (!next.writes_memory() ||
-           (earlier.uses_memory() && aliasing.may_alias(*earlier.origin, *next.origin)))) {
-        emit(load);
-      }
-    }
-    emit(index);
-  }
-  while (!waiting.empty()) emit(*waiting.begin());
-  block.code = std::move(code);
 }
 
 // Spills one file by Belady's rule: the value that is next needed furthest away goes.
@@ -270,8 +228,7 @@ void share_file(const MachineBlock& block, File file, aie::Architecture target, 
 
 }  // namespace
 
-unsigned spill(MachineBlock& block, aie::Architecture target, Aliasing& aliasing) {
-  sink_loads(block, aliasing);
+unsigned spill(MachineBlock& block, aie::Architecture target) {
   unsigned bytes = 0;
   for (const File file : wide_files) {
     Spiller spiller(block, file, target);

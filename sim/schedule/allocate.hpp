@@ -8,9 +8,8 @@
 // taken to suffice.
 namespace tilesim::schedule {
 
-/// Moves loads down to their first readers, as the scheduler before allocation does when short of
-/// registers, and then spills what still does not fit. Returns the bytes of stack that takes.
-unsigned spill(MachineBlock& block, aie::Architecture target, Aliasing& aliasing);
+/// Spills what does not fit, in the block's present order. Returns the bytes of stack that takes.
+unsigned spill(MachineBlock& block, aie::Architecture target);
 
 /// Hands out registers in turn, and returns the orderings that sharing them brings.
 Edges share_registers(const MachineBlock& block, aie::Architecture target);

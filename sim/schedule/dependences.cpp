@@ -13,9 +13,9 @@ constexpr unsigned access_window = 64;
 int data_latency(const MachineInstruction& writer, const MachineInstruction& reader,
                  std::uint8_t stage) {
   if (reader.kind == Kind::call) return writer.issue.latency - 1 - issue::delay_slots;
-  const bool bypassed = writer.issue.bypass && reader.issue.bypass &&
-                        writer.issue.slots == reader.issue.slots &&
-                        stage == reader.issue.accumulator_stage;
+  // Every reader in the move slot has its bypass. The multiplier's is for its accumulator alone.
+  const bool bypassed = writer.issue.bypass && writer.issue.slots == reader.issue.slots &&
+                        (reader.issue.slots == aie::slot::mv || (reader.issue.bypass && stage > 1));
   return writer.issue.latency - stage + 1 - (bypassed ? 1 : 0);
 }
 
@@ -44,12 +44,15 @@ void add_memory_edges(const MachineBlock& block, Aliasing& aliasing, Edges& edge
     for (unsigned ahead = 1; ahead <= std::min(reach, access_window); ++ahead) {
       const unsigned to = accesses[(at + ahead) % accesses.size()];
       const MachineInstruction& second = block.code[to];
-      if (!first.writes_memory() && !second.writes_memory()) continue;
+      // Peano knows nothing of where a gather reads, and keeps it in order with every access.
+      // That trips may still overlap their loads is fitted.
+      const bool gathers = first.name == "gather" || second.name == "gather";
+      if (!first.writes_memory() && !second.writes_memory() && !gathers) continue;
       const int latency = first.memory_stage - second.memory_stage + 1;
       if (to > accesses[at] && first.origin != second.origin &&
           aliasing.may_alias(*first.origin, *second.origin)) {
         edges.push_back({accesses[at], to, latency, 0, Edge::Kind::memory});
-      } else if (block.is_loop) {
+      } else if (block.is_loop && (first.writes_memory() || second.writes_memory())) {
         if (const auto distance = aliasing.carried_distance(*first.origin, *second.origin)) {
           edges.push_back({accesses[at], to, latency, *distance, Edge::Kind::memory});
         }
@@ -101,7 +104,8 @@ Edges find_dependences(const MachineBlock& block, Aliasing& aliasing) {
   add_walls(
       block, [](Instruction it) { return it.kind == Kind::sets_modes; },
       [](Instruction it) {
-        return it.kind == Kind::reads_modes || it.name.find('+') != std::string::npos;
+        return it.kind == Kind::reads_modes ||
+               (it.uses_memory() && it.name.find('+') != std::string::npos);
       },
       edges);
   add_walls(

@@ -39,36 +39,101 @@ std::vector<unsigned> drop_unread(MachineBlock& block) {
   return readers;
 }
 
-}  // namespace
+class Fuser {
+ public:
+  Fuser(MachineBlock& block, aie::Architecture target)
+      : block_(block), target_(target), reads_(drop_unread(block)), producers_(block.producers()) {}
 
-void fuse(MachineBlock& block, aie::Architecture target) {
-  const std::vector<unsigned> readers = drop_unread(block);
-  const std::vector<int> producers = block.producers();
-  for (MachineInstruction& second : block.code) {
-    const auto is_vector = [&](const Input& input) {
-      return block.values[input.value].file != File::scalar;
-    };
-    if (second.origin == nullptr || std::ranges::count_if(second.inputs, is_vector) != 1) continue;
-    const auto link = std::ranges::find_if(second.inputs, is_vector);
-    if (readers[link->value] != 1 || producers[link->value] < 0) continue;
-    MachineInstruction& first = block.code[producers[link->value]];
+  void run() {
+    for (MachineInstruction& instruction : block_.code) {
+      if (instruction.origin == nullptr) continue;
+      widen_on_load(instruction);
+      narrow_on_store(instruction);
+      shuffle_on_broadcast(instruction);
+    }
+    std::erase_if(block_.code,
+                  [](const MachineInstruction& gone) { return gone.origin == nullptr; });
+  }
 
-    // The joined instruction stands where the access did.
-    const auto* widening = std::ranges::find(widening_loads, second.name, &WideningLoad::row);
-    if (first.name == "load" && widening != std::end(widening_loads)) {
-      first.name += "+" + second.name;
-      first.issue = widening->issue;
-      first.output = second.output;
-      second.origin = nullptr;
-    } else if (second.name == "store" && std::ranges::count(narrowings, first.name) != 0) {
-      second.name = first.name + "+store";
-      second.memory_stage = narrowing_store_stage(target);
-      second.inputs.erase(link);
-      second.inputs.insert(second.inputs.end(), first.inputs.begin(), first.inputs.end());
-      first.origin = nullptr;
+ private:
+  // What makes the vectors that it reads, if it alone reads them and all have that name.
+  std::vector<MachineInstruction*> sole_sources(const MachineInstruction& reader,
+                                                std::string_view name) {
+    std::vector<MachineInstruction*> sources;
+    for (const Input& input : reader.inputs) {
+      if (block_.values[input.value].file == File::scalar) continue;
+      const int producer = producers_[input.value];
+      if (producer < 0 || block_.code[producer].name != name ||
+          reads_[input.value] != std::ranges::count(reader.inputs, input.value, &Input::value)) {
+        return {};
+      }
+      if (std::ranges::count(sources, &block_.code[producer]) == 0)
+        sources.push_back(&block_.code[producer]);
+    }
+    return sources;
+  }
+
+  void widen_on_load(MachineInstruction& widening) {
+    const auto* fused = std::ranges::find(widening_loads, widening.name, &WideningLoad::row);
+    if (fused == std::end(widening_loads)) return;
+    std::vector<MachineInstruction*> loads = sole_sources(widening, "load");
+    std::ranges::sort(loads);
+    for (MachineInstruction* load : loads) {
+      load->name += "+" + widening.name;
+      load->issue = fused->issue;
+      if (load == loads.back()) {
+        load->output = widening.output;
+        widening.origin = nullptr;
+      } else {
+        // The last load stands for the whole result, so the others only have to come before it.
+        block_.values[*load->output].file = File::scalar;
+        loads.back()->inputs.push_back({*load->output, fused->issue.latency});
+      }
     }
   }
-  std::erase_if(block.code, [](const MachineInstruction& gone) { return gone.origin == nullptr; });
-}
+
+  void narrow_on_store(MachineInstruction& narrowing) {
+    if (std::ranges::count(narrowings, narrowing.name) == 0) return;
+    const unsigned result = *narrowing.output;
+    const auto reads_result = [&](const Input& input) { return input.value == result; };
+    std::vector<MachineInstruction*> stores;
+    for (MachineInstruction& reader : block_.code) {
+      if (reader.name == "store" && std::ranges::any_of(reader.inputs, reads_result))
+        stores.push_back(&reader);
+    }
+    const auto stores_only_that = [&](const MachineInstruction* store) {
+      return store->origin == stores.front()->origin &&
+             std::ranges::all_of(store->inputs, [&](const Input& input) {
+               return reads_result(input) || block_.values[input.value].file == File::scalar;
+             });
+    };
+    if (stores.size() != reads_[result] || !std::ranges::all_of(stores, stores_only_that)) return;
+    for (MachineInstruction* store : stores) {
+      store->name = narrowing.name + "+store";
+      store->memory_stage = narrowing_store_stage(target_);
+      std::erase_if(store->inputs, reads_result);
+      store->inputs.insert(store->inputs.end(), narrowing.inputs.begin(), narrowing.inputs.end());
+    }
+    narrowing.origin = nullptr;
+  }
+
+  void shuffle_on_broadcast(MachineInstruction& shuffle) {
+    if (shuffle.name != "shuffle") return;
+    const std::vector<MachineInstruction*> broadcasts = sole_sources(shuffle, "broadcast");
+    if (broadcasts.size() != 1) return;
+    shuffle.name = "broadcast+shuffle";
+    shuffle.inputs = broadcasts.front()->inputs;
+    broadcasts.front()->origin = nullptr;
+  }
+
+  MachineBlock& block_;
+  aie::Architecture target_;
+  std::vector<unsigned> reads_;
+  std::vector<int> producers_;
+};
+
+}  // namespace
+
+void fuse(MachineBlock& block, aie::Architecture target) { Fuser(block, target).run(); }
 
 }  // namespace tilesim::schedule

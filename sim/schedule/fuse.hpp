@@ -5,7 +5,7 @@
 namespace tilesim::schedule {
 
 /// Drops what nothing reads, such as the unused half of a wide load. Then joins each load to the
-/// widening that alone reads it, and each narrowing to the store that alone reads it.
+/// widening that alone reads it, each narrowing to its stores, and each broadcast to its shuffle.
 void fuse(MachineBlock& block, aie::Architecture target);
 
 }  // namespace tilesim::schedule

@@ -32,14 +32,15 @@ struct Bound {
     stage_cap,     ///< The pipeliner allows no more stages.
     registers,     ///< More overlap would need more registers.
     too_large,     ///< Its least II is over the pipeliners' caps.
-    disabled,      ///< A pragma turns pipelining off.
+    disabled,      ///< A pragma turns pipelining off, or sets the II.
     call,          ///< It calls a function or a runtime routine.
+    uncounted,     ///< Its trips are not known when it begins.
     branches,      ///< Its body is more than one block.
     outer,         ///< It holds another loop.
   };
 
   Kind kind = Kind::slot;
-  std::string explanation;  ///< A clause in lower case, with the figures.
+  std::string explanation;                       ///< A clause in lower case, with the figures.
   std::vector<ScheduledInstruction> chain = {};  ///< Round a recurrence or an alias.
 };
 

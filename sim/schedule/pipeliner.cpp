@@ -18,10 +18,11 @@ using Which = LoopReport::Pipeliner;
 
 // The defaults of AIEBasePipelinerLoopInfo.cpp and AIEInterBlockScheduling.cpp in Xilinx/llvm-aie.
 constexpr int max_mii_before_allocation = 27;
-constexpr int max_ii_after_allocation = 60;
 constexpr int hand_over_deep_loops_below_ii = 11;
 constexpr int hand_over_all_loops_below_ii = 4;
 constexpr unsigned max_guards = 1;
+// Releases have had 10, 40 and 60. Fitted: an II of 35 is pipelined, and one of 40 is not.
+constexpr int max_ii_after_allocation = 39;
 
 Edges operator+(Edges edges, const Edges& more) {
   edges.insert(edges.end(), more.begin(), more.end());
@@ -88,18 +89,22 @@ class Pipeliner {
       }
     }
     if (facts_.pipelining_disabled) return {{disabled, "a pragma turns pipelining off"}};
-    if (!facts_.is_counted) return {{branches, "its trips are not known when it begins"}};
+    if (!facts_.is_counted) return {{uncounted, "its trips are not known when it begins"}};
     if (!facts_.least_trips) return {{missing_hint, "no minimum trip count is promised"}};
-    if (mii_ > max_ii_after_allocation) {
+    if (mii_ > max_ii()) {
       return {{too_large, fmt::format("its least II of {} is over the pipeliners' cap of {}", mii_,
-                                      max_ii_after_allocation)}};
+                                      max_ii())}};
     }
     return std::nullopt;
   }
 
+  [[nodiscard]] int max_ii() const { return std::max(max_ii_after_allocation, facts_.asked_ii); }
+
   // Every stage of the prologue starts a trip, so those trips must be sure to exist.
   [[nodiscard]] unsigned stages_for_trips() const {
-    return *facts_.least_trips + (facts_.is_zero_overhead ? 0 : max_guards);
+    // A plain loop has a guard round it for its first trip, and may get one more.
+    return facts_.is_zero_overhead ? *facts_.least_trips
+                                   : std::max(*facts_.least_trips, 1U) + max_guards;
   }
 
   [[nodiscard]] std::optional<LoopSchedule> attempt(const Edges& edges, int ii, Which which) const {
@@ -122,7 +127,8 @@ class Pipeliner {
   }
 
   std::optional<LoopSchedule> pipelined() {
-    const int least = facts_.is_zero_overhead ? mii_ : std::max(mii_, 1 + issue::delay_slots);
+    const int least =
+        std::max({mii_, facts_.asked_ii, facts_.is_zero_overhead ? 1 : 1 + issue::delay_slots});
     for (int ii = least; mii_ <= max_mii_before_allocation && ii < best_.ii; ++ii) {
       const auto schedule = attempt(edges_, ii, Which::before_allocation);
       if (!schedule) continue;
@@ -142,9 +148,11 @@ class Pipeliner {
     if (!facts_.is_zero_overhead) return std::nullopt;
 
     held_by_cap_ = false;
-    for (int ii = least; ii < best_.ii && ii <= max_ii_after_allocation; ++ii) {
+    for (int ii = least; ii < best_.ii && ii <= max_ii(); ++ii) {
       auto schedule = attempt(single_, ii, Which::after_allocation);
-      if (!schedule || !fits(*schedule)) schedule = attempt(shared_, ii, Which::after_allocation);
+      if (schedule && !fits(*schedule)) schedule.reset();
+      if (!schedule && facts_.is_allocated)
+        schedule = attempt(shared_, ii, Which::after_allocation);
       held_by_trips_ = schedule && static_cast<unsigned>(schedule->stages()) > stages_for_trips();
       if (schedule && !held_by_trips_) return schedule;
       note_limit();
@@ -177,9 +185,13 @@ class Pipeliner {
                                      : "each trip needs a value from the one before",
                       recurrence_.ii);
       for (const Edge& edge : recurrence_.cycle) best_.chain.push_back(edge.from);
+    } else if (best_.ii == facts_.asked_ii) {
+      best_.bound = disabled;
+      best_.explanation = "a pragma asks for this II";
     } else if (best_.ii == resources_.ii) {
       best_.explanation = resources_.explanation;
     } else {
+      if (static_cast<unsigned>(best_.stages()) >= stages_for_trips()) limit_ = missing_hint;
       best_.bound = limit_;
       best_.explanation =
           limit_ == missing_hint ? fmt::format("with only {} sure, no more stages can overlap",

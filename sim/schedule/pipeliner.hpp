@@ -11,7 +11,9 @@ struct LoopFacts {
   bool is_counted = false;  ///< Its trips are known when it begins.
   bool is_zero_overhead = false;
   bool pipelining_disabled = false;
+  int asked_ii = 0;  ///< By a pragma.
   unsigned max_stages = 3;
+  bool is_allocated = true;  ///< Its values fit the registers in the order that it is in.
 };
 
 struct LoopSchedule {

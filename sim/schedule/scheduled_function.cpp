@@ -10,6 +10,7 @@
 #include "sim/schedule/fuse.hpp"
 #include "sim/schedule/issue_classes.hpp"
 #include "sim/schedule/list_schedule.hpp"
+#include "sim/schedule/order.hpp"
 #include "sim/schedule/select.hpp"
 
 namespace tilesim::schedule {
@@ -57,12 +58,29 @@ class FunctionScheduler {
   }
 
  private:
-  ScheduledBlock prepare(const BasicBlock& block, const BlockSetting& setting) {
-    ScheduledBlock result;
-    result.block = select(block, setting);
-    fuse(result.block, target_);
-    result.spill_bytes = spill(result.block, target_, aliasing_);
-    return result;
+  // The block with its registers allocated in two orders: as written, which is thrifty, and as it
+  // would be scheduled if there were registers enough. Peano's own order lies between the two.
+  std::vector<ScheduledBlock> allocations(const MachineBlock& selected) {
+    std::vector<ScheduledBlock> results(2, {selected});
+    sink_loads(results[0].block, aliasing_);
+    follow_schedule(results[1].block, find_dependences(selected, aliasing_));
+    for (ScheduledBlock& result : results) result.spill_bytes = spill(result.block, target_);
+    return results;
+  }
+
+  MachineBlock prepare(const BasicBlock& block, const BlockSetting& setting) {
+    MachineBlock selected = select(block, setting);
+    fuse(selected, target_);
+    return selected;
+  }
+
+  void keep_if_best(const BasicBlock& block, ScheduledBlock candidate) {
+    const auto cost = [](const ScheduledBlock& it) {
+      return std::tuple(it.length, it.spill_bytes, it.loop ? it.loop->length : 0);
+    };
+    const auto known = done_.find(&block);
+    if (known == done_.end() || cost(candidate) < cost(known->second))
+      done_[&block] = std::move(candidate);
   }
 
   bool is_counted(const llvm::Loop& loop) {
@@ -80,6 +98,7 @@ class FunctionScheduler {
     facts.is_zero_overhead =
         facts.is_counted && facts.least_trips.value_or(2) > 1 && llvm::none_of(block, is_real_call);
     facts.pipelining_disabled = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.pipeline.disable");
+    facts.asked_ii = llvm::getIntLoopAttribute(&loop, "llvm.loop.pipeline.initiationinterval");
     facts.max_stages = max_stages_;
 
     BlockSetting setting{target_, &loop};
@@ -88,12 +107,20 @@ class FunctionScheduler {
       free_the_counter(llvm::cast<llvm::BranchInst>(*block.getTerminator()), facts.is_zero_overhead,
                        setting);
     }
-    ScheduledBlock result = prepare(block, setting);
-    result.facts = facts;
-    result.loop = pipeline(result.block, facts, target_, aliasing_);
-    result.cycles = result.loop->cycles;
-    result.length = result.loop->ii;
-    done_[&block] = std::move(result);
+    const MachineBlock selected = prepare(block, setting);
+    std::vector<ScheduledBlock> candidates = allocations(selected);
+    // A pipeline can hold fewer values at once than either order does.
+    const bool spills = candidates.front().spill_bytes != 0;
+    if (spills) candidates.push_back({selected});
+    for (ScheduledBlock& candidate : candidates) {
+      facts.is_allocated = !spills || &candidate != &candidates.back();
+      candidate.facts = facts;
+      candidate.loop = pipeline(candidate.block, facts, target_, aliasing_);
+      candidate.cycles = candidate.loop->cycles;
+      candidate.length = candidate.loop->ii;
+      if (facts.is_allocated || candidate.loop->stages() > 1)
+        keep_if_best(block, std::move(candidate));
+    }
   }
 
   const ScheduledBlock* scheduled_loop(const BasicBlock* block) const {
@@ -124,7 +151,13 @@ class FunctionScheduler {
   }
 
   void schedule_straight(const BasicBlock& block) {
-    ScheduledBlock result = prepare(block, setting_for(block));
+    for (ScheduledBlock& candidate : allocations(prepare(block, setting_for(block)))) {
+      schedule_straight(block, candidate);
+      keep_if_best(block, std::move(candidate));
+    }
+  }
+
+  void schedule_straight(const BasicBlock& block, ScheduledBlock& result) {
     const MachineBlock& code = result.block;
     Edges edges = find_dependences(code, aliasing_);
     llvm::append_range(edges, share_registers(code, target_));
@@ -147,7 +180,6 @@ class FunctionScheduler {
     for (int& cycle : result.cycles) cycle -= head_start;
     result.length = std::max(needed_length(block, result), 0);
     delay_events(result, edges);
-    done_[&block] = std::move(result);
   }
 
   // When, from the start of its last iteration, a loop has that value ready.

@@ -14,11 +14,11 @@ struct ScheduledBlock {
   MachineBlock block;
   /// A cycle outside [0, length) lies in the epilogue of the loop before or the prologue of the
   /// next.
-  std::vector<int> cycles;
+  std::vector<int> cycles = {};
   int length = 0;  ///< What one pass costs. Of a loop, the II.
 
-  std::optional<LoopSchedule> loop;
-  LoopFacts facts;
+  std::optional<LoopSchedule> loop = {};
+  LoopFacts facts = {};
   unsigned spill_bytes = 0;
 };
 

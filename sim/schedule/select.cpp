@@ -3,9 +3,11 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstVisitor.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "sim/compile/legalise.hpp"
 #include "sim/compile/machine_calls.hpp"
@@ -88,8 +90,10 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     switch (binary.getOpcode()) {
       case Instruction::Mul: return scalar(binary, issue::scalar_multiply, operands(binary));
       case Instruction::FMul: return via_vector_unit(binary, *aie::find_operation("mul_bf16"));
-      // By a power of two, rounding toward zero.
+      // By a constant, with shifts or a multiply.
+      case Instruction::UDiv: return scalar_chain(binary, 3);
       case Instruction::SDiv: return scalar_chain(binary, 4);
+      case Instruction::URem:
       case Instruction::SRem: return scalar_chain(binary, 5);
       case Instruction::Add:
         if (!llvm::isa<llvm::Constant>(binary.getOperand(1))) break;
@@ -198,7 +202,11 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     const unsigned bytes = BlockBuilder::bytes_of(shuffle);
     if (const llvm::Value* lane = llvm::getSplatValue(&shuffle))
       return broadcast(shuffle, *lane, bytes);
-    if (bytes <= 8 || !moves_whole_halves(shuffle)) return visitInstruction(shuffle);
+    if (bytes == vector_bytes && llvm::getSplatIndex(shuffle.getShuffleMask()) >= 0) {
+      return out_.emit({"broadcast", &shuffle, issue::vector_move, {}, operands(shuffle)},
+                       File::vector, bytes);
+    }
+    if (bytes <= 8 || !moves_whole_halves(shuffle)) return rearrange(shuffle);
     const int lane_bytes = bytes / shuffle.getShuffleMask().size();
     const int source_bytes = BlockBuilder::bytes_of(*shuffle.getOperand(0));
     Pieces result(llvm::divideCeil(bytes, BlockBuilder::piece_bytes));
@@ -227,7 +235,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     if (instruction.isInlineAsm()) return {};
     const auto* callee = llvm::dyn_cast<llvm::Function>(instruction.getCalledOperand());
     const std::string name = callee != nullptr ? callee->getName().str() : "a pointer";
-    return call(instruction, name,
+    return call(instruction, llvm::demangle(name),
                 callee != nullptr && callee->isDeclaration() ? routine_cycles(name) : 0);
   }
 
@@ -298,6 +306,32 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     return result;
   }
 
+  // An unaligned access masks its address in a scalar register, once for all its granules.
+  Pieces aligned_pointer(const llvm::CallInst& access) {
+    llvm::APInt offset(32, 0);
+    const llvm::Value* base = access.getArgOperand(0)->stripAndAccumulateConstantOffsets(
+        access.getDataLayout(), offset, true);
+    Pieces& result =
+        aligned_pointers_[{base, offset.getSExtValue() & (BlockBuilder::piece_bytes - 1)}];
+    if (!result.empty()) return result;
+    result = out_.pieces_of(*access.getArgOperand(0));
+    for (const aie::Issue step : {issue::scalar, issue::scalar_move}) {
+      result =
+          out_.emit({"align", &access, step, {}, out_.read(result, {}, access)}, File::scalar, 4);
+    }
+    return result;
+  }
+
+  // Lanes from two registers are first shifted into place, and then selected.
+  Pieces rearrange(llvm::ShuffleVectorInst& shuffle) {
+    Pieces result = visitInstruction(shuffle);
+    if (llvm::isa<llvm::UndefValue>(shuffle.getOperand(1)) || shuffle.isSelect() ||
+        result.size() > 2)
+      return result;
+    return out_.emit({"select", &shuffle, issue::vector_move, {}, out_.read(result, {}, shuffle)},
+                     file_of(shuffle, setting_.target), BlockBuilder::bytes_of(shuffle));
+  }
+
   // One instruction takes a lane of a vector straight to all lanes.
   Pieces broadcast(const Instruction& origin, const llvm::Value& lane, unsigned bytes) {
     const auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(&lane);
@@ -335,6 +369,9 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     }
     MachineInstruction instruction{std::string(row.name), &origin, *issue, kind_of(row),
                                    operands(origin, issue->accumulator_stage)};
+    if (row.name.ends_with("_granule")) {
+      llvm::append_range(instruction.inputs, out_.read(aligned_pointer(origin), {}, origin));
+    }
     if (row.effect == aie::Effect::loads && issue->slots != aie::slot::none) {
       instruction.object = llvm::getUnderlyingObjectAggressive(origin.getArgOperand(0));
     }
@@ -355,13 +392,22 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     const bool reads_accumulators =
         issue.takes_accumulator || (accumulates && row.name != "mul_bf16");
     std::vector<Input> inputs;
-    for (const Input input : operands(origin)) {
-      const Pieces lane = out_.emit({"insertelement", &origin, issue::vector_move, {}, {input}},
-                                    File::vector, vector_bytes);
+    for (const llvm::Use& use : origin.operands()) {
+      llvm::Value* operand = use;
+      // bf16 arithmetic stands in the IR as f32, but the machine takes the 16 bits as they are.
+      using namespace llvm::PatternMatch;
+      if (!llvm::isa<llvm::CallInst>(origin))
+        match(operand, m_BitCast(m_Shl(m_ZExt(m_Value(operand)), m_Value())));
+      const Pieces scalar = out_.pieces_of(*operand);
+      if (scalar.empty()) continue;
+      const Pieces lane = out_.emit(
+          {"insertelement", &origin, issue::vector_move, {}, out_.read(scalar, {}, origin)},
+          File::vector, vector_bytes);
       llvm::append_range(inputs, reads_accumulators ? out_.read(lane, File::accumulator, origin,
                                                                 issue.accumulator_stage)
                                                     : out_.read(lane, File::vector, origin));
     }
+    if (llvm::isa<llvm::FCmpInst>(origin)) return scalar(origin, issue, inputs);
     const Pieces result = out_.emit({std::string(row.name), &origin, issue, kind_of(row), inputs},
                                     accumulates ? File::accumulator : File::vector, vector_bytes);
     return out_.emit(
@@ -407,7 +453,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
 
   const BlockSetting& setting_;
   BlockBuilder out_;
-  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers_;
+  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers_, aligned_pointers_;
 };
 
 }  // namespace

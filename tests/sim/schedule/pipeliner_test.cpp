@@ -1,0 +1,121 @@
+// Expected IIs and cycles are Peano's, as measured on a device and published in sections 4c and 4d
+// of mlir-aie's programming guide, for loops that do the same as these.
+#include <doctest/doctest.h>
+
+#include "tests/support/guest.hpp"
+
+namespace tilesim::test {
+namespace {
+
+const char* const scale = R"kernel(#include <aie_api/aie.hpp>
+  #define PRAGMA(text) _Pragma(#text)
+  #define AT_LEAST(n) PRAGMA(clang loop min_iteration_count(n))
+  extern "C" void f(T* restrict x, T* restrict y, T factor, int trips) {
+    constexpr int lanes = 64 / sizeof(T);
+    event0();
+    HINT for (int i = 0; i < trips; ++i, x += lanes, y += lanes) {
+      aie::store_v(y, aie::mul(aie::load_v<lanes>(x), factor).to_vector<T>(0));
+    }
+    event1();
+  })kernel";
+
+std::uint64_t scale_cycles(const Guest& guest, int trips) {
+  const Outcome outcome = guest.call(
+      {in(std::vector<int>(2048)), inout(std::vector<int>(2048)), number(3), number(trips)});
+  CHECK(outcome.ids() == "");
+  return outcome.cycles.at(0);
+}
+
+// One more trip costs one II.
+std::uint64_t ii_of(const Guest& guest) {
+  return scale_cycles(guest, 33) - scale_cycles(guest, 32);
+}
+
+}  // namespace
+
+TEST_CASE("the promised trips decide how far a loop's trips overlap") {
+  const std::pair<const char*, unsigned> published[] = {{"", 14},           {"AT_LEAST(1)", 7},
+                                                        {"AT_LEAST(2)", 7}, {"AT_LEAST(4)", 4},
+                                                        {"AT_LEAST(8)", 2}, {"AT_LEAST(16)", 1}};
+  for (const auto& [hint, ii] : published) {
+    const std::string define = std::string("HINT=") + hint;
+    INFO(define);
+    CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"T=int16", define})) == ii);
+  }
+}
+
+TEST_CASE("a pragma sets the II at which the search begins") {
+  const char* hint = "HINT=AT_LEAST(16) PRAGMA(clang loop pipeline_initiation_interval(5))";
+  CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"T=int16", hint})) == 5);
+}
+
+TEST_CASE("whole calls take the cycles that were measured") {
+  const std::string hint = "HINT=AT_LEAST(16)";
+  CHECK(scale_cycles(Guest(Architecture::aie2p, scale, {""}, {"T=int16", hint}), 32) == 46);
+  CHECK(scale_cycles(Guest(Architecture::aie2p, scale, {""}, {"T=int32", hint}), 64) == 338);
+  CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"T=int32", "HINT="})) == 22);
+  CHECK(ii_of(Guest(Architecture::aie2, scale, {""}, {"T=int16", hint})) == 2);
+}
+
+TEST_CASE("without restrict, a load waits for the store before it") {
+  const char* add = R"(#include <aie_api/aie.hpp>
+    extern "C" void f(bfloat16* KEYWORD a, bfloat16* KEYWORD b, bfloat16* KEYWORD c, int trips) {
+      #pragma clang loop min_iteration_count(16)
+      for (int i = 0; i < trips; ++i, a += 32, b += 32, c += 32) {
+        aie::store_v(c, aie::add(aie::load_v<32>(a), aie::load_v<32>(b)));
+      }
+    })";
+  const auto ii = [&](const char* keyword) {
+    const Guest guest(Architecture::aie2p, add, {""}, {keyword});
+    const Buffer data = inout(std::vector<int>(1024));
+    return guest.call({data, data, data, number(33)}).cycles[0] -
+           guest.call({data, data, data, number(32)}).cycles[0];
+  };
+  CHECK(ii("KEYWORD=") == 12);
+  CHECK(ii("KEYWORD=restrict") == 2);  // Both converting loads need the lda slot.
+}
+
+TEST_CASE("a float sum waits for itself, 4 bundles on AIE2 and 3 on AIE2P") {
+  for (const Architecture target : aie::architectures) {
+    const Guest guest(target, R"(#include <aie_api/aie.hpp>
+      extern "C" void f(float* restrict x, float* restrict y, int trips) {
+        auto sum = aie::zeros<accfloat, 16>();
+        #pragma clang loop min_iteration_count(16)
+        for (int i = 0; i < trips; ++i, x += 16) sum = aie::add(sum, aie::load_v<16>(x));
+        aie::store_v(y, sum.to_vector<float>());
+      })");
+    const auto cycles = [&](int trips) {
+      return guest.call({in(std::vector<float>(1024)), out<float>(16), number(trips)}).cycles[0];
+    };
+    CHECK(cycles(33) - cycles(32) == (target == Architecture::aie2 ? 4 : 3));
+  }
+}
+
+TEST_CASE("more sums than accumulators spill, and that needs stack") {
+  const char* sums = R"(#include <aie_api/aie.hpp>
+    extern "C" void f(int8* restrict x, int* restrict y, int trips) {
+      aie::accum<acc32, 64> sum[COUNT];
+      #pragma clang loop unroll(full)
+      for (int k = 0; k < COUNT; ++k) sum[k] = aie::zeros<acc32, 64>();
+      for (int i = 0; i < trips; ++i) {
+        #pragma clang loop unroll(full)
+        for (int k = 0; k < COUNT; ++k, x += 64) {
+          sum[k] = aie::mac_square(sum[k], aie::load_v<64>(x));
+        }
+      }
+      #pragma clang loop unroll(full)
+      for (int k = 0; k < COUNT; ++k) aie::store_v(y + 64 * k, sum[k].to_vector<int>());
+    })";
+  const auto run_with = [&](const char* count) {
+    return Guest(Architecture::aie2p, sums, {""}, {count})
+        .call({in(std::vector<int>(1024)), inout(std::vector<int>(1024)), number(2)},
+              {.stack_bytes = 256});
+  };
+  CHECK(run_with("COUNT=4").stack_bytes == 0);
+  const Outcome crowded = run_with("COUNT=8");
+  CHECK(crowded.stack_bytes >= 3 * 256);  // AIE2P has five accumulators.
+  CHECK(crowded.ids() == "stack-overflow");
+  CHECK(crowded.error_count() == 0);
+}
+
+}  // namespace tilesim::test
