@@ -67,7 +67,9 @@ extern "C" void f(v32bfloat16* x, v16accfloat* accs, v16accfloat* z) {
   const float expected[] = {6,   -6,   106,  94,   1106, 1094, 6,    -6,
                             -94, -894, 1100, -900, -100, 900,  1000, 100};
   for (const Architecture target : {aie2, aie2p}) {
-    const Outcome outcome = Guest(target, text).call({in(x), in(accs), out<float>(256)});
+    // Sixteen results are live at once, so some are spilled.
+    const Outcome outcome =
+        Guest(target, text).call({in(x), in(accs), out<float>(256)}, {.stack_bytes = 4096});
     CHECK(outcome.ids() == "");
     for (unsigned i = 0; i < 16; ++i) CHECK(outcome.words<float>(2)[16 * i] == expected[i]);
   }

@@ -74,7 +74,7 @@ struct Trial {
     for (Words* words : {&x, &y, &acc})
       *words = Samples::lanes<Word>(
           64, [&] { return (samples.near(0, 3) & ~0x7FFFFF) | samples.bits() >> 9; });
-    RunRequest settings;
+    RunRequest settings{.stack_bytes = 4096};  // For the spills of 64-lane forms.
     if (machine.mode != Rounding::floor) settings.rounding = machine.mode;
     outcome = Guest(machine.target, text, {""}, defines)
                   .call({in(x), in(y), in(acc), out<Word>(lanes * forms.size())}, settings);
