@@ -2,6 +2,7 @@ find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 # Kernels see the declarations of a 32-bit C and C++ library. None of its code is ever linked.
 find_path(GUEST_LIBC_INCLUDE stdio.h REQUIRED PATHS /usr/i686-linux-gnu/include NO_DEFAULT_PATH)
@@ -19,7 +20,8 @@ add_library(tilesim_sim ${sources})
 target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tilesim_sim
   PUBLIC tilesim_isa
-  PRIVATE tilesim_models ${CLANG_LIBRARY} LLVM fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE tilesim_models ${CLANG_LIBRARY} LLVM fmt::fmt nlohmann_json::nlohmann_json
+          tomlplusplus::tomlplusplus)
 # libstdc++ 12's own stable_sort calls a function that it deprecates.
 target_compile_options(tilesim_sim PRIVATE -Wno-deprecated-declarations)
 

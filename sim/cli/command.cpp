@@ -11,13 +11,6 @@ namespace {
 
 constexpr unsigned most_stages = 64;
 
-constexpr std::array<std::pair<std::string_view, aie::Architecture>, 4> target_names{{
-    {"aie2", aie::Architecture::aie2},
-    {"npu1", aie::Architecture::aie2},
-    {"aie2p", aie::Architecture::aie2p},
-    {"npu2", aie::Architecture::aie2p},
-}};
-
 // kernel.cc,-DX=1,-DY
 Source parse_source(std::string text) {
   Source source;
@@ -32,7 +25,7 @@ Source parse_source(std::string text) {
 
 BuildRequest BuildFlags::request() const {
   BuildRequest request{{},
-                       choose(target_names, target, "--target"),
+                       choose(aie_target_names, target, "--target"),
                        {entry},
                        defines,
                        {include_dirs.begin(), include_dirs.end()}};

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
-#include <cctype>
 #include <cstdint>
 #include <filesystem>
 #include <iosfwd>
@@ -11,7 +8,7 @@
 #include <vector>
 
 #include "sim/compile/build_request.hpp"
-#include "sim/errors.hpp"
+#include "sim/data/names.hpp"
 
 // What the commands have in common.
 namespace tilesim::cli {
@@ -49,18 +46,5 @@ class Outputs {
 
 /// Does nothing when there is no name.
 void write_output(const std::optional<std::string>& name, const std::string& contents);
-
-/// The value that was typed for a flag, from its pairs of name and value. Throws BadRequest.
-template <class Names>
-auto choose(const Names& names, const std::string& typed, std::string_view flag) {
-  std::string spelling = typed;
-  for (char& c : spelling) c = c == '-' ? '_' : std::tolower(static_cast<unsigned char>(c));
-  std::vector<std::string_view> known;
-  for (const auto& [name, value] : names) {
-    if (name == spelling) return value;
-    known.push_back(name);
-  }
-  throw BadRequest(fmt::format("{} is one of {}, not '{}'", flag, fmt::join(known, ", "), typed));
-}
 
 }  // namespace tilesim::cli

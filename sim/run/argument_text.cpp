@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "sim/errors.hpp"
+#include "sim/data/names.hpp"
 #include "sim/execute/guest_pointer.hpp"
 #include "sim/run/scalar_bits.hpp"
 
@@ -45,20 +45,6 @@ Scalar reread_hexadecimal(const Scalar& scalar, StringRef text, std::optional<El
   return llvm::isUIntN(width, *bits) ? Scalar{llvm::SignExtend64(*bits, width)} : scalar;
 }
 
-ElementType parse_type(StringRef text) {
-  std::string name = text.trim().lower();
-  if (name.ends_with("_t")) name.resize(name.size() - 2);
-  if (name == "bf16") return ElementType::bfloat16;
-  if (name == "float" || name == "f32") return ElementType::float32;
-  if (name == "double" || name == "f64") return ElementType::float64;
-  std::vector<std::string_view> names;
-  for (const ElementTraits& row : element_types) {
-    if (row.name == name) return row.type;
-    names.push_back(row.name);
-  }
-  throw BadRequest(fmt::format("'{}' is none of the types {}", text.str(), fmt::join(names, ", ")));
-}
-
 struct Suffixes {
   std::optional<std::uint32_t> offset;
   std::optional<unsigned> bank;
@@ -80,7 +66,7 @@ Suffixes take_suffixes(StringRef& text) {
     } else if (key.trim().equals_insensitive("bank") && !suffixes.bank) {
       suffixes.bank = parse_count(value, "the bank", models::aie::bank_count - 1);
     } else if (key.trim().equals_insensitive("type") && !suffixes.type) {
-      suffixes.type = parse_type(value);
+      suffixes.type = parse_type(value, "the type");
     } else {
       throw BadRequest("',bank=N' and ',type=T' may follow once each, but not '," + suffix.str() +
                        "'");
