@@ -1,0 +1,21 @@
+// FP32: one fused multiply-add for each term, in increasing k, rounded to nearest even. Exceptions
+// accrue in amefflags. ame_ops.h has the rules that all families share.
+#pragma once
+
+#include "ame_ops.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+ame_size ame_ops_f32_workspace_bytes(ame_size tile);
+
+int ame_gemm_f32_owned(ame_size m, ame_size n, ame_size k, const float* a, ame_size lda,
+                       const float* b, ame_size ldb, float* c, ame_size ldc, int accumulate,
+                       void* workspace, ame_size workspace_bytes);
+int ame_gemv_f32_owned(ame_size m, ame_size k, const float* a, ame_size lda, const float* x,
+                       float* y, int accumulate, void* workspace, ame_size workspace_bytes);
+
+#ifdef __cplusplus
+}
+#endif
