@@ -24,6 +24,7 @@ target_link_libraries(tilesim_sim
           tomlplusplus::tomlplusplus)
 # libstdc++ 12's own stable_sort calls a function that it deprecates.
 target_compile_options(tilesim_sim PRIVATE -Wno-deprecated-declarations)
+add_subdirectory(compile/riscv_runtime)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tilesim ${sources})

@@ -1,0 +1,4 @@
+// There is one thread.
+#pragma once
+
+#include <bits/gthr-single.h>
