@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tilesim {
+
+struct Ended {
+  int status;           ///< Negative if it could not start, or a signal ended it.
+  std::string cause;    ///< Of a negative status. For a signal, this is its strsignal.
+  std::string printed;  ///< The start of what it wrote to either stream.
+};
+
+/// Runs a program to its end, with no shell and no input. The first word is its path.
+Ended run_program(const std::vector<std::string>& words);
+
+}  // namespace tilesim
