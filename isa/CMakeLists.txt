@@ -1,3 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tilesim_isa ${sources})
 target_include_directories(tilesim_isa PUBLIC ${PROJECT_SOURCE_DIR})
+find_package(Boost REQUIRED)
+target_link_libraries(tilesim_isa PRIVATE Boost::headers)

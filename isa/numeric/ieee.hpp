@@ -39,6 +39,8 @@ struct Format {
   [[nodiscard]] constexpr std::uint64_t canonical_nan() const {
     return (largest() + 1) | std::uint64_t{1} << (fraction_bits - 1);
   }
+
+  constexpr bool operator==(const Format&) const = default;
 };
 
 inline constexpr Format binary16{5, 10}, bfloat16{8, 7}, binary32{8, 23}, binary64{11, 52};
