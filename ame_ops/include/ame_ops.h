@@ -4,7 +4,8 @@
 // Matrices are row-major, A is m x k and B is k x n, and leading dimensions count elements. The
 // caller owns the unit, and lends a 16-byte-aligned workspace. A call that computes overwrites the
 // matrix registers and their datatypes. Each returns an ame_ops_status.
-#pragma once
+#ifndef AME_OPS_H
+#define AME_OPS_H
 
 typedef __INT32_TYPE__ ame_i32;
 typedef __SIZE_TYPE__ ame_size;
@@ -35,3 +36,5 @@ int ame_gemv_i32_owned(ame_size m, ame_size k, const ame_i32* a, ame_size lda, c
 #ifdef __cplusplus
 }
 #endif
+
+#endif  // AME_OPS_H

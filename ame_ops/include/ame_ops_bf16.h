@@ -1,5 +1,6 @@
 // BF16 inputs, widened exactly and then summed as in ame_ops_f32.h.
-#pragma once
+#ifndef AME_OPS_BF16_H
+#define AME_OPS_BF16_H
 
 #include "ame_ops_f32.h"
 
@@ -32,3 +33,5 @@ int ame_gemv_bf16_f32_owned(ame_size m, ame_size k, const ame_bf16* a, ame_size 
 #ifdef __cplusplus
 }
 #endif
+
+#endif  // AME_OPS_BF16_H

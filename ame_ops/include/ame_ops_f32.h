@@ -1,6 +1,7 @@
 // FP32: one fused multiply-add for each term, in increasing k, rounded to nearest even. Exceptions
 // accrue in amefflags. ame_ops.h has the rules that all families share.
-#pragma once
+#ifndef AME_OPS_F32_H
+#define AME_OPS_F32_H
 
 #include "ame_ops.h"
 
@@ -19,3 +20,5 @@ int ame_gemv_f32_owned(ame_size m, ame_size k, const float* a, ame_size lda, con
 #ifdef __cplusplus
 }
 #endif
+
+#endif  // AME_OPS_F32_H

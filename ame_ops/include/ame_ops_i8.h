@@ -1,5 +1,6 @@
 // 8-bit inputs, summed in 32 bits. ame_ops.h has the rules that all families share.
-#pragma once
+#ifndef AME_OPS_I8_H
+#define AME_OPS_I8_H
 
 #include "ame_ops.h"
 
@@ -27,3 +28,5 @@ int ame_gemv_u8_i32_owned(ame_size m, ame_size k, const ame_u8* a, ame_size lda,
 #ifdef __cplusplus
 }
 #endif
+
+#endif  // AME_OPS_I8_H
