@@ -30,6 +30,7 @@ BuildRequest BuildFlags::request() const {
                        defines,
                        {include_dirs.begin(), include_dirs.end()}};
   for (const std::string& source : sources) request.sources.push_back(parse_source(source));
+  request.aie_api = aie_api;
   if (max_stages) request.max_stages = parse_count(*max_stages, "--max-stages", most_stages);
   if (request.max_stages == 0) throw BadRequest("--max-stages is at least 1");
   return request;

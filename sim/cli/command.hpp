@@ -22,7 +22,7 @@ struct BuildFlags {
   std::string entry;
   std::vector<std::string> defines;
   std::vector<std::string> include_dirs;
-  std::optional<std::string> max_stages, stack;
+  std::optional<std::string> aie_api, max_stages, stack;
 
   [[nodiscard]] BuildRequest request() const;
   [[nodiscard]] std::uint32_t stack_bytes() const;

@@ -45,6 +45,7 @@ void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_hel
   flag("--entry", "NAME", flags.entry, entry_help);
   flag("-D", "NAME[=VALUE]", flags.defines, "Define a macro");
   flag("-I", "DIR", flags.include_dirs, "Search this folder for headers");
+  flag("--aie-api", "DIR", flags.aie_api, "Use AMD's aie_api headers in this folder, not ours");
   flag("--max-stages", "N", flags.max_stages, "Peano's --aie-pipeliner-max-stagecount (3)");
   flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
 }

@@ -24,6 +24,10 @@ struct BuildRequest {
   std::vector<std::string> defines = {};  ///< NAME or NAME=VALUE.
   std::vector<std::filesystem::path> include_dirs = {};
   unsigned max_stages = 3;  ///< Peano's --aie-pipeliner-max-stagecount.
+
+  /// The user's copy of AMD's aie_api, to compile against in place of ours: its checkout, its
+  /// include folder or the aie_api folder in that.
+  std::optional<std::filesystem::path> aie_api = {};
 };
 
 }  // namespace tilesim

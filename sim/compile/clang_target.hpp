@@ -34,6 +34,7 @@ class ClangTarget : public clang::TargetInfo {
     BFloat16Width = BFloat16Align = 16;
     BFloat16Format = &llvm::APFloat::BFloat();
     HasBFloat16 = true;
+    RegParmMax = 3;  // The C library is i686's, and <iterator> reaches a regparm in it.
     UseZeroLengthBitfieldAlignment = true;
     resetDataLayout("e-m:e-p:32:32-i64:32-i128:32-f64:32-a:0:32-n32");
   }

@@ -27,7 +27,6 @@ std::vector<std::string> clang_arguments(const Source& source, const BuildReques
       "-O2", "-ffp-contract=on", "-fno-threadsafe-statics", "-fno-builtin-memset",
       "-fno-builtin-memcpy", "-fno-builtin-memmove", "-Wno-parentheses", "-Wno-attributes",
       "-Wno-macro-redefined", "-Wno-empty-body", "-Wno-missing-template-arg-list-after-template-kw",
-      "-include", request.target == aie::Architecture::aie2 ? "aiev2intrin.h" : "aie2pintrin.h",
       // Undefined behaviour must survive the optimiser to become a finding.
       "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-no-enable-noundef-analysis",
       "-fsanitize=return,unreachable", "-fsanitize-trap=return,unreachable",
@@ -35,12 +34,7 @@ std::vector<std::string> clang_arguments(const Source& source, const BuildReques
       "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-ferror-limit", "10",
       "-ftemplate-backtrace-limit=6", "-disable-pragma-debug-crash"};
 
-  const std::filesystem::path folder = source.path.parent_path();
-  for (const auto& dir : request.include_dirs) arguments.insert(arguments.end(), {"-I", dir});
-  arguments.insert(arguments.end(), {"-I", folder.empty() ? "." : folder});
-  for (std::string_view dir : guest_header_dirs()) {
-    arguments.insert(arguments.end(), {"-internal-isystem", std::string(dir)});
-  }
+  llvm::append_range(arguments, header_arguments(source, request));
   for (const auto* defines : {&request.defines, &source.defines}) {
     for (const auto& define : *defines) arguments.insert(arguments.end(), {"-D", define});
   }

@@ -1,19 +1,74 @@
 #include "sim/compile/guest_headers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-namespace tilesim::compile {
+#include "sim/errors.hpp"
 
-std::span<const std::string_view> guest_header_dirs() {
-  static constexpr std::string_view dirs[] = {GUEST_AIE_INCLUDE, GUEST_LIBCXX_INCLUDE,
-                                              GUEST_LIBCXX_TARGET_INCLUDE, GUEST_CLANG_INCLUDE,
-                                              GUEST_LIBC_INCLUDE};
-  return dirs;
+namespace tilesim::compile {
+namespace {
+
+namespace fs = std::filesystem;
+
+// In search order.
+constexpr std::string_view system_dirs[] = {GUEST_AIE_INCLUDE, GUEST_LIBCXX_INCLUDE,
+                                            GUEST_LIBCXX_TARGET_INCLUDE, GUEST_CLANG_INCLUDE,
+                                            GUEST_LIBC_INCLUDE};
+
+// What the debug information calls AMD's folder, wherever the user keeps it.
+constexpr std::string_view vendor_folder = "<aie_api>/";
+
+bool holds_aie_api(const fs::path& include_dir) {
+  std::error_code unreadable;
+  return fs::is_regular_file(include_dir / "aie_api" / "aie.hpp", unreadable);
 }
 
+fs::path vendor_include_dir(const fs::path& given) {
+  if (!given.empty()) {
+    for (const fs::path& dir : {given, given / "include", given / ".."}) {
+      if (holds_aie_api(dir) && (dir.filename() != ".." || fs::exists(given / "aie.hpp"))) {
+        return fs::canonical(dir);
+      }
+    }
+  }
+  throw BadRequest(
+      fmt::format("'{}' is no copy of AMD's aie_api: it holds neither aie_api/aie.hpp nor "
+                  "include/aie_api/aie.hpp",
+                  given.string()));
+}
+
+}  // namespace
+
+std::vector<std::string> header_arguments(const Source& source, const BuildRequest& request) {
+  std::vector<std::string> arguments{
+      "-include", request.target == aie::Architecture::aie2 ? "aiev2intrin.h" : "aie2pintrin.h"};
+  const auto add = [&](const char* flag, std::string_view value) {
+    arguments.insert(arguments.end(), {flag, std::string(value)});
+  };
+
+  if (request.aie_api) {
+    const fs::path dir = vendor_include_dir(*request.aie_api);
+    add("-include", "tilesim/vendor_api.h");
+    add("-internal-isystem", dir.native());
+    arguments.push_back(
+        fmt::format("-fdebug-prefix-map={}/={}", (dir / "aie_api").native(), vendor_folder));
+  }
+  for (std::string_view dir : system_dirs) add("-internal-isystem", dir);
+
+  // mlir-aie's include folder has AMD's headers in it, and must not displace the chosen ones.
+  std::vector<fs::path> users = request.include_dirs;
+  users.push_back(source.path.has_parent_path() ? source.path.parent_path() : ".");
+  for (const fs::path& dir : users) add(holds_aie_api(dir) ? "-idirafter" : "-I", dir.native());
+  return arguments;
+}
+
+bool is_vendor_header(std::string_view path) { return path.starts_with(vendor_folder); }
+
 bool is_guest_header(std::string_view path) {
-  return std::ranges::any_of(guest_header_dirs(),
-                             [&](std::string_view dir) { return path.starts_with(dir); });
+  return is_vendor_header(path) || std::ranges::any_of(system_dirs, [&](std::string_view dir) {
+           return path.starts_with(dir);
+         });
 }
 
 }  // namespace tilesim::compile

@@ -17,6 +17,7 @@
 #include "sim/compile/loop_hints.hpp"
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
+#include "sim/compile/vendor_accesses.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::compile {
@@ -113,6 +114,7 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
     if (function.isDeclaration()) continue;
     recover_trip_promises(function);
     if (is_users(function)) collect_loops(function, program.loops);
+    explain_vendor_accesses(function);
     insert_checks(function);
     copy_by_value_arguments(function);
   }

@@ -15,9 +15,6 @@
 #define __aie_noinline __attribute__((noinline))
 // NOLINTEND(bugprone-reserved-identifier)
 
-/// Accesses that share a resource are never bundled. Like a bank qualifier, it places nothing.
-enum class aie_dm_resource { none, PM, DM, DM_test, stack, a, b, c, d, ab, ac, ad, bc, bd, cd, TM };
-
 /// Asks for the default accumulator of the operands' types.
 struct accauto;
 

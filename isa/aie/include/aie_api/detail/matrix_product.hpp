@@ -64,7 +64,7 @@ TILESIM_INLINE vector<T> repeated_group(const vector<T, Elems>& v, unsigned inde
   if constexpr (groups == 4) {
     return ::broadcast_elem_128(holder, index % groups);
   } else {
-    return ::extract_v4bfloat16_broadcast_to_v32bfloat16(holder, index % groups);
+    return ::broadcast_elem_s64(holder, index % groups);
   }
 }
 

@@ -11,4 +11,5 @@
 #include "integer/permute.h"
 #include "integer/resize.h"
 #include "integer/scalar.h"
+#include "integer/scalar_parts.h"
 #include "integer/tile.h"

@@ -20,6 +20,12 @@ TILESIM_CONVERSIONS(16)
 TILESIM_CONVERSIONS(32)
 #else
 TILESIM_INLINE v16bfloat16 srs(v16accfloat a) { return to_v16bfloat16(a); }
+TILESIM_INLINE v32bfloat16 to_v32bfloat16(v32accfloat a) {
+  return concat(srs(extract_v16accfloat(a, 0)), srs(extract_v16accfloat(a, 1)));
+}
+TILESIM_INLINE v32accfloat ups_to_v32accfloat(v32bfloat16 a) {
+  return concat(ups(extract_v16bfloat16(a, 0)), ups(extract_v16bfloat16(a, 1)));
+}
 #endif
 #undef TILESIM_CONVERSIONS
 

@@ -81,18 +81,6 @@ TILESIM_INLINE tilesim::Native<V> broadcast_elem_128(V vector, int index) {
   return tilesim::op::broadcast_128<tilesim::Native<V>>(tilesim::native(vector), index);
 }
 
-TILESIM_INLINE v32bfloat16 extract_v4bfloat16_broadcast_to_v32bfloat16(v32bfloat16 vector,
-                                                                       int index) {
-  return broadcast_elem_s64(vector, index);
-}
-TILESIM_INLINE v32bfloat16 extract_v8bfloat16_broadcast_to_v32bfloat16(v32bfloat16 vector,
-                                                                       int index) {
-  return broadcast_elem_128(vector, index);
-}
-TILESIM_INLINE v16float extract_v4float_broadcast_to_v16float(v16float vector, int index) {
-  return broadcast_elem_128(vector, index);
-}
-
 TILESIM_INLINE v16acc64 clr16() { return v16acc64{}; }
 TILESIM_INLINE v32acc64 clr32() { return v32acc64{}; }
 TILESIM_INLINE v64acc32 clr64() { return v64acc32{}; }

@@ -120,10 +120,14 @@ TILESIM_INLINE V with_only(int index, Part part) {
   }
 }
 
+/// These count single elements, where a register counts pairs. scalar_parts.h serves them.
+template <class V>
+concept ShortNibbles = Nibbles<V> && sizeof(V) <= 8;
+
 template <class Whole, class Part>
-concept Holds =
-    AnyRegister<Whole> && (AnyRegister<Part> ? sizeof(Native<Part>) < sizeof(Native<Whole>)
-                                             : requires(Part part) { part + 0; });
+concept Holds = AnyRegister<Whole> &&
+                (AnyRegister<Part> ? sizeof(Native<Part>) < sizeof(Native<Whole>)
+                                   : !ShortNibbles<Whole> && requires(Part part) { part + 0; });
 
 }  // namespace tilesim
 
@@ -201,6 +205,7 @@ TILESIM_INLINE auto ext_elem(Whole whole, int index, int /*sign*/ = 0) {
 }
 
 template <tilesim::AnyRegister Whole>
+  requires(!tilesim::ShortNibbles<Whole>)
 TILESIM_INLINE auto extract_elem(Whole whole, int index, int sign = 0) {
   return ::ext_elem(whole, index, sign);
 }
@@ -210,14 +215,4 @@ TILESIM_INLINE v2int4 extract_v2int4(v128int4 whole, int index, int /*sign*/ = 0
 }
 TILESIM_INLINE v2uint4 extract_v2uint4(v128uint4 whole, int index, int /*sign*/ = 0) {
   return whole[index];
-}
-
-TILESIM_INLINE unsigned extract_uint32(unsigned long long pair, int index) {
-  return ((v2uint32)pair)[index];
-}
-TILESIM_INLINE unsigned long long insert(unsigned long long pair, int index, unsigned word) {
-  return (unsigned long long)tilesim::with_part((v2uint32)pair, index, word);
-}
-TILESIM_INLINE unsigned long long set_uint64(int index, unsigned word) {
-  return insert(0ULL, index, word);
 }

@@ -1,0 +1,104 @@
+// Read before AMD's own aie_api headers, and only then. They name some of Peano's types and
+// intrinsics that no kernel can run, since Peano too only declares them. A kernel that reaches one
+// is refused by name, where Peano's would fail to link.
+#pragma once
+
+#include "intrinsics.h"
+#include "vendor_api_sparse.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+
+// As mlir-aie's build does, leave out the ADF graph interface, which needs Vitis.
+#define __AIE_API_AIE_ADF_HPP__
+
+// Only Chess can pin a value to a register.
+#define __aie_register(...)
+#define __aie_register_keep()
+#define __aie_copy(value) (value)
+// NOLINTEND(bugprone-reserved-identifier)
+#define chess_dont_care(Type) Type()
+
+// Which terms of a complex product are negated.
+inline constexpr int OP_TERM_NEG_COMPLEX = 0x0A, OP_TERM_NEG_COMPLEX_CONJUGATE_X = 0xA0,
+                     OP_TERM_NEG_COMPLEX_CONJUGATE_Y = 0x50,
+                     OP_TERM_NEG_COMPLEX_CONJUGATE_X_Y = 0xFA;
+
+namespace tilesim {
+
+/// What an intrinsic with no body returns: whatever its caller expects.
+struct Unimplemented {
+  template <class T>
+  operator T() const;
+};
+
+}  // namespace tilesim
+
+#define TILESIM_DECLARED(name) \
+  template <class... Operands> \
+  tilesim::Unimplemented name(Operands...);
+#define TILESIM_DECLARED_TYPE(name) name undef_##name();
+
+using v16cint16 = tilesim::Vector<signed _BitInt(32), 64>;
+using v8cint32 = tilesim::Vector<signed _BitInt(64), 64>;
+TILESIM_DECLARED_TYPE(v8cint32)
+
+#if __AIE_ARCH__ == 20
+
+struct v2cacc64 {};
+struct v4cacc64 {};
+struct v8cacc64 {};
+TILESIM_DECLARED_TYPE(v2cacc64)
+TILESIM_DECLARED_TYPE(v4cacc64)
+TILESIM_DECLARED_TYPE(v8cacc64)
+v8cacc64 broadcast_zero_to_v8cacc64();
+v8cacc64 add_conf(v8cacc64, v8cacc64, int, int, int, int);
+v8cacc64 sub_conf(v8cacc64, v8cacc64, int, int, int, int);
+
+#define TILESIM_DECLARED_PRODUCT(name) \
+  TILESIM_DECLARED(name##_elem_8)      \
+  TILESIM_DECLARED(name##_elem_8_conf) \
+  TILESIM_DECLARED(name##_elem_8_cc)   \
+  TILESIM_DECLARED(name##_elem_8_cn)   \
+  TILESIM_DECLARED(name##_elem_8_nc)
+TILESIM_DECLARED_PRODUCT(mul)
+TILESIM_DECLARED_PRODUCT(negmul)
+TILESIM_DECLARED_PRODUCT(mac)
+TILESIM_DECLARED_PRODUCT(msc)
+TILESIM_DECLARED_PRODUCT(addmac)
+#undef TILESIM_DECLARED_PRODUCT
+
+#else
+
+TILESIM_DECLARED(broadcast_zero_to_v16cacc64)
+TILESIM_DECLARED(srs_to_v8cint16)
+TILESIM_DECLARED(srs_to_v16cint16)
+TILESIM_DECLARED(srs_to_v4cint32)
+TILESIM_DECLARED(srs_to_v8cint32)
+
+// AIE2P's sparse vectors.
+#define TILESIM_DECLARED_SPARSE(name) \
+  struct name {};                     \
+  struct name##_unaligned {};         \
+  TILESIM_DECLARED(extract_##name)
+TILESIM_DECLARED_SPARSE(v256int4_sparse)
+TILESIM_DECLARED_SPARSE(v256uint4_sparse)
+TILESIM_DECLARED_SPARSE(v128int8_sparse)
+TILESIM_DECLARED_SPARSE(v128uint8_sparse)
+TILESIM_DECLARED_SPARSE(v256int8_sparse)
+TILESIM_DECLARED_SPARSE(v256uint8_sparse)
+TILESIM_DECLARED_SPARSE(v64int16_sparse)
+TILESIM_DECLARED_SPARSE(v64uint16_sparse)
+TILESIM_DECLARED_SPARSE(v128int16_sparse)
+TILESIM_DECLARED_SPARSE(v128uint16_sparse)
+#undef TILESIM_DECLARED_SPARSE
+TILESIM_DECLARED(extract_sparse_data)
+TILESIM_DECLARED(mul_8x16_16x8T)
+TILESIM_DECLARED(mac_8x16_16x8T_conf)
+TILESIM_DECLARED(mul_4x16_16x8T)
+TILESIM_DECLARED(mac_4x16_16x8T_conf)
+TILESIM_DECLARED(mul_4x8_8x8T)
+TILESIM_DECLARED(mac_4x8_8x8T_conf)
+
+#endif
+#undef TILESIM_DECLARED
+#undef TILESIM_DECLARED_TYPE
