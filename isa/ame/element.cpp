@@ -11,6 +11,18 @@ Real larger(const Real& a, const Real& b) {
   return order > 0 || (order == 0 && b.negative) ? a : b;
 }
 
+/// A dot product of integers, unless they are so wide that 128 bits might not hold it.
+std::optional<Real> narrow_dot(const Real& seed, std::span<const Real> a, std::span<const Real> b) {
+  if (seed.top() > 96) return std::nullopt;
+  Bits total = seed.negative ? -seed.significand : seed.significand;
+  for (std::size_t k = 0; k < a.size(); ++k) {
+    if ((a[k].significand | b[k].significand) >> 48 != 0) return std::nullopt;
+    const Bits term = a[k].significand * b[k].significand;
+    total += a[k].negative != b[k].negative ? -term : term;
+  }
+  return ieee::from_integer(total, 128, true);
+}
+
 }  // namespace
 
 Bits Arithmetic::fit(const Whole& whole) const {
@@ -71,7 +83,11 @@ Bits Arithmetic::multiply_add(const Real& a, const Real& b, const Real& addend) 
 }
 
 Bits Arithmetic::dot(Bits seed, std::span<const Real> a, std::span<const Real> b) const {
-  if (type_.is_integer() && !from_float_) return wide_dot(value_of(type_, seed), a, b);
+  if (type_.is_integer() && !from_float_) {
+    const Real start = value_of(type_, seed);
+    const std::optional<Real> total = narrow_dot(start, a, b);
+    return total ? convert(*total) : wide_dot(start, a, b);
+  }
   for (std::size_t k = 0; k < a.size(); ++k) seed = multiply_add(a[k], b[k], value_of(type_, seed));
   return seed;
 }

@@ -29,6 +29,14 @@ struct Kernel {
   std::size_t tile, squares;
 };
 
+template <class Element>
+Element read(const void* elements, std::size_t index) {
+  Element element;
+  std::memcpy(&element, static_cast<const std::uint8_t*>(elements) + index * sizeof element,
+              sizeof element);
+  return element;
+}
+
 /// Keeps a block of four rows by `across` vectors in host registers.
 template <class Lane, std::size_t lanes, std::size_t across>
 [[gnu::noinline]] TILESIM_AVX2 void multiply_blocks(const Kernel kernel) {
@@ -48,9 +56,8 @@ template <class Lane, std::size_t lanes, std::size_t across>
         for (std::size_t k = 0; k < tile; ++k) {
 #pragma unroll
           for (std::size_t v = 0; v < down * across; ++v) {
-            Lane x;
+            const Lane x = read<Lane>(a, square + (i + v / across) * tile + k);
             Vector y;
-            std::memcpy(&x, a + 4 * (square + (i + v / across) * tile + k), sizeof x);
             std::memcpy(&y, b + 4 * (square + k * tile + j + v % across * lanes), sizeof y);
             if constexpr (std::is_integral_v<Lane>)
               sums[v] += x * y;
@@ -94,12 +101,7 @@ unsigned multiply_floats(const Kernel& kernel, ieee::Mode mode) {
 template <class From, class Map>
 TILESIM_AVX2 void map_words(const void* from, Word* to, std::size_t count, Map map) {
 #pragma clang loop vectorize(assume_safety)
-  for (std::size_t i = 0; i < count; ++i) {
-    From element;
-    std::memcpy(&element, static_cast<const std::uint8_t*>(from) + i * sizeof element,
-                sizeof element);
-    to[i] = map(element);
-  }
+  for (std::size_t i = 0; i < count; ++i) to[i] = map(read<From>(from, i));
 }
 
 template <class Signed>
@@ -144,15 +146,30 @@ const std::uint8_t* prepare(Operand source, bool transposed, unsigned tile, Word
   return reinterpret_cast<const std::uint8_t*>(room);
 }
 
-template <class Test>
-TILESIM_AVX2 bool any_word(const void* words, std::size_t count, Test test) {
+TILESIM_AVX2 bool any_nan(const Word* words, std::size_t count) {
   unsigned found = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    Word word;
-    std::memcpy(&word, static_cast<const std::uint8_t*>(words) + 4 * i, sizeof word);
-    found |= test(word);
-  }
+  for (std::size_t i = 0; i < count; ++i) found |= binary32::is_nan(words[i]);
   return found;
+}
+
+/// Every element in column k of A meets every element in row k of B.
+bool multiplies_zero_by_infinity(const Kernel& kernel) {
+  const std::size_t tile = kernel.tile;
+  const auto holds = [tile](const std::uint8_t* line, std::size_t step, Word magnitude) {
+    for (std::size_t i = 0; i < tile; ++i)
+      if (binary32::magnitude(read<Word>(line, i * step)) == magnitude) return true;
+    return false;
+  };
+  for (std::size_t square = 0; square < kernel.squares; ++square) {
+    for (std::size_t k = 0; k < tile; ++k) {
+      const std::uint8_t* column = kernel.a + 4 * (square * tile * tile + k);
+      const std::uint8_t* row = kernel.b + 4 * (square * tile + k) * tile;
+      if ((holds(column, tile, binary32::infinity) && holds(row, 1, 0)) ||
+          (holds(row, 1, binary32::infinity) && holds(column, tile, 0)))
+        return true;
+    }
+  }
+  return false;
 }
 
 bool suits_host(const Matmul& m, unsigned tile) {
@@ -189,20 +206,12 @@ bool multiply_on_host(Execution& e, const Matmul& m) {
   }
 
   if (is_float) {
-    const unsigned flags = multiply_floats(kernel, m.c.type.rounding());
-    if (any_word(out, results, [](Word word) { return binary32::is_nan(word); })) {
+    e.accrued.float_flags |= multiply_floats(kernel, m.c.type.rounding());
+    if (any_nan(out, results)) {
       // Zero times infinity is invalid even when added to a quiet NaN, but not on x86.
-      const auto infinite = [](Word word) {
-        return binary32::magnitude(word) == binary32::infinity;
-      };
-      if (!(flags & ieee::invalid) &&
-          (any_word(kernel.a, size, infinite) || any_word(kernel.b, size, infinite)))
-        return false;
-      map_words<Word>(out, out, results, [](Word word) {
-        return binary32::is_nan(word) ? binary32::quiet_nan : word;
-      });
+      if (multiplies_zero_by_infinity(kernel)) e.accrued.float_flags |= ieee::invalid;
+      std::replace_if(out, out + results, binary32::is_nan, binary32::quiet_nan);
     }
-    e.accrued.float_flags |= flags;
   } else {
     multiply<Word>(kernel);
   }
