@@ -306,22 +306,6 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     return result;
   }
 
-  // An unaligned access masks its address in a scalar register, once for all its granules.
-  Pieces aligned_pointer(const llvm::CallInst& access) {
-    llvm::APInt offset(32, 0);
-    const llvm::Value* base = access.getArgOperand(0)->stripAndAccumulateConstantOffsets(
-        access.getDataLayout(), offset, true);
-    Pieces& result =
-        aligned_pointers_[{base, offset.getSExtValue() & (BlockBuilder::piece_bytes - 1)}];
-    if (!result.empty()) return result;
-    result = out_.pieces_of(*access.getArgOperand(0));
-    for (const aie::Issue step : {issue::scalar, issue::scalar_move}) {
-      result =
-          out_.emit({"align", &access, step, {}, out_.read(result, {}, access)}, File::scalar, 4);
-    }
-    return result;
-  }
-
   // Lanes from two registers are first shifted into place, and then selected.
   Pieces rearrange(llvm::ShuffleVectorInst& shuffle) {
     Pieces result = visitInstruction(shuffle);
@@ -369,9 +353,6 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     }
     MachineInstruction instruction{std::string(row.name), &origin, *issue, kind_of(row),
                                    operands(origin, issue->accumulator_stage)};
-    if (row.name.ends_with("_granule")) {
-      llvm::append_range(instruction.inputs, out_.read(aligned_pointer(origin), {}, origin));
-    }
     if (row.effect == aie::Effect::loads && issue->slots != aie::slot::none) {
       instruction.object = llvm::getUnderlyingObjectAggressive(origin.getArgOperand(0));
     }
@@ -453,7 +434,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
 
   const BlockSetting& setting_;
   BlockBuilder out_;
-  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers_, aligned_pointers_;
+  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers_;
 };
 
 }  // namespace

@@ -46,7 +46,7 @@ const Lever levers[] = {
     {"l22_minimum_trip_count.cc"},
     {"l23_native_mmul_shape.cc"},
     {"l24_aligned_granule_stores.cc"},
-    {.file = "l25_helpers_in_registers.cc", .is_reproduced = false},
+    {"l25_helpers_in_registers.cc"},
     {"l26_split_gather_from_arithmetic.cc"},
     {"l27_pipeline_the_epilogue.cc"},
     {.file = "l28_add_c_last.cc", .is_reproduced = false},

@@ -10,11 +10,11 @@ namespace {
 const char* const scale = R"kernel(#include <aie_api/aie.hpp>
   #define PRAGMA(text) _Pragma(#text)
   #define AT_LEAST(n) PRAGMA(clang loop min_iteration_count(n))
-  extern "C" void f(T* restrict x, T* restrict y, T factor, int trips) {
-    constexpr int lanes = 64 / sizeof(T);
+  extern "C" void f(ELEMENT* restrict x, ELEMENT* restrict y, ELEMENT factor, int trips) {
+    constexpr int lanes = 64 / sizeof(ELEMENT);
     event0();
     HINT for (int i = 0; i < trips; ++i, x += lanes, y += lanes) {
-      aie::store_v(y, aie::mul(aie::load_v<lanes>(x), factor).to_vector<T>(0));
+      aie::store_v(y, aie::mul(aie::load_v<lanes>(x), factor).to_vector<ELEMENT>(0));
     }
     event1();
   })kernel";
@@ -40,21 +40,21 @@ TEST_CASE("the promised trips decide how far a loop's trips overlap") {
   for (const auto& [hint, ii] : published) {
     const std::string define = std::string("HINT=") + hint;
     INFO(define);
-    CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"T=int16", define})) == ii);
+    CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"ELEMENT=int16", define})) == ii);
   }
 }
 
 TEST_CASE("a pragma sets the II at which the search begins") {
   const char* hint = "HINT=AT_LEAST(16) PRAGMA(clang loop pipeline_initiation_interval(5))";
-  CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"T=int16", hint})) == 5);
+  CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"ELEMENT=int16", hint})) == 5);
 }
 
 TEST_CASE("whole calls take the cycles that were measured") {
   const std::string hint = "HINT=AT_LEAST(16)";
-  CHECK(scale_cycles(Guest(Architecture::aie2p, scale, {""}, {"T=int16", hint}), 32) == 46);
-  CHECK(scale_cycles(Guest(Architecture::aie2p, scale, {""}, {"T=int32", hint}), 64) == 338);
-  CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"T=int32", "HINT="})) == 22);
-  CHECK(ii_of(Guest(Architecture::aie2, scale, {""}, {"T=int16", hint})) == 2);
+  CHECK(scale_cycles(Guest(Architecture::aie2p, scale, {""}, {"ELEMENT=int16", hint}), 32) == 46);
+  CHECK(scale_cycles(Guest(Architecture::aie2p, scale, {""}, {"ELEMENT=int32", hint}), 64) == 338);
+  CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"ELEMENT=int32", "HINT="})) == 22);
+  CHECK(ii_of(Guest(Architecture::aie2, scale, {""}, {"ELEMENT=int16", hint})) == 2);
 }
 
 TEST_CASE("without restrict, a load waits for the store before it") {
