@@ -5,8 +5,10 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
 
 #include "sim/compile/clang_target.hpp"
 #include "sim/compile/guest_headers.hpp"
@@ -41,6 +43,30 @@ std::vector<std::string> clang_arguments(const Source& source, const BuildReques
   return arguments;
 }
 
+// `#pragma clang loop hint(key, value)` steers Peano's own passes, and stock clang rejects it.
+class SkipPassHints : public clang::PPCallbacks {
+ public:
+  explicit SkipPassHints(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  void PragmaDirective(clang::SourceLocation place, clang::PragmaIntroducerKind) override {
+    auto* lexer = static_cast<clang::Lexer*>(preprocessor_.getCurrentLexer());
+    if (lexer == nullptr) return;
+    const llvm::StringRef rest = lexer->getBuffer().drop_front(lexer->getCurrentBufferOffset());
+    if (!hint_.match(rest.split('\n').first)) return;
+
+    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
+    diagnostics.Report(place, diagnostics.getCustomDiagID(
+                                  clang::DiagnosticsEngine::Warning,
+                                  "this loop hint is not modelled, so predicted cycles ignore it"));
+    clang::Token first_word;  // Without it the pragma is an unknown one, which clang skips.
+    preprocessor_.LexUnexpandedToken(first_word);
+  }
+
+ private:
+  clang::Preprocessor& preprocessor_;
+  llvm::Regex hint_{"^[[:space:]]*clang[[:space:]]+loop[[:space:]]+hint[[:space:]]*\\("};
+};
+
 class EmitModule : public clang::ASTFrontendAction {
  public:
   EmitModule(llvm::LLVMContext& context, TranslationUnit& unit) : context_(context), unit_(unit) {}
@@ -49,6 +75,8 @@ class EmitModule : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef file) override {
     watch_for_chess_hints(clang.getPreprocessor(), unit_.chess_hints);
+    clang.getPreprocessor().addPPCallbacks(
+        std::make_unique<SkipPassHints>(clang.getPreprocessor()));
     generator_ = clang::CreateLLVMCodeGen(
         clang.getDiagnostics(), file, &clang.getVirtualFileSystem(), clang.getHeaderSearchOpts(),
         clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);
