@@ -6,6 +6,7 @@
 
 #include "isa/aie/float/functions.hpp"
 #include "isa/aie/integer/functions.hpp"
+#include "isa/aie/sparse/functions.hpp"
 
 namespace tilesim::aie {
 namespace {

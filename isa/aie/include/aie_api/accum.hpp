@@ -16,7 +16,8 @@ using TagOf = std::conditional_t<
     std::conditional_t<tilesim::VectorOf<Native, tilesim::Acc32Lane>, acc32, acc64>>;
 
 template <class Tag, class Other>
-concept SameLanes = std::is_same_v<AccumLaneFor<Tag>, AccumLaneFor<Other>>;
+concept SameLanes = std::is_same_v<AccumLaneFor<Tag>, AccumLaneFor<Other>> &&
+                    is_complex_v<Tag> == is_complex_v<Other>;
 
 // Shift-round-saturate and upshift, in conversion.hpp.
 template <class T, class Tag, unsigned Elems>
@@ -29,8 +30,9 @@ accum<Tag, Elems> shifted_up(const vector<T, Elems>& v, int shift, bool sign);
 template <AccumElemBaseType Tag, unsigned Elems>
 class accum {
   template <unsigned N>
-  static constexpr unsigned bytes_for = N * detail::accum_bits_v<Tag> / 8;
+  static constexpr unsigned bytes_for = N * detail::accum_lane_bits_v<Tag> / 8;
 
+  static_assert(detail::is_available<Tag>());
   static_assert(!std::is_same_v<Tag, accauto>, "accauto only stands for a deduced accumulator");
   static_assert(detail::is_power_of_two(Elems) &&
                     bytes_for<Elems> >= (std::is_same_v<Tag, accfloat> ? 16 : 32),
@@ -45,13 +47,14 @@ class accum {
   static constexpr unsigned size() { return Elems; }
   static constexpr unsigned accum_min_bits() { return detail::accum_min_bits_v<Tag>; }
   static constexpr unsigned accum_bits() { return detail::accum_bits_v<Tag>; }
-  static constexpr unsigned value_bits() { return accum_bits(); }
-  static constexpr unsigned memory_bits() { return accum_bits(); }
-  static constexpr unsigned bits() { return Elems * accum_bits(); }
-  static constexpr bool is_complex() { return false; }
-  static constexpr bool is_real() { return true; }
+  static constexpr unsigned value_bits() { return detail::accum_lane_bits_v<Tag>; }
+  static constexpr unsigned memory_bits() { return value_bits(); }
+  static constexpr unsigned bits() { return Elems * value_bits(); }
+  static constexpr bool is_complex() { return detail::is_complex_v<Tag>; }
+  static constexpr bool is_real() { return !is_complex(); }
   static constexpr bool is_floating_point() { return detail::is_floating_point_v<Tag>; }
   static constexpr AccumClass value_class() {
+    if (is_complex()) return is_floating_point() ? AccumClass::CFP : AccumClass::CInt;
     return is_floating_point() ? AccumClass::FP : AccumClass::Int;
   }
 
@@ -99,10 +102,14 @@ class accum {
   TILESIM_INLINE block_vector<T, Elems> to_vector(int /*shift*/ = 0) const {
     return block_vector<T, Elems>::from_accum(*this);
   }
+  template <BlockType T>
+  TILESIM_INLINE block_vector<T, Elems> to_vector_sign(bool /*sign*/, int shift = 0) const {
+    return to_vector<T>(shift);
+  }
   TILESIM_INLINE auto to_vector() const
     requires(is_floating_point())
   {
-    return to_vector<float>();
+    return to_vector<std::conditional_t<is_complex(), cfloat, float>>();
   }
 
   template <class T>
@@ -120,7 +127,7 @@ class accum {
 
   template <AccumElemBaseType To>
   TILESIM_INLINE auto cast_to() const {
-    using Result = accum<To, bits() / detail::accum_bits_v<To>>;
+    using Result = accum<To, bits() / detail::accum_lane_bits_v<To>>;
     return Result(registers.template cast<typename Result::registers_type>());
   }
 
@@ -182,6 +189,14 @@ class accum {
 template <tilesim::Accumulator Native>
 accum(Native) -> accum<detail::TagOf<Native>, tilesim::lanes_of<Native>>;
 
+template <class T>
+concept NativeAccumType = tilesim::Accumulator<T>;
+
+template <unsigned MinBits, unsigned Elems>
+using int_accum = accum<std::conditional_t<MinBits <= 32, acc32, acc64>, Elems>;
+template <unsigned MinBits, unsigned Elems>
+using fp_accum = accum<accfloat, Elems>;
+
 /// The same bits as another kind of vector or accumulator.
 template <ElemBaseType To, class From>
   requires(Vector<From> || Accum<From>)
@@ -192,8 +207,21 @@ TILESIM_INLINE auto vector_cast(const From& from) {
 
 template <AccumElemBaseType To, Vector From>
 TILESIM_INLINE auto vector_cast(const From& from) {
-  using Result = accum<To, From::bits() / detail::accum_bits_v<To>>;
+  using Result = accum<To, From::bits() / detail::accum_lane_bits_v<To>>;
   return Result(from.registers.template cast<typename Result::registers_type>());
 }
 
+namespace detail {
+
+/// A complex vector or accumulator as a real one of twice the lanes, and back.
+template <class Z>
+TILESIM_INLINE auto as_parts(const Z& z) {
+  return z.template cast_to<Component<typename Z::value_type>>();
+}
+template <class Z>
+TILESIM_INLINE Z from_parts(const auto& parts) {
+  return parts.template cast_to<typename Z::value_type>();
+}
+
+}  // namespace detail
 }  // namespace aie

@@ -74,4 +74,11 @@ TILESIM_INLINE auto accumulate(const Coeff& coeff, unsigned coeff_start, const D
   return aie::accumulate<Lanes, Tag>(coeff, coeff_start, std::array{data...});
 }
 
+/// The older form. As in AMD's API, the tag is ignored.
+template <unsigned Lanes, unsigned CoeffStart = 0, AccumElemBaseType = accauto, Vector Coeff,
+          Vector... Data>
+TILESIM_INLINE auto accumulate(const Coeff& coeff, const Data&... data) {
+  return aie::accumulate<Lanes>(coeff, CoeffStart, data...);
+}
+
 }  // namespace aie

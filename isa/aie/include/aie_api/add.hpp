@@ -16,7 +16,9 @@ TILESIM_INLINE V vector_sum(const V& a, const V& b) {
       return ::add(x, y);
     }
   };
-  if constexpr (V::is_floating_point()) {
+  if constexpr (V::is_complex()) {
+    return from_parts<V>(vector_sum<Subtract>(as_parts(a), as_parts(b)));
+  } else if constexpr (V::is_floating_point()) {
     using Acc = accum<accfloat, V::size()>;
     const auto piece = [&](const auto& x, const auto& y) {
       return accum(intrinsic(x.to_native(), y.to_native()));
@@ -48,6 +50,12 @@ TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const Acc& b) {
         }
       },
       a, b);
+}
+
+template <bool Subtract, Accum Acc>
+  requires(Acc::is_complex())
+TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const Acc& b) {
+  return from_parts<Acc>(accum_sum<Subtract>(as_parts(a), zero_a, as_parts(b)));
 }
 
 /// What can be added to an accumulator: another, a vector of its length, or an element.

@@ -1,4 +1,4 @@
-// The interface of AMD's AIE API (Xilinx/aie_api) for real types on AIE2 and AIE2P. Each function
+// The interface of AMD's AIE API (Xilinx/aie_api) on AIE2 and AIE2P. Each function
 // issues the machine operations that AMD's does, in their order, which decides float bits and
 // cycles.
 #pragma once
@@ -16,10 +16,14 @@
 #include "add.hpp"
 #include "arithmetic.hpp"
 #include "bitwise.hpp"
+#include "interleave.hpp"
 #include "iterator.hpp"
 #include "limits.hpp"
 #include "memory.hpp"
 #include "operators.hpp"
 #include "reduce.hpp"
+#include "span.hpp"
+#include "sync.hpp"
+#include "tensor_stream.hpp"
 #include "tile.hpp"
 #include "transpose.hpp"

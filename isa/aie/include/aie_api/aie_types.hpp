@@ -17,6 +17,19 @@
 
 /// Asks for the default accumulator of the operands' types.
 struct accauto;
+struct exact_acc32 {};
+struct exact_acc64 {};
+
+#if __AIE_ARCH__ == 21
+struct cbfloat16 {
+  bfloat16 real, imag;
+};
+#endif
+
+// AMD's API turns complex vectors off under Peano, which has no intrinsics for them.
+#ifndef __AIE_API_COMPLEX_VECTOR_SUPPORT__
+#define __AIE_API_COMPLEX_VECTOR_SUPPORT__ 0  // NOLINT(bugprone-reserved-identifier)
+#endif
 
 namespace aie {
 
@@ -50,7 +63,7 @@ enum class rounding_mode : unsigned {
   conv_odd = 13,
 };
 
-enum class AccumClass { Int, FP };
+enum class AccumClass { Int, CInt, FP, CFP };
 
 inline constexpr unsigned vector_decl_align = tilesim::widest_access;
 inline constexpr std::size_t dynamic_extent = SIZE_MAX;

@@ -49,7 +49,7 @@ TILESIM_INLINE V downshift(const V& v, unsigned bits) {
 template <detail::IntegerVector V>
 TILESIM_INLINE V logical_downshift(const V& v, unsigned bits) {
   using T = typename V::value_type;
-  return vector_cast<T>(downshift(vector_cast<detail::Unsigned<T>>(v), bits));
+  return vector_cast<T>(downshift(vector_cast<detail::Unsigned<detail::Component<T>>>(v), bits));
 }
 
 }  // namespace aie

@@ -13,6 +13,7 @@ inline constexpr unsigned float_add_lanes = tilesim::is_aie2 ? 16 : 64;
 /// Applies an intrinsic that gives a bit per lane, a register at a time.
 template <class Intrinsic, Vector V>
 TILESIM_INLINE mask<V::size()> mask_from(Intrinsic intrinsic, const V& first, const auto&... rest) {
+  static_assert(V::is_real(), "complex vectors have no order");
   if constexpr (V::type_bits() == 4) {
     return mask_from(intrinsic, first.unpack(), rest.unpack()...);
   } else {
@@ -63,7 +64,7 @@ TILESIM_INLINE mask<V::size()> ordered(const A& a, const B& b) {
 }
 
 /// a == b, or with `Equal` false a != b.
-template <bool Equal, class A, class B, class V = VectorAmong<A, B>>
+template <bool Equal, class A, class B, RealVector V = VectorAmong<A, B>>
 TILESIM_INLINE mask<V::size()> matched(const A& a, const B& b) {
   if constexpr (!std::is_same_v<typename V::value_type, float>) {
     if (known_zero(a) || known_zero(b)) {
@@ -81,6 +82,16 @@ TILESIM_INLINE mask<V::size()> matched(const A& a, const B& b) {
   } else {
     return ordered<true>(a, b) | ordered<true>(b, a);
   }
+}
+
+template <bool Equal, class A, class B, ComplexVector V = VectorAmong<A, B>>
+TILESIM_INLINE mask<V::size()> matched(const A& a, const B& b) {
+  const auto parts = matched<true>(as_parts(spread<V>(a)), as_parts(spread<V>(b)));
+  mask<V::size()> lanes;
+  unroll_times<V::size()>([&](unsigned i) {
+    if ((parts.test(2 * i) && parts.test(2 * i + 1)) == Equal) lanes.set(i);
+  });
+  return lanes;
 }
 
 }  // namespace detail
@@ -124,12 +135,28 @@ TILESIM_INLINE bool not_equal(const A& a, const B& b) {
   return !aie::equal(a, b);
 }
 
+/// A scalar loop.
+template <Vector V, detail::OperandFor<V> E>
+  requires Elem<E>
+TILESIM_INLINE bool contains(E element, const V& v) {
+  for (unsigned lane = 0; lane < V::size(); ++lane)
+    if (v.get(lane) == detail::value_of(element)) return true;
+  return false;
+}
+
 /// Takes a lane of `b` where the mask is set, and of `a` elsewhere.
 template <class A, class B, unsigned Elems, class V = detail::VectorAmong<A, B>>
   requires(detail::Operands<A, B> && V::size() == Elems)
 TILESIM_INLINE V select(const A& a, const B& b, const mask<Elems>& m) {
   if constexpr (V::type_bits() == 4) {
     return aie::select(detail::spread<V>(a).unpack(), detail::spread<V>(b).unpack(), m).pack();
+  } else if constexpr (V::is_complex()) {
+    mask<2 * Elems> parts;
+    unroll_times<2 * Elems>([&](unsigned i) {
+      if (m.test(i / 2)) parts.set(i);
+    });
+    return detail::from_parts<V>(aie::select(detail::as_parts(detail::spread<V>(a)),
+                                             detail::as_parts(detail::spread<V>(b)), parts));
   } else {
     using Piece = vector<typename V::value_type>;
     return detail::in_pieces<Piece::size()>(

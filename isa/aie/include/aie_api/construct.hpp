@@ -78,7 +78,7 @@ TILESIM_INLINE auto bits_of(T element) {
 /// Whether an operand is an element that the optimiser knows to be zero, of either sign.
 template <class T>
 TILESIM_INLINE bool known_zero(const T& operand) {
-  if constexpr (Elem<T>) {
+  if constexpr (RealElem<T>) {
     const auto bits = bits_of(value_of(operand));
     constexpr unsigned sign_bits = is_floating_point_v<operand_base_type_t<T>> ? 1 : 0;
     return known(decltype(bits)(bits << sign_bits) == 0);

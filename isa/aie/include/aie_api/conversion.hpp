@@ -55,13 +55,16 @@ inline constexpr unsigned narrowest_bits = accum_bits_v<Tag> / 4;
 
 /// Kernels also park floats in an acc32, which moves their bits.
 template <class T, class Tag>
-concept Convertible = is_floating_point_v<T> == is_floating_point_v<Tag> ||
-                      (std::is_same_v<T, float> && accum_bits_v<Tag> == 32);
+concept Convertible =
+    (is_floating_point_v<T> == is_floating_point_v<Tag> && is_complex_v<T> == is_complex_v<Tag>) ||
+    (std::is_same_v<T, float> && accum_bits_v<Tag> == 32);
 
 template <class T, class Tag, unsigned Elems>
 TILESIM_INLINE vector<T, Elems> shifted_down(const accum<Tag, Elems>& acc, int shift, bool sign) {
   static_assert(Convertible<T, Tag>, "between integers and floats, use to_float or to_fixed");
-  if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
+  if constexpr (is_complex_v<T>) {
+    return vector_cast<T>(shifted_down<Component<T>>(as_parts(acc), shift, sign));
+  } else if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
     // A plain move. As in AMD's API, the shift is ignored.
     return vector_cast<T>(acc);
   } else if constexpr (type_bits_v<T> < narrowest_bits<Tag>) {
@@ -80,7 +83,9 @@ TILESIM_INLINE vector<T, Elems> shifted_down(const accum<Tag, Elems>& acc, int s
 template <class Tag, class T, unsigned Elems>
 TILESIM_INLINE accum<Tag, Elems> shifted_up(const vector<T, Elems>& v, int shift, bool sign) {
   static_assert(Convertible<T, Tag>, "between integers and floats, use to_float or to_fixed");
-  if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
+  if constexpr (is_complex_v<T>) {
+    return from_parts<accum<Tag, Elems>>(shifted_up<Component<Tag>>(as_parts(v), shift, sign));
+  } else if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
     require(is_floating_point_v<T> || shift == 0);
     return vector_cast<Tag>(v);
   } else if constexpr (type_bits_v<T> < narrowest_bits<Tag>) {
@@ -98,10 +103,10 @@ TILESIM_INLINE accum<Tag, Elems> shifted_up(const vector<T, Elems>& v, int shift
 
 template <class To, class From, unsigned Elems>
 TILESIM_INLINE vector<To, Elems> widened(const vector<From, Elems>& v, bool sign) {
-  static_assert(
-      !is_floating_point_v<From> && !is_floating_point_v<To> && type_bits_v<To> > type_bits_v<From>,
-      "unpack makes integers wider");
-  if constexpr (type_bits_v<To> != 2 * type_bits_v<From>) {
+  static_assert(UnpackableFrom<To, From>, "unpack makes integers wider");
+  if constexpr (is_complex_v<From>) {
+    return vector_cast<To>(widened<Component<To>>(as_parts(v), sign));
+  } else if constexpr (type_bits_v<To> != 2 * type_bits_v<From>) {
     return shifted_down<To>(shifted_up<acc32>(v, 0, sign), 0, sign);
   } else if constexpr (type_bits_v<To> < 32) {
     return in_pieces<native_vector_length_v<To>>(
@@ -121,10 +126,10 @@ TILESIM_INLINE vector<To, Elems> widened(const vector<From, Elems>& v, bool sign
 
 template <class To, class From, unsigned Elems>
 TILESIM_INLINE vector<To, Elems> narrowed(const vector<From, Elems>& v, bool sign) {
-  static_assert(
-      !is_floating_point_v<From> && !is_floating_point_v<To> && type_bits_v<To> < type_bits_v<From>,
-      "pack makes integers narrower");
-  if constexpr (type_bits_v<From> <= 16 && 2 * type_bits_v<To> == type_bits_v<From>) {
+  static_assert(PackableFrom<To, From>, "pack makes integers narrower");
+  if constexpr (is_complex_v<From>) {
+    return vector_cast<To>(narrowed<Component<To>>(as_parts(v), sign));
+  } else if constexpr (type_bits_v<From> <= 16 && 2 * type_bits_v<To> == type_bits_v<From>) {
     return in_pieces<native_vector_length_v<From>>(
         [&](const auto& piece) {
           return vector(::pack(piece.to_native(), sign)).template cast_to<To>();

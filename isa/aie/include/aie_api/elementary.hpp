@@ -129,23 +129,23 @@ TILESIM_INLINE T scalar_reciprocal(T x) {
 }
 
 template <class V>
-concept FloatVector = Vector<V> && V::is_floating_point();
+concept FloatVector = RealVector<V> && V::is_floating_point();
 
 }  // namespace detail
 
-TILESIM_INLINE auto inv(Elem auto x) {
+TILESIM_INLINE auto inv(RealElem auto x) {
   return detail::scalar_reciprocal<false>(detail::value_of(x));
 }
 TILESIM_INLINE auto inv(const detail::FloatVector auto& v) { return detail::reciprocal<false>(v); }
 
-TILESIM_INLINE auto invsqrt(Elem auto x) {
+TILESIM_INLINE auto invsqrt(RealElem auto x) {
   return detail::scalar_reciprocal<true>(detail::value_of(x));
 }
 TILESIM_INLINE auto invsqrt(const detail::FloatVector auto& v) {
   return detail::reciprocal<true>(v);
 }
 
-template <Elem E, class T = operand_base_type_t<E>>
+template <RealElem E, class T = operand_base_type_t<E>>
 TILESIM_INLINE T sqrt(E x) {
   if constexpr (detail::FloatScalar<T>) {
     return T(detail::root(T(x)));

@@ -15,7 +15,7 @@ namespace detail {
 template <class Result>
 struct WrappedValue : std::type_identity<Result> {};
 template <class Result>
-  requires(Vector<Result> || BlockVector<Result>)
+  requires(Vector<Result> || BlockVector<Result> || SparseVector<Result>)
 struct WrappedValue<Result> : std::type_identity<typename Result::value_type> {};
 
 template <class Parent, Operation Op>
@@ -77,6 +77,8 @@ struct unary_op : detail::Wrapper<Parent, Op> {
     static_assert(Op != Operation::Transpose, "only a matrix multiply takes op_transpose");
     if constexpr (Op == Operation::Abs) {
       return aie::abs(this->parent1());
+    } else if constexpr (Op == Operation::Conj) {
+      return aie::conj(this->parent1());
     } else {
       return this->parent1();
     }
@@ -115,6 +117,14 @@ template <class T>
 TILESIM_INLINE unary_op<T, Operation::None> op_none(const T& operand) {
   return {operand};
 }
+template <class T>
+TILESIM_INLINE auto op_or_none(const T& operand) {
+  if constexpr (is_op_v<T>) {
+    return operand;
+  } else {
+    return op_none(operand);
+  }
+}
 template <Accum Acc>
 TILESIM_INLINE unary_op<Acc, Operation::Acc_Add> op_add(const Acc& acc) {
   return {acc};
@@ -128,11 +138,18 @@ template <class T>
 TILESIM_INLINE unary_op<T, Operation::Abs> op_abs(const T& operand) {
   return {operand};
 }
+template <class T>
+  requires(ComplexVector<result_type_t<T>> || ComplexElem<result_type_t<T>>)
+TILESIM_INLINE unary_op<T, Operation::Conj> op_conj(const T& operand) {
+  return {operand};
+}
 template <BlockVector V>
 TILESIM_INLINE unary_op<V, Operation::Transpose> op_transpose(const V& v) {
   return {v};
 }
 template <class T>
+  requires(!detail::is_floating_point_v<typename T::value_type> &&
+           !detail::is_complex_v<typename T::value_type>)
 TILESIM_INLINE binary_op<T, bool, Operation::Sign> op_sign(const T& operand, bool is_signed) {
   return {operand, is_signed};
 }

@@ -78,7 +78,7 @@ TILESIM_INLINE vector<To, Elems> fixed(const vector<From, Elems>& v, int shift, 
 }
 
 template <class T>
-concept IntegerElement = ElemBaseType<T> && !FloatScalar<T>;
+concept IntegerElement = ElemBaseType<T> && !FloatScalar<T> && !ComplexType<T>;
 
 }  // namespace detail
 

@@ -1,8 +1,10 @@
 // Iterators over elements or whole vectors, straight or round a ring.
 #pragma once
 
+#include <array>
 #include <tuple>
 
+#include "loops.hpp"
 #include "memory.hpp"
 
 namespace aie {
@@ -20,6 +22,7 @@ struct Stepping {
   using reference = Value&;
   using pointer = Value*;
   using difference_type = std::ptrdiff_t;
+  using iterator_category = std::random_access_iterator_tag;
 
   TILESIM_INLINE Value& operator*() const { return *self().address(); }
   TILESIM_INLINE Value* operator->() const { return self().address(); }
@@ -33,7 +36,9 @@ struct Stepping {
   TILESIM_INLINE Iterator& operator++() { return *this += 1; }
   TILESIM_INLINE Iterator& operator--() { return *this -= 1; }
   TILESIM_INLINE Iterator operator++(int) {
-    return std::exchange(*static_cast<Iterator*>(this), *this + 1);
+    const Iterator before = self();
+    ++*static_cast<Iterator*>(this);
+    return before;
   }
   TILESIM_INLINE Iterator operator--(int) {
     return std::exchange(*static_cast<Iterator*>(this), *this - 1);
@@ -51,25 +56,41 @@ struct Stepping {
   TILESIM_INLINE const Iterator& self() const { return *static_cast<const Iterator*>(this); }
 };
 
-/// Walks `Value`s round a ring of `Size` elements of T. A step may not be longer than the ring.
-template <class T, class Value, std::size_t Size>
-class Ring : public Stepping<Ring<T, Value, Size>, Value> {
+/// Walks `Value`s round a ring of `Size` elements of T, on the machine's address counters. Only a
+/// `Random` one takes steps other than 1, and none longer than the ring.
+template <class T, class Value, std::size_t Size, bool Random>
+class Ring : public Stepping<Ring<T, Value, Size, Random>, Value> {
  public:
-  TILESIM_INLINE Ring(T* base, std::size_t elems = Size)
-      : base_(reinterpret_cast<Value*>(base)),
-        length_(elems * type_bits_v<T> / type_bits_v<Value>) {}
+  TILESIM_INLINE Ring(T* base, std::size_t elems = Size) : Ring(base, base, elems) {}
+  TILESIM_INLINE Ring(T* start, T* base, std::size_t elems = Size)
+      : address_(reinterpret_cast<Value*>(start)),
+        length_(elems * type_bits_v<T> / type_bits_v<Value>),
+        position_(address_ - reinterpret_cast<Value*>(base)) {}
 
-  TILESIM_INLINE Value* address() const { return base_ + position_; }
-  TILESIM_INLINE void advance(int steps) {
+  TILESIM_INLINE Value* address() const { return address_; }
+  TILESIM_INLINE void advance(int steps)
+    requires Random
+  {
+    const int from = position_;
     position_ += steps;
     if (position_ >= length_) position_ -= length_;
     if (steps < 0 && position_ < 0) position_ += length_;
+    address_ += position_ - from;
   }
 
+  TILESIM_INLINE Ring& operator++() {
+    if constexpr (Random)
+      advance(1);
+    else
+      address_ = ::add_2d_ptr(address_, 1 - length_, length_ - 1, position_, 1);
+    return *this;
+  }
+  using Stepping<Ring, Value>::operator++;
+
  private:
-  Value* base_;
+  Value* address_;
   int length_;
-  int position_ = 0;
+  addr_t position_;
 };
 
 }  // namespace detail
@@ -95,15 +116,23 @@ class unaligned_vector_ref {
  public:
   using vector_type = vector<std::remove_const_t<T>, Elems>;
 
-  TILESIM_INLINE unaligned_vector_ref(T* address) : address_(address) {}
-  TILESIM_INLINE operator vector_type() const { return load_unaligned_v<Elems>(address_); }
+  using value_type = typename vector_type::value_type;
+
+  static constexpr unsigned size() { return Elems; }
+
+  TILESIM_INLINE unaligned_vector_ref(T* address, unsigned aligned_elems = 1)
+      : address_(address), aligned_elems_(aligned_elems) {}
+  TILESIM_INLINE operator vector_type() const {
+    return load_unaligned_v<Elems>(address_, aligned_elems_);
+  }
   TILESIM_INLINE unaligned_vector_ref& operator=(const vector_type& v) {
-    store_unaligned_v(address_, v);
+    store_unaligned_v(address_, v, aligned_elems_);
     return *this;
   }
 
  private:
   T* address_;
+  unsigned aligned_elems_;
 };
 
 template <class T, unsigned Elems, aie_dm_resource Resource = aie_dm_resource::none>
@@ -146,12 +175,12 @@ TILESIM_STRAIGHT(restrict_vector)
 TILESIM_STRAIGHT(unaligned_vector)
 
 // A ring's size is an argument, a template argument or the size of an array.
-#define TILESIM_RING(kind, type, begin, constness)                                        \
+#define TILESIM_RING(kind, random, type, begin, constness)                                \
   template <class T, std::size_t Size = dynamic_extent, TILESIM_RESOURCE>                 \
-  using type##kind##_iterator = detail::Ring<constness T, constness T, Size>;             \
+  using type##kind##_iterator = detail::Ring<constness T, constness T, Size, random>;     \
   template <class T, unsigned Elems, std::size_t Size = dynamic_extent, TILESIM_RESOURCE> \
   using type##vector_##kind##_iterator =                                                  \
-      detail::Ring<constness T, detail::VectorAt<constness T, Elems>, Size>;              \
+      detail::Ring<constness T, detail::VectorAt<constness T, Elems>, Size, random>;      \
   template <TILESIM_RESOURCE, class T>                                                    \
   TILESIM_INLINE auto begin##_##kind(T* base, std::size_t size) {                         \
     return type##kind##_iterator<T>(base, size);                                          \
@@ -176,10 +205,10 @@ TILESIM_STRAIGHT(unaligned_vector)
   TILESIM_INLINE auto begin##_vector_##kind(T(&base)[Size]) {                             \
     return type##vector_##kind##_iterator<T, Elems, Size>(base);                          \
   }
-TILESIM_RING(circular, , begin, )
-TILESIM_RING(circular, const_, cbegin, const)
-TILESIM_RING(random_circular, , begin, )
-TILESIM_RING(random_circular, const_, cbegin, const)
+TILESIM_RING(circular, false, , begin, )
+TILESIM_RING(circular, false, const_, cbegin, const)
+TILESIM_RING(random_circular, true, , begin, )
+TILESIM_RING(random_circular, true, const_, cbegin, const)
 // NOLINTEND(bugprone-macro-parentheses)
 
 template <unsigned Elems, TILESIM_RESOURCE>
@@ -192,6 +221,84 @@ TILESIM_INLINE auto cbegin_vectors(const auto*... bases) {
   return std::tuple{cbegin_vector<Elems, Resource>(bases)...};
 }
 
+/// Steps by each of its offsets in turn.
+template <class T, unsigned Steps>
+class pattern_iterator : public detail::Stepping<pattern_iterator<T, Steps>, T> {
+ public:
+  template <class... Offsets>
+    requires(sizeof...(Offsets) == Steps && Steps > 0)
+  TILESIM_INLINE pattern_iterator(T* address, Offsets... offsets)
+      : address_(address), offsets_{offsets...} {}
+
+  TILESIM_INLINE T* address() const { return address_; }
+  TILESIM_INLINE pattern_iterator& operator++() {
+    address_ += offsets_[next_++];
+    return *this;
+  }
+  using detail::Stepping<pattern_iterator, T>::operator++;
+
+ private:
+  T* address_;
+  std::array<std::ptrdiff_t, Steps> offsets_;
+  circular_index<Steps> next_;
+};
+
+template <class T, unsigned Steps>
+using const_pattern_iterator = pattern_iterator<const T, Steps>;
+
+template <unsigned Steps, class T>
+TILESIM_INLINE pattern_iterator<T, Steps> begin_pattern(T* base, auto... offsets) {
+  return {base, offsets...};
+}
+template <unsigned Steps, class T>
+TILESIM_INLINE const_pattern_iterator<T, Steps> cbegin_pattern(const T* base, auto... offsets) {
+  return {base, offsets...};
+}
+
+// Over single elements, an iterator is a pointer.
+
+template <TILESIM_RESOURCE, class T>
+TILESIM_INLINE constexpr T* begin(T* base, std::size_t) {
+  return base;
+}
+template <TILESIM_RESOURCE, class T>
+TILESIM_INLINE constexpr T* end(T* base, std::size_t size) {
+  return base + size;
+}
+template <TILESIM_RESOURCE, class T, unsigned Size>
+TILESIM_INLINE constexpr T* begin(T (&base)[Size]) {
+  return base;
+}
+template <TILESIM_RESOURCE, class T, unsigned Size>
+TILESIM_INLINE constexpr T* end(T (&base)[Size]) {
+  return base + Size;
+}
+template <TILESIM_RESOURCE, class T>
+TILESIM_INLINE constexpr const T* cbegin(const T* base, std::size_t) {
+  return base;
+}
+template <TILESIM_RESOURCE, class T>
+TILESIM_INLINE constexpr const T* cend(const T* base, std::size_t size) {
+  return base + size;
+}
+
+// Pointer steps, by elements and by bytes. `step` is a count, or a dims_2d_t or dims_3d_t.
+#define TILESIM_POINTER_STEP(name, unit, scale)                             \
+  template <class T, class Step>                                            \
+    requires(std::is_integral_v<Step> || AnyOf<Step, dims_2d_t, dims_3d_t>) \
+  TILESIM_INLINE T* name(T* pointer, Step& step) {                          \
+    if constexpr (std::is_same_v<Step, dims_3d_t>) {                        \
+      return ::add_3d_##unit(pointer, step);                                \
+    } else if constexpr (std::is_same_v<Step, dims_2d_t>) {                 \
+      return ::add_2d_##unit(pointer, step);                                \
+    } else {                                                                \
+      return ::byte_incr(pointer, step * int(scale));                       \
+    }                                                                       \
+  }
+TILESIM_POINTER_STEP(add, ptr, sizeof(T))
+TILESIM_POINTER_STEP(add_byte, byte, 1)
+
+#undef TILESIM_POINTER_STEP
 #undef TILESIM_RING
 #undef TILESIM_STRAIGHT
 #undef TILESIM_RESOURCE

@@ -24,6 +24,9 @@ struct lut {
   const void* LUT_cd_;
 };
 
+template <class T>
+inline constexpr bool is_lut_v = requires { T::parallel_accesses; };
+
 /// The only kind of table that the lookups take.
 template <class T>
 concept ParallelLUT = T::parallel_accesses == 4;

@@ -68,6 +68,22 @@ class mask {
     return from_masks({parts...});
   }
 
+  /// Takes the bits of the vectors, one after another.
+  template <Vector First, SameAs<First>... Rest>
+  TILESIM_INLINE static mask from_vector(const First& first, const Rest&... rest) {
+    const auto words = concat(first, rest...).template cast_to<uint32>();
+    mask result;
+    unroll_times<(Elems + 31) / 32>(
+        [&](unsigned i) { result.words_[i / 2] |= (Word{words.get(i)} << i % 2 * 32) & all; });
+    return result;
+  }
+  template <unsigned Words>
+  TILESIM_INLINE vector<uint32, Words> to_vector() const {
+    vector<uint32, Words> words;
+    unroll_times<(Elems + 31) / 32>([&](unsigned i) { words.set(to_uint32(i), i); });
+    return words;
+  }
+
   TILESIM_INLINE constexpr bool test(unsigned i) const { return (word_at(i) & bit(i)) != 0; }
   TILESIM_INLINE constexpr void set(unsigned i) { words_[i / 64 % word_count] |= bit(i); }
   TILESIM_INLINE constexpr void clear(unsigned i) { words_[i / 64 % word_count] &= ~bit(i); }
@@ -134,6 +150,11 @@ class mask {
       part.words_[i] = (word_at(lane) >> lane % word_bits) & mask<ElemsOut>::all;
     });
     return part;
+  }
+
+  template <unsigned ElemsOut>
+  TILESIM_INLINE constexpr mask<ElemsOut> get_submask(unsigned index) const {
+    return extract<ElemsOut>(index);
   }
 
   template <unsigned ElemsIn>

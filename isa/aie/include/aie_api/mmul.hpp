@@ -5,21 +5,28 @@
 
 namespace aie {
 
+enum class accum_ownership { owned, ref };
+
 template <unsigned M_Elems, unsigned K_Elems, unsigned N_Elems, ElemBaseOrBlockType TypeA,
-          ElemBaseOrBlockType TypeB = TypeA, AccumElemBaseType AccumTag = accauto>
+          ElemBaseOrBlockType TypeB = TypeA, AccumElemBaseType AccumTag = accauto,
+          accum_ownership Ownership = accum_ownership::owned>
 class mmul {
+  static_assert(Ownership == accum_ownership::owned, "on this target an mmul owns its accumulator");
   static constexpr detail::Tiling tiling =
       detail::find_tiling<TypeA, TypeB, detail::accum_tag_or_default_t<AccumTag, TypeA, TypeB>>(
           M_Elems, K_Elems, N_Elems);
-  static_assert(tiling.m != 0, "this target has no dense mmul of this shape for these types");
+  static_assert(tiling.m != 0, "this target has no mmul of this shape for these types");
 
   using Held = detail::Held<tiling, TypeA, TypeB>;
   using HeldTag = typename Held::value_type;
   static constexpr unsigned words_per_lane = Held::accum_bits() / 32;
   static constexpr bool rearranged = tiling.layout() != detail::Layout::rows;
-  /// Some 8-bit shapes run on a 64-bit mode, and show the low half of each lane.
+  /// Some shapes run on a 64-bit mode, and show the low half of each lane.
   static constexpr bool narrowed =
-      detail::type_bits_v<TypeA> + detail::type_bits_v<TypeB> == 16 && words_per_lane == 2;
+      words_per_lane == 2 &&
+      (detail::type_bits_v<TypeA> + detail::type_bits_v<TypeB> == 16 ||
+       (rearranged && !tiling.dense &&
+        detail::accum_bits_v<detail::accum_tag_or_default_t<AccumTag, TypeA, TypeB>> == 32));
 
   template <class V, class T, unsigned Elems>
   static constexpr bool holds = std::is_same_v<typename V::value_type, T> && V::size() == Elems;
@@ -54,21 +61,18 @@ class mmul {
 
   TILESIM_INLINE accum_type to_accum() const {
     if constexpr (narrowed) {
-      return vector_cast<acc32>(filter_even(vector_cast<int32>(held_)));
-    } else if constexpr (rearranged) {
-      const auto words = detail::row_major<tiling, words_per_lane>(vector_cast<int32>(held_));
-      return vector_cast<HeldTag>(words).template extract<size_C>(0);
+      return vector_cast<acc32>(filter_even(vector_cast<int32>(in_rows())));
     } else {
-      return held_.template extract<size_C>(0);
+      return in_rows();
     }
   }
   TILESIM_INLINE operator accum_type() const { return to_accum(); }
 
   template <ElemBaseType T>
   TILESIM_INLINE vector<T, size_C> to_vector_sign(bool sign, int shift = 0) const {
-    // Of the narrowed shapes, AMD's 8x8x4 alone converts from the full 64 bits.
-    if constexpr (narrowed && M == 8)
-      return held_.template to_vector_sign<T>(sign, shift);
+    // Of the dense narrowed shapes, AMD's 8x8x4 alone converts from the full 64 bits.
+    if constexpr (narrowed && (M == 8 || !tiling.dense))
+      return in_rows().template to_vector_sign<T>(sign, shift);
     else
       return to_accum().template to_vector_sign<T>(sign, shift);
   }
@@ -95,9 +99,18 @@ class mmul {
   }
 
  private:
+  TILESIM_INLINE accum<HeldTag, size_C> in_rows() const {
+    if constexpr (rearranged) {
+      const auto words = detail::row_major<tiling, words_per_lane>(vector_cast<int32>(held_));
+      return vector_cast<HeldTag>(words).template extract<size_C>(0);
+    } else {
+      return held_.template extract<size_C>(0);
+    }
+  }
+
   static TILESIM_INLINE Held hold(const accum_type& acc) {
     if constexpr (narrowed) {
-      return Held(vector_cast<int32>(acc));
+      return Held(detail::laid_out<tiling, 1>(vector_cast<int32>(acc)));
     } else if constexpr (rearranged) {
       return vector_cast<HeldTag>(
           detail::laid_out<tiling, words_per_lane>(vector_cast<int32>(acc)));
@@ -125,21 +138,34 @@ class mmul {
   bool zero_ = false;
 };
 
+template <class T>
+concept Mmul = requires { T::size_C; };
+template <class T>
+inline constexpr bool is_mmul_v = Mmul<T>;
+template <class T>
+concept MmulOrOp = Mmul<T> || is_op_v<T>;
+
+/// As in AMD's API, the tag counts only if both factors are wrapped.
 template <unsigned M, unsigned K, unsigned N, AccumElemBaseType Tag = accauto, VectorOrOp A,
           VectorOrOp B>
 TILESIM_INLINE auto mmul_fn(const A& a, const B& b) {
-  return mmul<M, K, N, typename A::value_type, typename B::value_type, Tag>().mul(a, b);
+  using TypeA = typename A::value_type;
+  using TypeB = typename B::value_type;
+  using Asked = std::conditional_t<is_op_v<A> && is_op_v<B>, Tag, accauto>;
+  return mmul<M, K, N, TypeA, TypeB, detail::accum_tag_or_default_t<Asked, TypeA, TypeB>>().mul(a,
+                                                                                                b);
 }
 
-/// `c` is an accumulator, wrapped or not, or an mmul.
-template <unsigned M, unsigned K, unsigned N, class C, VectorOrOp A, VectorOrOp B>
+template <unsigned M, unsigned K, unsigned N, AccumOrOp C, VectorOrOp A, VectorOrOp B>
 TILESIM_INLINE auto mmac_fn(const C& c, const A& a, const B& b) {
-  if constexpr (AccumOrOp<C>) {
-    using Tag = typename result_type_t<C>::value_type;
-    return mmul<M, K, N, typename A::value_type, typename B::value_type, Tag>(c).mac(a, b);
-  } else {
-    return C(c).mac(a, b);
-  }
+  using Tag = typename result_type_t<C>::value_type;
+  return mmul<M, K, N, typename A::value_type, typename B::value_type, Tag>(c).mac(a, b);
+}
+
+/// Adds to `c` itself, and returns a copy.
+template <unsigned M, unsigned K, unsigned N, Mmul C, VectorOrOp A, VectorOrOp B>
+TILESIM_INLINE C mmac_fn(C& c, const A& a, const B& b) {
+  return c.mac(a, b);
 }
 
 }  // namespace aie

@@ -75,13 +75,18 @@ TILESIM_INLINE auto msc_square(const AccumOrOp auto& acc, const Vector auto& v) 
 }
 
 /// Scalar multiplies from the first lane to the last. Integers wrap, whatever the accumulator.
-template <AccumElemBaseType = accauto, Vector V>
+template <AccumElemBaseType = accauto, RealVector V>
 TILESIM_INLINE typename V::value_type reduce_mul(const V& v) {
   using T = typename V::value_type;
   using Running = std::conditional_t<V::is_floating_point(), T, unsigned>;
   Running product = v.get(0);
   for (unsigned lane = 1; lane < V::size(); ++lane) product *= Running(v.get(lane));
   return T(product);
+}
+
+template <AccumElemBaseType Tag = accauto>
+TILESIM_INLINE auto mul_reduce(const Vector auto& v) {
+  return reduce_mul<Tag>(v);
 }
 
 // On plain floats these are the language's own operators.

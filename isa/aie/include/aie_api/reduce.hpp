@@ -104,7 +104,11 @@ TILESIM_INLINE typename V::value_type extreme(Choose choose, const V& v) {
 template <Vector V>
 TILESIM_INLINE typename V::value_type reduce_add(const V& v) {
   using T = typename V::value_type;
-  if constexpr (std::is_same_v<T, bfloat16>) {
+  if constexpr (V::is_complex()) {
+    static_assert(V::is_integral(), "tilesim does not model the order of a complex float sum");
+    const auto [re, im] = detail::components(zeros<T, std::max(8U, V::size())>().insert(0, v));
+    return {reduce_add(re), reduce_add(im)};
+  } else if constexpr (std::is_same_v<T, bfloat16>) {
     return detail::bf16_total(v).template to_vector<T>().get(0);
   } else if constexpr (std::is_same_v<T, float>) {
     return detail::float_total(accum<accfloat, V::size()>(v)).template to_vector<T>().get(0);
@@ -148,5 +152,11 @@ TILESIM_INLINE typename V::value_type reduce_min(const V& v) {
   return detail::extreme(
       [](auto a, auto b) __attribute__((always_inline)) { return aie::min(a, b); }, v);
 }
+
+// The older names.
+TILESIM_INLINE auto add_reduce(const Vector auto& v) { return reduce_add(v); }
+TILESIM_INLINE auto max_reduce(const Vector auto& v) { return reduce_max(v); }
+TILESIM_INLINE auto min_reduce(const Vector auto& v) { return reduce_min(v); }
+TILESIM_INLINE auto add_reduce_v(const Vector auto&... vectors) { return reduce_add_v(vectors...); }
 
 }  // namespace aie

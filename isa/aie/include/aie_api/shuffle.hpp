@@ -169,4 +169,24 @@ TILESIM_INLINE std::pair<V, V> interleave_zip(const V& a, const V& b, unsigned c
   return {both.template extract<V::size()>(0), both.template extract<V::size()>(1)};
 }
 
+namespace detail {
+
+/// The real parts and the imaginary parts of a complex vector or accumulator.
+template <class Z>
+TILESIM_INLINE auto components(const Z& z) {
+  using Part = Component<typename Z::value_type>;
+  constexpr unsigned halves = Z::bits() / Z::size() / 32;
+  const auto pieces = vector_cast<int16>(z);
+  return std::pair{vector_cast<Part>(filter_even(pieces, halves)),
+                   vector_cast<Part>(filter_odd(pieces, halves))};
+}
+
+template <class T, class Parts>
+TILESIM_INLINE auto from_components(const Parts& re, const Parts& im) {
+  constexpr unsigned halves = Parts::bits() / Parts::size() / 16;
+  return vector_cast<T>(
+      aie::concat(interleave_zip(vector_cast<int16>(re), vector_cast<int16>(im), halves)));
+}
+
+}  // namespace detail
 }  // namespace aie

@@ -21,6 +21,7 @@ template <class Coeff, class Data, class Tag, unsigned Lanes>
 constexpr Shape filter_shape(int data_step) {
   constexpr unsigned width = tilesim::is_aie2 ? 1 : 2;
   constexpr bool has_words = type_bits_v<Coeff> == 32 || type_bits_v<Data> == 32;
+  if (is_complex_v<Tag>) return Shape::elementwise(tilesim::is_aie2 ? 8 : 16);
   if (is_floating_point_v<Data> || (has_words && tilesim::is_aie2p)) {
     return Shape::elementwise(elementwise_shape<Data, Tag, Lanes>().outputs());
   }
@@ -85,27 +86,25 @@ TILESIM_INLINE Acc filter(const Coeff& coeff, unsigned coeff_start, const Data& 
   }
 }
 
-/// Every other element of a ring, from `start` on.
-template <class T, unsigned Size>
-TILESIM_INLINE vector<T> alternate_elements(const vector<T, Size>& ring, unsigned start) {
+/// With a step of 2, every other element of a ring from `start` on. Else the ring as it is.
+template <int Step, class T, unsigned Size>
+TILESIM_INLINE auto stepped(const vector<T, Size>& ring, unsigned start) {
   constexpr unsigned lanes = native_vector_length_v<T>;
-  return filter_even(ring_window<std::max(Size, lanes)>(ring, start))
-      .template grow_replicate<lanes>();
+  if constexpr (Step == 2) {
+    return filter_even(ring_window<std::max(Size, lanes)>(ring, start))
+        .template grow_replicate<lanes>();
+  } else {
+    return ring;
+  }
 }
 
-}  // namespace detail
-
 template <unsigned Lanes, unsigned Points, int CoeffStep, int DataStepX, int DataStepY,
-          ElemBaseType CoeffType, ElemBaseType DataType,
-          AccumElemBaseType AccumTag = detail::default_accum_tag_t<CoeffType, DataType>>
-class sliding_mul_ops {
-  using Tag = detail::accum_tag_or_default_t<AccumTag, CoeffType, DataType>;
-  static constexpr unsigned coeff_bits = detail::type_bits_v<CoeffType>,
-                            data_bits = detail::type_bits_v<DataType>;
-  static constexpr bool wide = detail::accum_bits_v<Tag> == 64;
-  static constexpr bool floats = detail::is_floating_point_v<DataType>;
-  static constexpr detail::Shape shape =
-      detail::filter_shape<CoeffType, DataType, Tag, Lanes>(DataStepX);
+          class CoeffType, class DataType, class Tag>
+struct PlainFilter {
+  static constexpr unsigned coeff_bits = type_bits_v<CoeffType>, data_bits = type_bits_v<DataType>;
+  static constexpr bool wide = accum_bits_v<Tag> == 64;
+  static constexpr bool floats = is_floating_point_v<DataType>;
+  static constexpr Shape shape = filter_shape<CoeffType, DataType, Tag, Lanes>(DataStepX);
 
   static constexpr bool steps_are(int coeff, int x, int y) {
     return CoeffStep == coeff && DataStepX == x && DataStepY == y;
@@ -113,8 +112,7 @@ class sliding_mul_ops {
   static constexpr bool strides_rows =
       tilesim::is_aie2 && wide && coeff_bits == 16 && data_bits == 16;
 
-  static_assert(detail::Factors<CoeffType, DataType> &&
-                    floats == detail::is_floating_point_v<Tag> &&
+  static_assert(Factors<CoeffType, DataType> && floats == is_floating_point_v<Tag> &&
                     (floats ||
                      (wide ? coeff_bits >= 16 && data_bits >= 16
                            : coeff_bits == data_bits && (data_bits == 8 || data_bits == 16))),
@@ -123,59 +121,75 @@ class sliding_mul_ops {
                     steps_are(2, 2, 2) || (strides_rows && steps_are(1, 16, 1)),
                 "there is no sliding multiply with these steps");
 
- public:
   using coeff_type = CoeffType;
   using data_type = DataType;
   using accum_type = accum<Tag, Lanes>;
+  static constexpr unsigned points = Points;
 
-  static constexpr unsigned lanes = Lanes, points = Points;
-  static constexpr unsigned columns_per_mul = shape.terms, lanes_per_mul = shape.outputs();
-  static constexpr unsigned num_mul = (Points + columns_per_mul - 1) / columns_per_mul;
+  static TILESIM_INLINE accum_type run(const auto& coeff, unsigned coeff_start, const auto& data,
+                                       unsigned data_start, Controls c, const auto&... sum) {
+    return filter<accum_type, shape, Points, DataStepX / DataStepY>(
+        stepped<CoeffStep>(coeff, coeff_start), CoeffStep == 2 ? 0 : coeff_start,
+        stepped<DataStepY>(data, data_start), DataStepY == 2 ? 0 : data_start, c, sum...);
+  }
+};
 
-  template <VectorOrOp Coeff, VectorOrOp Data>
-  static TILESIM_INLINE accum_type mul(const Coeff& coeff, unsigned coeff_start, const Data& data,
-                                       unsigned data_start) {
-    return run(coeff, coeff_start, data, data_start, detail::controls_of(data, coeff));
+/// mul, negmul and mac, for any kind of filter.
+template <class Filter>
+class FilterForms {
+ public:
+  using coeff_type = typename Filter::coeff_type;
+  using data_type = typename Filter::data_type;
+  using accum_type = typename Filter::accum_type;
+
+  static constexpr unsigned accum_bits = accum_type::accum_bits();
+  static constexpr unsigned max_coeff_bits = 512, max_data_bits = 1024;
+  static constexpr unsigned lanes = accum_type::size(), points = Filter::points;
+  static constexpr unsigned columns_per_mul = Filter::shape.terms;
+  static constexpr unsigned lanes_per_mul = Filter::shape.outputs();
+  static constexpr unsigned num_mul = (points + columns_per_mul - 1) / columns_per_mul;
+
+  static TILESIM_INLINE accum_type mul(const VectorOrOp auto& coeff, unsigned coeff_start,
+                                       const VectorOrOp auto& data, unsigned data_start) {
+    return run(coeff, coeff_start, data, data_start, controls_of(data, coeff));
   }
 
-  template <VectorOrOp Coeff, VectorOrOp Data>
-  static TILESIM_INLINE accum_type negmul(const Coeff& coeff, unsigned coeff_start,
-                                          const Data& data, unsigned data_start) {
-    detail::Controls controls = detail::controls_of(data, coeff);
+  static TILESIM_INLINE accum_type negmul(const VectorOrOp auto& coeff, unsigned coeff_start,
+                                          const VectorOrOp auto& data, unsigned data_start) {
+    Controls controls = controls_of(data, coeff);
     controls.subtract = true;
     return run(coeff, coeff_start, data, data_start, controls);
   }
 
-  template <AccumOrOp Acc, VectorOrOp Coeff, VectorOrOp Data>
-  static TILESIM_INLINE accum_type mac(const Acc& acc, const Coeff& coeff, unsigned coeff_start,
-                                       const Data& data, unsigned data_start) {
+  template <AccumOrOp Acc>
+  static TILESIM_INLINE accum_type mac(const Acc& acc, const VectorOrOp auto& coeff,
+                                       unsigned coeff_start, const VectorOrOp auto& data,
+                                       unsigned data_start) {
     static_assert(std::is_same_v<result_type_t<Acc>, accum_type>,
                   "the accumulator must be an accum_type");
-    return run(coeff, coeff_start, data, data_start, detail::controls_of(data, coeff, acc),
-               detail::unwrapped(acc));
+    return run(coeff, coeff_start, data, data_start, controls_of(data, coeff, acc), unwrapped(acc));
   }
 
  private:
   template <class Coeff, class Data>
   static TILESIM_INLINE accum_type run(const Coeff& coeff, unsigned coeff_start, const Data& data,
-                                       unsigned data_start, detail::Controls controls,
-                                       const auto&... sum) {
-    static_assert(Coeff::size() * coeff_bits <= 512 && Data::size() * data_bits <= 1024,
+                                       unsigned data_start, Controls c, const auto&... sum) {
+    const vector<coeff_type, Coeff::size()> taps = factor_of(coeff);
+    const vector<data_type, Data::size()> samples = factor_of(data);
+    static_assert(taps.bits() <= max_coeff_bits && samples.bits() <= max_data_bits,
                   "coefficients take at most 512 bits, and data 1024");
-    const auto stepped = []<int Step>(const auto& ring, unsigned start) {
-      if constexpr (Step == 2)
-        return detail::alternate_elements(ring, start);
-      else
-        return ring;
-    };
-    const vector<CoeffType, Coeff::size()> taps = detail::factor_of(coeff);
-    const vector<DataType, Data::size()> samples = detail::factor_of(data);
-    return detail::filter<accum_type, shape, Points, DataStepX / DataStepY>(
-        stepped.template operator()<CoeffStep>(taps, coeff_start), CoeffStep == 2 ? 0 : coeff_start,
-        stepped.template operator()<DataStepY>(samples, data_start),
-        DataStepY == 2 ? 0 : data_start, controls, sum...);
+    return Filter::run(taps, coeff_start, samples, data_start, c, sum...);
   }
 };
+
+}  // namespace detail
+
+template <unsigned Lanes, unsigned Points, int CoeffStep, int DataStepX, int DataStepY,
+          ElemBaseType Coeff, ElemBaseType Data,
+          AccumElemBaseType Tag = detail::default_accum_tag_t<Coeff, Data>>
+using sliding_mul_ops = detail::FilterForms<
+    detail::PlainFilter<Lanes, Points, CoeffStep, DataStepX, DataStepY, Coeff, Data,
+                        detail::accum_tag_or_default_t<Tag, Coeff, Data>>>;
 
 template <unsigned Lanes, unsigned Points, int CoeffStep, int DataStepX, class Coeff, class Data,
           class Tag = detail::default_accum_tag_t<Coeff, Data>>
@@ -206,5 +220,62 @@ TILESIM_INLINE auto sliding_mac(const Acc& acc, const Coeff& coeff, unsigned coe
                          typename result_type_t<Acc>::value_type>::mac(acc, coeff, coeff_start,
                                                                        data, data_start);
 }
+
+/// The older form.
+template <unsigned Lanes, unsigned Points, int CoeffStart = 0, int CoeffStep = 1, int DataStep = 1>
+TILESIM_INLINE auto sliding_mac(const AccumOrOp auto& acc, const VectorOrOp auto& coeff,
+                                const VectorOrOp auto& data, unsigned data_start) {
+  return sliding_mac<Lanes, Points, CoeffStep, DataStep>(acc, coeff, CoeffStart, data, data_start);
+}
+
+/// A filter that keeps its sum. The first mac starts from zero.
+template <unsigned Lanes, unsigned Points, int CoeffStep, int DataStepX, int DataStepY,
+          ElemBaseType Coeff, ElemBaseType Data,
+          AccumElemBaseType Tag = detail::default_accum_tag_t<Coeff, Data>>
+class partial_sliding_mul {
+  using Ops = sliding_mul_ops<Lanes, Points, CoeffStep, DataStepX, DataStepY, Coeff, Data, Tag>;
+
+ public:
+  using accum_type = accum<Tag, Lanes>;
+  using real_accum_type = accum<detail::Component<Tag>, Lanes>;
+
+  TILESIM_INLINE explicit partial_sliding_mul(const std::array<real_accum_type, 2>& parts)
+    requires(accum_type::is_complex())
+      : sum_(detail::from_components<Tag>(parts[0], parts[1])) {}
+  TILESIM_INLINE partial_sliding_mul() : zero_(true) {}
+  TILESIM_INLINE explicit partial_sliding_mul(const accum_type& acc) : sum_(acc) {}
+
+  TILESIM_INLINE void mul(const Vector auto& coeff, unsigned coeff_start, const Vector auto& data,
+                          unsigned data_start) {
+    *this = partial_sliding_mul(Ops::mul(coeff, coeff_start, data, data_start));
+  }
+  TILESIM_INLINE void mac(const Vector auto& coeff, unsigned coeff_start, const Vector auto& data,
+                          unsigned data_start) {
+    *this =
+        partial_sliding_mul(Ops::mac(op_zero(sum_, zero_), coeff, coeff_start, data, data_start));
+  }
+
+  TILESIM_INLINE accum_type to_accum() const { return sum_; }
+  template <ElemBaseType T>
+  TILESIM_INLINE vector<T, Lanes> to_vector(int shift = 0) const {
+    return sum_.template to_vector<T>(shift);
+  }
+
+  TILESIM_INLINE auto to_accum_components() const
+    requires(accum_type::is_complex())
+  {
+    const auto [re, im] = detail::components(sum_);
+    return std::array{re, im};
+  }
+  template <ElemBaseType T>
+  TILESIM_INLINE std::array<vector<T, Lanes>, 2> to_vector_components(int shift = 0) const {
+    const auto [re, im] = to_accum_components();
+    return {re.template to_vector<T>(shift), im.template to_vector<T>(shift)};
+  }
+
+ private:
+  accum_type sum_;
+  bool zero_ = false;
+};
 
 }  // namespace aie

@@ -148,6 +148,10 @@ TILESIM_INLINE V transpose(const V& v, unsigned rows, unsigned columns) {
   static_assert(V::bits() <= 1024, "transpose takes at most 1024 bits");
   if constexpr (V::type_bits() == 4) {
     return transpose(v.unpack(), rows, columns).pack();
+  } else if constexpr (V::type_bits() == 64 && V::size() > 2) {
+    const auto [re, im] = detail::components(v);
+    return detail::from_components<typename V::value_type>(transpose(re, rows, columns),
+                                                           transpose(im, rows, columns));
   } else {
     detail::require(rows * columns == V::size());
     V result = v;
@@ -166,6 +170,10 @@ TILESIM_INLINE V reverse(const V& v) {
   constexpr unsigned step_bits = tilesim::is_aie2 && V::type_bits() < 32 ? 256 : 512;
   if constexpr (V::type_bits() == 4) {
     return reverse(v.unpack()).pack();
+  } else if constexpr (V::type_bits() == 64) {
+    const auto [re, im] = detail::components(v.template grow_replicate<std::max(4U, V::size())>());
+    return detail::from_components<typename V::value_type>(reverse(re), reverse(im))
+        .template extract<V::size()>(0);
   } else if constexpr (V::bits() > step_bits) {
     constexpr unsigned half = V::size() / 2;
     return aie::concat(reverse(v.template extract<half>(1)), reverse(v.template extract<half>(0)));

@@ -1,33 +1,39 @@
-// Printing, for debugging a kernel. The unroll helpers come with it.
+// Printing, for debugging a kernel. The loop helpers come with it.
 #pragma once
 
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 
-#include "conversion.hpp"
+#include "block_vector.hpp"
+#include "loops.hpp"
 
 namespace aie {
 namespace detail {
 
 template <class Printable>
-TILESIM_INLINE void print_lane(const Printable& value, unsigned lane) {
+TILESIM_INLINE void print_lane(const Printable& value, unsigned lane, const char* after = " ") {
   if constexpr (Mask<Printable>) {
-    printf("%d ", int{value.test(lane)});
+    printf("%d", int{value.test(lane)});
+  } else if constexpr (Printable::is_complex()) {
+    printf("(");
+    print_lane(as_parts(value), 2 * lane,
+               Accum<Printable> && !Printable::is_floating_point() ? ", " : " ");
+    print_lane(as_parts(value), 2 * lane + 1, ")");
   } else if constexpr (Accum<Printable> && Printable::is_floating_point()) {
-    print_lane(value.to_vector(), lane);
+    print_lane(value.to_vector(), lane, "");
   } else if constexpr (Accum<Printable>) {
     const auto bytes = vector_cast<uint8>(value);
     printf("0x");
     for (unsigned i = Printable::accum_min_bits() / 8; i > 0; --i) {
       printf("%02x", bytes.get(lane * Printable::accum_bits() / 8 + i - 1));
     }
-    printf(" ");
   } else if constexpr (Printable::is_floating_point()) {
-    printf("%f ", double{float(value.get(lane))});
+    printf("%f", double{float(value.get(lane))});
   } else {
-    printf(Printable::is_signed() ? "%d " : "%u ", int(value.get(lane)));
+    printf(Printable::is_signed() ? "%d" : "%u", int(value.get(lane)));
   }
+  printf("%s", after);
 }
 
 }  // namespace detail
@@ -63,6 +69,16 @@ TILESIM_INLINE void print_matrix(const Matrix& matrix, unsigned columns,
     detail::print_lane(matrix, lane);
   }
   printf("\n");
+}
+
+template <BlockVector V>
+TILESIM_INLINE void print(const V& v, bool newline = false, const char* prefix = nullptr) {
+  print(accum<accfloat, V::size()>(v), newline, prefix);
+}
+
+template <BlockVector V>
+TILESIM_INLINE void print_matrix(const V& v, unsigned columns, const char* prefix = nullptr) {
+  print_matrix(accum<accfloat, V::size()>(v), columns, prefix);
 }
 
 }  // namespace aie

@@ -9,10 +9,11 @@
 namespace aie {
 namespace detail {
 
-/// Two 4-bit elements share a lane.
+/// Two 4-bit elements share a lane, and a complex element takes two.
 template <class T>
-using LaneFor = std::conditional_t<std::is_same_v<T, int4>, v2int4,
-                                   std::conditional_t<std::is_same_v<T, uint4>, v2uint4, T>>;
+using LaneFor =
+    std::conditional_t<std::is_same_v<T, int4>, v2int4,
+                       std::conditional_t<std::is_same_v<T, uint4>, v2uint4, Component<T>>>;
 template <class Lane>
 using ElementIn =
     std::conditional_t<std::is_same_v<Lane, v2int4>, int4,
@@ -48,6 +49,8 @@ TILESIM_INLINE auto split(const Whole& whole) {
 
 }  // namespace detail
 
+using detail::NativeVectorType;
+
 template <ElemBaseType T, unsigned Elems>
 class vector {
   template <unsigned N>
@@ -55,6 +58,7 @@ class vector {
   static constexpr unsigned per_register = native_vector_length_v<T>;
   static constexpr bool has_nibbles = detail::type_bits_v<T> == 4;
 
+  static_assert(detail::is_available<T>());
   static_assert(detail::is_power_of_two(Elems) && bytes_for<Elems> >= 16,
                 "a vector holds 128, 256, 512 or a larger power of two of bits");
 
@@ -69,8 +73,8 @@ class vector {
   static constexpr unsigned bits() { return Elems * type_bits(); }
   static constexpr unsigned bytes() { return bits() / 8; }
   static constexpr bool is_signed() { return detail::is_signed_v<T>; }
-  static constexpr bool is_complex() { return false; }
-  static constexpr bool is_real() { return true; }
+  static constexpr bool is_complex() { return detail::is_complex_v<T>; }
+  static constexpr bool is_real() { return !is_complex(); }
   static constexpr bool is_floating_point() { return detail::is_floating_point_v<T>; }
   static constexpr bool is_integral() { return !is_floating_point(); }
 
@@ -102,6 +106,9 @@ class vector {
     detail::require(index < Elems);
     if constexpr (has_nibbles) {
       return T(grow_extract<64>(index / 64).unpack().get(index % 64));
+    } else if constexpr (is_complex()) {
+      const auto parts = cast_to<detail::Component<T>>();
+      return {parts.get(2 * index), parts.get(2 * index + 1)};
     } else {
       return grow_extract<per_register>(index / per_register).to_native()[index % per_register];
     }
@@ -114,6 +121,11 @@ class vector {
       auto part = extract<lanes>(index / lanes).unpack();
       part.set(value, index % lanes);
       insert(index / lanes, part.pack());
+    } else if constexpr (is_complex()) {
+      auto parts = cast_to<detail::Component<T>>();
+      parts.set(value.real, 2 * index);
+      parts.set(value.imag, 2 * index + 1);
+      registers = parts.registers;
     } else {
       auto part = extract<lanes>(index / lanes).to_native();
       part[index % lanes] = value;
@@ -207,11 +219,11 @@ class vector {
     unroll_times<registers_type::count>([&](unsigned i) { to[i] = registers.held[i]; });
   }
   template <aie_dm_resource = aie_dm_resource::none>
-  TILESIM_INLINE void load_unaligned(const T* address, unsigned aligned_elems = 1) {
+  TILESIM_INLINE void load_unaligned(const T* address, unsigned aligned_elems) {
     *this = detail::read_unaligned<vector>(address, aligned_elems);
   }
   template <aie_dm_resource = aie_dm_resource::none>
-  TILESIM_INLINE void store_unaligned(T* address, unsigned aligned_elems = 1) const {
+  TILESIM_INLINE void store_unaligned(T* address, unsigned aligned_elems) const {
     detail::write_unaligned(address, *this, aligned_elems);
   }
 
@@ -229,6 +241,7 @@ namespace detail {
 /// 4-bit arithmetic, so such lanes are unpacked for it.
 template <class Intrinsic, Vector V>
 TILESIM_INLINE V per_register(Intrinsic intrinsic, const V& first, const auto&... rest) {
+  static_assert(V::is_real(), "this function does not take complex vectors");
   if constexpr (V::type_bits() == 4) {
     return per_register(intrinsic, first.unpack(), rest.unpack()...).pack();
   } else {

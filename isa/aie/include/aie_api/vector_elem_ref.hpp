@@ -9,6 +9,7 @@ template <ElemBaseType T, unsigned Elems>
 class vector_elem_const_ref {
  public:
   using vector_type = vector<T, Elems>;
+  using parent_type = vector_type;
   using value_type = T;
 
   TILESIM_INLINE vector_elem_const_ref(const vector_type& v, unsigned i) : parent(v), offset(i) {}
@@ -26,6 +27,7 @@ template <ElemBaseType T, unsigned Elems>
 class vector_elem_ref {
  public:
   using vector_type = vector<T, Elems>;
+  using parent_type = vector_type;
   using value_type = T;
 
   TILESIM_INLINE vector_elem_ref(vector_type& v, unsigned i) : parent(v), offset(i) {}
@@ -76,6 +78,9 @@ TILESIM_INLINE operand_base_type_t<T> value_of(const T& element) {
 TILESIM_LANE_ARITHMETIC(+)
 TILESIM_LANE_ARITHMETIC(-)
 TILESIM_LANE_ARITHMETIC(*)
+TILESIM_LANE_ARITHMETIC(&)
+TILESIM_LANE_ARITHMETIC(|)
+TILESIM_LANE_ARITHMETIC(^)
 TILESIM_LANE_COMPARISON(==)
 TILESIM_LANE_COMPARISON(!=)
 TILESIM_LANE_COMPARISON(<)
@@ -91,6 +96,12 @@ template <class A>
 TILESIM_INLINE typename A::value_type operator<<(const A& a,
                                                  tilesim::OneOf<int, unsigned> auto bits) {
   return a.get() << bits;
+}
+
+template <class A>
+  requires detail::is_vector_elem_ref_v<A>
+TILESIM_INLINE typename A::value_type operator>>(const A& a, AnyOf<int, unsigned> auto bits) {
+  return a.get() >> bits;
 }
 
 }  // namespace aie

@@ -11,6 +11,7 @@
 #include "intrinsics/integer.h"
 
 #include "intrinsics/float.h"
+#include "intrinsics/sparse.h"
 
 // The version of AMD's machine model that Peano's intrinsics follow. aie_api chooses by it.
 // NOLINTBEGIN(bugprone-reserved-identifier)

@@ -82,15 +82,17 @@ TEST_CASE("API multiplies fold their wrappers, and square and reduce") {
     probes.add("reduce_mul(a)", {factors},
                {"int32", {factors[0] * factors[1] * factors[2] * factors[3]}});
     const Lanes wide = probes.random("int16", 32), c = probes.random("acc64", 32);
-    probes.add("mmac_fn<4, 4, 8>(mmac_fn<4, 4, 8>(c, a, b), op_sign(a, !yes), b).to_accum()",
-               {a, wide, c}, tabulate("acc64", 32, [&](int i) {
-                 Exact sum = c[i];
-                 for (int k = 0; k < 4; ++k) {
-                   const Exact x = a[i / 8 * 4 + k];
-                   sum += (2 * x + (x < 0 ? 65536 : 0)) * wide[8 * k + i % 8];
-                 }
-                 return sum;
-               }));
+    probes.add(
+        "({ auto m = mmac_fn<4, 4, 8>(c, a, b); mmac_fn<4, 4, 8>(m, op_sign(a, !yes), "
+        "b).to_accum(); })",
+        {a, wide, c}, tabulate("acc64", 32, [&](int i) {
+          Exact sum = c[i];
+          for (int k = 0; k < 4; ++k) {
+            const Exact x = a[i / 8 * 4 + k];
+            sum += (2 * x + (x < 0 ? 65536 : 0)) * wide[8 * k + i % 8];
+          }
+          return sum;
+        }));
     probes.add("sliding_mul_xy_ops<8, 2, 1, 1, int16, int16>::mul(a, 0, a, 1)", {a},
                tabulate("acc32", 8, [&](int i) { return a[0] * a[i + 1] + a[1] * a[i + 2]; }));
     const Lanes floats = probes.random("float", 16);
@@ -172,7 +174,7 @@ TEST_CASE("API multiplies that AMD's headers lack do not compile") {
   using doctest::Contains;
   CHECK(refusal_of("aie2", "aie::mul<acc32>(aie::vector<int32>(), 1);").c_str() ==
         Contains("cannot be multiplied into"));
-  CHECK(refusal_of("aie2p", "aie::mmul<4, 4, 4, int16> m;").c_str() == Contains("no dense mmul"));
+  CHECK(refusal_of("aie2p", "aie::mmul<4, 4, 4, int16> m;").c_str() == Contains("no mmul"));
   CHECK(refusal_of("aie2", "aie::mmul<4, 4, 4, int16> m;").empty());
   CHECK(refusal_of("aie2", "aie::tanh(aie::vector<float>());").c_str() == Contains("tanh"));
 }

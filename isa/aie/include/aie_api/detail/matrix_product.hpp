@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../block_vector.hpp"
+#include "../sparse_vector.hpp"
 #include "../transpose.hpp"
 #include "mmul_shapes.hpp"
 
@@ -118,6 +119,10 @@ template <Tiling T, class A, class B>
 constexpr auto held_tag() {
   if constexpr (is_floating_point_v<A> || BlockType<A>) {
     return accfloat{};
+  } else if constexpr (ComplexType<A>) {
+    return cacc64{};
+  } else if constexpr (!T.dense) {
+    return std::conditional_t<type_bits_v<A> == 8, acc32, acc64>{};
   } else {
     constexpr int mode = tilesim::multiplier::find_mode(
         T.mode, unpacks<A, B>(T.mode) ? 16 : type_bits_v<A>, type_bits_v<B>);
@@ -170,6 +175,24 @@ TILESIM_INLINE Result tiled_product(const A& a, const B& b, Controls c, const au
   });
 }
 
+/// Each row of the product is a sum of B's rows, weighted by a row of A.
+template <Tiling T, class Result, class A, class B>
+TILESIM_INLINE Result product_by_rows(const A& a, const B& b, Controls c, const auto&... sum) {
+  constexpr unsigned lanes = std::max(T.n, 8U);
+  using Row = accum<typename Result::value_type, lanes>;
+  return from_pieces<Result, T.n>([&](unsigned m) {
+    const auto term = [&](unsigned k, Controls controls,
+                          const auto&... so_far) __attribute__((always_inline)) {
+      return elementwise_product<Row>(a.get(m * T.k + k),
+                                      shuffle_down(b, k * T.n).template grow_extract<lanes>(0),
+                                      controls, so_far...);
+    };
+    Row row = term(0, c, sum.template extract<T.n>(m).template grow<lanes>()...);
+    unroll_for<unsigned, 1, T.k>([&](unsigned k) { row = term(k, c.continued(), row); });
+    return row;
+  });
+}
+
 /// Chunks of `a` and `b` in turn.
 template <class V>
 TILESIM_INLINE auto zipped(const V& a, const V& b, unsigned chunk) {
@@ -189,6 +212,16 @@ TILESIM_INLINE Result matrix_product(const A& a, const B& b, Controls c, const a
   constexpr Shape mode = T.mode;
   if constexpr (BlockVector<B>) {
     return block_product(a, b, c.zero_sum, sum...);
+  } else if constexpr (SparseVector<B>) {
+    static_assert(T.sparse_mode.rows != 0, "this shape of mmul does not take a sparse B");
+    constexpr unsigned lanes = T.sparse_mode.outputs();
+    return from_pieces<Result, lanes>([&](unsigned i) {
+      return sparse_tile<T.sparse_mode>(a, b, i, c, sum.template extract<lanes>(i)...);
+    });
+  } else if constexpr (!T.dense) {
+    static_assert(T.dense, "this shape of mmul takes only a sparse B");
+  } else if constexpr (A::is_complex()) {
+    return product_by_rows<T, Result>(a, b, c, sum...);
   } else if constexpr (unpacks<TA, typename B::value_type>(mode)) {
     return matrix_product<T, Result>(a.unpack_sign(c.a_signed), b, c, sum...);
   } else if constexpr (T.layout() == Layout::two_channels) {
@@ -217,7 +250,8 @@ TILESIM_INLINE auto laid_out(const V& v) {
   if constexpr (T.layout() == Layout::two_channels) {
     return as_channels<16>(v);
   } else if constexpr (T.layout() == Layout::column_halves) {
-    return aie::concat(filter_even(v, T.mode.columns), filter_odd(v, T.mode.columns));
+    return aie::concat(filter_even(v, Scale * T.mode.columns),
+                       filter_odd(v, Scale * T.mode.columns));
   } else if constexpr (T.layout() == Layout::padded_rows) {
     return zipped(v, V(), Scale * T.n);
   } else {
@@ -232,7 +266,8 @@ TILESIM_INLINE auto row_major(const V& words) {
     return aie::concat(filter_even(words), filter_odd(words));
   } else if constexpr (T.layout() == Layout::column_halves) {
     constexpr unsigned half = V::size() / 2;
-    return zipped(words.template extract<half>(0), words.template extract<half>(1), T.mode.columns);
+    return zipped(words.template extract<half>(0), words.template extract<half>(1),
+                  Scale * T.mode.columns);
   } else {
     return filter_even(words, Scale * T.n);
   }

@@ -1,11 +1,11 @@
-// The dense matrix shapes that AMD's API offers, and the multiplier mode that each is tiled onto.
+// The matrix shapes that AMD's API offers, and the multiplier mode that each is tiled onto.
 #pragma once
 
 #include "multiplier.hpp"
 
 namespace aie::detail {
 
-enum class Numbers { integers, floats };
+enum class Numbers { integers, floats, complex_by_real, complex };
 
 /// How the accumulator registers hold C between multiplies.
 enum class Layout {
@@ -22,6 +22,9 @@ struct Tiling {
   unsigned asked_bits = 0;
   /// The second block of A's rows is shifted into place, where other shapes name its register.
   bool shifts_rows = false;
+  /// Whether B may be dense, and the mode that takes it sparse, if any.
+  bool dense = true;
+  Shape sparse_mode = {};
 
   [[nodiscard]] constexpr Layout layout() const {
     if (mode.channels == 2) return Layout::two_channels;
@@ -42,6 +45,12 @@ constexpr Shape on(unsigned m, unsigned k, unsigned n, unsigned channels = 1) {
 }
 inline constexpr bool shifting = true;
 inline constexpr unsigned either = 0;
+
+/// Complex shapes run on no mode: they are sums of elementwise products.
+constexpr Tiling whole(unsigned m, unsigned k, unsigned n) { return {m, k, n, on(m, k, n)}; }
+constexpr Tiling sparse(unsigned m, unsigned k, unsigned n, Shape mode, unsigned asked_bits) {
+  return {m, k, n, mode, asked_bits, false, false, mode};
+}
 
 // Float modes that the machine lacks are chains of elementwise products.
 // clang-format off
@@ -88,6 +97,31 @@ inline constexpr MatrixShape matrix_shapes[] = {
     {Numbers::floats,   16, 16, {8,  8, 4, on(4, 8, 4)}},
     {Numbers::floats,   16, 16, {4,  8, 8, on(4, 8, 4)}},
     {Numbers::floats,   16, 16, {8,  8, 8, on(4, 8, 4)}},
+    {Numbers::integers,  8,  8, sparse(4, 16,  8, on(4, 16, 8), 32)},
+    {Numbers::integers,  8,  8, sparse(8, 16,  8, on(4, 16, 8), 32)},
+    {Numbers::integers,  8,  8, sparse(4, 16, 16, on(4, 16, 8), 32)},
+    {Numbers::integers, 16,  8, sparse(2, 16,  8, on(2, 16, 8), 32)},
+    {Numbers::integers, 16,  8, sparse(4, 16,  8, on(2, 16, 8), 32)},
+    {Numbers::integers, 16, 16, sparse(2,  8,  8, on(2, 8, 8), either)},
+    {Numbers::integers, 16, 16, sparse(4,  8,  8, on(2, 8, 8), either)},
+    {Numbers::integers, 16, 16, sparse(2,  8, 16, on(2, 8, 8), either)},
+    {Numbers::floats,   16, 16, sparse(4, 16,  4, on(4, 16, 4), either)},
+    {Numbers::floats,   16, 16, sparse(4, 16,  8, on(4, 16, 4), either)},
+    {Numbers::complex_by_real, 32, 16, whole(2, 4, 8)},
+    {Numbers::complex_by_real, 32, 16, whole(4, 4, 4)},
+    {Numbers::complex_by_real, 32, 32, whole(2, 4, 8)},
+    {Numbers::complex_by_real, 32, 32, whole(4, 4, 4)},
+    {Numbers::complex_by_real, 64, 16, whole(4, 2, 4)},
+    {Numbers::complex_by_real, 64, 16, whole(4, 4, 4)},
+    {Numbers::complex_by_real, 64, 32, whole(4, 2, 4)},
+    {Numbers::complex, 32, 32, whole(1, 4, 8)},
+    {Numbers::complex, 32, 32, whole(2, 4, 8)},
+    {Numbers::complex, 64, 32, whole(1, 2, 4)},
+    {Numbers::complex, 64, 32, whole(1, 2, 8)},
+    {Numbers::complex, 64, 32, whole(2, 2, 8)},
+    {Numbers::complex, 64, 32, whole(1, 4, 8)},
+    {Numbers::complex, 64, 32, whole(2, 4, 8)},
+    {Numbers::complex, 64, 64, whole(1, 2, 8)},
 #else
     {Numbers::integers,  8,  4, {4, 16, 16, on(4, 16, 16), 32}},
     {Numbers::integers,  8,  8, {2,  8, 8, on(8, 8, 8), 32}},
@@ -114,6 +148,14 @@ inline constexpr MatrixShape matrix_shapes[] = {
     {Numbers::integers, 32, 32, {4,  1, 8, on(4, 2, 8), 64}},
     {Numbers::integers, 32, 32, {4,  4, 8, on(4, 2, 8), 64}},
     {Numbers::integers, 32, 32, {4,  4, 4, on(4, 2, 8), 64}},
+    {Numbers::complex_by_real, 32, 16, whole(4, 4, 8)},
+    {Numbers::complex_by_real, 32, 16, whole(2, 4, 8)},
+    {Numbers::complex, 32, 32, whole(1, 4, 8)},
+    {Numbers::complex, 32, 32, whole(2, 2, 16)},
+    {Numbers::complex, 64, 32, whole(1, 2, 4)},
+    {Numbers::complex, 64, 32, whole(1, 2, 8)},
+    {Numbers::complex, 64, 32, whole(1, 2, 16)},
+    {Numbers::complex, 64, 64, whole(1, 2, 8)},
     {Numbers::floats,   16, 16, {4,  8, 4, on(8, 8, 4)}},
     {Numbers::floats,   16, 16, {8,  8, 4, on(8, 8, 4)}},
 #if AIE_API_EMULATE_BFLOAT16_MMUL_WITH_BFP16
@@ -135,6 +177,7 @@ inline constexpr MatrixShape matrix_shapes[] = {
 template <class A, class B, class Tag>
 constexpr Tiling find_tiling(unsigned m, unsigned k, unsigned n) {
   constexpr bool floats = is_floating_point_v<Tag>;
+  Tiling found{};
   if constexpr (BlockType<B>) {
 #if __AIE_ARCH__ == 21
     constexpr bool eights = floats && std::is_same_v<B, bfp16ebs8>;
@@ -143,16 +186,24 @@ constexpr Tiling find_tiling(unsigned m, unsigned k, unsigned n) {
     if (eights && m == 8 && k == 8 && n == 16 && std::is_same_v<A, B>)
       return {m, k, n, on(4, 8, 16)};
 #endif
-  } else if constexpr (Factors<A, B> && floats == is_floating_point_v<A>) {
+  } else if constexpr (Factors<A, B> && floats == is_floating_point_v<A> &&
+                       ComplexTag<Tag> == ComplexType<A> && !(floats && ComplexType<A>)) {
+    constexpr Numbers wanted = ComplexType<B>   ? Numbers::complex
+                               : ComplexType<A> ? Numbers::complex_by_real
+                               : floats         ? Numbers::floats
+                                                : Numbers::integers;
     for (const auto& [numbers, a_bits, b_bits, tiling] : matrix_shapes) {
-      if ((numbers == Numbers::floats) == floats && a_bits == type_bits_v<A> &&
-          b_bits == type_bits_v<B> && tiling.m == m && tiling.k == k && tiling.n == n &&
-          (tiling.asked_bits == either || tiling.asked_bits == accum_bits_v<Tag>)) {
-        return tiling;
+      if (numbers != wanted || a_bits != type_bits_v<A> || b_bits != type_bits_v<B> ||
+          tiling.m != m || tiling.k != k || tiling.n != n || (ComplexType<B> && !ComplexType<A>) ||
+          (tiling.asked_bits != either && tiling.asked_bits != accum_bits_v<Tag>)) {
+        continue;
       }
+      // A shape with both forms has its dense row first.
+      if (found.m == 0) found = tiling;
+      found.sparse_mode = tiling.sparse_mode;
     }
   }
-  return {};
+  return found;
 }
 
 }  // namespace aie::detail

@@ -13,13 +13,14 @@ struct Controls {
   bool subtract = false;  ///< The function's own sign, as in msc and negmul.
   bool negate = false;    ///< What op_neg asked of the factors.
   bool zero_sum = false, negate_sum = false;
+  bool a_conjugate = false, b_conjugate = false;
 
   [[nodiscard]] TILESIM_INLINE Controls swapped() const {
-    return {b_signed, a_signed, subtract, negate, zero_sum, negate_sum};
+    return {b_signed, a_signed, subtract, negate, zero_sum, negate_sum, b_conjugate, a_conjugate};
   }
   /// For the later steps of a chain, whose accumulator is the step before.
   [[nodiscard]] TILESIM_INLINE Controls continued() const {
-    return {a_signed, b_signed, subtract, negate};
+    return {a_signed, b_signed, subtract, negate, false, false, a_conjugate, b_conjugate};
   }
 };
 
@@ -156,6 +157,7 @@ TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const
   using TB = element_t<B>;
   constexpr unsigned a_bits = type_bits_v<TA>, b_bits = type_bits_v<TB>;
   static_assert(Acc::is_floating_point() == is_floating_point_v<TA> && a_bits > 4 &&
+                    !ComplexType<TA> && !ComplexType<TB> &&
                     (Acc::is_floating_point() ||
                      (Acc::accum_bits() == 32 ? a_bits < 32 && b_bits < 32 : a_bits + b_bits > 16)),
                 "these element types cannot be multiplied into this accumulator");
@@ -186,19 +188,64 @@ TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const
   }
 }
 
+/// The real and imaginary part of a vector or an element. A real one stands for both.
+template <unsigned Lanes, class T>
+TILESIM_INLINE auto factor_components(const T& factor) {
+  if constexpr (ComplexVector<T>) {
+    return components(factor.template grow<Lanes>());
+  } else if constexpr (Vector<T>) {
+    return std::pair{factor.template grow<Lanes>(), factor.template grow<Lanes>()};
+  } else if constexpr (ComplexType<T>) {
+    return std::pair{factor.real, factor.imag};
+  } else {
+    return std::pair{factor, factor};
+  }
+}
+
+/// Real products give the words of the complex multiplier, since nothing is rounded.
+template <Accum Acc, class A, class B>
+  requires(Acc::is_complex())
+TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
+  constexpr bool complex_a = ComplexType<element_t<A>>, complex_b = ComplexType<element_t<B>>;
+  static_assert(complex_a || complex_b, "a complex accumulator takes complex products");
+  static_assert(!Acc::is_floating_point(), "tilesim does not model products of complex floats");
+  constexpr unsigned lanes = std::max(Acc::size(), 8U);
+  const auto term = [](const auto& x, const auto& y, Controls controls, bool negated,
+                       const auto&... so_far) __attribute__((always_inline)) {
+    controls.negate = controls.negate != negated;
+    return elementwise_product<accum<acc64, lanes>>(x, y, controls, so_far...);
+  };
+
+  const auto [a_re, a_im] = factor_components<lanes>(a);
+  const auto [b_re, b_im] = factor_components<lanes>(b);
+  auto re = term(a_re, b_re, c, false, components(sum.template grow<lanes>()).first...);
+  auto im =
+      complex_a
+          ? term(a_im, b_re, c, c.a_conjugate, components(sum.template grow<lanes>()).second...)
+          : term(a_re, b_im, c, c.b_conjugate, components(sum.template grow<lanes>()).second...);
+  if constexpr (complex_a && complex_b) {
+    re = term(a_im, b_im, c.continued(), c.a_conjugate == c.b_conjugate, re);
+    im = term(a_re, b_im, c.continued(), c.b_conjugate, im);
+  }
+  return from_components<typename Acc::value_type>(re, im).template extract<Acc::size()>(0);
+}
+
 /// Element types that may meet in a product.
 template <class A, class B>
 concept Factors =
     ElemBaseType<A> && ElemBaseType<B> &&
-    (is_floating_point_v<A> || is_floating_point_v<B>
-         ? std::is_same_v<A, B>
+    (is_floating_point_v<A> || is_floating_point_v<B> ? std::is_same_v<Component<A>, Component<B>>
+     : ComplexType<A> || ComplexType<B>
+         ? type_bits_v<A> >= 16 && type_bits_v<B> >= 16
          : type_bits_v<A> <= 2 * type_bits_v<B> && type_bits_v<B> <= 2 * type_bits_v<A>);
 
-// What the multiplier makes of the wrappers. It folds op_sign and op_neg into its controls.
+// What the multiplier makes of the wrappers. It folds op_sign, op_neg and op_conj into its
+// controls.
 
 template <class T>
 TILESIM_INLINE result_type_t<T> factor_of(const T& operand) {
-  if constexpr (Wrapped<T, Operation::Sign> || Wrapped<T, Operation::Neg>) {
+  if constexpr (Wrapped<T, Operation::Sign> || Wrapped<T, Operation::Neg> ||
+                Wrapped<T, Operation::Conj>) {
     return operand.parent1();
   } else {
     return evaluated(operand);
@@ -208,10 +255,12 @@ TILESIM_INLINE result_type_t<T> factor_of(const T& operand) {
 /// The flag of an `Op` wrapper, or `otherwise` if the operand has no such wrapper.
 template <Operation Op, class T>
 TILESIM_INLINE bool flag_of(const T& operand, bool otherwise = false) {
-  if constexpr (Wrapped<T, Op>) {
+  if constexpr (!Wrapped<T, Op>) {
+    return otherwise;
+  } else if constexpr (requires { operand.parent2(); }) {
     return operand.parent2();
   } else {
-    return otherwise;
+    return true;
   }
 }
 
@@ -223,7 +272,9 @@ TILESIM_INLINE Controls controls_of(const A& a, const B& b, const Sum&... sum) {
           (Wrapped<Sum, Acc_Sub> || ...),
           flag_of<Neg>(a) != flag_of<Neg>(b),
           (flag_of<Zero>(sum) || ...),
-          (flag_of<Neg>(sum) || ...)};
+          (flag_of<Neg>(sum) || ...),
+          flag_of<Conj>(a),
+          flag_of<Conj>(b)};
 }
 
 template <class T>

@@ -10,10 +10,18 @@ namespace aie {
 
 namespace detail {
 
-template <class T, T Start, T Step, class Body, int... I>
+/// The index of one trip, as a constant.
+template <class T, T Start, T End, T Index>
+struct UnrolledIndex : std::integral_constant<T, Index> {
+  static constexpr T min() { return Start; }
+  static constexpr T max() { return End; }
+  static constexpr T current() { return Index; }
+};
+
+template <class T, T Start, T End, T Step, class Body, int... I>
 TILESIM_INLINE constexpr void unroll(Body& body, tilesim::Indices<int, I...>) {
-  if constexpr (std::is_invocable_v<Body, std::integral_constant<T, Start>>) {
-    [[clang::always_inline]] (body(std::integral_constant<T, T(Start + I * Step)>{}), ...);
+  if constexpr (std::is_invocable_v<Body, UnrolledIndex<T, Start, End, Start>>) {
+    [[clang::always_inline]] (body(UnrolledIndex<T, Start, End, T(Start + I * Step)>{}), ...);
   } else {
     [[clang::always_inline]] (((void)I, body()), ...);
   }
@@ -27,13 +35,14 @@ TILESIM_INLINE constexpr void unroll_for(Body&& body) {
   static_assert(Step != 0, "a loop with a step of 0 never ends");
   if constexpr (Step > 0 ? Start < End : Start > End) {
     constexpr int trips = (End - Start + (Step > 0 ? Step - 1 : Step + 1)) / Step;
-    detail::unroll<T, Start, Step>(body, tilesim::IndicesBelow<trips>{});
+    detail::unroll<T, Start, End, Step>(body, tilesim::IndicesBelow<trips>{});
   }
 }
 
 template <unsigned Times, class Body>
 TILESIM_INLINE constexpr void unroll_times(Body&& body) {
-  if constexpr (Times > 0) detail::unroll<unsigned, 0, 1>(body, tilesim::IndicesBelow<Times>{});
+  if constexpr (Times > 0)
+    detail::unroll<unsigned, 0, Times, 1>(body, tilesim::IndicesBelow<Times>{});
 }
 
 template <class T, T StartY, T EndY, T StepY, T StartX, T EndX, T StepX, class Body>

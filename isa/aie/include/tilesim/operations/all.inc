@@ -7,3 +7,4 @@
 
 #include "float.inc"
 #include "integer.inc"
+#include "sparse.inc"

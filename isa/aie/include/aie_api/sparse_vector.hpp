@@ -1,0 +1,151 @@
+// A matrix B in which two of each four elements are zero, held by columns. Only mmul reads one.
+#pragma once
+
+#include "detail/multiplier.hpp"
+
+namespace aie {
+
+#if __AIE_ARCH__ == 20
+
+template <ElemBaseType T, unsigned Elems>
+class sparse_vector {
+  static constexpr unsigned count = Elems * detail::type_bits_v<T> / 1024;
+  static_assert(detail::type_bits_v<T> <= 16 && !detail::is_complex_v<T> &&
+                    (count == 1 || (count == 2 && detail::type_bits_v<T> > 4)),
+                "a sparse vector holds 1024 bits, or 2048 of 8- or 16-bit elements");
+  using Data = tilesim::Vector<detail::LaneFor<T>, 64>;
+
+  template <ElemBaseType, unsigned>
+  friend class sparse_vector;
+
+ public:
+  using value_type = T;
+  using native_type = tilesim::sparse::Pair<Data>;
+  using native_pointer_type = tilesim::sparse::Stored<Data>;
+
+  static constexpr unsigned type_bits() { return detail::type_bits_v<T>; }
+  static constexpr unsigned size() { return Elems; }
+  static constexpr unsigned sparsity_ratio() { return 2; }
+  static constexpr unsigned bits() { return Elems * type_bits(); }
+  static constexpr unsigned bytes() { return bits() / 8; }
+  static constexpr unsigned mask_bits() { return bytes(); }
+  static constexpr unsigned memory_bits() { return bits() / 2 + mask_bits(); }
+  static constexpr unsigned memory_bytes() { return memory_bits() / 8; }
+  static constexpr bool is_signed() { return detail::is_signed_v<T>; }
+  static constexpr bool is_complex() { return false; }
+  static constexpr bool is_floating_point() { return detail::is_floating_point_v<T>; }
+  static constexpr bool is_integral() { return !is_floating_point(); }
+
+  TILESIM_INLINE sparse_vector() {}
+  TILESIM_INLINE sparse_vector(const native_type& native)
+    requires(count == 1)
+      : parts_{native} {}
+
+  TILESIM_INLINE operator native_type() const
+    requires(count == 1)
+  {
+    return parts_[0];
+  }
+
+  template <unsigned ElemsIn>
+  TILESIM_INLINE sparse_vector& insert(unsigned index, const sparse_vector<T, ElemsIn>& part) {
+    detail::require(index < Elems / ElemsIn);
+    unroll_times<sparse_vector<T, ElemsIn>::count>(
+        [&](unsigned i) { parts_[index + i] = part.parts_[i]; });
+    return *this;
+  }
+
+  template <unsigned ElemsOut>
+    requires(2 * ElemsOut == Elems)
+  TILESIM_INLINE sparse_vector<T, ElemsOut> extract(unsigned index) const {
+    return parts_[index];
+  }
+
+ private:
+  native_type parts_[count];
+};
+
+template <DecoratedElemBaseType T, unsigned Elems, aie_dm_resource = aie_dm_resource::none>
+class sparse_vector_input_buffer_stream {
+ public:
+  using elem_type = std::remove_const_t<T>;
+  using vector_type = sparse_vector<elem_type, Elems>;
+  using value_type = vector_type;
+
+  TILESIM_INLINE sparse_vector_input_buffer_stream(const T* address)
+      : next_((typename vector_type::native_pointer_type*)address) {
+    ::sparse_reset(next_);
+    unroll_times<3>([this] { ::sparse_fill(next_); });
+  }
+
+  TILESIM_INLINE vector_type pop() {
+    constexpr unsigned parts = vector_type::bits() / 1024;
+    ::sparse_fill(next_);
+    vector_type v;
+    unroll_times<parts>([&](unsigned i) {
+      v.insert(i, sparse_vector<elem_type, Elems / parts>(::sparse_pop(next_)));
+    });
+    return v;
+  }
+  TILESIM_INLINE sparse_vector_input_buffer_stream& operator>>(vector_type& v) {
+    v = pop();
+    return *this;
+  }
+
+ private:
+  typename vector_type::native_pointer_type* next_;
+};
+
+namespace detail {
+
+/// Tile `index` of a product whose mode is S. Tiles run down the rows, or along the columns.
+template <Shape S, class A, SparseVector B>
+TILESIM_INLINE auto sparse_tile(const A& a, const B& b, unsigned index, Controls c,
+                                const auto&... sum) {
+  constexpr unsigned lanes = std::max(S.a_count(), native_vector_length_v<typename A::value_type>);
+  const auto x = [&]() __attribute__((always_inline)) {
+    if constexpr (A::size() <= S.a_count())
+      return a.template grow<lanes>().to_native();
+    else if constexpr (A::size() == lanes)
+      return shuffle_down(a, index * S.a_count()).to_native();
+    else
+      return a.template extract<lanes>(index).to_native();
+  }();
+  const auto y = [&]() __attribute__((always_inline)) -> typename B::native_type {
+    if constexpr (B::size() > S.b_count())
+      return b.template extract<S.b_count()>(index);
+    else
+      return b;
+  }();
+
+#define TILESIM_SPARSE_MODE(rows, terms, columns, ...)                         \
+  if constexpr (S == Shape::matrix(rows, terms, columns)) {                    \
+    if constexpr (sizeof...(sum) == 0)                                         \
+      return accum(::mul_##rows##x##terms##_##terms##x##columns(__VA_ARGS__)); \
+    else                                                                       \
+      return accum(::mac_##rows##x##terms##_##terms##x##columns##_conf(        \
+          __VA_ARGS__, sum.to_native()..., c.zero_sum, 0, 0));                 \
+  }
+  TILESIM_SPARSE_MODE(4, 16, 8, x, c.a_signed, y, c.b_signed)
+  TILESIM_SPARSE_MODE(2, 16, 8, x, c.a_signed, y, c.b_signed)
+  TILESIM_SPARSE_MODE(2, 8, 8, x, c.a_signed, y, c.b_signed)
+  TILESIM_SPARSE_MODE(4, 16, 4, x, y)
+#undef TILESIM_SPARSE_MODE
+}
+
+}  // namespace detail
+
+#else
+
+template <ElemBaseType T, unsigned Elems>
+class sparse_vector {
+  static_assert(Elems == 0,
+                "Peano has no sparse loads or multiplies for AIE2P, and nor has tilesim");
+};
+
+template <DecoratedElemBaseType T, unsigned Elems, aie_dm_resource = aie_dm_resource::none>
+using sparse_vector_input_buffer_stream = sparse_vector<std::remove_const_t<T>, Elems>;
+
+#endif
+
+}  // namespace aie

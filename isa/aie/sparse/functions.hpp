@@ -1,0 +1,24 @@
+// AIE2's sparse loads and multiplies. docs/aie-api-sparse.md states the rules.
+#pragma once
+
+#include "isa/aie/context.hpp"
+
+namespace tilesim::aie::sparse {
+
+// The three results of one pop: half a sparse vector's data, the mask of the last two halves, and
+// how many bytes it took.
+void pop(Context&, Register& result, Pointer from, unsigned element_bits);
+void pop_mask(Context&, Register& result, Pointer from, const Register& earlier);
+void pop_size(Context&, Register& result, Pointer from);
+
+// `word` is the control word of the dense multiply of the same types, without its mode.
+void mul(Context&, Register& result, const Register& a, const Register& data, const Register& mask,
+         unsigned word);
+void mac(Context&, Register& result, const Register& a, const Register& data, const Register& mask,
+         const Register& first, unsigned word);
+void mul_bf16(Context&, Register& result, const Register& a, const Register& data,
+              const Register& mask, unsigned word);
+void mac_bf16(Context&, Register& result, const Register& a, const Register& data,
+              const Register& mask, const Register& first, unsigned word);
+
+}  // namespace tilesim::aie::sparse
