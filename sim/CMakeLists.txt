@@ -15,7 +15,8 @@ GUEST_CLANG_INCLUDE=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\";
 GUEST_LIBC_INCLUDE=\"${GUEST_LIBC_INCLUDE}\"")
 
 file(GLOB sources CONFIGURE_DEPENDS
-  compile/*.cpp data/*.cpp execute/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp)
+  compile/*.cpp data/*.cpp execute/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp
+  riscv/*.cpp)
 add_library(tilesim_sim ${sources})
 target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tilesim_sim

@@ -23,13 +23,18 @@ Source parse_source(std::string text) {
 
 }  // namespace
 
+std::vector<Source> BuildFlags::parsed_sources() const {
+  std::vector<Source> parsed(sources.size());
+  std::ranges::transform(sources, parsed.begin(), parse_source);
+  return parsed;
+}
+
 BuildRequest BuildFlags::request() const {
-  BuildRequest request{{},
+  BuildRequest request{parsed_sources(),
                        choose(aie_target_names, target, "--target"),
                        {entry},
                        defines,
                        {include_dirs.begin(), include_dirs.end()}};
-  for (const std::string& source : sources) request.sources.push_back(parse_source(source));
   request.aie_api = aie_api;
   if (max_stages) request.max_stages = parse_count(*max_stages, "--max-stages", most_stages);
   if (request.max_stages == 0) throw BadRequest("--max-stages is at least 1");

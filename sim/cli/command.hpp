@@ -24,6 +24,7 @@ struct BuildFlags {
   std::vector<std::string> include_dirs;
   std::optional<std::string> aie_api, max_stages, stack;
 
+  [[nodiscard]] std::vector<Source> parsed_sources() const;
   [[nodiscard]] BuildRequest request() const;
   [[nodiscard]] std::uint32_t stack_bytes() const;
 };

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <set>
 
 #include "sim/cli/remarks_command.hpp"
 #include "sim/cli/run_command.hpp"
@@ -20,6 +21,8 @@ A buffer may end in @BYTES (past a 64-byte boundary), ,bank=N and ,type=T.
 
 Example:
   tilesim run axpy.cc --target aie2p --arg in:x.npy --arg in:y.npy --arg 2.5 --arg out:z.npy:1024
+  tilesim run gemm.c --target rv64-ame --tile 16
+  tilesim run program.elf --stop-at done --dump result:c.npy,type=float32
 
 Exit status: 0 all is well, 1 an error was found, 2 bad request, 3 cannot be built or modelled.)";
 
@@ -50,6 +53,50 @@ void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_hel
   flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
 }
 
+constexpr const char* riscv_group = "RISC-V";
+
+void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
+  const auto flag = [&](auto&&... parts) { add_flag(command, parts...)->group(riscv_group); };
+  const auto toggle = [&](auto&&... parts) { command.add_flag(parts...)->group(riscv_group); };
+  command.get_option("sources")->description("Sources, linked together, or one RISC-V ELF");
+  command.get_option("--target")
+      ->required(false)
+      ->description("aie2 (npu1), aie2p (npu2), rv32-ame or rv64-ame; an ELF needs none");
+  flag("--tile", "N", flags.tile, "A square has N x N elements (16)");
+  flag("--preset", "NAME", flags.preset, "The machine's timing: small, medium or large (medium)");
+  flag("--config", "FILE", flags.config, "The machine, in TOML");
+  flag("--stop-at", "SYMBOL", flags.stop_at, "End the run on reaching this symbol");
+  flag("--load", "SYMBOL:FILE", flags.loads, "Fill a symbol's memory before the run");
+  flag("--dump", "SYMBOL[:FILE]", flags.dumps,
+       "Print or save it after; takes ,bytes=N and ,type=T");
+  flag("--files", "DIR", flags.files, "Let semihosting reach the files in this folder");
+  flag("--trace", "FILE", flags.trace, "Write each instruction, disassembled");
+  flag("--trace-limit", "N", flags.trace_limit, "Cut the trace after this many lines (1e7)");
+  flag("--save-elf", "FILE", flags.save_elf, "Write the program that is run");
+  flag("--save-config", "FILE", flags.save_config, "Write the machine, with every key");
+  toggle("--enable-ame", flags.enable_ame, "Start an ELF with mstatus.MS on");
+  toggle("--no-timing", flags.no_timing, "Predict no cycles, and run faster");
+}
+
+void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
+  const std::set<std::string> common{"sources", "--target", "-D", "-I", "--max-cycles", "--json"};
+  for (const CLI::Option* option : command.parse_order()) {
+    if (common.contains(option->get_name()) || (option->get_group() == riscv_group) == is_riscv) {
+      continue;
+    }
+    throw BadRequest(option->get_name() + " is not for " + (is_riscv ? "RISC-V" : "AIE"));
+  }
+}
+
+void add_adapter_flags(CLI::App& command, AdapterFlags& flags) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  flag("--request", "FILE", flags.request, "What the runner asks for")->required();
+  flag("--response", "FILE", flags.response, "Where the answer goes")->required();
+  flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
+  flag("--trace", "FILE", flags.trace, "Write each instruction, disassembled");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+}
+
 void add_run_flags(CLI::App& command, RunFlags& flags) {
   const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
   const auto repeated = [&](const char* name, const char* value, const char* help) {
@@ -65,10 +112,12 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--saturation", "MODE", flags.saturation, "none, saturate or symmetric (none)");
   flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  add_riscv_flags(command, flags.riscv);
   command.footer(run_footer);
 
   // Each --arg belongs to the --then before it.
   command.callback([&command, &flags, argument, then] {
+    reject_other_machines_flags(command, is_for_riscv(flags.build));
     flags.later_entries = then->results();
     auto next_argument = argument->results().begin();
     for (const CLI::Option* option : command.parse_order()) {
@@ -104,7 +153,7 @@ int fail(const std::exception& error, ExitStatus status) {
 }
 
 int dispatch(int argc, char** argv) {
-  CLI::App app("Runs AMD AIE2 and AIE2P kernels from source, with no device.", "tilesim");
+  CLI::App app("Runs AMD AIE kernels and RISC-V AME programs, with no device.", "tilesim");
   app.set_version_flag("--version", "tilesim " TILESIM_VERSION);
   app.require_subcommand(1);
   RunFlags run;
@@ -113,11 +162,14 @@ int dispatch(int argc, char** argv) {
   RemarksFlags remarks;
   add_remarks_flags(*app.add_subcommand("remarks", "Predict each loop's schedule, with no data"),
                     remarks);
+  AdapterFlags adapter;
+  add_adapter_flags(*app.add_subcommand("adapter", "Serve AME-operator's test runner"), adapter);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_well : bad_request;
   }
+  if (app.got_subcommand("adapter")) return adapter_command(adapter);
   return app.got_subcommand("run") ? run_command(run) : remarks_command(remarks);
 }
 

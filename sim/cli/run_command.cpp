@@ -61,6 +61,7 @@ Kernel build(const RunFlags& flags) {
 }  // namespace
 
 ExitStatus run_command(const RunFlags& flags) {
+  if (is_for_riscv(flags.build)) return run_riscv(flags);
   const Outputs outputs({flags.json});
   std::ostream& output = outputs.text();
   RunRequest request = core_settings(flags);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/cli/command.hpp"
+#include "sim/cli/riscv_command.hpp"
 
 namespace tilesim::cli {
 
@@ -10,6 +11,7 @@ struct RunFlags {
   std::vector<std::string> later_entries;
   std::vector<std::vector<std::string>> arguments{1};  ///< Of the entry, and of each later one.
   std::optional<std::string> calls, seed, rounding, saturation, max_cycles, json;
+  RiscvFlags riscv;
 };
 
 ExitStatus run_command(const RunFlags& flags);

@@ -15,7 +15,7 @@ constexpr std::size_t hottest_shown = 3;
 
 // Empty where the file cannot be read again, as with a source that was given as text.
 std::string quote(const SourceLocation& place) {
-  if (!std::filesystem::is_regular_file(place.file)) return "";
+  if (place.line == 0 || !std::filesystem::is_regular_file(place.file)) return "";
   std::ifstream file(place.file);
   std::string line;
   for (unsigned number = 0; number < place.line; ++number) {
@@ -76,7 +76,8 @@ std::string profile_text(const Profile& profile) {
 
 std::string to_text(const Finding& finding) {
   const std::string times = finding.count == 1 ? "" : fmt::format(" ({} times)", finding.count);
-  return fmt::format("{}: {}: {}{} [{}]\n{}      = {}\n", to_string(finding.place),
+  return fmt::format("{}: {}: {}{} [{}]\n{}      = {}\n",
+                     finding.place.line == 0 ? finding.place.file : to_string(finding.place),
                      name(finding.trap.severity), finding.message, times, finding.trap.id,
                      quote(finding.place), finding.trap.advice);
 }

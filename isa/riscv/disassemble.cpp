@@ -1,0 +1,74 @@
+#include "isa/riscv/disassemble.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "isa/ame/instruction.hpp"
+#include "isa/riscv/csr.hpp"
+
+namespace tilesim::riscv {
+namespace {
+
+std::string hex(std::uint64_t value) {
+  char digits[16];
+  return "0x" + std::string(digits, std::to_chars(digits, std::end(digits), value, 16).ptr);
+}
+
+std::string csr_name(unsigned number, const ame::CsrMap& matrix_csrs) {
+  for (const auto& [known, name] : csr::names) {
+    if (known == number) return std::string(name);
+  }
+  const auto custom = ame::find_csr(matrix_csrs, number);
+  return custom ? std::string(row_of(*custom).name) : hex(number);
+}
+
+std::string mnemonic(const Instruction& in) {
+  constexpr const char* orderings[] = {"", ".rl", ".aq", ".aqrl"};
+  std::string text(row(in.op).name);
+  std::ranges::replace(text, '_', '.');
+  return row(in.op).unit == Unit::atomic ? text + orderings[in.field(25, 2)] : text;
+}
+
+std::string operand(std::string_view kind, const Instruction& in, std::uint64_t pc,
+                    const ame::CsrMap& matrix_csrs) {
+  constexpr const char* roundings[] = {"rne", "rtz", "rdn", "rup", "rmm", "5", "6", "dyn"};
+  if (kind == "rd" || kind == "fd") return std::string(register_name(in.rd % discard_register));
+  if (kind.ends_with("s1")) return std::string(register_name(in.rs1));
+  if (kind.ends_with("s2")) return std::string(register_name(in.rs2));
+  if (kind.ends_with("s3")) return std::string(register_name(in.rs3));
+  if (kind == "rm") return roundings[in.rounding()];
+  if (kind == "csr") return csr_name(in.csr(), matrix_csrs);
+  if (kind == "upper") return hex(static_cast<std::uint32_t>(in.immediate) >> 12);
+  if (kind == "branch" || kind == "jump") return hex(pc + in.immediate);
+  return std::to_string(in.immediate);
+}
+
+}  // namespace
+
+std::string_view register_name(unsigned number) {
+  static constexpr std::string_view names[] = {
+      "zero", "ra",  "sp",  "gp",  "tp",  "t0",  "t1",   "t2",   "s0",  "s1",  "a0",   "a1",  "a2",
+      "a3",   "a4",  "a5",  "a6",  "a7",  "s2",  "s3",   "s4",   "s5",  "s6",  "s7",   "s8",  "s9",
+      "s10",  "s11", "t3",  "t4",  "t5",  "t6",  "ft0",  "ft1",  "ft2", "ft3", "ft4",  "ft5", "ft6",
+      "ft7",  "fs0", "fs1", "fa0", "fa1", "fa2", "fa3",  "fa4",  "fa5", "fa6", "fa7",  "fs2", "fs3",
+      "fs4",  "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11"};
+  return names[number];
+}
+
+std::string disassemble(const Instruction& in, std::uint64_t pc, const ame::CsrMap& matrix_csrs) {
+  if (in.op == Op::op_custom && ame::decode(in.word)) return ame::disassemble(in.word);
+  if (in.op == Op::op_custom || in.op == Op::op_illegal) {
+    return (in.length == 2 ? ".half " : ".word ") + hex(in.word);
+  }
+  std::string_view rest = row(in.op).operands;
+  std::string text = mnemonic(in) + (rest.empty() ? "" : " ");
+  while (!rest.empty()) {
+    const std::size_t length = std::min(rest.find_first_of(", ()"), rest.size());
+    text += length == 0 ? std::string(1, rest[0])
+                        : operand(rest.substr(0, length), in, pc, matrix_csrs);
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text;
+}
+
+}  // namespace tilesim::riscv

@@ -1,0 +1,132 @@
+#include "models/ame/core.hpp"
+
+#include "isa/riscv/interpreter.hpp"
+#include "models/ame/unit_environment.hpp"
+
+namespace tilesim::models::ame {
+namespace {
+
+/// How far the hart may run ahead of the SystemC kernel.
+constexpr std::uint64_t quantum_cycles = 100'000;
+
+/// Stands in for a `Pipeline`, and counts a cycle for each instruction.
+class InstructionCount {
+ public:
+  explicit InstructionCount(const riscv::Hart& hart) : hart_(hart), first_(hart.retired) {}
+
+  [[nodiscard]] std::uint64_t cycle() const { return hart_.retired - first_; }
+  template <riscv::Op>
+  void begin(const riscv::Instruction&) {}
+  template <riscv::Op>
+  void retire(const riscv::Instruction&) {}
+  void access(std::uint64_t, unsigned, bool) {}
+  void redirect() {}
+  void trap(bool) {}
+  std::uint64_t spin(std::uint64_t cycles) { return cycles; }
+  void offload(const ztt::Work&) {}
+  void wait_for_matrix_unit() {}
+  void wait_for_transfers() {}
+  void synchronise() {}
+  void finish() {}
+
+ private:
+  const riscv::Hart& hart_;
+  std::uint64_t first_;
+};
+
+template <class Clock>
+class Core final : UnitEnvironment {
+ public:
+  Core(const Job& job, Clock& clock, Statistics& statistics)
+      : UnitEnvironment(job.hart, job.unit, job.ram),
+        job_(job),
+        clock_(clock),
+        statistics_(statistics) {}
+
+  Stop run() {
+    const std::uint64_t first = job_.hart.retired;
+    std::optional<Stop> stop;
+    for (bool stepping = job_.reports_steps; !stop; stepping = false) {
+      stop = job_.hart.xlen() == 32 ? run_as<std::uint32_t>(stepping)
+                                    : run_as<std::uint64_t>(stepping);
+    }
+    statistics_.instructions = job_.hart.retired - first;
+    clock_.finish();
+    statistics_.cycles = clock_.cycle();
+    return *stop;
+  }
+
+ private:
+  /// Empty once the host wants no more steps.
+  template <class Word>
+  std::optional<Stop> run_as(bool stepping) {
+    riscv::Context context{job_.hart, *this, job_.ram, job_.watched_address.value_or(UINT64_MAX)};
+    riscv::Interpreter<Word, Clock> interpreter(context, clock_, job_.stop_address, stepping);
+    while (clock_.cycle() < job_.max_cycles) {
+      const std::uint64_t pc = job_.hart.pc, retired = job_.hart.retired;
+      const std::uint64_t horizon = std::min(clock_.cycle() + quantum_cycles, job_.max_cycles);
+      const riscv::Pause pause = interpreter.run(stepping ? 0 : horizon);
+      if (pause == riscv::Pause::stop_address) return Stop::at_address;
+      const bool goes_on = pause == riscv::Pause::exception       ? take(context.exception)
+                           : pause == riscv::Pause::watched_store ? job_.host.on_watched_store()
+                                                                  : true;
+      const bool has_stepped = stepping && job_.hart.retired != retired;
+      const bool wants_no_steps = has_stepped && !job_.host.on_step(pc, cycle() - 1);
+      if (!goes_on) return Stop::by_host;
+      if (wants_no_steps) return std::nullopt;
+      if (pause == riscv::Pause::horizon && !stepping) skip_spin();
+      clock_.synchronise();
+    }
+    return job_.hart.pc == job_.stop_address ? Stop::at_address : Stop::at_cycle_limit;
+  }
+
+  // With no interrupts, a jump to itself lasts until the limit. Many programs end in one.
+  void skip_spin() {
+    riscv::Hart& hart = job_.hart;
+    const auto in = fetch(job_.ram, hart.pc, hart.xlen());
+    const bool spins = in && in->op == riscv::Op::op_jal && in->immediate == 0 &&
+                       in->rd == riscv::discard_register && hart.pc != job_.stop_address;
+    if (spins && clock_.cycle() < job_.max_cycles) {
+      hart.retired += clock_.spin(job_.max_cycles - clock_.cycle());
+    }
+  }
+
+  bool take(const riscv::Exception& exception) {
+    const std::uint64_t retired = job_.hart.retired;
+    const bool goes_on = job_.host.on_exception(exception, cycle());
+    clock_.trap(job_.hart.retired != retired);
+    return goes_on;
+  }
+
+  [[nodiscard]] std::uint64_t cycle() const override { return job_.first_cycle + clock_.cycle(); }
+  void fence() override { clock_.wait_for_transfers(); }
+
+  void observe(const ztt::Outcome& outcome) override {
+    if (!outcome.trap) ++statistics_.matrix_instructions;
+    if (outcome.trap || outcome.unsupported) return job_.host.on_refusal(outcome);
+    statistics_.macs += outcome.work.macs;
+    clock_.offload(outcome.work);
+  }
+
+  // Only these two depend on the data of instructions in flight.
+  void observe(ztt::Csr csr) override {
+    if (csr == ztt::Csr::amefflags || csr == ztt::Csr::amexsat) clock_.wait_for_matrix_unit();
+  }
+
+  const Job& job_;
+  Clock& clock_;
+  Statistics& statistics_;
+};
+
+}  // namespace
+
+Stop run_core(const Job& job, Pipeline& pipeline, Statistics& statistics) {
+  return Core(job, pipeline, statistics).run();
+}
+
+Stop run_core_untimed(const Job& job, Statistics& statistics) {
+  InstructionCount clock(job.hart);
+  return Core(job, clock, statistics).run();
+}
+
+}  // namespace tilesim::models::ame

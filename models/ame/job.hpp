@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "isa/ame/unit.hpp"
+#include "isa/riscv/hart.hpp"
+
+namespace tilesim::models::ame {
+
+/// What stands outside the machine: a debugger, a console and a tracer.
+class Host {
+ public:
+  // Each returns whether to go on.
+  /// The hart has not entered the trap. The host sees to that, or retires the instruction itself.
+  virtual bool on_exception(const riscv::Exception& exception, std::uint64_t cycle) = 0;
+  virtual bool on_watched_store() = 0;
+
+  /// The matrix instruction at the hart's `pc` trapped, or set UN.
+  virtual void on_refusal(const tilesim::ame::Outcome& outcome) = 0;
+  /// The instruction at `pc` retired, and that cycle was its last. Returns whether to report more.
+  virtual bool on_step(std::uint64_t pc, std::uint64_t cycle) = 0;
+
+ protected:
+  ~Host() = default;
+};
+
+/// A run, from whatever state the hart and the unit are in.
+struct Job {
+  riscv::Hart& hart;
+  tilesim::ame::Unit& unit;
+  riscv::Ram ram;
+  Host& host;
+
+  std::uint64_t first_cycle = 0;  ///< What the guest's clock reads at the start.
+  std::uint64_t max_cycles = UINT64_MAX;
+  std::optional<std::uint64_t> stop_address = {};
+  std::optional<std::uint64_t> watched_address = {};
+  bool reports_steps = false;
+};
+
+enum class Stop { by_host, at_address, at_cycle_limit };
+
+}  // namespace tilesim::models::ame

@@ -1,0 +1,28 @@
+#include "models/ame/platform.hpp"
+
+#include "models/ame/bus.hpp"
+#include "models/ame/hart.hpp"
+#include "models/ame/matrix_unit.hpp"
+#include "models/ame/memory.hpp"
+#include "models/simulation.hpp"
+
+namespace tilesim::models::ame {
+
+Stop run_on_platform(const Job& job, const Timing& timing, Statistics& statistics) {
+  Simulation simulation;
+  Hart hart("hart", job, timing, statistics);
+  MatrixUnit unit("matrix_unit", timing.matrix, job.unit.config().tile);
+  Bus bus("bus", timing.memory.bytes_per_cycle);
+  Memory memory("memory", job.ram, timing.memory.latency);
+  hart.matrix_socket.bind(unit.issue_socket);
+  hart.data_socket.bind(bus.hart_socket);
+  unit.data_socket.bind(bus.matrix_socket);
+  bus.memory_socket.bind(memory.socket);
+
+  simulation.run();
+  unit.report(statistics);
+  statistics.bus_busy_cycles = bus.busy_cycles();
+  return hart.stop();
+}
+
+}  // namespace tilesim::models::ame

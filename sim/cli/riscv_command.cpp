@@ -1,0 +1,163 @@
+#include "sim/cli/riscv_command.hpp"
+
+#include <fstream>
+#include <iostream>
+
+#include "sim/cli/run_command.hpp"
+#include "sim/cli/symbol_data.hpp"
+#include "sim/compile/riscv_build.hpp"
+#include "sim/data/files.hpp"
+#include "sim/report/json.hpp"
+#include "sim/report/text.hpp"
+#include "sim/riscv/adapter.hpp"
+#include "sim/riscv/report.hpp"
+#include "sim/run/argument_text.hpp"
+
+namespace tilesim::cli {
+namespace {
+
+/// An XLEN of 0 is no RISC-V target.
+unsigned xlen_of(const std::string& target) {
+  std::vector<std::pair<std::string_view, unsigned>> targets;
+  for (const std::string_view name : names_of(aie_target_names)) targets.emplace_back(name, 0);
+  targets.insert(targets.end(), {{"rv32-ame", 32}, {"rv64-ame", 64}});
+  return choose(targets, target, "--target");
+}
+
+bool names_an_elf(const BuildFlags& flags) {
+  const std::vector<Source> sources = flags.parsed_sources();
+  return sources.size() == 1 && !is_riscv_source(sources.front().path);
+}
+
+RiscvConfig read_config(const RiscvFlags& flags) {
+  if (flags.config && flags.preset) {
+    throw BadRequest("with --config, name the preset in the file: preset = \"small\"");
+  }
+  RiscvConfig config = flags.config ? load_riscv_config(*flags.config) : RiscvConfig();
+  if (flags.preset) config.timing = choose(ame_presets, *flags.preset, "--preset");
+  if (flags.tile) config.unit.tile = parse_count(*flags.tile, "--tile", UINT32_MAX);
+  return config;
+}
+
+RiscvProgram load_elf(const BuildFlags& flags) {
+  if (!flags.defines.empty() || !flags.include_dirs.empty()) {
+    throw BadRequest("-D and -I are for sources, not for an ELF");
+  }
+  RiscvProgram program = RiscvProgram::load(flags.sources.front());
+  if (!flags.target.empty() && xlen_of(flags.target) != program.xlen()) {
+    throw BadRequest("'" + program.name() + "' is for RV" + std::to_string(program.xlen()) +
+                     ", not for " + flags.target);
+  }
+  return program;
+}
+
+RiscvProgram build(const RunFlags& flags, const RiscvConfig& config,
+                   std::vector<std::string> symbols) {
+  const BuildFlags& build = flags.build;
+  RiscvBuildRequest request{.sources = build.parsed_sources(),
+                            .xlen = xlen_of(build.target),
+                            .defines = build.defines,
+                            .include_dirs = {build.include_dirs.begin(), build.include_dirs.end()},
+                            .ram_base = config.ram_base,
+                            .ram_bytes = config.ram_bytes,
+                            .keep = std::move(symbols)};
+  config.validate(request.xlen);
+  if (config.unit.csrs == ame::specified_csrs) request.defines.emplace_back("ZTT_SPEC_CSR_MAP");
+  try {
+    RiscvBuild built = build_riscv(request);
+    std::cerr << built.warnings;
+    return {std::move(built.elf), request.sources.front().path.string()};
+  } catch (const CannotBuild& error) {
+    write_output(flags.json, report::failure_json(error.what()));
+    throw;
+  }
+}
+
+RiscvRunOptions run_options(const std::optional<std::string>& max_cycles, const Outputs& outputs) {
+  // SystemC counts picoseconds in 64 bits.
+  constexpr std::uint64_t most_cycles = 10'000'000'000'000'000;
+  RiscvRunOptions options{.input = &std::cin, .output = &outputs.text(), .errors = &std::cerr};
+  if (max_cycles) options.max_cycles = parse_count(*max_cycles, "--max-cycles", most_cycles);
+  return options;
+}
+
+/// A trace may be far larger than memory, so it is written as it is made.
+class TraceFile {
+ public:
+  TraceFile(const std::optional<std::string>& name, RiscvRunOptions& options) : name_(name) {
+    if (name && name != "-") file_.open(*name);
+    if (name) options.trace = name == "-" ? &std::cout : &file_;
+    flush();
+  }
+
+  void flush() {
+    if (name_ && name_ != "-" && !file_.flush()) throw BadRequest("cannot write '" + *name_ + "'");
+  }
+
+ private:
+  std::optional<std::string> name_;
+  std::ofstream file_;
+};
+
+void print_findings(const RiscvResult& result) {
+  for (const Finding& finding : result.findings) std::cerr << report::to_text(finding);
+}
+
+}  // namespace
+
+bool is_for_riscv(const BuildFlags& flags) {
+  if (!flags.target.empty()) return xlen_of(flags.target) != 0;
+  if (names_an_elf(flags)) return true;
+  throw BadRequest("sources need a --target: aie2, aie2p, rv32-ame or rv64-ame");
+}
+
+ExitStatus run_riscv(const RunFlags& flags) {
+  const RiscvFlags& own = flags.riscv;
+  SymbolData data(own.loads, own.dumps);
+  std::vector names{flags.json, own.trace, own.save_elf, own.save_config};
+  for (const std::string& file : data.output_files()) names.emplace_back(file);
+  const Outputs outputs(names);
+  const RiscvConfig config = read_config(own);
+  RiscvRunOptions options = run_options(flags.max_cycles, outputs);
+  options.timing = !own.no_timing;
+  if (own.trace_limit) {
+    options.max_trace_lines = parse_count(*own.trace_limit, "--trace-limit", INT64_MAX);
+  }
+
+  std::vector<std::string> symbols = data.symbols();
+  if (own.stop_at) symbols.push_back(*own.stop_at);
+  const RiscvProgram program =
+      names_an_elf(flags.build) ? load_elf(flags.build) : build(flags, config, symbols);
+  if (own.stop_at) options.stop_address = program.symbol(*own.stop_at).address;
+  RiscvMachine machine(program, config, own.files);
+  if (own.enable_ame) machine.enable_matrix_unit();
+  data.prepare(program, machine);
+
+  TraceFile trace(own.trace, options);
+  write_output(own.save_elf, program.elf());
+  write_output(own.save_config, to_toml(config));
+  const RiscvResult result = machine.run(options);
+  const report::Dumps dumps = data.collect();
+  write_output(flags.json, report::to_json(program, config, result, dumps));
+  outputs.text() << report::to_text(dumps);
+  print_findings(result);
+  std::cerr << report::summary(program, config, result);
+  trace.flush();
+  return result.ok() ? all_well : found_errors;
+}
+
+ExitStatus adapter_command(const AdapterFlags& flags) {
+  const Outputs outputs({flags.response, flags.trace, flags.json});
+  const AdapterRequest request(flags.request);
+  RiscvRunOptions options = run_options(flags.max_cycles, outputs);
+  TraceFile trace(flags.trace, options);
+  const auto [result, response] = request.answer(options);
+  if (response) write_output(flags.response, *response);
+  write_output(flags.json, report::to_json(request.program(), request.config(), result, {}));
+  print_findings(result);
+  std::cerr << report::summary(request.program(), request.config(), result);
+  trace.flush();
+  return response ? all_well : found_errors;
+}
+
+}  // namespace tilesim::cli

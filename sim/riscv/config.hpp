@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "isa/ame/config.hpp"
+#include "models/ame/timing.hpp"
+
+namespace tilesim {
+
+using AmeTiming = models::ame::Timing;
+
+inline constexpr std::array<std::pair<std::string_view, AmeTiming>, 3> ame_presets{{
+    {"small",
+     {.hart = {.jump_penalty = 2},
+      .cache = {.bytes = 8 << 10, .ways = 2, .line_bytes = 32},
+      .matrix = {.queue_depth = 4,
+                 .array_rows = 4,
+                 .array_columns = 4,
+                 .array_latency = 4,
+                 .lane_bits = 128},
+      .memory = {.latency = 10, .bytes_per_cycle = 16}}},
+    {"medium", {}},
+    {"large",
+     {.hart = {},
+      .cache = {.bytes = 64 << 10, .ways = 8},
+      .matrix = {.queue_depth = 32,
+                 .array_rows = 32,
+                 .array_columns = 32,
+                 .array_latency = 12,
+                 .lane_bits = 2048},
+      .memory = {.latency = 30, .bytes_per_cycle = 128}}},
+}};
+
+/// The machine that a RISC-V program runs on. XLEN is the program's.
+struct RiscvConfig {
+  static constexpr std::uint64_t largest_ram_bytes = std::uint64_t{2} << 30;
+
+  ame::Config unit;
+  std::uint64_t ram_base = 0x8000'0000;
+  std::uint64_t ram_bytes = 256 << 20;
+  AmeTiming timing;
+
+  /// Throws BadRequest if no such machine can be built.
+  void validate(unsigned xlen) const;
+};
+
+/// Reads a TOML file. Throws BadRequest with the file and line.
+RiscvConfig load_riscv_config(const std::filesystem::path& path);
+
+/// Every key, in a form that `load_riscv_config` reads.
+std::string to_toml(const RiscvConfig& config);
+
+}  // namespace tilesim

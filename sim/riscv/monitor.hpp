@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+
+#include "models/ame/job.hpp"
+#include "sim/riscv/host_files.hpp"
+#include "sim/riscv/machine.hpp"
+
+namespace tilesim {
+
+/// Watches one run from outside: serves the guest's calls, writes the trace, and says how it ended.
+class Monitor final : public models::ame::Host {
+ public:
+  Monitor(const RiscvProgram& program, const RiscvConfig& config, riscv::Hart& hart, riscv::Ram ram,
+          HostFiles& files, const RiscvRunOptions& options, RiscvResult& result);
+
+  [[nodiscard]] std::optional<std::uint64_t> tohost() const { return tohost_; }
+
+  bool on_exception(const riscv::Exception& exception, std::uint64_t cycle) override;
+  bool on_watched_store() override;
+  void on_refusal(const ame::Outcome& outcome) override;
+  bool on_step(std::uint64_t pc, std::uint64_t cycle) override;
+
+  /// Completes the result.
+  void conclude(models::ame::Stop stop);
+
+ private:
+  struct Taken {
+    riscv::Exception exception;
+    std::uint64_t pc;
+    std::string_view reason;
+  };
+
+  bool serve_semihosting(std::uint64_t cycle);
+  bool serve_system_call(std::uint64_t block);
+  bool exit_with(std::int64_t code);
+  void report_unhandled(const Taken& taken, std::string_view remark);
+  void note(const Trap& trap, std::uint64_t pc, const std::string& message);
+  void trace(std::uint64_t cycle, std::uint64_t pc, const std::string& effect);
+  [[nodiscard]] std::string instruction_at(std::uint64_t pc) const;
+
+  const RiscvProgram& program_;
+  const RiscvConfig& config_;
+  riscv::Hart& hart_;
+  riscv::Ram ram_;
+  HostFiles& files_;
+  const RiscvRunOptions& options_;
+  RiscvResult& result_;
+
+  std::optional<std::uint64_t> tohost_;
+  std::string_view trap_reason_;  // The matrix unit's, for the exception that is on its way.
+  std::optional<Taken> last_taken_;
+  std::uint64_t retired_at_last_trap_ = 0;
+  std::map<std::pair<std::uint64_t, std::string_view>, Finding> findings_;  // By address and id.
+  std::uint64_t trace_lines_ = 0;
+};
+
+}  // namespace tilesim

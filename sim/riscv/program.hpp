@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/source_location.hpp"
+
+namespace tilesim {
+
+/// A bare-metal RISC-V executable. It never changes, so any number of machines may share it.
+class RiscvProgram {
+ public:
+  struct Segment {
+    std::uint64_t address;
+    std::uint64_t size;  ///< In memory. What the file does not give is zero.
+    std::uint64_t file_offset, file_size;
+  };
+
+  struct Symbol {
+    std::uint64_t address, size;
+  };
+
+  /// `name` is for messages. Throws BadRequest unless `elf` holds a whole RISC-V executable.
+  RiscvProgram(std::string elf, std::string name);
+  static RiscvProgram load(const std::filesystem::path& path);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& elf() const { return elf_; }
+  [[nodiscard]] unsigned xlen() const { return xlen_; }
+  [[nodiscard]] std::uint64_t entry() const { return entry_; }
+  [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
+
+  [[nodiscard]] std::optional<Symbol> find(std::string_view name) const;
+  /// Throws BadRequest if there is none.
+  [[nodiscard]] Symbol symbol(std::string_view name) const;
+
+  /// As in "0x80000124 (main+0x10)".
+  [[nodiscard]] std::string describe(std::uint64_t address) const;
+  /// Without debug information for the address, this is the program's name and line 0.
+  [[nodiscard]] SourceLocation locate(std::uint64_t address) const;
+
+ private:
+  template <class Layout>
+  void read();
+
+  std::string elf_, name_;
+  unsigned xlen_ = 0;
+  std::uint64_t entry_ = 0;
+  std::vector<Segment> segments_;
+  std::map<std::string, Symbol, std::less<>> symbols_;
+  std::map<std::uint64_t, std::string> labels_;
+};
+
+}  // namespace tilesim
