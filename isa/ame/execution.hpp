@@ -85,12 +85,6 @@ class Execution {
     return arithmetic(to, from.is_float()).convert(value_of(from, bits));
   }
 
-  /// At least that many words, of no particular content.
-  std::uint32_t* scratch(std::size_t words) {
-    if (state.scratch.size() < words) state.scratch.resize(words);
-    return state.scratch.data();
-  }
-
   State& state;
   const Config& config;
   const Form form;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "isa/ame/element.hpp"
@@ -21,9 +22,10 @@ struct Operand {
 
   [[nodiscard]] Bits get(std::size_t index) const {
     if (type.bits() == 4) return bytes[index / 2] >> (index % 2 * 4) & 15;
-    Bits bits = 0;
-    std::memcpy(&bits, &bytes[index * type.bits() / 8], type.bits() / 8);
-    return bits;
+    return with_host_integer([&](auto element) -> Bits {
+      std::memcpy(&element, &bytes[index * sizeof element], sizeof element);
+      return element;
+    });
   }
 
   void set(std::size_t index, Bits bits) const {
@@ -31,7 +33,10 @@ struct Operand {
       const unsigned shift = index % 2 * 4;
       bytes[index / 2] = (bytes[index / 2] & ~(15 << shift)) | bits << shift;
     } else {
-      std::memcpy(&bytes[index * type.bits() / 8], &bits, type.bits() / 8);
+      with_host_integer([&](auto element) {
+        element = bits;
+        std::memcpy(&bytes[index * sizeof element], &element, sizeof element);
+      });
     }
   }
 
@@ -40,6 +45,19 @@ struct Operand {
     std::vector<Bits> elements(size());
     for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = get(i);
     return elements;
+  }
+
+ private:
+  /// Calls `visit` with an integer as wide as an element, which makes a copy one instruction.
+  template <class Visit>
+  std::invoke_result_t<Visit, Bits> with_host_integer(Visit visit) const {
+    switch (type.bits()) {
+      case 8: return visit(std::uint8_t{});
+      case 16: return visit(std::uint16_t{});
+      case 32: return visit(std::uint32_t{});
+      case 64: return visit(std::uint64_t{});
+      default: return visit(Bits{});
+    }
   }
 };
 

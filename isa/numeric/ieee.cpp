@@ -21,7 +21,7 @@ constexpr Uint128 shift_right_sticky(Uint128 value, int shift) {
 }
 
 /// The same nonzero value, with a significand of `bits` bits.
-constexpr Real with_width(Real value, int bits) {
+[[gnu::always_inline]] constexpr Real with_width(Real value, int bits) {
   const int excess = bit_width(value.significand) - bits;
   value.significand =
       excess > 0 ? shift_right_sticky(value.significand, excess) : value.significand << -excess;

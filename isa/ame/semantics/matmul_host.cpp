@@ -37,11 +37,10 @@ Element read(const void* elements, std::size_t index) {
   return element;
 }
 
-/// Keeps a block of four rows by `across` vectors in host registers.
-template <class Lane, std::size_t lanes, std::size_t across>
-[[gnu::noinline]] TILESIM_AVX2 void multiply_blocks(const Kernel kernel) {
+/// Keeps a block of `down` rows by `across` vectors in host registers.
+template <class Lane, std::size_t lanes, std::size_t down, std::size_t across>
+[[gnu::always_inline]] inline void multiply_blocks(const Kernel kernel) {
   using Vector = Lane __attribute__((ext_vector_type(lanes)));
-  constexpr std::size_t down = 4;
   const auto [a, b, seed, out, tile, squares] = kernel;
   for (std::size_t i = 0; i < tile; i += down) {
     for (std::size_t j = 0; j < tile; j += across * lanes) {
@@ -74,10 +73,18 @@ template <class Lane, std::size_t lanes, std::size_t across>
 }
 
 template <class Lane>
-void multiply(const Kernel& kernel) {
-  if (kernel.tile == 4) return multiply_blocks<Lane, 4, 1>(kernel);
-  if (kernel.tile == 8) return multiply_blocks<Lane, 8, 1>(kernel);
-  multiply_blocks<Lane, 8, 2>(kernel);
+__attribute__((target("avx512f"))) void multiply_with_avx512(const Kernel& kernel) {
+  multiply_blocks<Lane, 16, 8, 2>(kernel);
+}
+
+/// Never inlined, so that no arithmetic can move past a change of the host's rounding mode.
+template <class Lane>
+[[gnu::noinline]] TILESIM_AVX2 void multiply(const Kernel& kernel) {
+  if (kernel.tile == 4) return multiply_blocks<Lane, 4, 4, 1>(kernel);
+  if (kernel.tile == 8) return multiply_blocks<Lane, 8, 8, 1>(kernel);
+  if (kernel.tile >= 32 && __builtin_cpu_supports("avx512f"))
+    return multiply_with_avx512<Lane>(kernel);
+  multiply_blocks<Lane, 8, 4, 2>(kernel);
 }
 
 /// Runs the float kernel with subnormals kept and exceptions masked, and returns its flags.
@@ -189,7 +196,7 @@ bool multiply_on_host(Execution& e, const Matmul& m) {
   if (!suits_host(m, tile)) return false;
   const bool is_float = m.c.type.is_float();
   const std::size_t size = m.a.size(), results = tile * tile;
-  Word* const a_room = e.scratch(3 * size);
+  auto* const a_room = reinterpret_cast<Word*>(e.state.scratch.grow_to(3 * size * sizeof(Word)));
   Word* const b_room = a_room + size;
   Word* const out = b_room + size;
 

@@ -2,6 +2,7 @@
 // image, which the transposing forms stage apart.
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 #include "isa/ame/semantics/bodies.hpp"
 #include "isa/ame/semantics/transpose.hpp"
@@ -20,9 +21,11 @@ bool transposes(Layout layout) {
 }
 
 /// Where a segment starts, as an offset into RAM.
-std::uint64_t segment_offset(const Execution& e, unsigned segment) {
-  const Work& work = e.outcome.work;
-  return e.wrap(work.address + segment * work.stride) - e.memory.base;
+auto segment_offsets(const Execution& e) {
+  return [address = e.outcome.work.address, stride = e.outcome.work.stride, mask = e.wrap(~0ULL),
+          base = e.memory.base](unsigned segment) {
+    return ((address + segment * stride) & mask) - base;
+  };
 }
 
 void check_addresses(const Execution& e, bool is_load) {
@@ -33,8 +36,9 @@ void check_addresses(const Execution& e, bool is_load) {
                   "the base address is not a multiple of the element size"};
 
   const std::uint64_t size = e.memory.bytes.size();
+  const auto offset_of = segment_offsets(e);
   for (unsigned segment = 0; segment < work.segments; ++segment) {
-    const std::uint64_t offset = segment_offset(e, segment);
+    const std::uint64_t offset = offset_of(segment);
     if (offset >= size || size - offset < work.segment_bytes)
       throw Refusal{Trap{is_load ? Trap::load_access_fault : Trap::store_access_fault,
                          e.wrap(e.memory.base + std::max(offset, size))},
@@ -64,24 +68,41 @@ Transfer plan(Execution& e, Layout layout, Access access) {
   return transfer;
 }
 
-/// Calls `copy(in memory, in the image, bytes)` in ascending order of segment, so that a later
-/// segment of a store wins.
-template <class Copy>
-void for_each_run(const Execution& e, Layout layout, const Transfer& transfer, std::uint8_t* image,
-                  Copy copy) {
+/// Segments go in ascending order, so that a later one of a store wins.
+template <Access access, class Size>
+void copy_runs(const Execution& e, std::uint8_t* image, unsigned side_by_side, Size run) {
   const unsigned segments = e.outcome.work.segments;
-  const unsigned side_by_side = layout == Layout::strided ? transfer.squares : 1;
-  const std::size_t run = e.outcome.work.segment_bytes / side_by_side;
+  std::uint8_t* const ram = e.memory.bytes.data();
+  const auto offset_of = segment_offsets(e);
   for (unsigned segment = 0; segment < segments; ++segment) {
-    std::uint8_t* start = &e.memory.bytes[segment_offset(e, segment)];
-    for (unsigned square = 0; square < side_by_side; ++square)
-      copy(start + square * run, image + (square * segments + segment) * run, run);
+    for (unsigned square = 0; square < side_by_side; ++square) {
+      std::uint8_t* in_memory = ram + offset_of(segment) + square * run;
+      std::uint8_t* in_image = image + (square * segments + segment) * run;
+      if constexpr (access == Access::write)
+        std::memcpy(in_image, in_memory, run);
+      else
+        std::memcpy(in_memory, in_image, run);
+    }
+  }
+}
+
+/// `access` is to the image. A short row of a known size is copied without a call.
+template <Access access>
+void copy_image(const Execution& e, Layout layout, const Transfer& transfer, std::uint8_t* image) {
+  const unsigned side_by_side = layout == Layout::strided ? transfer.squares : 1;
+  const auto copy = [&](auto run) { copy_runs<access>(e, image, side_by_side, run); };
+  switch (const std::size_t run = e.outcome.work.segment_bytes / side_by_side) {
+    case 16: return copy(std::integral_constant<std::size_t, 16>());
+    case 32: return copy(std::integral_constant<std::size_t, 32>());
+    case 64: return copy(std::integral_constant<std::size_t, 64>());
+    case 128: return copy(std::integral_constant<std::size_t, 128>());
+    default: return copy(run);
   }
 }
 
 std::uint8_t* image_of(Execution& e, Layout layout, const Transfer& transfer) {
   if (!transposes(layout)) return transfer.registers.data();
-  return reinterpret_cast<std::uint8_t*>(e.scratch(transfer.registers.size() / 4 + 1));
+  return e.state.scratch.grow_to(transfer.registers.size());
 }
 
 }  // namespace
@@ -89,8 +110,7 @@ std::uint8_t* image_of(Execution& e, Layout layout, const Transfer& transfer) {
 void load(Execution& e, Layout layout) {
   const Transfer transfer = plan(e, layout, Access::write);
   std::uint8_t* image = image_of(e, layout, transfer);
-  for_each_run(e, layout, transfer, image,
-               [](auto* memory, auto* row, std::size_t size) { std::memcpy(row, memory, size); });
+  copy_image<Access::write>(e, layout, transfer, image);
   if (transposes(layout))
     transpose(image, transfer.registers.data(), transfer.squares, e.config.tile,
               transfer.element_bits);
@@ -102,8 +122,7 @@ void store(Execution& e, Layout layout) {
   if (transposes(layout))
     transpose(transfer.registers.data(), image, transfer.squares, e.config.tile,
               transfer.element_bits);
-  for_each_run(e, layout, transfer, image,
-               [](auto* memory, auto* row, std::size_t size) { std::memcpy(memory, row, size); });
+  copy_image<Access::read>(e, layout, transfer, image);
 }
 
 }  // namespace tilesim::ame::semantics

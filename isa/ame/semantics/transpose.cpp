@@ -8,8 +8,8 @@ namespace {
 
 /// Interleaving the upper half of the rows with the lower, log2(side) times, transposes a block.
 template <class Element, std::size_t... lane>
-void by_blocks(const std::uint8_t* from, std::uint8_t* to, std::size_t tile,
-               std::index_sequence<lane...>) {
+[[gnu::always_inline]] inline void by_blocks(const std::uint8_t* from, std::uint8_t* to,
+                                             std::size_t tile, std::index_sequence<lane...>) {
   constexpr std::size_t side = sizeof...(lane), half = side / 2;
   using Row = Element __attribute__((ext_vector_type(side)));
   const auto offset = [tile](std::size_t row, std::size_t column) {
@@ -35,6 +35,20 @@ void by_blocks(const std::uint8_t* from, std::uint8_t* to, std::size_t tile,
   }
 }
 
+#ifdef __x86_64__
+__attribute__((target("avx512f"))) void words_with_avx512(const std::uint8_t* from,
+                                                          std::uint8_t* to, std::size_t tile) {
+  by_blocks<std::uint32_t>(from, to, tile, std::make_index_sequence<16>());
+}
+#endif
+
+void words(const std::uint8_t* from, std::uint8_t* to, std::size_t tile) {
+#ifdef __x86_64__
+  if (tile >= 16 && __builtin_cpu_supports("avx512f")) return words_with_avx512(from, to, tile);
+#endif
+  by_blocks<std::uint32_t>(from, to, tile, std::make_index_sequence<4>());
+}
+
 void by_elements(const std::uint8_t* from, std::uint8_t* to, std::size_t tile, unsigned bits) {
   for (std::size_t i = 0; i < tile; ++i) {
     for (std::size_t j = 0; j < tile; ++j) {
@@ -55,12 +69,14 @@ void transpose(const std::uint8_t* from, std::uint8_t* to, unsigned squares, uns
                unsigned element_bits) {
   const std::size_t square_bytes = tile * tile * element_bits / 8;
   for (unsigned s = 0; s < squares; ++s, from += square_bytes, to += square_bytes) {
-    if (element_bits == 8 && tile >= 8)
+    if (element_bits == 8 && tile >= 16)
+      by_blocks<std::uint8_t>(from, to, tile, std::make_index_sequence<16>());
+    else if (element_bits == 8 && tile >= 8)
       by_blocks<std::uint8_t>(from, to, tile, std::make_index_sequence<8>());
     else if (element_bits == 16 && tile >= 8)
       by_blocks<std::uint16_t>(from, to, tile, std::make_index_sequence<8>());
     else if (element_bits == 32 && tile >= 4)
-      by_blocks<std::uint32_t>(from, to, tile, std::make_index_sequence<4>());
+      words(from, to, tile);
     else
       by_elements(from, to, tile, element_bits);
   }

@@ -134,7 +134,7 @@ TEST_CASE("ame matmul: the fast path for floats agrees with the general one") {
 }
 
 TEST_CASE("ame matmul: the fast path raises each lone term's flags, and no others") {
-  // All elements of a square are alike but in one row and column, so few flags are raised at once.
+  // All elements of a source are alike but one, so few flags are raised at once.
   Samples samples(14);
   for (int round = 0; round < 20000; ++round) {
     const Type source = round % 4 ? fp32 : bf16;

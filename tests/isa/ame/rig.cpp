@@ -33,7 +33,7 @@ Rig::Rig(const Config& config, unsigned xlen)
 
 std::string Rig::run(std::string_view mnemonic, std::initializer_list<std::uint64_t> operands) {
   const auto row = std::ranges::find(ame::instructions(), mnemonic, &ame::Instruction::mnemonic);
-  REQUIRE((row != ame::instructions().end()));
+  if (row == ame::instructions().end()) FAIL("no such instruction: ", mnemonic);
   std::array<std::uint64_t, 32> x{};
   std::uint32_t word = row->match;
   const std::uint64_t* next = operands.begin();
