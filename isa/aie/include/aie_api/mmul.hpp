@@ -41,12 +41,15 @@ class mmul {
   /// Decided by the shape: it may be wider than the tag asks.
   using accum_type = accum<std::conditional_t<narrowed, acc32, HeldTag>, size_C>;
 
+  /// Whether the next mac starts from zero. It is public in AMD's class, and kernels set it.
+  bool zero = false;
+
   /// The first mac starts from zero.
-  TILESIM_INLINE mmul() : zero_(true) {}
+  TILESIM_INLINE mmul() : zero(true) {}
   TILESIM_INLINE mmul(const accum_type& acc) : held_(hold(acc)) {}
   TILESIM_INLINE mmul(const unary_op<accum_type, Operation::Acc_Add>& acc) : mmul(acc.parent1()) {}
   TILESIM_INLINE mmul(const binary_op<accum_type, bool, Operation::Zero>& acc)
-      : held_(hold(acc.parent1())), zero_(acc.parent2()) {}
+      : zero(acc.parent2()), held_(hold(acc.parent1())) {}
 
   template <class T>
   TILESIM_INLINE mmul(const vector<T, size_C>& v, int shift = 0) {
@@ -127,15 +130,14 @@ class mmul {
     const detail::Controls controls{
         .a_signed = detail::flag_of<Operation::Sign>(a, detail::is_signed_v<TypeA>),
         .b_signed = detail::flag_of<Operation::Sign>(b, detail::is_signed_v<TypeB>),
-        .zero_sum = sizeof...(sum) > 0 && zero_};
+        .zero_sum = sizeof...(sum) > 0 && zero};
     held_ = detail::matrix_product<tiling, Held>(detail::unwrapped(a), detail::unwrapped(b),
                                                  controls, sum...);
-    zero_ = false;
+    zero = false;
     return *this;
   }
 
   Held held_;
-  bool zero_ = false;
 };
 
 template <class T>

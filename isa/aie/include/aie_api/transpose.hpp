@@ -165,6 +165,19 @@ TILESIM_INLINE V transpose(const V& v, unsigned rows, unsigned columns) {
   }
 }
 
+namespace detail {
+
+/// AMD's own name for the above, which one of mlir-aie's examples teaches.
+template <class T, unsigned Elems>
+struct transpose {
+  static TILESIM_INLINE vector<T, Elems> run(const vector<T, Elems>& v, unsigned rows,
+                                             unsigned columns) {
+    return aie::transpose(v, rows, columns);
+  }
+};
+
+}  // namespace detail
+
 template <Vector V>
 TILESIM_INLINE V reverse(const V& v) {
   constexpr unsigned step_bits = tilesim::is_aie2 && V::type_bits() < 32 ? 256 : 512;
