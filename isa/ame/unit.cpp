@@ -8,7 +8,7 @@
 namespace tilesim::ame {
 namespace {
 
-const Config& checked(const Config& config) {
+Config checked(const Config& config) {
   if (const auto problem = config.problem()) throw std::invalid_argument(*problem);
   return config;
 }
