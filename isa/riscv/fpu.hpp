@@ -1,6 +1,10 @@
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <type_traits>
 
 #include "isa/numeric/ieee.hpp"
@@ -49,6 +53,17 @@ unsigned classify(Bits a) {
   return 1 << (value.negative ? 3 - size : 4 + size);
 }
 
+/// Whether the host rounds to nearest and keeps subnormals. Other code in a process may change
+/// that.
+inline bool host_is_ieee() {
+#ifdef __x86_64__
+  constexpr unsigned status_bits = 0x3f, after_reset = 0x1f80;
+  return (__builtin_ia32_stmxcsr() & ~status_bits) == after_reset;
+#else
+  return false;
+#endif
+}
+
 /// The operations that round or raise flags. `flags` is `fflags`.
 class Fpu : public ieee::Environment {
  public:
@@ -61,18 +76,23 @@ class Fpu : public ieee::Environment {
 
   template <class Bits>
   Bits add(Bits a, Bits b) {
+    if (const auto quick = on_host(std::plus(), a, b)) return *quick;
     return round<Bits>(ieee::sum(real(a), real(b), mode));
   }
   template <class Bits>
   Bits multiply(Bits a, Bits b) {
+    if (const auto quick = on_host(std::multiplies(), a, b)) return *quick;
     return round<Bits>(ieee::product(real(a), real(b)));
   }
   template <class Bits>
   Bits multiply_add(Bits a, Bits b, Bits c) {
+    const auto fused = [](auto x, auto y, auto z) { return std::fma(x, y, z); };
+    if (const auto quick = on_host(fused, a, b, c)) return *quick;
     return round<Bits>(ieee::sum(ieee::product(real(a), real(b)), real(c), mode));
   }
   template <class Bits>
   Bits divide(Bits a, Bits b) {
+    if (const auto quick = on_host(std::divides(), a, b)) return *quick;
     return round<Bits>(ieee::quotient(real(a), real(b), *this));
   }
   template <class Bits>
@@ -115,6 +135,20 @@ class Fpu : public ieee::Environment {
   }
 
  private:
+  // A result well inside the normal range can raise no flag but NX. Once that is set, the host's
+  // word is all that is needed.
+  template <class Operation, class Bits, class... More>
+  [[nodiscard]] std::optional<Bits> on_host(Operation operation, Bits a, More... more) const {
+    using Float = std::conditional_t<sizeof(Bits) == 4, float, double>;
+    using Limits = std::numeric_limits<Float>;
+    if (mode != ieee::Mode::nearest_even || (flags & ieee::inexact) == 0 || !host_is_ieee()) {
+      return std::nullopt;
+    }
+    const Float result = operation(std::bit_cast<Float>(a), std::bit_cast<Float>(more)...);
+    const bool is_plain = std::abs(result) > Limits::min() && std::abs(result) <= Limits::max();
+    return is_plain ? std::optional(std::bit_cast<Bits>(result)) : std::nullopt;
+  }
+
   template <class Bits>
   Bits round(const ieee::Real& value) {
     return ieee::pack(format<Bits>, value, *this);

@@ -154,21 +154,23 @@ void check_floats(unsigned xlen, char format, char width, Bits canonical_nan) {
   constexpr int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   std::mt19937_64 random(xlen);
   for (const auto& rule : float_rules<Float>) {
-    for (unsigned trial = 0; trial < 2000; ++trial) {
+    for (unsigned trial = 0; trial < 3000; ++trial) {
       const Float a = hard_float<Float, Bits>(random), b = hard_float<Float, Bits>(random),
                   c = hard_float<Float, Bits>(random);
-      const unsigned mode = trial % 4;
+      // Half the trials start with NX set, which lets the hart use the host's arithmetic.
+      const unsigned mode = trial % 2 == 0 ? random() % 4 : 0, old_flags = random() % 2 * nx;
       std::fesetround(host_modes[mode]);
       std::feclearexcept(FE_ALL_EXCEPT);
       const volatile Float expected = rule.result(a, b, c);
-      unsigned flags = host_flags();
+      unsigned flags = old_flags | host_flags();
       std::fesetround(FE_TONEAREST);
       // IEEE leaves 0 x inf + qNaN open, and RISC-V makes it invalid.
       const bool is_fused = std::string_view(rule.operands).ends_with("fa2");
       if (is_fused && ((a == 0 && std::isinf(b)) || (std::isinf(a) && b == 0))) flags |= nv;
 
-      const RiscvResult result = machine.call(fmt::format("do_{}", rule.name), {mode << 5, data},
-                                              {a, b, c}, {.timing = false});
+      const RiscvResult result =
+          machine.call(fmt::format("do_{}", rule.name), {mode << 5 | old_flags, data}, {a, b, c},
+                       {.timing = false});
       Bits bits = 0;
       std::memcpy(&bits, machine.memory(data, sizeof bits).data(), sizeof bits);
       INFO(fmt::format("{} {:a} {:a} {:a} in mode {}", rule.name, a, b, c, mode));
@@ -215,6 +217,16 @@ TEST_CASE("hart: float arithmetic agrees with the host's in bits and flags") {
     check_floats<float, std::uint32_t>(xlen, 's', 'w', 0x7fc00000);
     check_floats<double, std::uint64_t>(xlen, 'd', 'd', 0x7ff8000000000000);
   }
+}
+
+TEST_CASE("hart: the host's rounding mode does not reach the guest") {
+  const RiscvProgram program =
+      test::assemble(64, "third: fsflagsi 1; fdiv.s fa0, fa0, fa1; fmv.x.w a0, fa0; ret");
+  RiscvMachine machine = test::boot(program);
+  std::fesetround(FE_TOWARDZERO);
+  const RiscvResult result = machine.call("third", {}, {1.0F, 3.0F}, {.timing = false});
+  std::fesetround(FE_TONEAREST);
+  CHECK(result.return_value == 0x3eaaaaab);
 }
 
 TEST_CASE("hart: conversions, comparisons and signs follow the manual's tables") {
