@@ -3,8 +3,9 @@
 // is refused by name, where Peano's would fail to link.
 #pragma once
 
+#include <cstring>  // They count on Peano's C++ library to bring it in.
+
 #include "intrinsics.h"
-#include "vendor_api_sparse.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 
@@ -66,6 +67,9 @@ TILESIM_DECLARED_PRODUCT(mac)
 TILESIM_DECLARED_PRODUCT(msc)
 TILESIM_DECLARED_PRODUCT(addmac)
 #undef TILESIM_DECLARED_PRODUCT
+
+v32bfloat16 extract_sparse_data(v64bfloat16_sparse);
+v64bfloat16_sparse shuffle(v64bfloat16_sparse, unsigned mode);
 
 #else
 
