@@ -196,6 +196,10 @@ template <unsigned MinBits, unsigned Elems>
 using int_accum = accum<std::conditional_t<MinBits <= 32, acc32, acc64>, Elems>;
 template <unsigned MinBits, unsigned Elems>
 using fp_accum = accum<accfloat, Elems>;
+template <unsigned MinBits, unsigned Elems>
+using cint_accum = accum<cacc64, Elems>;
+template <unsigned MinBits, unsigned Elems>
+using cfp_accum = accum<caccfloat, Elems>;
 
 /// The same bits as another kind of vector or accumulator.
 template <ElemBaseType To, class From>

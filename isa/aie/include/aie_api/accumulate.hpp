@@ -11,9 +11,18 @@ template <class Acc, unsigned First, class Coeff, class Data, std::size_t Count>
 TILESIM_INLINE Acc weighted_sum(const Coeff& coeff, unsigned start,
                                 const std::array<Data, Count>& data, Controls c,
                                 const auto&... sum) {
-  using T = typename Data::value_type;
+  using T = std::conditional_t<Data::type_bits() == 4, Wider<typename Data::value_type>,
+                               typename Data::value_type>;
   using Weight = typename Coeff::value_type;
   static_assert(!std::is_same_v<T, float>, "accumulate does not take float vectors");
+  static_assert(Acc::is_complex() ||
+                    (Acc::accum_bits() == 32
+                         ? type_bits_v<T> < 32 && type_bits_v<Weight> < 32
+                         : AnyOf<T, int16, uint16, int32> && AnyOf<Weight, int16, uint16, int32>),
+                "accumulate does not take these element types into this accumulator");
+  static_assert(tilesim::is_aie2 || !SameLanes<typename Acc::value_type, acc64> ||
+                    type_bits_v<T> + type_bits_v<Weight> > 32 || sizeof...(sum) == 0,
+                "on AIE2P, AMD's API cannot mac 8- or 16-bit lanes into acc64");
   constexpr Shape shape = elementwise_shape<T, typename Acc::value_type, Acc::size()>();
   constexpr unsigned lanes = shape.outputs();
   // Where the mode sums two products, terms go in by pairs. Floats then round once for both.
@@ -21,17 +30,23 @@ TILESIM_INLINE Acc weighted_sum(const Coeff& coeff, unsigned start,
                           type_bits_v<Weight> == type_bits_v<T>;
 
   const auto weight = [&](unsigned term) { return coeff.get(start + First + term); };
+  const auto operand = [&](unsigned term) {
+    if constexpr (Data::type_bits() == 4)
+      return data[First + term].unpack();
+    else
+      return data[First + term];
+  };
   Acc result;
   if constexpr (paired) {
     const auto weights =
         aie::concat(broadcast<Weight, lanes>(weight(0)), broadcast<Weight, lanes>(weight(1)));
     result = from_pieces<Acc, lanes>([&](unsigned i) {
       const auto terms =
-          aie::concat(factor_piece<lanes>(data[First], i), factor_piece<lanes>(data[First + 1], i));
+          aie::concat(factor_piece<lanes>(operand(0), i), factor_piece<lanes>(operand(1), i));
       return multiply<shape>(terms, weights, c, sum.template grow_extract<lanes>(i)...);
     });
   } else {
-    result = elementwise_product<Acc>(data[First], weight(0), c, sum...);
+    result = elementwise_product<Acc>(operand(0), weight(0), c, sum...);
   }
 
   constexpr unsigned next = First + (paired ? 2 : 1);
@@ -49,6 +64,8 @@ template <unsigned Lanes, AccumOrOp Acc, Vector Coeff, Vector Data, std::size_t 
            is_valid_mul_op_v<typename Coeff::value_type, typename Data::value_type>)
 TILESIM_INLINE auto accumulate(const Acc& acc, const Coeff& coeff, unsigned coeff_start,
                                const std::array<Data, Count>& data) {
+  static_assert(!detail::Wrapped<Acc, Operation::Zero> && !detail::Wrapped<Acc, Operation::Neg>,
+                "accumulate takes op_add and op_sub, and no other wrapper");
   return detail::weighted_sum<result_type_t<Acc>, 0>(
       coeff, coeff_start, data, detail::controls_of(data[0], coeff, acc), detail::unwrapped(acc));
 }

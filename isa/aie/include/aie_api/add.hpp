@@ -61,7 +61,9 @@ TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const Acc& b) {
 /// What can be added to an accumulator: another, a vector of its length, or an element.
 template <class T, class Acc>
 concept AddendFor = (AccumOrOp<T> && std::is_same_v<result_type_t<T>, result_type_t<Acc>>) ||
-                    (Vector<T> && T::size() == Acc::size()) || Elem<T>;
+                    (Vector<T> && T::size() == Acc::size() &&
+                     T::is_floating_point() == result_type_t<Acc>::is_floating_point()) ||
+                    Elem<T>;
 
 template <class Acc, class T>
 TILESIM_INLINE Acc as_addend(const T& operand) {

@@ -6,23 +6,17 @@
 
 namespace aie {
 
-template <class A, class B>
-  requires detail::IntegerOperands<A, B>
-TILESIM_INLINE auto bit_and(const A& a, const B& b) {
-  return detail::elementwise([](auto x, auto y) { return ::band(x, y); }, a, b);
-}
-
-template <class A, class B>
-  requires detail::IntegerOperands<A, B>
-TILESIM_INLINE auto bit_or(const A& a, const B& b) {
-  return detail::elementwise([](auto x, auto y) { return ::bor(x, y); }, a, b);
-}
-
-template <class A, class B>
-  requires detail::IntegerOperands<A, B>
-TILESIM_INLINE auto bit_xor(const A& a, const B& b) {
-  return detail::elementwise([](auto x, auto y) { return ::bxor(x, y); }, a, b);
-}
+#define TILESIM_BITWISE(name, intrinsic)                                                       \
+  template <class A, class B>                                                                  \
+    requires detail::IntegerOperands<A, B>                                                     \
+  TILESIM_INLINE auto name(const A& a, const B& b) {                                           \
+    static_assert(Vector<B>, "AMD's API takes the element first: " #name "(element, vector)"); \
+    return detail::elementwise([](auto x, auto y) { return ::intrinsic(x, y); }, a, b);        \
+  }
+TILESIM_BITWISE(bit_and, band)
+TILESIM_BITWISE(bit_or, bor)
+TILESIM_BITWISE(bit_xor, bxor)
+#undef TILESIM_BITWISE
 
 template <detail::IntegerVector V>
 TILESIM_INLINE V bit_not(const V& v) {

@@ -73,7 +73,11 @@ TILESIM_INLINE mask<V::size()> matched(const A& a, const B& b) {
       return Equal ? zero : ~zero;
     }
   }
-  if constexpr (!V::is_floating_point()) {
+  if constexpr (!Equal && !V::is_floating_point() && V::type_bits() == 32 && V::size() == 16) {
+    // AMD's API keeps all 32 bits of this inverted compare, so the upper 16 are set.
+    return mask<16>::from_uint32(assume_zero_padding_t{},
+                                 ::ne(spread<V>(a).to_native(), spread<V>(b).to_native()));
+  } else if constexpr (!V::is_floating_point()) {
     const auto same =
         mask_from([](auto x, auto y) { return ::eq(x, y); }, spread<V>(a), spread<V>(b));
     return Equal ? same : ~same;
@@ -88,7 +92,7 @@ template <bool Equal, class A, class B, ComplexVector V = VectorAmong<A, B>>
 TILESIM_INLINE mask<V::size()> matched(const A& a, const B& b) {
   const auto parts = matched<true>(as_parts(spread<V>(a)), as_parts(spread<V>(b)));
   mask<V::size()> lanes;
-  unroll_times<V::size()>([&](unsigned i) {
+  repeat<0, V::size()>([&](unsigned i) {
     if ((parts.test(2 * i) && parts.test(2 * i + 1)) == Equal) lanes.set(i);
   });
   return lanes;
@@ -152,7 +156,7 @@ TILESIM_INLINE V select(const A& a, const B& b, const mask<Elems>& m) {
     return aie::select(detail::spread<V>(a).unpack(), detail::spread<V>(b).unpack(), m).pack();
   } else if constexpr (V::is_complex()) {
     mask<2 * Elems> parts;
-    unroll_times<2 * Elems>([&](unsigned i) {
+    detail::repeat<0, 2 * Elems>([&](unsigned i) {
       if (m.test(i / 2)) parts.set(i);
     });
     return detail::from_parts<V>(aie::select(detail::as_parts(detail::spread<V>(a)),

@@ -14,6 +14,7 @@ TILESIM_INLINE auto imag(const ComplexVector auto& v) { return filter_odd(detail
 
 template <ComplexElem E>
 TILESIM_INLINE constexpr auto abs_square(const E& element) {
+  static_assert(detail::is_available<operand_base_type_t<E>>());
   const operand_base_type_t<E> z = element;
   return decltype(z.real)(z.real * z.real + z.imag * z.imag);
 }

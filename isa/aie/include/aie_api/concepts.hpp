@@ -56,8 +56,8 @@ concept DecoratedElemBaseType = ElemBaseType<std::remove_const_t<T>>;
 
 template <class T>
 concept AccumElemBaseType =
-    detail::ComplexTag<T> || tilesim::OneOf<T, acc16, acc24, acc32, acc40, acc48, acc56, acc64,
-                                            exact_acc32, exact_acc64, accfloat, accauto>;
+    detail::ComplexTag<T> ||
+    tilesim::OneOf<T, acc16, acc24, acc32, acc40, acc48, acc56, acc64, accfloat, accauto>;
 
 #if __AIE_ARCH__ == 21
 template <class T>
@@ -86,13 +86,13 @@ inline constexpr bool is_signed_v = !tilesim::OneOf<T, uint4, uint8, uint16, uin
 
 /// How many bits an accumulator tag asks for. The machine rounds that up to 32 or 64.
 template <class Tag>
-inline constexpr unsigned accum_min_bits_v = AnyOf<Tag, acc16, cacc16>                ? 16
-                                             : AnyOf<Tag, acc24, cacc24>              ? 24
-                                             : AnyOf<Tag, acc40, cacc40>              ? 40
-                                             : AnyOf<Tag, acc48, cacc48>              ? 48
-                                             : AnyOf<Tag, acc56, cacc56>              ? 56
-                                             : AnyOf<Tag, acc64, cacc64, exact_acc64> ? 64
-                                                                                      : 32;
+inline constexpr unsigned accum_min_bits_v = AnyOf<Tag, acc16, cacc16>   ? 16
+                                             : AnyOf<Tag, acc24, cacc24> ? 24
+                                             : AnyOf<Tag, acc40, cacc40> ? 40
+                                             : AnyOf<Tag, acc48, cacc48> ? 48
+                                             : AnyOf<Tag, acc56, cacc56> ? 56
+                                             : AnyOf<Tag, acc64, cacc64> ? 64
+                                                                         : 32;
 template <class Tag>
 inline constexpr unsigned accum_bits_v = accum_min_bits_v<Component<Tag>> <= 32 ? 32 : 64;
 template <class Tag>

@@ -89,7 +89,7 @@ TILESIM_INLINE bool known_zero(const T& operand) {
 
 }  // namespace detail
 
-template <Elem E, unsigned Elems = native_vector_length_v<operand_base_type_t<E>>>
+template <Elem E, unsigned Elems = native_vector_length_v<E>>
 TILESIM_INLINE vector<operand_base_type_t<E>, Elems> broadcast(E element) {
   using T = operand_base_type_t<E>;
   auto bits = detail::bits_of<T>(element);
@@ -140,6 +140,7 @@ TILESIM_INLINE accum<Tag, Elems> zeros() {
 
 template <ElemBaseType T>
 constexpr T zero() {
+  static_assert(detail::is_available<T>());
   return T{};
 }
 

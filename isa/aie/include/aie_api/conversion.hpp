@@ -53,11 +53,11 @@ template <class Tag>
 inline constexpr unsigned narrowest_bits = accum_bits_v<Tag> / 4;
 // clang-format on
 
-/// Kernels also park floats in an acc32, which moves their bits.
+/// Kernels also park floats in an acc32 and integers in an accfloat, which moves their bits.
 template <class T, class Tag>
 concept Convertible =
     (is_floating_point_v<T> == is_floating_point_v<Tag> && is_complex_v<T> == is_complex_v<Tag>) ||
-    (std::is_same_v<T, float> && accum_bits_v<Tag> == 32);
+    (!is_complex_v<T> && type_bits_v<T> == 32 && accum_lane_bits_v<Tag> == 32);
 
 template <class T, class Tag, unsigned Elems>
 TILESIM_INLINE vector<T, Elems> shifted_down(const accum<Tag, Elems>& acc, int shift, bool sign) {

@@ -101,12 +101,15 @@ TILESIM_INLINE vector<bfloat16, Elems> reciprocal(const vector<bfloat16, Elems>&
   constexpr unsigned lanes = std::min(Elems, 16U);
   return in_pieces<lanes>(
       [](const accum<accfloat, lanes>& piece) {
-        const auto wide = piece.to_vector();
+        const v16int32 words = vector_cast<int32>(piece.template grow<16>());
         vector<float> results;
-        for (unsigned lane = 0; lane < lanes; lane += 2) {
-          const float pair[] = {reciprocal<Root>(wide.get(lane)),
-                                reciprocal<Root>(wide.get(lane + 1))};
-          results = shifted(results, broadcast<float>(pair), sizeof pair);
+        for (unsigned i = 0; i < lanes / 2; ++i) {
+          v2int32 pair = ::extract_v2int32(words, i);
+          unroll_times<2>([&](unsigned half) {
+            const float x = __builtin_bit_cast(float, int32(::extract_elem(pair, half)));
+            pair = ::insert(pair, half, __builtin_bit_cast(int32, reciprocal<Root>(x)));
+          });
+          results = shifted(results, vector(::broadcast_v2s32(pair)), sizeof pair);
         }
         return vector_cast<accfloat>(results).to_vector<bfloat16>().extract<lanes>(16 / lanes - 1);
       },
@@ -122,7 +125,7 @@ TILESIM_INLINE T scalar_reciprocal(T x) {
   } else if constexpr (std::is_same_v<T, bfloat16>) {
     return reciprocal<Root>(broadcast<T, 16>(x)).get(0);
   } else if constexpr (Root) {
-    return T(1 / std::sqrt(x));
+    return T(1 / std::sqrt(double(x)));
   } else {
     return T(1 / x);
   }
@@ -145,12 +148,21 @@ TILESIM_INLINE auto invsqrt(const detail::FloatVector auto& v) {
   return detail::reciprocal<true>(v);
 }
 
+template <detail::IntegerVector V>
+TILESIM_INLINE V inv(const V& v) {
+  return detail::lane_by_lane([](auto x) { return aie::inv(x); }, v);
+}
+template <detail::IntegerVector V>
+TILESIM_INLINE V invsqrt(const V& v) {
+  return detail::lane_by_lane([](auto x) { return aie::invsqrt(x); }, v);
+}
+
 template <RealElem E, class T = operand_base_type_t<E>>
 TILESIM_INLINE T sqrt(E x) {
   if constexpr (detail::FloatScalar<T>) {
     return T(detail::root(T(x)));
   } else {
-    return T(std::sqrt(T(x)));
+    return T(std::sqrt(double(T(x))));
   }
 }
 

@@ -170,6 +170,17 @@ TILESIM_INLINE binary_op<A, B, Operation::Max> op_max(const A& a, const B& b) {
   return {a, b};
 }
 
+template <class T>
+inline constexpr bool is_binary_op_v = is_op_v<T> && requires { typename T::parent2_type; };
+template <class T>
+inline constexpr bool is_unary_op_v = is_op_v<T> && !is_binary_op_v<T>;
+template <class T>
+inline constexpr bool is_elem_op_v = is_op_v<T> && ElemOrOp<T>;
+template <class T>
+inline constexpr bool is_vector_op_v = is_op_v<T> && VectorOrOp<T>;
+template <class T>
+inline constexpr bool is_accum_op_v = is_op_v<T> && AccumOrOp<T>;
+
 namespace detail {
 
 template <class T, Operation Op>
@@ -197,8 +208,7 @@ TILESIM_INLINE auto pack(const V& v) {
   }
 }
 
-/// Takes an accumulator, wrapped or not, or an mmul.
-template <ElemBaseOrBlockType T, class Acc>
+template <ElemBaseOrBlockType T, AccumOrOp Acc>
 TILESIM_INLINE auto to_vector(const Acc& acc, int shift = 0) {
   if constexpr (detail::Wrapped<Acc, Operation::Sign>) {
     return acc.parent1().template to_vector_sign<T>(acc.parent2(), shift);

@@ -38,11 +38,11 @@ class FftStage {
       const Input* start = x + block * Radix * Vectorization + first % Vectorization;
       Sums terms;
       terms[0] = Sum(run_at(start, 0), shift_tw_);
-      unroll_for<unsigned, 1, Radix>([&](unsigned r) {
+      repeat<1, Radix>([&](unsigned r) {
         terms[r] = aie::mul<cacc64>(run_at(start, r), turning(spread_out(twiddles[r - 1] + block)));
       });
       const Sums sums = butterfly(terms);
-      unroll_times<Radix>([&](unsigned k) {
+      repeat<0, Radix>([&](unsigned k) {
         store_v(out + k * (n / Radix) + first, sums[k].template to_vector<Output>(shift));
       });
     }
@@ -66,8 +66,8 @@ class FftStage {
 
   TILESIM_INLINE static vector<Twiddle, lanes> spread_out(const Twiddle* twiddles) {
     auto each = broadcast<Twiddle, lanes>(twiddles[0]);
-    unroll_for<unsigned, Vectorization, lanes, Vectorization>([&](unsigned lane) {
-      each = aie::select(each, twiddles[lane / Vectorization], mask<lanes>(true) << lane);
+    repeat<1, lanes / Vectorization>([&](unsigned block) {
+      each = aie::select(each, twiddles[block], mask<lanes>(true) << block * Vectorization);
     });
     return each;
   }
@@ -106,10 +106,10 @@ class FftStage {
     } else {
       Sums sums;
       sums.fill(t[0]);
-      unroll_for<unsigned, 1, Radix>([&](unsigned r) {
+      repeat<1, Radix>([&](unsigned r) {
         sums[0] = aie::add(sums[0], t[r]);
         const auto point = t[r].template to_vector<cint32>(shift_tw_);
-        unroll_for<unsigned, 1, Radix>([&](unsigned k) {
+        repeat<1, Radix>([&](unsigned k) {
           const unsigned power = r * k % Radix;
           const Twiddle root = negated_root(std::min(power, Radix - power));
           sums[k] = aie::msc(sums[k], point, turning(root, 2 * power > Radix));

@@ -63,6 +63,8 @@ TILESIM_INLINE vector<To, Elems> fixed(const vector<From, Elems>& v, int shift, 
   if constexpr (type_bits_v<To> < 32) {
     return units.to_integer(input).template to_vector_sign<To>(sign).template extract<Elems>(0);
   } else {
+    static_assert(tilesim::is_aie2p || Elems <= 32,
+                  "on AIE2, AMD's to_fixed makes at most 32 lanes of 32 bits");
     using Wide = accum<acc64, lanes>;
     const Carrier<lanes> high_units(shift - 16);
     const auto high = high_units.to_integer(input).template to_vector<Narrower<To>>();

@@ -6,6 +6,7 @@
 
 #include "loops.hpp"
 #include "memory.hpp"
+#include "reduce.hpp"
 
 namespace aie {
 namespace detail {
@@ -135,6 +136,20 @@ class unaligned_vector_ref {
   unsigned aligned_elems_;
 };
 
+// As in AMD's API, sums read such a reference by themselves.
+template <class T, unsigned Elems>
+TILESIM_INLINE auto add(const Vector auto& a, const unaligned_vector_ref<T, Elems>& b) {
+  return aie::add(a, vector<std::remove_const_t<T>, Elems>(b));
+}
+template <class T, unsigned Elems>
+TILESIM_INLINE auto sub(const Vector auto& a, const unaligned_vector_ref<T, Elems>& b) {
+  return aie::sub(a, vector<std::remove_const_t<T>, Elems>(b));
+}
+template <class T, unsigned Elems>
+TILESIM_INLINE auto reduce_add(const unaligned_vector_ref<T, Elems>& v) {
+  return aie::reduce_add(vector<std::remove_const_t<T>, Elems>(v));
+}
+
 template <class T, unsigned Elems, aie_dm_resource Resource = aie_dm_resource::none>
 class unaligned_vector_iterator
     : public detail::Stepping<unaligned_vector_iterator<T, Elems, Resource>, T> {
@@ -143,9 +158,11 @@ class unaligned_vector_iterator
 
   TILESIM_INLINE unaligned_vector_ref<T, Elems> operator*() const { return address_; }
   TILESIM_INLINE T* address() const { return address_; }
-  TILESIM_INLINE void advance(int steps) {
-    address_ += steps * int(Elems * detail::type_bits_v<T> / 8 / sizeof(T));
+  TILESIM_INLINE unaligned_vector_iterator& operator++() {
+    address_ += Elems * detail::type_bits_v<T> / 8 / sizeof(T);
+    return *this;
   }
+  using detail::Stepping<unaligned_vector_iterator, T>::operator++;
 
  private:
   T* address_;

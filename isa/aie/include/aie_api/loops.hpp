@@ -82,6 +82,11 @@ TILESIM_INLINE void peeled_loop(unsigned count, auto&& body) {
   detail::staggered_loop<MinIters, (MinIters > 1 ? Options : loop_options{})>(count, body);
 }
 
+template <unsigned MinIters, loop_options Options, bool Pipelined>
+TILESIM_INLINE void peeled_pipelined_loop(unsigned count, auto&& body) {
+  peeled_loop<MinIters, Options>(count, body);
+}
+
 template <unsigned MinIters, loop_options Options = loop_options{}>
 TILESIM_INLINE void pipelined_loop(unsigned count, auto&& body) {
   peeled_loop<MinIters, Options>(count, body);
@@ -126,6 +131,12 @@ class circular_index {
   addr_t index_ = 0;
   unsigned max_ = Max;
 };
+
+// Kernels reach for these under AMD's inner names.
+namespace detail::utils {
+using aie::circular_index, aie::unroll_for, aie::unroll_for_2d, aie::unroll_times,
+    aie::unroll_times_2d;
+}  // namespace detail::utils
 
 // Only Chess pins a value to a register.
 namespace utils {

@@ -6,7 +6,7 @@ namespace aie {
 
 struct assume_zero_padding_t {};
 
-/// A bit per lane. Bits of the last word that lie past the last lane are always zero.
+/// A bit per lane. Bits past the last lane are zero, unless assume_zero_padding_t let some in.
 template <unsigned Elems>
 class mask {
   static_assert(detail::is_power_of_two(Elems), "a mask has a power of two of lanes");
@@ -88,10 +88,20 @@ class mask {
   TILESIM_INLINE constexpr void set(unsigned i) { words_[i / 64 % word_count] |= bit(i); }
   TILESIM_INLINE constexpr void clear(unsigned i) { words_[i / 64 % word_count] &= ~bit(i); }
 
-  TILESIM_INLINE constexpr unsigned to_uint32(unsigned i = 0) const {
+  TILESIM_INLINE constexpr unsigned to_uint32() const
+    requires(Elems <= 32)
+  {
+    return to_uint32(0);
+  }
+  TILESIM_INLINE constexpr uint64_t to_uint64() const
+    requires(Elems == 64)
+  {
+    return to_uint64(0);
+  }
+  TILESIM_INLINE constexpr unsigned to_uint32(unsigned i) const {
     return unsigned(uint64_t{word_at(32 * i)} >> (32 * i % 64));
   }
-  TILESIM_INLINE constexpr uint64_t to_uint64(unsigned i = 0) const { return word_at(64 * i); }
+  TILESIM_INLINE constexpr uint64_t to_uint64(unsigned i) const { return word_at(64 * i); }
 
   TILESIM_INLINE constexpr mask& operator&=(const mask& other) {
     unroll_times<word_count>([&](auto i) { words_[i] &= other.words_[i]; });
@@ -172,15 +182,6 @@ class mask {
   template <unsigned ElemsOut>
   TILESIM_INLINE constexpr mask<ElemsOut> grow() const {
     return mask<ElemsOut>().insert(0, *this);
-  }
-
-  template <unsigned ElemsOut>
-  TILESIM_INLINE constexpr mask<ElemsOut> grow_extract(unsigned index) const {
-    if constexpr (ElemsOut > Elems) {
-      return grow<ElemsOut>();
-    } else {
-      return extract<ElemsOut>(index);
-    }
   }
 
  private:

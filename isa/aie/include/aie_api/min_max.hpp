@@ -89,6 +89,7 @@ TILESIM_INLINE V maxdiff(const A& a, const B& b, bool sign = V::is_signed()) {
 }
 
 template <Vector V, detail::OperandFor<V> Low, detail::OperandFor<V> High>
+  requires(Vector<Low> == Vector<High>)
 TILESIM_INLINE V clamp(const V& v, const Low& low, const High& high) {
   return aie::min(aie::max(v, low), high);
 }

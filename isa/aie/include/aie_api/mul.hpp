@@ -9,6 +9,15 @@ template <class A, class B>
 inline constexpr bool is_valid_mul_op_v =
     detail::Factors<operand_base_type_t<A>, operand_base_type_t<B>>;
 
+/// Whether operands have one number of lanes. An element fits any.
+template <class First, class... Rest>
+inline constexpr bool is_valid_size_v = ([] {
+  if constexpr (ElemOrOp<First> || ElemOrOp<Rest>)
+    return !(ElemOrOp<First> && ElemOrOp<Rest>);
+  else
+    return First::size() == Rest::size();
+}() && ...);
+
 namespace detail {
 
 template <class A, class B>
@@ -24,8 +33,28 @@ template <class Acc, class A, class B>
 concept SumFor =
     AccumOrOp<Acc> && Multiplicands<A, B> && Acc::size() == Product<accauto, A, B>::size();
 
-template <class Acc>
-TILESIM_INLINE Acc signed_product(bool subtract, const auto& a, const auto& b, const auto&... sum) {
+/// The machine could do these products, but AMD's code for them does not compile.
+template <class Acc, class A, class B, bool BothVectors, bool ByElement, bool Accumulates>
+constexpr void check_product() {
+  constexpr unsigned a_bits = type_bits_v<A>, b_bits = type_bits_v<B>;
+  if constexpr (Acc::is_real() && Acc::accum_bits() == 64) {
+    constexpr bool narrow = a_bits < 32 && b_bits < 32;
+    static_assert(!(ByElement && a_bits == 8),
+                  "AMD's API cannot multiply 8-bit lanes by an element into acc64");
+    static_assert(!(narrow && Accumulates && tilesim::is_aie2p),
+                  "on AIE2P, AMD's API cannot mac 8- or 16-bit lanes into acc64");
+    static_assert(
+        !(narrow && !BothVectors && Acc::size() < 16 && tilesim::is_aie2),
+        "on AIE2, AMD's API cannot multiply fewer than 16 such lanes by an element into acc64");
+    static_assert(a_bits + b_bits < 64 || Acc::size() <= 32 || tilesim::is_aie2,
+                  "on AIE2P, AMD's API multiplies at most 32 lanes of 32 bits");
+  }
+}
+
+template <class Acc, class A, class B>
+TILESIM_INLINE Acc signed_product(bool subtract, const A& a, const B& b, const auto&... sum) {
+  check_product<Acc, element_t<A>, element_t<B>, VectorOrOp<A> && VectorOrOp<B>, ElemOrOp<B>,
+                sizeof...(sum) != 0>();
   Controls controls = controls_of(a, b, sum...);
   controls.subtract = subtract;
   return elementwise_product<Acc>(factor_of(a), factor_of(b), controls, unwrapped(sum)...);
@@ -42,6 +71,9 @@ TILESIM_INLINE auto mul(const A& a, const B& b) {
 template <AccumElemBaseType Tag = accauto, class A, class B>
   requires detail::Multiplicands<A, B>
 TILESIM_INLINE auto negmul(const A& a, const B& b) {
+  static_assert(!(VectorOrOp<A> && VectorOrOp<B> &&
+                  (detail::Wrapped<A, Operation::Neg> || detail::Wrapped<A, Operation::Sign>)),
+                "AMD's negmul of two vectors takes op_neg and op_sign only on the second");
   return detail::signed_product<detail::Product<Tag, A, B>>(true, a, b);
 }
 

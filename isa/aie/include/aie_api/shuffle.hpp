@@ -115,7 +115,7 @@ TILESIM_INLINE auto alternate_chunks(const V& v, unsigned order, unsigned odd) {
   } else {
     vector<T, V::size() / 2> result;
     unroll_times<V::size() / 2 / lanes>([&](unsigned i) {
-      if (V::size() > 2 * lanes && order > register_order) {
+      if ((V::size() > 2 * lanes && order > register_order) || known(order == register_order)) {
         const unsigned run = 1 << (order - register_order);
         result.insert(i, v.template extract<lanes>(i + (i & -run) + odd * run));
       } else {

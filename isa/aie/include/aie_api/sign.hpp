@@ -70,6 +70,7 @@ TILESIM_INLINE Acc neg(const Acc& acc) {
 
 template <ComplexElem E>
 TILESIM_INLINE constexpr operand_base_type_t<E> conj(const E& element) {
+  static_assert(detail::is_available<operand_base_type_t<E>>());
   const operand_base_type_t<E> z = element;
   return {z.real, decltype(z.imag)(-z.imag)};
 }
@@ -78,7 +79,7 @@ template <ComplexVector V>
 TILESIM_INLINE V conj(const V& v) {
   const auto parts = detail::as_parts(v);
   mask<2 * V::size()> imaginary;
-  unroll_times<V::size()>([&](unsigned i) { imaginary.set(2 * i + 1); });
+  detail::repeat<0, V::size()>([&](unsigned i) { imaginary.set(2 * i + 1); });
   return vector_cast<typename V::value_type>(aie::select(parts, aie::neg(parts), imaginary));
 }
 

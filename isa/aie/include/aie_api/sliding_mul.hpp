@@ -77,10 +77,14 @@ TILESIM_INLINE Acc filter(const Coeff& coeff, unsigned coeff_start, const Data& 
       const unsigned first = data_start + i * lanes;
       auto result = filter_step<S, Acc>(coeff, coeff_start, data, first, c,
                                         sum.template grow_extract<lanes>(i)...);
-      unroll_for<unsigned, S.terms, Points, S.terms>([&](unsigned p) {
+      const auto next = [&](unsigned p) __attribute__((always_inline)) {
         result = filter_step<S, Acc>(coeff, coeff_start + p, data, first + p * DataStep,
                                      c.continued(), result);
-      });
+      };
+      if constexpr (Acc::is_complex())
+        repeat<1, Points>(next);
+      else
+        unroll_for<unsigned, S.terms, Points, S.terms>(next);
       return result;
     });
   }
@@ -120,6 +124,10 @@ struct PlainFilter {
   static_assert(steps_are(1, 1, 1) || steps_are(2, 1, 1) || steps_are(1, 2, 2) ||
                     steps_are(2, 2, 2) || (strides_rows && steps_are(1, 16, 1)),
                 "there is no sliding multiply with these steps");
+  static_assert(tilesim::is_aie2
+                    ? !AnyOf<uint32, CoeffType, DataType> || AnyOf<int32, CoeffType, DataType>
+                    : !SameAs<DataType, float> || Lanes <= 32,
+                "AMD's sliding multiply does not compile for these types and lanes on this target");
 
   using coeff_type = CoeffType;
   using data_type = DataType;
@@ -128,9 +136,22 @@ struct PlainFilter {
 
   static TILESIM_INLINE accum_type run(const auto& coeff, unsigned coeff_start, const auto& data,
                                        unsigned data_start, Controls c, const auto&... sum) {
-    return filter<accum_type, shape, Points, DataStepX / DataStepY>(
-        stepped<CoeffStep>(coeff, coeff_start), CoeffStep == 2 ? 0 : coeff_start,
-        stepped<DataStepY>(data, data_start), DataStepY == 2 ? 0 : data_start, c, sum...);
+    const auto taps = stepped<CoeffStep>(coeff, coeff_start);
+    const auto samples = stepped<DataStepY>(data, data_start);
+    if (CoeffStep == 2) coeff_start = 0;
+    if (DataStepY == 2) data_start = 0;
+    if constexpr (tilesim::is_aie2p && !is_complex_v<Tag> && coeff_bits == 32 && data_bits == 16) {
+      // AMD's code takes 32 samples once and goes round those, so later ones are never read. Each
+      // further 32 lanes start where the last point left off.
+      const auto kept = ring_window<32>(samples, data_start);
+      return from_pieces<accum_type, 32>([&](unsigned i) {
+        return filter<accum<Tag, 32>, shape, Points, 1>(taps, coeff_start, kept, i * (Points - 1),
+                                                        c, sum.template grow_extract<32>(i)...);
+      });
+    } else {
+      return filter<accum_type, shape, Points, DataStepX / DataStepY>(taps, coeff_start, samples,
+                                                                      data_start, c, sum...);
+    }
   }
 };
 
@@ -212,7 +233,7 @@ TILESIM_INLINE auto sliding_mul(const Coeff& coeff, unsigned coeff_start, const 
 }
 
 template <unsigned Lanes, unsigned Points, int CoeffStep = 1, int DataStepX = 1,
-          int DataStepY = DataStepX, AccumOrOp Acc, VectorOrOp Coeff, VectorOrOp Data>
+          int DataStepY = DataStepX, Accum Acc, VectorOrOp Coeff, VectorOrOp Data>
 TILESIM_INLINE auto sliding_mac(const Acc& acc, const Coeff& coeff, unsigned coeff_start,
                                 const Data& data, unsigned data_start) {
   return sliding_mul_ops<Lanes, Points, CoeffStep, DataStepX, DataStepY, typename Coeff::value_type,
@@ -223,7 +244,7 @@ TILESIM_INLINE auto sliding_mac(const Acc& acc, const Coeff& coeff, unsigned coe
 
 /// The older form.
 template <unsigned Lanes, unsigned Points, int CoeffStart = 0, int CoeffStep = 1, int DataStep = 1>
-TILESIM_INLINE auto sliding_mac(const AccumOrOp auto& acc, const VectorOrOp auto& coeff,
+TILESIM_INLINE auto sliding_mac(const Accum auto& acc, const VectorOrOp auto& coeff,
                                 const VectorOrOp auto& data, unsigned data_start) {
   return sliding_mac<Lanes, Points, CoeffStep, DataStep>(acc, coeff, CoeffStart, data, data_start);
 }
@@ -233,6 +254,7 @@ template <unsigned Lanes, unsigned Points, int CoeffStep, int DataStepX, int Dat
           ElemBaseType Coeff, ElemBaseType Data,
           AccumElemBaseType Tag = detail::default_accum_tag_t<Coeff, Data>>
 class partial_sliding_mul {
+  static_assert(detail::is_complex_v<Tag>, "AMD's partial_sliding_mul takes only complex sums");
   using Ops = sliding_mul_ops<Lanes, Points, CoeffStep, DataStepX, DataStepY, Coeff, Data, Tag>;
 
  public:
@@ -240,7 +262,7 @@ class partial_sliding_mul {
   using real_accum_type = accum<detail::Component<Tag>, Lanes>;
 
   TILESIM_INLINE explicit partial_sliding_mul(const std::array<real_accum_type, 2>& parts)
-    requires(accum_type::is_complex())
+
       : sum_(detail::from_components<Tag>(parts[0], parts[1])) {}
   TILESIM_INLINE partial_sliding_mul() : zero_(true) {}
   TILESIM_INLINE explicit partial_sliding_mul(const accum_type& acc) : sum_(acc) {}
@@ -262,7 +284,7 @@ class partial_sliding_mul {
   }
 
   TILESIM_INLINE auto to_accum_components() const
-    requires(accum_type::is_complex())
+
   {
     const auto [re, im] = detail::components(sum_);
     return std::array{re, im};

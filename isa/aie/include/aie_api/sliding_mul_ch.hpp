@@ -61,6 +61,8 @@ struct ChannelFilter {
   static_assert(shape.rows != 0 && type_bits_v<Coeff> == type_bits_v<Data> &&
                     !is_floating_point_v<Data> && SameLanes<Tag, channel_accum_tag_t<Coeff>>,
                 "this target has no sliding multiply by channels for these types and channels");
+  static_assert(type_bits_v<Data> != 16 || Outputs * Channels <= 32,
+                "AMD's API filters at most 32 lanes of 16 bits by channels");
 
   using coeff_type = Coeff;
   using data_type = Data;

@@ -61,6 +61,13 @@ class sparse_vector {
     return parts_[index];
   }
 
+  /// The two places of each group that may hold something.
+  TILESIM_INLINE vector<T, Elems / 2> extract_data() const {
+    vector<T, Elems / 2> data;
+    unroll_times<count>([&](unsigned i) { data.insert(i, vector<T>(parts_[i].data)); });
+    return data;
+  }
+
  private:
   native_type parts_[count];
 };

@@ -146,7 +146,11 @@ TILESIM_INLINE V reversed(const V& v) {
 template <Vector V>
 TILESIM_INLINE V transpose(const V& v, unsigned rows, unsigned columns) {
   static_assert(V::bits() <= 1024, "transpose takes at most 1024 bits");
-  if constexpr (V::type_bits() == 4) {
+  if constexpr (V::type_bits() == 4 && V::size() > 128) {
+    V result;
+    for (unsigned i = 0; i < V::size(); ++i) result.set(v.get(i), i % columns * rows + i / columns);
+    return result;
+  } else if constexpr (V::type_bits() == 4) {
     return transpose(v.unpack(), rows, columns).pack();
   } else if constexpr (V::type_bits() == 64 && V::size() > 2) {
     const auto [re, im] = detail::components(v);

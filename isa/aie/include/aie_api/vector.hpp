@@ -93,7 +93,10 @@ class vector {
     (set(T(rest), ++lane), ...);
   }
 
-  TILESIM_INLINE native_type to_native() const { return registers.whole(); }
+  TILESIM_INLINE native_type to_native() const {
+    static_assert(bits() <= 1024, "no native vector is this long");
+    return registers.whole();
+  }
   TILESIM_INLINE operator native_type() const { return to_native(); }
 
   template <ElemBaseType To>

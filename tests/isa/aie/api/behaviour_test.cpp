@@ -165,8 +165,9 @@ TEST_CASE("the API's quirks are kept") {
         y[2] = aie::saturating_add(aie::broadcast<int8>(i), int8(i))[0];
         y[3] = std::numeric_limits<bfloat16>::lowest();
         y[4] = aie::eq(aie::broadcast<float>(x), -0x1.FFFFFEp-1f).full();
+        y[5] = aie::neq(aie::broadcast<int>(i), i).count();
       })")
-                                .call({out<float>(5), -1.0, number(100)});
+                                .call({out<float>(6), -1.0, number(100)});
     const std::vector<float> words = outcome.words<float>(0);
     // Peano's AIE2 abs negates a float's bits as an integer.
     CHECK(words[0] == (target == Architecture::aie2 ? std::bit_cast<float>(-0xBF800000U) : 1));
@@ -177,6 +178,8 @@ TEST_CASE("the API's quirks are kept") {
     CHECK(words[3] == -0x1.FEp127F);
     // Their difference is below the adder's grid.
     CHECK(words[4] == 1);
+    // Of 16 lanes of 32 bits, neq leaves the upper half of its word set.
+    CHECK(words[5] == 16);
   }
 }
 
@@ -234,6 +237,17 @@ TEST_CASE("a constant that AMD's API rejects stops the run") {
                                  {"lane", "part"});
   CHECK(guest.call("lane", {inout(counting<int>(8))}).ids() == "assertion-failed");
   CHECK(guest.call("part", {inout(counting<int>(8))}).ids() == "assertion-failed");
+}
+
+TEST_CASE("the API's locks compile, and stop the run since no lock is modelled") {
+  const Guest guest = guest_with(Architecture::aie2p, R"(
+    extern "C" void take(int* x) {
+      aie::sync::consumer_sem<> semaphore(0, 1);
+      aie::sync::buffered_input<int*> input(x, x + 4, semaphore, 4);
+      *x = input.acquire()[1];
+      input.release();
+    })");
+  CHECK(guest.call({inout(counting<int>(8))}).ids() == "not-modelled");
 }
 
 TEST_CASE("print and the unroll helpers follow AMD's forms") {

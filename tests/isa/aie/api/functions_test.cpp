@@ -29,8 +29,7 @@ int floored(Exact x, int bits) {
 }  // namespace
 
 TEST_CASE("API reciprocals and roots keep to their method's error") {
-  for (const std::string& target : both_targets) {
-    Probes probes(target);
+  sweep(SupportTable("Reciprocals and roots"), [](Probes& probes) {
     for (const std::string type : {"float", "bfloat16"}) {
       const bool narrow = type == "bfloat16";
       // One rounding down costs an ulp. AIE2's Newton steps leave 2^-13 squared of the inverse and
@@ -38,6 +37,7 @@ TEST_CASE("API reciprocals and roots keep to their method's error") {
       const double ulp = narrow ? 0x1p-7 : 0x1p-23;
       const double inverse = probes.on_aie2() ? 4 * ulp : ulp;
       const double inverse_root = probes.on_aie2() ? 6.6e-4 + 4 * ulp : ulp;
+      probes.about("`inv`, `invsqrt`, `sqrt`, `div`", type);
       for (const int lanes : {8, 32}) {
         const Lanes x = probes.uniform(type, lanes, 0.01, 50);
         probes.add("aie::inv(a)", {x}, mapped(type, x, [](double v) { return 1 / v; }), inverse);
@@ -53,12 +53,12 @@ TEST_CASE("API reciprocals and roots keep to their method's error") {
       probes.add("aie::div(b, a)", {x, y},
                  tabulate("accfloat", 16, [&](int i) { return y[i] / x[i]; }), inverse + 0x3p-23);
     }
-    probes.check();
-  }
+  });
 }
 
 TEST_CASE("API exp2 and tanh reach AIE2P's instructions") {
   Probes probes("aie2p");
+  probes.about("`exp2`, `tanh`", "float");
   // As reported from silicon: exp2 joins powers of two by straight lines, and tanh is its argument
   // up to 0.5 and 1 from 3 on.
   const Lanes x = tabulate("float", 32, [](int i) { return i / 4.0; });
@@ -67,20 +67,23 @@ TEST_CASE("API exp2 and tanh reach AIE2P's instructions") {
              }));
   probes.add("aie::tanh(a)", {{"float", {0.5, -0.25, 0.125, 0, 3, -3, 100, -7}}},
              {"bfloat16", {0.5, -0.25, 0.125, 0, 1, -1, 1, -1}});
-  probes.check();
+  SupportTable table("Exponentials", "reported from silicon");
+  probes.check(&table);
+  table.check_docs();
 }
 
 TEST_CASE("API fixed-point conversions round to nearest and saturate") {
-  for (const std::string& target : both_targets) {
-    Probes probes(target);
+  sweep(SupportTable("Fixed point"), [](Probes& probes) {
     const auto same = [](double v) { return v; };
     for (const std::string type : {"int4", "uint8", "int16", "uint16"}) {
       const Lanes x = probes.random(type, 32);
+      probes.about("`to_float` from", signless(type));
       probes.add("to_float(a, 3)", {x}, mapped("float", x, [](double v) { return v / 8; }));
     }
     for (const std::string type : {"int32", "uint32", "acc32", "acc64"}) {
       // Each add that joins two digits snaps to the grid and rounds.
       const Lanes x = probes.random(type, 16);
+      probes.about("`to_float` from", signless(type));
       probes.add("to_float(a)", {x}, mapped("float", x, same), type == "acc64" ? 0x3p-23 : 0x1p-23);
     }
     const Lanes small = probes.uniform("float", 32, -200, 200),
@@ -90,25 +93,33 @@ TEST_CASE("API fixed-point conversions round to nearest and saturate") {
         return std::clamp(std::nearbyint(std::ldexp(v, shift)), -limit, limit - 1);
       };
     };
-    probes.add("to_fixed<int8>(a)", {small}, mapped("int8", small, fixed(0, 0x1p7)));
-    probes.add("to_fixed<int16>(a, 8)", {small}, mapped("int16", small, fixed(8, 0x1p15)));
-    probes.add("to_fixed(a, 4)", {small}, mapped("int32", small, fixed(4, 0x1p31)));
+    for (const auto& [bits, shift] : {std::pair{8, 0}, {16, 8}, {32, 4}}) {
+      const std::string type = fmt::format("int{}", bits);
+      probes.about("`to_fixed` to", type);
+      for (const Lanes& x : {small, probes.uniform("bfloat16", 16, -200, 200)}) {
+        probes.add(fmt::format("to_fixed<{}>(a, {})", type, shift), {x},
+                   mapped(type, x, fixed(shift, std::ldexp(1, bits - 1))));
+      }
+    }
     probes.add("to_fixed(a, 2)", {large}, mapped("int32", large, fixed(2, 0x1p31)));
     const auto byte = [](double low) {
       return [=](double v) { return std::clamp(std::nearbyint(v), low, low + 255); };
     };
+    probes.about("`to_fixed` to", "int8");
     probes.add("to_fixed<uint8>(a)", {small},
                mapped("uint8", small, byte(probes.on_aie2() ? -128 : 0)));
+    probes.about("`to_fixed_sign`", "yes");
     probes.add("to_fixed_sign<int8>(a, !yes)", {small},
                mapped("int8", small, byte(probes.on_aie2() ? 0 : -128)));
     const Lanes halves = probes.uniform("bfloat16", 32, -50, 50);
     for (const std::string type : {"int16", "int32"}) {
+      probes.about("`to_fixed_floor` to", type);
       probes.add("to_fixed_floor<" + type + ">(a, 1)", {halves},
                  mapped(type, halves, [](double v) { return std::floor(2 * v); }));
     }
+    probes.about("`to_fixed`, `to_float` of a scalar", "yes");
     probes.add("to_fixed(to_float(a.get(0), 2), 3)", {{"int32", {-21, 0, 0, 0}}}, {"int32", {-42}});
-    probes.check();
-  }
+  });
 }
 
 TEST_CASE("API float comparisons are not blamed for the rounding inside them") {
@@ -122,8 +133,7 @@ TEST_CASE("API float comparisons are not blamed for the rounding inside them") {
 }
 
 TEST_CASE("API lookups clamp or wrap their keys") {
-  for (const std::string& target : both_targets) {
-    Probes probes(target);
+  sweep(SupportTable("Lookups"), [](Probes& probes) {
     struct Kind {
       std::string value, stored;
       int stored_bytes, lanes;
@@ -143,18 +153,17 @@ TEST_CASE("API lookups clamp or wrap their keys") {
                    {in, table, table},
                    tabulate(value, lanes, [&](int i) { return entries[index(i)]; }));
       };
+      probes.about("`parallel_lookup` of", value);
       add(keys, "saturate", ", 3, 16",
           [&](int i) { return std::clamp(floored(keys[i], 3) + 16, 0, 31); });
       add(keys, "truncate", ", 3, 16", [&](int i) { return (floored(keys[i], 3) + 16) & 31; });
       add(positive, "saturate", "", [&](int i) { return std::min(floored(positive[i], 0), 31); });
     }
-    probes.check();
-  }
+  });
 }
 
 TEST_CASE("API linear approximations evaluate the right piece") {
-  for (const std::string& target : both_targets) {
-    Probes probes(target);
+  sweep(SupportTable("Linear approximations"), [](Probes& probes) {
     struct Kind {
       std::string input, entry, sum;
       int entry_bytes, lanes;
@@ -164,6 +173,7 @@ TEST_CASE("API linear approximations evaluate the right piece") {
                                                           {"int16", "int32", "acc64", 4, 16}}) {
       const Lanes x = probes.uniform(input, lanes, -128, 127), pieces = probes.random(entry, 32),
                   table = doubled(probes, pieces, bytes);
+      probes.about("`linear_approx`", input + " by " + entry + " pieces");
       probes.add(fmt::format(
                      "linear_approx<{0}, lut<4, {1}>>(lut<4, {1}>(16, pb, pc), 4, 8, 2).compute(a)",
                      input, entry),
@@ -175,13 +185,13 @@ TEST_CASE("API linear approximations evaluate the right piece") {
     }
     const Lanes x = probes.uniform("bfloat16", 16, -3, 3), pieces = probes.random("float", 32),
                 table = doubled(probes, pieces, 4);
+    probes.about("`linear_approx`", "bfloat16 by float pieces");
     probes.add("linear_approx<bfloat16, lut<4, float, bfloat16>>({16, pb, pc}, -2, 8).compute(a)",
                {x, table, table}, tabulate("accfloat", 16, [&](int i) {
                  const int piece = std::clamp(floored(x[i], -2) + 8, 0, 15);
                  return pieces[2 * piece] * x[i] + pieces[2 * piece + 1];
                }));
-    probes.check();
-  }
+  });
 }
 
 }  // namespace tilesim::test

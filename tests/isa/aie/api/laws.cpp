@@ -8,7 +8,7 @@
 #include <cmath>
 #include <random>
 
-#include "tests/support/guest.hpp"
+#include "tests/isa/aie/api/support_table.hpp"
 
 namespace tilesim::test {
 namespace {
@@ -17,7 +17,7 @@ using Bytes = std::vector<std::uint8_t>;
 
 /// Each width of integer at each size from 128 to 1024 bits, and both signs of each width.
 std::vector<Shape> shapes() {
-  std::vector<Shape> all;
+  std::vector<Shape> all{{"int4", 4, true, false, 32}, {"uint4", 4, false, false, 128}};
   for (const int bits : {8, 16, 32}) {
     for (const int size : {128, 256, 512, 1024}) {
       const bool is_signed = (size == 128 || size == 512) == (bits != 16);
@@ -25,8 +25,6 @@ std::vector<Shape> shapes() {
                      size / bits});
     }
   }
-  all.push_back({"int4", 4, true, false, 32});
-  all.push_back({"uint4", 4, false, false, 128});
   for (const int lanes : {8, 32, 64}) all.push_back({"bfloat16", 16, true, true, lanes});
   for (const int lanes : {8, 32}) all.push_back({"float", 32, true, true, lanes});
   return all;
@@ -58,8 +56,8 @@ std::string source(const std::vector<Law>& laws) {
                         entry_name(shape), shape.type, shape.lanes);
     for (std::size_t i = 0; i < laws.size(); ++i) {
       if (!laws[i].applies(shape)) continue;
-      text +=
-          fmt::format("store_v((T*)(out + {}), as_lanes<V>({}));\n", 128 * i, laws[i].expression);
+      text += fmt::format("\n#line {}\nstore_v((T*)(out + {}), as_lanes<V>({}));", i + 1, 128 * i,
+                          laws[i].expression);
     }
     text += "}";
   }
@@ -102,7 +100,8 @@ Operands operands(const Shape& shape, int round, std::mt19937& random) {
   return x;
 }
 
-void check_round(const Guest& guest, const std::vector<Law>& laws, const Operands& x) {
+void check_round(const Guest& guest, const std::vector<Law>& laws, const Operands& x,
+                 SupportTable& table, const std::string& target) {
   Bytes input(256);
   for (int i = 0; i < x.lanes; ++i) {
     put(x, input, 0, i, x.a[i]);
@@ -119,6 +118,10 @@ void check_round(const Guest& guest, const std::vector<Law>& laws, const Operand
   const Bytes output = outcome.words<std::uint8_t>(1);
   for (std::size_t law = 0; law < laws.size(); ++law) {
     if (!laws[law].applies(x)) continue;
+    const bool assumed = std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
+      return is_assumption(finding) && finding.place.line == law + 1;
+    });
+    table.note("`" + laws[law].function + "`", target, signless(x.type), assumed);
     for (int lane = 0; lane < x.lanes; ++lane) {
       const double actual = get(x, output, 128 * law, lane);
       const double expected = laws[law].lane(x, lane).value_or(actual);
@@ -145,18 +148,20 @@ double Shape::saturated(double value) const {
   return std::clamp(value, lowest, lowest + std::ldexp(1, bits) - 1);
 }
 
-void check_laws(const std::vector<Law>& laws) {
+void check_laws(const std::string& heading, const std::vector<Law>& laws) {
+  SupportTable table(heading);
   std::vector<std::string> entries;
   for (const Shape& shape : shapes()) entries.push_back(entry_name(shape));
   std::mt19937 random(1);
-  for (const Architecture target : {Architecture::aie2, Architecture::aie2p}) {
-    INFO(std::string(target == Architecture::aie2 ? "aie2" : "aie2p"));
-    const Guest guest(target, source(laws), entries);
+  for (const std::string& target : both_targets) {
+    INFO(target);
+    const Guest guest(architecture_of(target), source(laws), entries);
     for (const Shape& shape : shapes()) {
       for (int round = 0; round < 7; ++round)
-        check_round(guest, laws, operands(shape, round, random));
+        check_round(guest, laws, operands(shape, round, random), table, target);
     }
   }
+  table.check_docs();
 }
 
 }  // namespace tilesim::test

@@ -34,6 +34,7 @@ struct Operands : Shape {
 };
 
 struct Law {
+  std::string function;  ///< The one that it tests, for the docs.
   /// Gives a V, an element that stands for all lanes, or a mask, whose lanes count as 0 or 1.
   std::string expression;
   /// Lane i of the result, or nothing where that is undefined.
@@ -41,7 +42,8 @@ struct Law {
   std::function<bool(const Shape&)> applies = [](const Shape&) { return true; };
 };
 
-/// Checks every law on seeded data, on both targets.
-void check_laws(const std::vector<Law>& laws);
+/// Checks every law on seeded data, on both targets, and then the table of that heading in the
+/// docs.
+void check_laws(const std::string& heading, const std::vector<Law>& laws);
 
 }  // namespace tilesim::test

@@ -46,8 +46,22 @@ const std::vector<Family> float_families{
     {"float", "float", "accfloat", {{4, 8, 4}, {4, 1, 4}, {4, 1, 8}}},
 };
 
+const std::vector<Family> sparse_families{
+    {"uint8", "int8", "acc32", {{4, 16, 8}, {8, 16, 8}, {4, 16, 16}}},
+    {"int16", "uint8", "acc64", {{2, 16, 8}, {4, 16, 8}}},
+    {"int16", "int16", "acc64", {{2, 8, 8}, {4, 8, 8}}},
+    {"int16", "uint16", "acc32", {{2, 8, 16}}},
+    {"bfloat16", "bfloat16", "accfloat", {{4, 16, 4}, {4, 16, 8}}},
+};
+
+void about(Probes& probes, const Family& family, const std::array<int, 3>& shape) {
+  probes.about(fmt::format("`mmul` of {} × {}", signless(family.a), signless(family.b)),
+               fmt::format("{}", fmt::join(shape, "x")));
+}
+
 void add_family(Probes& probes, const Family& family) {
   for (const auto& [m, k, n] : family.shapes) {
+    about(probes, family, {m, k, n});
     const std::string element = family.sum == "accfloat" ? "float" : "int32";
     const Lanes a = probes.random(family.a, m * k), b = probes.random(family.b, k * n);
     const Lanes c = probes.random(family.sum, m * n), d = probes.random(element, m * n);
@@ -64,6 +78,49 @@ void add_family(Probes& probes, const Family& family) {
     probes.add(mmul + "(c).mul(a, b).to_accum()", {a, b, c}, tabulate(family.sum, m * n, product));
     probes.add(mmul + "(op_zero(c, yes)).mac(a, b).to_accum()", {a, b, c},
                tabulate(family.sum, m * n, product));
+  }
+}
+
+/// Each 64 bytes become a mask of those that are not zero, and then those, padded to a word.
+Lanes compressed(const std::vector<unsigned char>& bytes) {
+  Lanes stream{"uint8", {}};
+  for (std::size_t chunk = 0; chunk < bytes.size(); chunk += 64) {
+    const std::size_t mask = stream.values.size();
+    stream.values.resize(mask + 8);
+    for (int i = 0; i < 64; ++i) {
+      if (bytes[chunk + i] == 0) continue;
+      stream.values[mask + i / 8] += 1 << i % 8;
+      stream.values.push_back(bytes[chunk + i]);
+    }
+    stream.values.resize((stream.values.size() + 3) / 4 * 4);
+  }
+  stream.values.resize(512);
+  return stream;
+}
+
+void add_sparse_family(Probes& probes, const Family& family) {
+  for (const auto& [m, k, n] : family.shapes) {
+    about(probes, family, {m, k, n});
+    const Lanes a = probes.random(family.a, m * k), picks = probes.uniform("int8", k * n, 0, 4);
+    // Two matrices, by columns. Each group of four keeps two elements, or one that is picked twice.
+    Lanes b = probes.random(family.b, 2 * k * n);
+    for (int i = 0; i < b.size(); ++i) {
+      if (picks[i / 4 * 2] != i % 4 && picks[i / 4 * 2 + 1] != i % 4) b.values[i] = 0;
+    }
+    probes.add(fmt::format(R"(({{
+      sparse_vector_input_buffer_stream<{4}, {1} * {2}> stream((const {4}*)pb);
+      mmul<{0}, {1}, {2}, {3}, {4}> product;
+      product.mul(a, stream.pop());
+      product.mac(a, stream.pop());
+      product.to_accum();
+    }}))",
+                           m, k, n, family.a, family.b),
+               {a, compressed(bytes_of(b))}, tabulate(family.sum, m * n, [&](int i) {
+                 Exact sum = 0;
+                 for (int j = 0; j < k; ++j)
+                   sum += a[i / n * k + j] * (b[i % n * k + j] + b[(n + i % n) * k + j]);
+                 return sum;
+               }));
   }
 }
 
@@ -87,27 +144,27 @@ Blocks random_blocks(Probes& probes, int count) {
 
 }  // namespace
 
-TEST_CASE("API mmul computes every dense integer shape of AIE2") {
-  Probes probes("aie2");
-  for (const Family& family : aie2_families) add_family(probes, family);
-  probes.check();
-}
-
-TEST_CASE("API mmul computes every dense integer shape of AIE2P") {
-  Probes probes("aie2p");
-  for (const Family& family : aie2p_families) add_family(probes, family);
-  probes.check();
+TEST_CASE("API mmul computes every dense integer shape") {
+  sweep(SupportTable("Integer matrices"), [](Probes& probes) {
+    for (const Family& family : probes.on_aie2() ? aie2_families : aie2p_families)
+      add_family(probes, family);
+  });
 }
 
 TEST_CASE("API mmul computes every float shape") {
-  for (const std::string& target : both_targets) {
-    Probes probes(target);
+  sweep(SupportTable("Float matrices"), [](Probes& probes) {
     for (const Family& family : float_families) add_family(probes, family);
-    probes.check();
-  }
+  });
   Probes emulated("aie2p", "#define AIE_API_EMULATE_BFLOAT16_MMUL_WITH_BFP16 1");
   add_family(emulated, {"bfloat16", "bfloat16", "accfloat", {{4, 8, 8}, {8, 8, 8}}});
   emulated.check();
+}
+
+TEST_CASE("API mmul computes every sparse shape") {
+  sweep(SupportTable("Sparse matrices", "vendor source and docs"), [](Probes& probes) {
+    if (!probes.on_aie2()) return;
+    for (const Family& family : sparse_families) add_sparse_family(probes, family);
+  });
 }
 
 TEST_CASE("API bfloat16 mmul loses what its target's sequence loses") {
@@ -147,17 +204,21 @@ TEST_CASE("API block vectors stream, widen and multiply") {
   const auto vector_at = [&](int index) {
     return tabulate("accfloat", 64, [&](int i) { return many.values[64 * index + i]; });
   };
+  probes.about("`mmul` of bfp16ebs8 × bfp16ebs8", "8x8x8");
   probes.add(
       "mmul<8, 8, 8, Block>().mul(stream<64>(pa).pop(), "
       "op_transpose(stream<64>(pb).pop())).to_accum()",
       {a.bytes, b.bytes}, product(8));
+  probes.about("`mmul` of bfp16ebs8 × bfp16ebs8", "8x8x16");
   probes.add(
       "mmul<8, 8, 16, Block>().mac(stream<64>(pa).pop(), "
       "op_transpose(stream<128>(pb).pop())).to_accum()",
       {a.bytes, b.bytes}, product(16));
+  probes.about("`mmul` of bfloat16 × bfp16ebs8", "8x8x8");
   probes.add(
       "mmul<8, 8, 8, bfloat16, Block>().mac(a, op_transpose(stream<64>(pb).pop())).to_accum()",
       {{"bfloat16", a.values.values}, b.bytes}, product(8));
+  probes.about("`block_vector_input_buffer_stream`", "yes");
   probes.add("({ auto s = stream<64>(pa); unroll_times<10>([&] { s.pop(); }); wide(s.pop()); })",
              {many.bytes}, vector_at(10));
   probes.add("({ auto s = stream<64>(pa); s.seek(8 * yes); wide(s.pop()); })", {many.bytes},
@@ -168,6 +229,15 @@ TEST_CASE("API block vectors stream, widen and multiply") {
       "({ auto s = stream<64>(pa); dims_2d_t d(1, 0, 6); s.pop_seek(d); s.pop_seek(d); "
       "wide(s.pop()); })",
       {many.bytes}, vector_at(8));
+  probes.about("`make_tensor_buffer_stream`", "yes");
+  probes.add(R"(({
+    auto s = make_tensor_buffer_stream((const Block*)pa,
+        make_tensor_descriptor<Block, 64>(tensor_dim(2, 0), tensor_dim(2, 8)));
+    s.pop(), s.pop(), s.pop();
+    wide(s.pop());
+  }))",
+             {many.bytes}, vector_at(8));
+  probes.about("`block_vector_output_buffer_stream`", "yes");
   probes.add(R"(({
     alignas(64) static uint8 buffer[256];
     block_vector_output_buffer_stream<Block, 64> out((Block*)buffer);
@@ -175,25 +245,9 @@ TEST_CASE("API block vectors stream, widen and multiply") {
     wide(stream<128>(buffer).pop().extract<64>(1));
   }))",
              {vector_at(3)}, vector_at(3));
-  probes.check();
-}
-
-TEST_CASE("API vector streams copy in order") {
-  for (const std::string& target : both_targets) {
-    Probes probes(target);
-    const Lanes a = probes.random("int16", 64);
-    probes.add(R"(({
-      alignas(64) static int16 buffer[32];
-      vector_input_buffer_stream<int16, 16> aligned(pa + 16);
-      unaligned_vector_input_buffer_stream<int16, 16> unaligned(pa + 3);
-      vector_output_buffer_stream<int16, 16> out(buffer);
-      aligned.pop(), unaligned.pop();
-      out << aligned << unaligned;
-      load_v<32>(buffer);
-    }))",
-               {a}, tabulate("int16", 32, [&](int i) { return i < 16 ? a[32 + i] : a[3 + i]; }));
-    probes.check();
-  }
+  SupportTable table("Block vectors");
+  probes.check(&table);
+  table.check_docs();
 }
 
 }  // namespace tilesim::test

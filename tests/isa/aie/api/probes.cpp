@@ -3,12 +3,10 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-
-#include "sim/errors.hpp"
-#include "tests/support/guest.hpp"
 
 namespace tilesim::test {
 namespace {
@@ -46,22 +44,16 @@ std::string guest_type(const Lanes& lanes) {
                      lanes.type, lanes.size());
 }
 
-/// Appends the lanes, and padding up to the next aligned address.
-void append(std::vector<unsigned char>& bytes, const Lanes& lanes) {
-  const Format format = format_of(lanes.type);
-  const std::size_t start = bytes.size();
-  bytes.resize(start + (lanes.size() * format.bits + 511) / 512 * 64);
-  for (int bit = 0; bit < lanes.size() * format.bits; bit += 4) {
-    bytes[start + bit / 8] |= (encode(format, lanes[bit / format.bits]) >> bit % format.bits & 15)
-                              << bit % 8;
-  }
-}
-
-Architecture architecture_of(const std::string& target) {
-  return target == "aie2" ? Architecture::aie2 : Architecture::aie2p;
-}
-
 }  // namespace
+
+std::vector<unsigned char> bytes_of(const Lanes& lanes) {
+  const Format format = format_of(lanes.type);
+  std::vector<unsigned char> bytes((lanes.size() * format.bits + 7) / 8);
+  for (int bit = 0; bit < lanes.size() * format.bits; bit += 4)
+    bytes[bit / 8] |= (encode(format, lanes[bit / format.bits]) >> bit % format.bits & 15)
+                      << bit % 8;
+  return bytes;
+}
 
 Lanes tabulate(const std::string& type, int count, const std::function<Exact(int)>& lane) {
   Lanes lanes{type, {}};
@@ -85,14 +77,15 @@ Lanes Probes::uniform(const std::string& type, int count, double low, double hig
 }
 
 void Probes::add(const std::string& expression, const std::vector<Lanes>& inputs, Lanes expected,
-                 double relative) {
-  Probe probe{expression, std::move(expected), relative, {}};
+                 double relative, double absolute) {
+  Probe probe{subject_, expression, std::move(expected), relative, absolute, {}};
   std::string declarations;
   for (char name = 'a'; const Lanes& input : inputs) {
     declarations +=
         fmt::format("auto* p{0} = (const {1}*)(in + {2}); auto& {0} = *(const {3}*)p{0};\n", name++,
                     input.type, probe.input.size(), guest_type(input));
-    append(probe.input, input);
+    std::ranges::copy(bytes_of(input), std::back_inserter(probe.input));
+    probe.input.resize((probe.input.size() + 63) / 64 * 64);
     probe.expression += " | " + guest_type(input);
   }
   // `yes` is a flag that the optimiser cannot know.
@@ -106,7 +99,8 @@ void Probes::add(const std::string& expression, const std::vector<Lanes>& inputs
   probes_.push_back(std::move(probe));
 }
 
-void Probes::check() const {
+void Probes::check(SupportTable* table) const {
+  if (probes_.empty()) return;
   std::vector<std::string> entries(probes_.size());
   for (std::size_t i = 0; i < entries.size(); ++i) entries[i] = fmt::format("probe{}", i);
   const Guest guest(architecture_of(target_),
@@ -127,6 +121,11 @@ void Probes::check() const {
              finding.trap.id != "inexact-add"));
     }
 
+    if (table != nullptr) {
+      table->note(probe.subject.functions, target_, probe.subject.form,
+                  std::ranges::any_of(outcome.findings, is_assumption));
+    }
+
     const std::vector<std::uint8_t> bytes = outcome.words<std::uint8_t>(1);
     std::string first_wrong;
     for (int i = 0; i < probe.expected.size() && first_wrong.empty(); ++i) {
@@ -136,7 +135,7 @@ void Probes::check() const {
       const Exact want =
           format.is_float ? probe.expected[i] : decode(format, encode(format, probe.expected[i]));
       if (!(std::abs(static_cast<double>(got - want)) <=
-            probe.relative * std::abs(static_cast<double>(want)))) {
+            probe.absolute + probe.relative * std::abs(static_cast<double>(want)))) {
         first_wrong = fmt::format("lane {} is {}, not {}", i, static_cast<double>(got),
                                   static_cast<double>(want));
       }
@@ -145,14 +144,14 @@ void Probes::check() const {
   }
 }
 
-std::string refusal_of(const std::string& target, const std::string& body) {
-  try {
-    const Guest guest(architecture_of(target),
-                      "#include <aie_api/aie.hpp>\nextern \"C\" void kernel() {" + body + "}");
-    return "";
-  } catch (const CannotBuild& refusal) {
-    return refusal.what();
+void sweep(SupportTable table, const std::function<void(Probes&)>& add,
+           const std::string& preamble) {
+  for (const std::string& target : both_targets) {
+    Probes probes(target, preamble);
+    add(probes);
+    probes.check(&table);
   }
+  table.check_docs();
 }
 
 }  // namespace tilesim::test

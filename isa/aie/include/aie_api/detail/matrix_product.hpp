@@ -180,7 +180,8 @@ template <Tiling T, class Result, class A, class B>
 TILESIM_INLINE Result product_by_rows(const A& a, const B& b, Controls c, const auto&... sum) {
   constexpr unsigned lanes = std::max(T.n, 8U);
   using Row = accum<typename Result::value_type, lanes>;
-  return from_pieces<Result, T.n>([&](unsigned m) {
+  Result result;
+  repeat<0, T.m>([&](unsigned m) {
     const auto term = [&](unsigned k, Controls controls,
                           const auto&... so_far) __attribute__((always_inline)) {
       return elementwise_product<Row>(a.get(m * T.k + k),
@@ -188,9 +189,10 @@ TILESIM_INLINE Result product_by_rows(const A& a, const B& b, Controls c, const 
                                       controls, so_far...);
     };
     Row row = term(0, c, sum.template extract<T.n>(m).template grow<lanes>()...);
-    unroll_for<unsigned, 1, T.k>([&](unsigned k) { row = term(k, c.continued(), row); });
-    return row;
+    repeat<1, T.k>([&](unsigned k) { row = term(k, c.continued(), row); });
+    result.insert(m, row.template extract<T.n>(0));
   });
+  return result;
 }
 
 /// Chunks of `a` and `b` in turn.

@@ -176,7 +176,8 @@ inline constexpr MatrixShape matrix_shapes[] = {
 /// The tiling of a shape, or one with no rows if the target has none.
 template <class A, class B, class Tag>
 constexpr Tiling find_tiling(unsigned m, unsigned k, unsigned n) {
-  constexpr bool floats = is_floating_point_v<Tag>;
+  // As in AMD's API, only the width of the tag counts.
+  constexpr bool floats = is_floating_point_v<A> || BlockType<A>;
   Tiling found{};
   if constexpr (BlockType<B>) {
 #if __AIE_ARCH__ == 21
@@ -186,7 +187,7 @@ constexpr Tiling find_tiling(unsigned m, unsigned k, unsigned n) {
     if (eights && m == 8 && k == 8 && n == 16 && std::is_same_v<A, B>)
       return {m, k, n, on(4, 8, 16)};
 #endif
-  } else if constexpr (Factors<A, B> && floats == is_floating_point_v<A> &&
+  } else if constexpr (Factors<A, B> && (!floats || accum_bits_v<Tag> == 32) &&
                        ComplexTag<Tag> == ComplexType<A> && !(floats && ComplexType<A>)) {
     constexpr Numbers wanted = ComplexType<B>   ? Numbers::complex
                                : ComplexType<A> ? Numbers::complex_by_real

@@ -150,6 +150,22 @@ TILESIM_INLINE Acc from_pieces(auto piece) {
   return result;
 }
 
+/// The low 32 bits of 32 products of 32- by 16-bit lanes, which only AIE2 has.
+TILESIM_INLINE accum<acc32, 32> low_word_product(const auto& a, const auto& b, Controls c,
+                                                 const auto&... sum) {
+#if __AIE_ARCH__ == 20
+  const auto low = a.template extract<16>(0).to_native(),
+             high = a.template extract<16>(1).to_native();
+  const int negated = c.subtract != c.negate;
+  if constexpr (sizeof...(sum) == 0) {
+    return ::mul_elem_32_conf(low, high, c.a_signed, b.to_native(), c.b_signed, negated);
+  } else {
+    return ::mac_elem_32_conf(low, high, c.a_signed, b.to_native(), c.b_signed, sum.to_native()...,
+                              c.zero_sum, 0, negated, c.negate_sum);
+  }
+#endif
+}
+
 /// a * b, lane by lane. Each factor is a vector or an element.
 template <Accum Acc, class A, class B>
 TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
@@ -159,7 +175,9 @@ TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const
   static_assert(Acc::is_floating_point() == is_floating_point_v<TA> && a_bits > 4 &&
                     !ComplexType<TA> && !ComplexType<TB> &&
                     (Acc::is_floating_point() ||
-                     (Acc::accum_bits() == 32 ? a_bits < 32 && b_bits < 32 : a_bits + b_bits > 16)),
+                     (Acc::accum_bits() == 32
+                          ? a_bits + b_bits <= (tilesim::is_aie2 && Acc::size() <= 32 ? 48 : 32)
+                          : a_bits + b_bits > 16)),
                 "these element types cannot be multiplied into this accumulator");
 
   if constexpr (a_bits < b_bits && !(b_bits == 16 && Acc::accum_bits() == 32)) {
@@ -170,6 +188,10 @@ TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const
   } else if constexpr (b_bits < a_bits && b_bits < 16) {
     const bool sign = Acc::accum_bits() == 32 ? is_signed_v<TB> : c.b_signed;
     return elementwise_product<Acc>(a, unpacked(b, sign), c, sum...);
+  } else if constexpr (!Acc::is_floating_point() && a_bits == 32 && Acc::accum_bits() == 32) {
+    return low_word_product(factor_piece<32>(a, 0), factor_piece<32>(b, 0), c,
+                            sum.template grow<32>()...)
+        .template extract<Acc::size()>(0);
   } else {
     constexpr Shape shape = elementwise_shape<TA, typename Acc::value_type, Acc::size()>();
     constexpr unsigned lanes = shape.outputs();
@@ -218,11 +240,14 @@ TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const
 
   const auto [a_re, a_im] = factor_components<lanes>(a);
   const auto [b_re, b_im] = factor_components<lanes>(b);
-  auto re = term(a_re, b_re, c, false, components(sum.template grow<lanes>()).first...);
-  auto im =
-      complex_a
-          ? term(a_im, b_re, c, c.a_conjugate, components(sum.template grow<lanes>()).second...)
-          : term(a_re, b_im, c, c.b_conjugate, components(sum.template grow<lanes>()).second...);
+  auto [re, im] = [&](const auto&... parts) __attribute__((always_inline)) {
+    auto real = term(a_re, b_re, c, false, parts.first...);
+    if constexpr (complex_a) {
+      return std::pair{real, term(a_im, b_re, c, c.a_conjugate, parts.second...)};
+    } else {
+      return std::pair{real, term(a_re, b_im, c, c.b_conjugate, parts.second...)};
+    }
+  }(components(sum.template grow<lanes>())...);
   if constexpr (complex_a && complex_b) {
     re = term(a_im, b_im, c.continued(), c.a_conjugate == c.b_conjugate, re);
     im = term(a_re, b_im, c.continued(), c.b_conjugate, im);

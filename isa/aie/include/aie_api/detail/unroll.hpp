@@ -27,6 +27,14 @@ TILESIM_INLINE constexpr void unroll(Body& body, tilesim::Indices<int, I...>) {
   }
 }
 
+/// Leaves the unrolling to the optimiser, which then inlines and simplifies a large body only once.
+template <unsigned Start, unsigned End>
+TILESIM_INLINE void repeat(auto&& body) {
+#pragma clang loop unroll(full)
+  for (unsigned i = Start; i < End; ++i) [[clang::always_inline]]
+    body(i);
+}
+
 }  // namespace detail
 
 /// Calls `body` with each index as a constant, or with nothing if it takes nothing.

@@ -1,0 +1,76 @@
+// What AMD's headers do not compile must not compile here, or a kernel that passes would not build.
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "sim/errors.hpp"
+#include "tests/support/guest.hpp"
+
+namespace tilesim::test {
+namespace {
+
+struct Refusal {
+  std::string expression, reason;
+};
+
+/// The compiler stops after ten errors, so give it no more than that at a time.
+void check_refused(Architecture target, const std::vector<Refusal>& refusals) {
+  std::string text =
+      "#include <aie_api/aie.hpp>\nusing namespace aie;\n"
+      "vector<int8, 32> bytes; vector<int16> v; vector<int32> words; vector<float> floats;\n"
+      "accum<acc32, 32> sum; accum<acc64, 32> wide;\n";
+  for (int i = 0; const Refusal& refusal : refusals)
+    text += fmt::format("void use{}() {{ (void)({}); }}\n", i++, refusal.expression);
+
+  std::string messages;
+  try {
+    const Guest guest(target, text + "extern \"C\" void kernel() {}");
+  } catch (const CannotBuild& error) {
+    messages = error.what();
+  }
+  for (int line = 5; const auto& [expression, reason] : refusals) {
+    INFO(expression, "\n", messages);
+    CHECK(messages.find(fmt::format("kernel.cc:{}:", line++)) != std::string::npos);
+    CHECK(messages.find(reason) != std::string::npos);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("API calls that AMD's headers lack on either target do not compile") {
+  check_refused(
+      Architecture::aie2p,
+      {
+          {"bit_and(v, int16(1))", "takes the element first"},
+          {"clamp(v, v, int16(1))", "no matching function for call to 'clamp'"},
+          {"mask<64>().to_uint32()", "no matching member function for call to 'to_uint32'"},
+          {"vector<int16, 128>().to_native()", "no native vector is this long"},
+          {"vector<cint16>()", "Peano has no complex vectors"},
+          {"negmul(op_neg(v, true), v)", "only on the second"},
+          {"mul<acc64>(bytes, int16(1))", "8-bit lanes by an element"},
+          {"sliding_mac<32, 4>(op_zero(sum, true), v, 0, v, 0)",
+           "no matching function for call to 'sliding_mac'"},
+      });
+}
+
+TEST_CASE("API calls that AMD's headers lack on AIE2 do not compile") {
+  check_refused(Architecture::aie2,
+                {
+                    {"mul<acc32>(words, 1)", "cannot be multiplied into"},
+                    {"mmul<4, 2, 8, int32>()", "no mmul of this shape"},
+                    {"aie::tanh(floats)", "no member named 'tanh'"},
+                    {"to_fixed(vector<float, 64>())", "at most 32 lanes"},
+                    {"sliding_mul_ch<4, 8, 4>(v, 0, v, 0)", "no sliding multiply by channels"},
+                });
+}
+
+TEST_CASE("API calls that AMD's headers lack on AIE2P do not compile") {
+  check_refused(Architecture::aie2p,
+                {
+                    {"mmul<4, 4, 4, int16>()", "no mmul of this shape"},
+                    {"mac(wide, v, v)", "cannot mac 8- or 16-bit lanes into acc64"},
+                    {"mul(vector<int32, 64>(), 1)", "at most 32 lanes of 32 bits"},
+                    {"sparse_vector<int8, 128>()", "no sparse loads"},
+                });
+}
+
+}  // namespace tilesim::test
