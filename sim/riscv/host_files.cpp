@@ -23,8 +23,8 @@ std::optional<fs::path> HostFiles::resolve(const std::string& name) const {
   std::error_code error;
   // A file that is yet to be made has no real path, but its folder has.
   const bool is_there = fs::exists(fs::symlink_status(path, error));
-  const fs::path real = is_there ? fs::canonical(path, error)
-                                 : fs::canonical(path.parent_path(), error) / path.filename();
+  fs::path real = is_there ? fs::canonical(path, error)
+                           : fs::canonical(path.parent_path(), error) / path.filename();
   if (error) return std::nullopt;
   const auto [in_folder, in_real] = std::ranges::mismatch(*folder_, real);
   if (in_folder != folder_->end() || in_real == real.end()) return std::nullopt;

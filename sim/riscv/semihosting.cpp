@@ -158,7 +158,7 @@ class Call {
                             ? fmemopen(features, sizeof features, "r")
                             : std::fopen(path(name).c_str(), modes[mode / 2]);
     if (opened == nullptr) throw Failure{errno};
-    std::setbuf(opened, nullptr);  // The guest buffers for itself.
+    std::setvbuf(opened, nullptr, _IONBF, 0);  // The guest buffers for itself.
     return files_.add(HostFiles::Stream(opened, &std::fclose));
   }
 
