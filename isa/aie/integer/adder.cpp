@@ -92,6 +92,10 @@ void absolute(Context&, Register& result, const Register& a, bool is_signed) {
   map(result, a, a, is_signed, [](auto x, auto) { return x > 0 ? x : difference(0, x); });
 }
 
+void complement(Context&, Register& result, const Register& a) {
+  map_as<std::uint32_t>(result, a, a, [](auto x, auto) { return ~x; });
+}
+
 void minimum(Context&, Register& result, const Register& a, const Register& b, bool is_signed) {
   map(result, a, b, is_signed, [](auto x, auto y) { return std::min(x, y); });
 }

@@ -32,6 +32,7 @@ void broadcast_128(Context&, Register& result, const Register& vector, unsigned 
 void add_or_sub(Context&, Register& result, const Register& a, const Register& b,
                 std::uint64_t subtract);
 void absolute(Context&, Register& result, const Register& a, bool is_signed);
+void complement(Context&, Register& result, const Register& a);
 void minimum(Context&, Register& result, const Register& a, const Register& b, bool is_signed);
 void maximum(Context&, Register& result, const Register& a, const Register& b, bool is_signed);
 void excess(Context&, Register& result, const Register& a, const Register& b, bool is_signed);

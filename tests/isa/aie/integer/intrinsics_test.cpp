@@ -62,6 +62,23 @@ TEST_CASE("an intrinsic of one target does not compile for the other") {
   }
 }
 
+TEST_CASE("an exclusive or takes the five instructions that Peano spells it with") {
+  for (const Architecture target : architectures) {
+    // Fifteen of them, all on one slot.
+    const auto cycles = [&](const std::string& logic) {
+      const Guest guest = with_body(target, R"(
+          v16int32 v[17], *at = (v16int32*)p;
+          v[0] = at[0], v[1] = at[1];
+          _Pragma("unroll") for (int i = 2; i < 17; ++i) v[i] = )" +
+                                                logic + R"((v[i - 1], add(v[i - 2], v[0]));
+          *at = v[16];)");
+      return guest.call({inout(std::vector<int>(32))}).cycles.at(0);
+    };
+    CHECK(cycles("bxor") >= 15 * 5);
+    CHECK(cycles("bor") < 15 * 5);
+  }
+}
+
 TEST_CASE("a stepped pointer is still held to its buffer") {
   for (const Architecture target : architectures) {
     const Guest guest = with_body(target, R"(

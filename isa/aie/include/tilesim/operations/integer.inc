@@ -23,6 +23,7 @@ OPERATION(broadcast_128, broadcast_128, pure, moves, absent,                    
 // The vector adder. The `_too` rows are the masks that come with another result.
 OPERATION(add_or_sub, add_or_sub,     pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
 OPERATION(abs,        absolute,       pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
+OPERATION(bneg,       complement,     pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
 OPERATION(min,        minimum,        pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
 OPERATION(max,        maximum,        pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
 OPERATION(maxdiff,    excess,         pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())

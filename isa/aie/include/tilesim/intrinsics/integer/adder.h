@@ -64,17 +64,18 @@
   }                                                                                     \
   TILESIM_INLINE V bneg_ltz(V a, bool sign, Mask& mask) {                               \
     mask = sign ? tilesim::op::lt_too<Mask>(a, V{}, 1) : 0;                             \
-    return ~a;                                                                          \
+    return tilesim::op::bneg<V>(a);                                                     \
   }                                                                                     \
   TILESIM_INLINE V bneg_ltz(V a, Mask& mask) {                                          \
     return bneg_ltz(a, tilesim::has_signed_lanes<V>, mask);                             \
   }
 
+// There is no exclusive or, so Peano's takes five instructions.
 #define TILESIM_LOGIC(V, Bits)                                       \
   TILESIM_INLINE V band(V a, V b) { return (V)((Bits)a & (Bits)b); } \
   TILESIM_INLINE V bor(V a, V b) { return (V)((Bits)a | (Bits)b); }  \
-  TILESIM_INLINE V bxor(V a, V b) { return (V)((Bits)a ^ (Bits)b); } \
-  TILESIM_INLINE V bneg(V a) { return (V) ~(Bits)a; }
+  TILESIM_INLINE V bneg(V a) { return tilesim::op::bneg<V>(a); }     \
+  TILESIM_INLINE V bxor(V a, V b) { return bor(band(a, bneg(b)), band(bneg(a), b)); }
 
 #define TILESIM_BOTH_SIGNS(Signed, Unsigned, Mask) \
   TILESIM_ADDER(Signed, Unsigned, Mask)            \
