@@ -239,7 +239,9 @@ std::string helper_routine(const Instruction& instruction) {
     // A narrow division by a constant becomes a multiply, whose whole product fits a register.
     const bool is_narrow = instruction.getType()->getScalarSizeInBits() <= 16;
     Value* divisor = instruction.getOperand(1);
-    if (match(divisor, m_Power2()) || (is_narrow && match(divisor, m_ImmConstant()))) return "";
+    // LLVM's GlobalISel has shifts for every power of two but a signed remainder's.
+    const bool shifts = match(divisor, m_Power2()) && instruction.getOpcode() != Instruction::SRem;
+    if (shifts || (is_narrow && match(divisor, m_ImmConstant()))) return "";
   }
 
   const std::string to = mode_of(instruction.getType());

@@ -89,10 +89,18 @@ struct FailedPragmaCollector : llvm::DiagnosticHandler {
   std::vector<FailedPragma> failed;
 };
 
-// Peano simplifies a function before it must inline it, or restrict would be lost on the way. The
-// same is had by inlining our own headers first.
+// Peano simplifies even an always_inline function before it inlines it, which keeps restrict and
+// unrolls loops while they are small. So the user's lose the attribute until their own turn comes.
+constexpr llvm::StringLiteral inline_later = "tilesim.inline_later";
+
+struct RestoreAlwaysInline : llvm::PassInfoMixin<RestoreAlwaysInline> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager&) {
+    if (function.hasFnAttribute(inline_later)) function.addFnAttr(llvm::Attribute::AlwaysInline);
+    return llvm::PreservedAnalyses::all();
+  }
+};
+
 void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
-  std::vector<llvm::Function*> held_back;
   for (llvm::Function& function : module) {
     // Each returned struct would leave a restrict scope behind, which says nothing of the kernel.
     if (!is_users(function) && function.hasParamAttribute(0, llvm::Attribute::StructRet)) {
@@ -100,7 +108,7 @@ void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& ana
     }
     if (is_users(function) && function.hasFnAttribute(llvm::Attribute::AlwaysInline)) {
       function.removeFnAttr(llvm::Attribute::AlwaysInline);
-      held_back.push_back(&function);
+      function.addFnAttr(inline_later);
     }
   }
   llvm::ModulePassManager passes;
@@ -108,7 +116,6 @@ void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& ana
       llvm::createModuleToFunctionPassAdaptor(llvm::SROAPass(llvm::SROAOptions::ModifyCFG)));
   passes.addPass(llvm::AlwaysInlinerPass());
   passes.run(module, analyses);
-  for (llvm::Function* function : held_back) function->addFnAttr(llvm::Attribute::AlwaysInline);
 }
 
 void set_peano_options() {
@@ -136,6 +143,10 @@ std::vector<FailedPragma> optimise(llvm::Module& module, aie::Architecture targe
   builder.registerPeepholeEPCallback(
       [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) {
         passes.addPass(RemoveProvedChecks());
+      });
+  builder.registerScalarOptimizerLateEPCallback(
+      [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(RestoreAlwaysInline());
       });
 
   llvm::LoopAnalysisManager loops;

@@ -15,13 +15,13 @@ using Kind = MachineInstruction::Kind;
 constexpr File wide_files[] = {File::vector, File::accumulator};
 
 // Registers are counted in their smallest named parts.
-int parts_of(const Value& value, File file) {
-  return value.file == file ? (value.bytes + issue::part_bytes(file) - 1) / issue::part_bytes(file)
-                            : 0;
+int parts_of(const Value& value, File file, aie::Architecture target) {
+  const unsigned part = issue::registers(file, target).part_bytes;
+  return value.file == file ? (value.bytes + part - 1) / part : 0;
 }
 int capacity(File file, aie::Architecture target) {
-  return issue::register_count(file, target) * issue::register_bytes(file, target) /
-         issue::part_bytes(file);
+  const issue::RegisterFile registers = issue::registers(file, target);
+  return registers.count * registers.bytes / registers.part_bytes;
 }
 
 bool is_invariant(const MachineBlock& block, unsigned value) {
@@ -66,7 +66,7 @@ class Spiller {
       const std::vector<Input> inputs = instruction.inputs;
       for (const Input& input : inputs) {
         if (block_.values[input.value].file == file_ && !held_.contains(input.value)) {
-          make_room(parts_of(block_.values[input.value], file_), inputs);
+          make_room(parts_of(block_.values[input.value], file_, target_), inputs);
           reload(input.value);
         }
       }
@@ -82,7 +82,7 @@ class Spiller {
         if (readers_[input.value].empty()) release(input.value);
       }
       if (instruction.output && !readers_[*instruction.output].empty()) {
-        make_room(parts_of(block_.values[*instruction.output], file_), {});
+        make_room(parts_of(block_.values[*instruction.output], file_, target_), {});
         hold(*instruction.output, {*instruction.output});
       }
       block_.code.push_back(std::move(instruction));
@@ -98,11 +98,11 @@ class Spiller {
     if (block_.values[value].file != file_) return;
     held_.insert(value);
     names_[value] = std::move(names);
-    used_ += parts_of(block_.values[value], file_);
+    used_ += parts_of(block_.values[value], file_, target_);
   }
 
   void release(unsigned value) {
-    if (held_.erase(value) != 0) used_ -= parts_of(block_.values[value], file_);
+    if (held_.erase(value) != 0) used_ -= parts_of(block_.values[value], file_, target_);
     if (!saved_[value].empty() && readers_[value].empty()) {
       saved_bytes_ -= block_.values[value].bytes;
       saved_[value].clear();
@@ -185,7 +185,8 @@ void share_file(const MachineBlock& block, File file, aie::Architecture target, 
   std::vector<bool> is_carried(block.values.size());
   std::vector<std::deque<unsigned>> readers = readers_of(block);
   const auto give = [&](unsigned value) {
-    for (int part = parts_of(block.values[value], file); part > 0 && !free.empty(); --part) {
+    for (int part = parts_of(block.values[value], file, target); part > 0 && !free.empty();
+         --part) {
       homes[value].push_back(free.front());
       free.pop_front();
     }
@@ -226,11 +227,28 @@ void share_file(const MachineBlock& block, File file, aie::Architecture target, 
   }
 }
 
+// The cycle in which a loop last reads each value, or INT_MIN.
+std::vector<int> last_reads(const MachineBlock& block, std::span<const int> cycles, int ii) {
+  std::vector<int> last_read(block.values.size(), INT_MIN);
+  for (unsigned index = 0; index < block.code.size(); ++index) {
+    for (const auto [value, stage] : block.code[index].inputs) {
+      const int read = cycles[index] + stage - 1;
+      last_read[value] = std::max(last_read[value], read);
+      for (const unsigned source : block.values[value].carried_from) {
+        last_read[source] = std::max(last_read[source], read + ii);
+      }
+    }
+  }
+  return last_read;
+}
+
 }  // namespace
 
 unsigned spill(MachineBlock& block, aie::Architecture target) {
   unsigned bytes = 0;
-  for (const File file : wide_files) {
+  // Scalars go first, since the stack slots of the others are scalar tokens.
+  for (const File file :
+       {File::scalar, File::load_fifo, File::store_fifo, File::vector, File::accumulator}) {
     Spiller spiller(block, file, target);
     bytes += spiller.run();
     for (const unsigned value : spiller.evicted_invariants)
@@ -249,20 +267,11 @@ bool fits_registers(const MachineBlock& block, aie::Architecture target,
                     std::span<const int> cycles, int ii) {
   // A register is taken from when its value lands until its last reader has it.
   const std::vector<int> producers = block.producers();
-  std::vector<int> last_read(block.values.size(), INT_MIN);
-  for (unsigned index = 0; index < block.code.size(); ++index) {
-    for (const auto [value, stage] : block.code[index].inputs) {
-      const int read = cycles[index] + stage - 1;
-      last_read[value] = std::max(last_read[value], read);
-      for (const unsigned source : block.values[value].carried_from) {
-        last_read[source] = std::max(last_read[source], read + ii);
-      }
-    }
-  }
+  const std::vector<int> last_read = last_reads(block, cycles, ii);
   for (const File file : wide_files) {
     std::vector<int> used(ii);
     for (unsigned value = 0; value < block.values.size(); ++value) {
-      const int parts = parts_of(block.values[value], file);
+      const int parts = parts_of(block.values[value], file, target);
       if (last_read[value] == INT_MIN || (producers[value] < 0 && !is_invariant(block, value)))
         continue;
       const int written = producers[value] < 0 ? last_read[value] - ii + 1
@@ -275,6 +284,20 @@ bool fits_registers(const MachineBlock& block, aie::Architecture target,
     if (std::ranges::max(used) > capacity(file, target)) return false;
   }
   return true;
+}
+
+unsigned stage_copies(const MachineBlock& block, std::span<const int> cycles, int ii) {
+  const std::vector<int> last_read = last_reads(block, cycles, ii);
+  unsigned copies = 0;
+  for (unsigned index = 0; index < block.code.size(); ++index) {
+    const MachineInstruction& writer = block.code[index];
+    if (!writer.output || writer.issue.slots == aie::slot::none) continue;
+    const int landed = cycles[index] + writer.issue.latency;
+    if (last_read[*writer.output] < landed) continue;
+    const unsigned moves = (block.values[*writer.output].bytes + 63) / 64;
+    copies += (last_read[*writer.output] - landed) / ii * moves;
+  }
+  return copies;
 }
 
 }  // namespace tilesim::schedule

@@ -1,7 +1,7 @@
 #include "sim/schedule/block_builder.hpp"
 
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Instructions.h>
 
 #include "sim/schedule/issue_classes.hpp"
 #include "sim/schedule/register_files.hpp"
@@ -16,6 +16,11 @@ unsigned BlockBuilder::bytes_of(const llvm::Value& value) {
 
 BlockBuilder::Pieces BlockBuilder::pieces_of(const llvm::Value& value) {
   if (const auto known = pieces_.find(&value); known != pieces_.end()) return known->second;
+  // Peano sinks a constant offset from another block into the accesses that use it.
+  const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&value);
+  if (address != nullptr && address->hasAllConstantIndices()) {
+    return pieces_of(*address->getPointerOperand());
+  }
   const unsigned bytes = bytes_of(value);
   const auto* constant = llvm::dyn_cast<llvm::Constant>(&value);
   if (bytes == 0 || (constant != nullptr && bytes <= 8)) return {};
@@ -71,7 +76,9 @@ BlockBuilder::Pieces BlockBuilder::emit(MachineInstruction instruction, File fil
 
 BlockBuilder::Pieces BlockBuilder::add_value(File file, unsigned bytes,
                                              const llvm::Value* live_in) {
-  const int value = block.add_value({file, bytes, live_in});
+  // The IR follows a FIFO by a count alone.
+  const unsigned room = file >= File::load_fifo ? issue::registers(file, target_).bytes : bytes;
+  const int value = block.add_value({file, room, live_in});
   Pieces pieces;
   for (unsigned at = 0; at < bytes; at += piece_bytes) pieces.push_back({value, at / piece_bytes});
   return pieces;
@@ -80,7 +87,7 @@ BlockBuilder::Pieces BlockBuilder::add_value(File file, unsigned bytes,
 // The allocator can put a value anywhere, but only whole, and only once.
 bool BlockBuilder::is_in_place(const Pieces& pieces, unsigned position, File file) const {
   const Piece piece = pieces[position];
-  const unsigned register_pieces = issue::register_bytes(file, target_) / piece_bytes;
+  const unsigned register_pieces = issue::registers(file, target_).bytes / piece_bytes;
   const unsigned span = std::min({register_pieces, static_cast<unsigned>(pieces.size()),
                                   std::max(block.values[piece.value].bytes / piece_bytes, 1U)});
   const auto* register_start = pieces.begin() + position / register_pieces * register_pieces;

@@ -50,6 +50,7 @@ class Fuser {
       widen_on_load(instruction);
       narrow_on_store(instruction);
       shuffle_on_broadcast(instruction);
+      add_on_multiply(instruction);
     }
     std::erase_if(block_.code,
                   [](const MachineInstruction& gone) { return gone.origin == nullptr; });
@@ -124,6 +125,21 @@ class Fuser {
     shuffle.name = "broadcast+shuffle";
     shuffle.inputs = broadcasts.front()->inputs;
     broadcasts.front()->origin = nullptr;
+  }
+
+  // The multiplier takes up to two accumulators. Floats are left, since their order changes bits.
+  void add_on_multiply(MachineInstruction& add) {
+    if (add.name != "add_acc") return;
+    for (const Input sum : add.inputs) {
+      if (producers_[sum.value] < 0 || reads_[sum.value] != 1) continue;
+      MachineInstruction& multiply = block_.code[producers_[sum.value]];
+      if (multiply.name != "mul" && multiply.name != "mac") continue;
+      add.name = multiply.name + "+add_acc";
+      std::erase_if(add.inputs, [&](const Input& input) { return input.value == sum.value; });
+      add.inputs.insert(add.inputs.end(), multiply.inputs.begin(), multiply.inputs.end());
+      multiply.origin = nullptr;
+      return;
+    }
   }
 
   MachineBlock& block_;

@@ -15,7 +15,8 @@ class Value;
 // Machine code, as far as timing needs to know it.
 namespace tilesim::schedule {
 
-enum class File { scalar, vector, accumulator };
+/// General and pointer registers count as one file. A FIFO holds the state of one bfp16 stream.
+enum class File { scalar, vector, accumulator, load_fifo, store_fifo };
 
 struct Value {
   File file = File::scalar;
@@ -32,6 +33,8 @@ struct Input {
   unsigned value;
   std::uint8_t stage = 1;  ///< When it is read.
 };
+
+inline constexpr std::uint8_t plain_memory_stage = 5;
 
 struct MachineInstruction {
   enum class Kind {
@@ -55,9 +58,9 @@ struct MachineInstruction {
   std::vector<Input> inputs = {};
   std::optional<unsigned> output = {};
 
-  const llvm::Value* object = nullptr;  ///< What a load reads from, where that is known.
-  std::uint8_t memory_stage = 5;        ///< When it reads or writes memory.
-  std::uint32_t callee_cycles = 0;      ///< Of a runtime routine, which has no blocks of its own.
+  const llvm::Value* object = nullptr;             ///< What a load reads from, where that is known.
+  std::uint8_t memory_stage = plain_memory_stage;  ///< When it reads or writes memory.
+  std::uint32_t callee_cycles = 0;  ///< Of a runtime routine, which has no blocks of its own.
 
   [[nodiscard]] bool writes_memory() const {
     return kind == Kind::store || kind == Kind::narrow_store;

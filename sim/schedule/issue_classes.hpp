@@ -12,6 +12,8 @@ inline constexpr aie::Issue scalar{slot::alu, 1};
 inline constexpr aie::Issue add_immediate{slot::alu | slot::mv, 1};
 inline constexpr aie::Issue scalar_multiply{slot::alu, 2};
 inline constexpr aie::Issue scalar_move{slot::mv, 1};
+inline constexpr aie::Issue scalar_constant{slot::lda | slot::alu | slot::mv, 1};
+inline constexpr aie::Issue clear_accumulator{slot::vec, 5};
 inline constexpr aie::Issue pointer_add{slot::lda | slot::ldb | slot::st, 1};
 inline constexpr aie::Issue load_a{slot::lda, 7};  ///< Of a scalar, or into an accumulator.
 inline constexpr aie::Issue vector_load{slot::lda | slot::ldb, 7};
@@ -31,15 +33,21 @@ inline constexpr std::uint8_t narrow_store_data_stage = 7;
 inline constexpr std::uint8_t narrow_store_memory_stage = 11;
 inline constexpr int narrow_store_distance = 7;
 
-/// The smallest part of a register that has a name, and the whole of a register.
-constexpr unsigned part_bytes(File file) { return file == File::vector ? 32 : 64; }
-constexpr unsigned register_bytes(File file, aie::Architecture target) {
-  if (file == File::vector) return 64;
-  return target == aie::Architecture::aie2 ? 128 : 256;
-}
-constexpr unsigned register_count(File file, aie::Architecture target) {
-  if (file == File::vector) return 12;
-  return target == aie::Architecture::aie2 ? 9 : 5;
+struct RegisterFile {
+  unsigned count;
+  unsigned bytes;       ///< Of a whole register.
+  unsigned part_bytes;  ///< Of the smallest part of one that has a name.
+};
+
+constexpr RegisterFile registers(File file, aie::Architecture target) {
+  switch (file) {
+    case File::scalar: return {32 + 8, 4, 4};
+    case File::vector: return {12, 64, 32};
+    case File::load_fifo: return {2, 128, 128};
+    case File::store_fifo: return {1, 128, 128};
+    case File::accumulator: break;
+  }
+  return target == aie::Architecture::aie2 ? RegisterFile{9, 128, 64} : RegisterFile{5, 256, 64};
 }
 
 }  // namespace tilesim::schedule::issue

@@ -143,7 +143,7 @@ class Pipeliner {
         note_limit();
         continue;
       }
-      return schedule;
+      return with_copies(*schedule);
     }
     if (!facts_.is_zero_overhead) return std::nullopt;
 
@@ -158,6 +158,17 @@ class Pipeliner {
       note_limit();
     }
     return std::nullopt;
+  }
+
+  // Peano adds these copies after it has chosen the stages, so they can only lengthen the II.
+  LoopSchedule with_copies(const LoopSchedule& chosen) {
+    MachineBlock copying = block_;
+    copying.code.insert(copying.code.end(), stage_copies(block_, chosen.cycles, chosen.ii),
+                        {"move", nullptr, issue::vector_move});
+    const int ii = resource_bound(copying).ii;
+    if (ii <= chosen.ii) return chosen;
+    limit_ = Bound::Kind::registers;
+    return attempt(edges_, ii, Which::before_allocation).value_or(chosen);
   }
 
   // Why the II just below the final one was turned down.

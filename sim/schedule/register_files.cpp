@@ -34,6 +34,21 @@ std::optional<File> file_written(const llvm::Value& value, aie::Architecture tar
   return accumulates ? File::accumulator : File::vector;
 }
 
+// The count of what a FIFO holds stands for the FIFO.
+File narrow_file_of(const llvm::Value& value) {
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(&value);
+  if (phi != nullptr) {
+    for (const llvm::Value* source : phi->incoming_values()) {
+      if (llvm::isa<llvm::PHINode>(source)) continue;
+      if (const File file = narrow_file_of(*source); file != File::scalar) return file;
+    }
+  } else if (const aie::Operation* row = compile::operation_of(value)) {
+    if (row->name == "fifo_fill" || row->name == "fifo_held_after_pop") return File::load_fifo;
+    if (row->name == "fifo_held_after_push") return File::store_fifo;
+  }
+  return File::scalar;
+}
+
 }  // namespace
 
 bool moves_whole_halves(const llvm::Instruction& instruction) {
@@ -65,7 +80,7 @@ std::optional<File> file_wanted(const llvm::Use& operand, aie::Architecture targ
 }
 
 File file_of(const llvm::Value& value, aie::Architecture target) {
-  if (!is_wide(value)) return File::scalar;
+  if (!is_wide(value)) return narrow_file_of(value);
   llvm::SetVector<const llvm::Value*> sources;
   sources.insert(&value);
   for (std::size_t next = 0; next < std::min(sources.size(), max_visits); ++next) {

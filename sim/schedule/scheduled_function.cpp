@@ -212,18 +212,29 @@ class FunctionScheduler {
     return first_read;
   }
 
+  // How many bundles of `next` pass before it touches memory.
+  int memory_grace(const BasicBlock& next) const {
+    const auto found = done_.find(&next);
+    if (found == done_.end()) return 0;
+    const ScheduledBlock& scheduled = found->second;
+    int first_access = scheduled.length;
+    for (unsigned index = 0; index < scheduled.cycles.size(); ++index) {
+      if (!scheduled.block.code[index].uses_memory()) continue;
+      first_access = std::min(first_access, std::max(scheduled.cycles[index], 0));
+    }
+    return first_access;
+  }
+
   int needed_length(const BasicBlock& block, const ScheduledBlock& scheduled) const {
-    // Work that the next loop does not wait for can go into the gaps of its prologue.
-    const ScheduledBlock* after = scheduled_loop(block.getSingleSuccessor());
-    const int prologue = after != nullptr ? (after->loop->stages() - 1) * after->loop->ii : 0;
-    int length =
-        scheduled.cycles.empty() ? 0 : length_of(scheduled.block, scheduled.cycles) - prologue / 2;
+    int length = length_of(scheduled.block, scheduled.cycles);
     for (unsigned index = 0; index < scheduled.cycles.size(); ++index) {
       const MachineInstruction& instruction = scheduled.block.code[index];
       const int cycle = scheduled.cycles[index];
-      if (instruction.kind == Kind::sets_modes || instruction.kind > Kind::load) {
-        length =
-            std::max(length, cycle + 1 + (instruction.has_delay_slots() ? issue::delay_slots : 0));
+      // Between blocks, Peano takes any access to depend on any store.
+      for (const BasicBlock* next : llvm::successors(&block)) {
+        if (!instruction.writes_memory()) break;
+        const int late_by = instruction.memory_stage - plain_memory_stage;
+        length = std::max(length, cycle + 1 + late_by - memory_grace(*next));
       }
       if (!instruction.output) continue;
       for (const llvm::Value* given : scheduled.block.values[*instruction.output].live_out) {

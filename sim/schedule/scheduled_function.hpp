@@ -12,8 +12,7 @@ namespace tilesim::schedule {
 
 struct ScheduledBlock {
   MachineBlock block;
-  /// A cycle outside [0, length) lies in the epilogue of the loop before or the prologue of the
-  /// next.
+  /// A negative cycle lies in the epilogue of the loop before.
   std::vector<int> cycles = {};
   int length = 0;  ///< What one pass costs. Of a loop, the II.
 

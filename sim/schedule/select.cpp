@@ -146,6 +146,10 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
                          (is_accessed(base) || is_accessed(*base.stripInBoundsConstantOffsets())) &&
                          (scaled.empty() || !is_computed_here(*scaled.front().first));
     if (is_addressing_mode || is_step) return parts;
+    // The add overwrites its pointer, so one that the loop needs again is copied first.
+    if (setting_.loop != nullptr && setting_.loop->isLoopInvariant(&base)) {
+      parts.append(out_.emit({"move", &address, issue::scalar_move}, File::scalar, 4));
+    }
     return out_.emit({"padd", &address, issue::pointer_add, {}, out_.read(parts, {}, address)},
                      File::scalar, 4);
   }
@@ -361,7 +365,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     // AIE2P's multiplier writes a whole accumulator, however few lanes are wanted.
     if (issue->slots == aie::slot::vec && setting_.target == aie::Architecture::aie2p &&
         !result.empty()) {
-      out_.block.values[result[0].value].bytes = issue::register_bytes(file, setting_.target);
+      out_.block.values[result[0].value].bytes = issue::registers(file, setting_.target).bytes;
     }
     return result;
   }
@@ -396,6 +400,32 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
         File::scalar, 4);
   }
 
+  // A loop's variables need registers of their own where they start as constants, or as values
+  // that an outer loop needs again.
+  void start_next_loop(const llvm::BasicBlock& block) {
+    const llvm::BasicBlock* next = block.getSingleSuccessor();
+    if (next == nullptr || next == &block) return;
+    for (const llvm::PHINode& phi : next->phis()) {
+      const llvm::Value* start = phi.getIncomingValueForBlock(&block);
+      const bool is_constant = llvm::isa<llvm::Constant>(start);
+      const bool is_kept = setting_.loop != nullptr && setting_.loop->isLoopInvariant(start);
+      if (llvm::isa<llvm::UndefValue>(start) || !(is_constant || is_kept)) continue;
+      const File file = file_of(phi, setting_.target);
+      const unsigned bytes = BlockBuilder::bytes_of(phi);
+      const bool clears = is_constant && file == File::accumulator;
+      const aie::Issue issue = clears        ? issue::clear_accumulator
+                               : bytes > 8   ? issue::vector_move
+                               : is_constant ? issue::scalar_constant
+                                             : issue::scalar_move;
+      const unsigned step = clears ? issue::registers(file, setting_.target).bytes : vector_bytes;
+      for (unsigned done = 0; done < bytes; done += step) {
+        const Pieces copy =
+            out_.emit({"move", block.getTerminator(), issue}, file, std::min(bytes, step));
+        out_.block.values[copy[0].value].live_out.push_back(start);
+      }
+    }
+  }
+
   void leave(const llvm::BasicBlock& block) {
     for (const llvm::PHINode& phi : block.phis()) {
       if (!out_.block.is_loop || setting_.free.contains(&phi)) continue;
@@ -424,6 +454,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
         out_.block.values[input.value].live_out.push_back(&instruction);
       }
     }
+    start_next_loop(block);
     // The loop's start, end and count.
     for (unsigned write = 0; setting_.sets_up_loop && write < 3; ++write) {
       const Pieces result =
