@@ -8,15 +8,21 @@ find_package(tomlplusplus REQUIRED)
 find_path(GUEST_LIBC_INCLUDE stdio.h REQUIRED PATHS /usr/i686-linux-gnu/include NO_DEFAULT_PATH)
 find_path(GUEST_LIBCXX_INCLUDE cstdint REQUIRED PATHS ${GUEST_LIBC_INCLUDE}/c++/12 NO_DEFAULT_PATH)
 set_source_files_properties(compile/guest_headers.cpp PROPERTIES COMPILE_DEFINITIONS
-  "GUEST_AIE_INCLUDE=\"${PROJECT_SOURCE_DIR}/isa/aie/include\";\
-GUEST_LIBCXX_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}\";\
+  "GUEST_LIBCXX_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}\";\
 GUEST_LIBCXX_TARGET_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}/i686-linux-gnu\";\
 GUEST_CLANG_INCLUDE=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\";\
 GUEST_LIBC_INCLUDE=\"${GUEST_LIBC_INCLUDE}\"")
 
+# A contract's reference is compiled for the host when it is checked.
+find_path(EIGEN_INCLUDE Eigen/Core REQUIRED PATH_SUFFIXES eigen3)
+set_source_files_properties(check/reference.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HOST_COMPILER=\"${LLVM_TOOLS_BINARY_DIR}/clang++\";EIGEN_INCLUDE=\"${EIGEN_INCLUDE}\"")
+set_source_files_properties(data/resources.cpp PROPERTIES COMPILE_DEFINITIONS
+  "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
+
 file(GLOB sources CONFIGURE_DEPENDS
   compile/*.cpp data/*.cpp execute/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp
-  riscv/*.cpp)
+  check/*.cpp riscv/*.cpp)
 add_library(tilesim_sim ${sources})
 target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tilesim_sim
@@ -32,3 +38,17 @@ add_executable(tilesim ${sources})
 target_link_libraries(tilesim PRIVATE tilesim_sim CLI11::CLI11 fmt::fmt)
 target_compile_definitions(tilesim PRIVATE TILESIM_VERSION="${PROJECT_VERSION}")
 set_target_properties(tilesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# resources.cpp finds these from wherever the program is.
+set_target_properties(tilesim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS tilesim)
+foreach(folder isa/aie/include isa/ame/include ame_ops/include sim/check/host sim/compile/riscv_runtime)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION share/tilesim/${folder}
+          PATTERN CMakeLists.txt EXCLUDE)
+endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/riscv DESTINATION share/tilesim)
+
+option(TILESIM_PYTHON "Build the Python package. Python_EXECUTABLE must have nanobind" OFF)
+if(TILESIM_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "sim/source_location.hpp"
+
 namespace tilesim {
 
 /// The flags, files or sizes are wrong. Nothing has run. The command exits with 2.
@@ -13,5 +15,15 @@ struct BadRequest : std::runtime_error {
 struct CannotBuild : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Does the work, and puts `place` before the message of any BadRequest.
+template <class Work>
+auto blame(const SourceLocation& place, const Work& work) {
+  try {
+    return work();
+  } catch (const BadRequest& error) {
+    throw BadRequest(to_string(place) + ": " + error.what());
+  }
+}
 
 }  // namespace tilesim

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <set>
 
+#include "sim/cli/contract_commands.hpp"
 #include "sim/cli/remarks_command.hpp"
 #include "sim/cli/run_command.hpp"
 #include "sim/errors.hpp"
@@ -32,6 +33,22 @@ Example:
   tilesim remarks axpy.cc --target aie2p --baseline-sources before/
 
 Exit status: 0 reported, with or without warnings, 2 bad request, 3 cannot be built.)";
+
+constexpr const char* check_footer = R"(Example:
+  tilesim check axpy.toml -k aie2p --seeds 3 --junit report.xml
+
+Exit status: 0 every case passed, 1 a case failed, 2 bad request, 3 a case cannot be built.)";
+
+constexpr const char* diff_footer = R"(Example:
+  mkdir base && git archive HEAD | tar -x -C base
+  tilesim diff axpy.toml --baseline-sources base
+
+Exit status: 0 the same words, 1 some differ or an error was found, 2 bad request, 3 cannot be built.)";
+
+constexpr const char* mutate_footer = R"(Example:
+  tilesim mutate axpy.toml -k aie2p
+
+Exit status: 0 the contract caught every fault, 1 it missed one, 2 bad request, 3 cannot be built.)";
 
 template <class Value>
 CLI::Option* add_flag(CLI::App& command, const char* name, const char* value, Value& into,
@@ -147,6 +164,34 @@ void add_remarks_flags(CLI::App& command, RemarksFlags& flags) {
   command.footer(remarks_footer);
 }
 
+CLI::App& add_contract_command(CLI::App& app, const char* name, const char* help,
+                               const char* footer, ContractFlags& flags) {
+  CLI::App& command = *app.add_subcommand(name, help)->footer(footer);
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  command.add_option("contracts", flags.contracts, "TOML files")->type_name("CONTRACT")->required();
+  flag("-k", "TEXT", flags.selection, "Only the cases with this in their names");
+  flag("-j,--jobs", "N", flags.jobs, "How many to run side by side (one for each core)");
+  flag("--aie-api", "DIR", flags.aie_api, "Use AMD's aie_api headers in this folder, not ours");
+  flag("--data", "SET", flags.data, "Use this data set in place of the contract's");
+  flag("--seed", "N", flags.seed, "The first seed (0)");
+  flag("--seeds", "N", flags.seeds, "How many seeds to try (1)");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  return command;
+}
+
+void add_contract_commands(CLI::App& app, ContractFlags& flags) {
+  CLI::App& check =
+      add_contract_command(app, "check", "Hold a kernel to its contract", check_footer, flags);
+  add_flag(check, "--junit", "FILE", flags.junit, "Write the report as JUnit XML");
+  CLI::App& diff =
+      add_contract_command(app, "diff", "Compare two versions word for word", diff_footer, flags);
+  add_flag(diff, "--baseline-sources", "DIR", flags.baseline, "Stands in for the contract's folder")
+      ->required();
+  add_flag(diff, "--perf-out", "FILE", flags.performance_rows, "Write mlir-aie's performance rows");
+  add_contract_command(app, "mutate", "Break a kernel on purpose, to prove its contract",
+                       mutate_footer, flags);
+}
+
 int fail(const std::exception& error, ExitStatus status) {
   std::cerr << "tilesim: error: " << error.what() << '\n';
   return status;
@@ -164,12 +209,17 @@ int dispatch(int argc, char** argv) {
                     remarks);
   AdapterFlags adapter;
   add_adapter_flags(*app.add_subcommand("adapter", "Serve AME-operator's test runner"), adapter);
+  ContractFlags contracts;
+  add_contract_commands(app, contracts);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_well : bad_request;
   }
   if (app.got_subcommand("adapter")) return adapter_command(adapter);
+  if (app.got_subcommand("check")) return check_command(contracts);
+  if (app.got_subcommand("diff")) return diff_command(contracts);
+  if (app.got_subcommand("mutate")) return mutate_command(contracts);
   return app.got_subcommand("run") ? run_command(run) : remarks_command(remarks);
 }
 

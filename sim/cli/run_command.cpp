@@ -35,9 +35,8 @@ std::map<std::size_t, std::filesystem::path> add_steps(const RunFlags& flags, co
     const Signature& entry = kernel.entries()[step.entry];
     check_argument_count(entry, arguments.size());
     for (const std::string& text : arguments) {
-      // An odd multiplier keeps one seed's arguments apart from the next seed's.
       ParsedArgument parsed = parse_argument(text, entry.parameters[step.arguments.size()],
-                                             request.calls, seed * 0x9E3779B97F4A7C15 + index);
+                                             request.calls, argument_seed(seed, index));
       step.arguments.push_back(std::move(parsed.argument));
       if (parsed.output) files[index] = *parsed.output;
       ++index;

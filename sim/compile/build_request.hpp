@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,11 @@ struct BuildRequest {
   /// The user's copy of AMD's aie_api, to compile against in place of ours: its checkout, its
   /// include folder or the aie_api folder in that.
   std::optional<std::filesystem::path> aie_api = {};
+
+  /// Text to compile in place of what these files hold, be they sources or headers.
+  std::map<std::filesystem::path, std::string> overlays = {};
+  /// Runs say which lines they reached. That hinders the optimiser, so their cycles are wrong.
+  bool records_lines = false;
 };
 
 }  // namespace tilesim

@@ -69,7 +69,8 @@ class SkipPassHints : public clang::PPCallbacks {
 
 class EmitModule : public clang::ASTFrontendAction {
  public:
-  EmitModule(llvm::LLVMContext& context, TranslationUnit& unit) : context_(context), unit_(unit) {}
+  EmitModule(llvm::LLVMContext& context, TranslationUnit& unit, const AstReader& reader)
+      : context_(context), unit_(unit), reader_(reader) {}
 
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
@@ -87,18 +88,29 @@ class EmitModule : public clang::ASTFrontendAction {
     clang::CompilerInstance& clang = getCompilerInstance();
     if (clang.getDiagnostics().hasErrorOccurred()) return;
     unit_.signatures = read_signatures(clang.getASTContext());
+    keep_users_files(clang.getSourceManager());
+    if (reader_) reader_(clang.getASTContext());
     unit_.module.reset(generator_->ReleaseModule());
+  }
+
+  void keep_users_files(const clang::SourceManager& sources) {
+    for (auto file = sources.fileinfo_begin(); file != sources.fileinfo_end(); ++file) {
+      const std::string name = file->first.getName().str();
+      const auto text = file->second->getBufferDataIfLoaded();
+      if (text && !is_guest_header(name)) unit_.files[name] = *text;
+    }
   }
 
   llvm::LLVMContext& context_;
   TranslationUnit& unit_;
+  const AstReader& reader_;
   clang::CodeGenerator* generator_ = nullptr;
 };
 
 }  // namespace
 
 TranslationUnit translate(const Source& source, const BuildRequest& request,
-                          llvm::LLVMContext& context) {
+                          llvm::LLVMContext& context, const AstReader& reader) {
   const std::string text = source.text ? *source.text : read_file(source.path, max_source_bytes);
   const std::vector<std::string> arguments = clang_arguments(source, request);
   std::vector<const char*> argv;
@@ -117,11 +129,15 @@ TranslationUnit translate(const Source& source, const BuildRequest& request,
   clang.getTarget().adjust(clang.getDiagnostics(), clang.getLangOpts());
 
   const std::string path = source.path;
-  clang.getPreprocessorOpts().addRemappedFile(
-      path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+  const auto remap = [&](const std::string& file, const std::string& contents) {
+    clang.getPreprocessorOpts().addRemappedFile(
+        file, llvm::MemoryBuffer::getMemBufferCopy(contents, file).release());
+  };
+  if (!request.overlays.contains(path)) remap(path, text);
+  for (const auto& [file, contents] : request.overlays) remap(file, contents);
 
   TranslationUnit unit;
-  EmitModule action(context, unit);
+  EmitModule action(context, unit, reader);
   if (action.BeginSourceFile(clang, {path, clang::InputKind(clang::Language::CXX)})) {
     llvm::consumeError(action.Execute());
     action.EndSourceFile();

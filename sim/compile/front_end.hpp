@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "sim/compile/chess_hints.hpp"
 #include "sim/compile/signature.hpp"
 
+namespace clang {
+class ASTContext;
+}
 namespace llvm {
 class LLVMContext;
 class Module;
@@ -20,10 +24,13 @@ struct TranslationUnit {
   std::vector<Signature> signatures;
   std::vector<ChessHint> chess_hints;
   std::string warnings;
+  std::map<std::filesystem::path, std::string> files = {};  ///< The user's, as they were read.
 };
+
+using AstReader = std::function<void(clang::ASTContext&)>;
 
 /// Compiles one source as Peano's clang would. Throws CannotBuild with clang's diagnostics.
 TranslationUnit translate(const Source& source, const BuildRequest& request,
-                          llvm::LLVMContext& context);
+                          llvm::LLVMContext& context, const AstReader& reader = {});
 
 }  // namespace tilesim::compile

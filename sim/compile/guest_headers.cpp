@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/data/resources.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::compile {
@@ -12,9 +13,12 @@ namespace {
 namespace fs = std::filesystem;
 
 // In search order.
-constexpr std::string_view system_dirs[] = {GUEST_AIE_INCLUDE, GUEST_LIBCXX_INCLUDE,
-                                            GUEST_LIBCXX_TARGET_INCLUDE, GUEST_CLANG_INCLUDE,
-                                            GUEST_LIBC_INCLUDE};
+const auto& system_dirs() {
+  static const std::string dirs[] = {resource("isa/aie/include"), GUEST_LIBCXX_INCLUDE,
+                                     GUEST_LIBCXX_TARGET_INCLUDE, GUEST_CLANG_INCLUDE,
+                                     GUEST_LIBC_INCLUDE};
+  return dirs;
+}
 
 // What the debug information calls AMD's folder, wherever the user keeps it.
 constexpr std::string_view vendor_folder = "<aie_api>/";
@@ -54,7 +58,7 @@ std::vector<std::string> header_arguments(const Source& source, const BuildReque
     arguments.push_back(
         fmt::format("-fdebug-prefix-map={}/={}", (dir / "aie_api").native(), vendor_folder));
   }
-  for (std::string_view dir : system_dirs) add("-internal-isystem", dir);
+  for (std::string_view dir : system_dirs()) add("-internal-isystem", dir);
 
   // mlir-aie's include folder has AMD's headers in it, and must not displace the chosen ones.
   std::vector<fs::path> users = request.include_dirs;
@@ -66,7 +70,7 @@ std::vector<std::string> header_arguments(const Source& source, const BuildReque
 bool is_vendor_header(std::string_view path) { return path.starts_with(vendor_folder); }
 
 bool is_guest_header(std::string_view path) {
-  return is_vendor_header(path) || std::ranges::any_of(system_dirs, [&](std::string_view dir) {
+  return is_vendor_header(path) || std::ranges::any_of(system_dirs(), [&](std::string_view dir) {
            return path.starts_with(dir);
          });
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
@@ -13,6 +14,7 @@
 #include "sim/compile/checks.hpp"
 #include "sim/compile/front_end.hpp"
 #include "sim/compile/legalise.hpp"
+#include "sim/compile/line_markers.hpp"
 #include "sim/compile/link.hpp"
 #include "sim/compile/loop_hints.hpp"
 #include "sim/compile/machine_calls.hpp"
@@ -87,6 +89,7 @@ TranslationUnit translate_and_link(const BuildRequest& request, llvm::LLVMContex
     llvm::append_range(all.signatures, unit.signatures);
     llvm::append_range(all.chess_hints, unit.chess_hints);
     all.warnings += unit.warnings;
+    all.files.merge(unit.files);
   }
   all.module = link(std::move(modules));
   return all;
@@ -98,7 +101,8 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
                        .max_stages = request.max_stages,
                        .module = std::move(sources.module),
                        .chess_hints = std::move(sources.chess_hints),
-                       .warnings = std::move(sources.warnings)};
+                       .warnings = std::move(sources.warnings),
+                       .files = std::move(sources.files)};
   for (const std::string& name : entries) {
     program.entries.push_back(find_entry(sources.signatures, name));
   }
@@ -115,6 +119,7 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
     recover_trip_promises(function);
     if (is_users(function)) collect_loops(function, program.loops);
     explain_vendor_accesses(function);
+    if (request.records_lines && is_users(function)) mark_lines(function, program.lines);
     insert_checks(function);
     copy_by_value_arguments(function);
   }
@@ -132,6 +137,17 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context) {
   return finish(translate_and_link(request, context), request.entries, request);
+}
+
+std::string code_text(const BuildRequest& request) {
+  llvm::LLVMContext context;
+  const GuestProgram program = build_guest_program(request, context);
+  llvm::StripDebugInfo(*program.module);
+  program.module->setModuleIdentifier("");
+  program.module->setSourceFileName("");
+  std::string text;
+  llvm::raw_string_ostream(text) << *program.module;
+  return text;
 }
 
 std::vector<GuestProgram> build_each_entry(const BuildRequest& request,

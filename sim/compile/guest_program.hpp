@@ -29,12 +29,17 @@ struct GuestProgram {
   std::unique_ptr<llvm::Module> module;
   std::vector<Signature> entries = {};  ///< In the order of the request.
   std::vector<SourceLoop> loops = {};
+  std::vector<SourceLocation> lines = {};  ///< If the request records them. They may repeat.
   std::vector<FailedPragma> failed_pragmas = {};
   std::vector<ChessHint> chess_hints = {};  ///< Of all the sources, reached or not.
   std::string warnings = {};
+  std::map<std::filesystem::path, std::string> files = {};
 };
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context);
+
+/// The optimised IR with no file names or lines, for telling whether two builds are the same code.
+std::string code_text(const BuildRequest& request);
 
 /// A program for each entry alone, from one reading of the sources. Here an empty name stands for
 /// every `extern "C"` function.

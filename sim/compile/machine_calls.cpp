@@ -11,8 +11,8 @@ namespace {
 
 constexpr llvm::StringLiteral operation_attribute = "tilesim-operation";
 constexpr llvm::StringLiteral marker_attribute = "tilesim-marker";
-constexpr std::array<std::string_view, 6> marker_names{
-    "assertion", "emulated_f32", "event", "divisor", "loop_exit", "restrict_entry"};
+constexpr std::array<std::string_view, 7> marker_names{
+    "assertion", "emulated_f32", "event", "divisor", "loop_exit", "restrict_entry", "line"};
 
 // The mode registers are "inaccessible memory" to LLVM, as they are to Peano.
 llvm::MemoryEffects memory_effects(aie::Effect effect) {

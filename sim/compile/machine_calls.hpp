@@ -27,6 +27,7 @@ enum class Marker {
   divisor,         ///< (divisor)
   loop_exit,       ///< (trips, least promised, most promised)
   restrict_entry,  ///< (the pointer parameters of a function that has a restrict one)
+  line,            ///< (index in GuestProgram::lines)
 };
 
 /// Finds the declarations that the guest's headers made, and tells the optimiser their effects.

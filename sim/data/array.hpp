@@ -30,4 +30,9 @@ Array zeros(ElementType type, std::uint64_t count);
 /// Integers over their whole range, and floats uniform in (-1, 1). The same on every host.
 Array random_array(ElementType type, std::uint64_t count, std::uint64_t seed);
 
+/// The seed of one argument's data. An odd multiplier keeps one seed's apart from the next seed's.
+constexpr std::uint64_t argument_seed(std::uint64_t seed, std::size_t index) {
+  return seed * 0x9E3779B97F4A7C15 + index;
+}
+
 }  // namespace tilesim

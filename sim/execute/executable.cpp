@@ -88,7 +88,9 @@ Executable::Executable(const BuildRequest& request) : target(request.target), ji
   llvm::orc::ThreadSafeContext context(std::make_unique<llvm::LLVMContext>());
   const compile::GuestProgram guest = compile::build_guest_program(request, *context.getContext());
   signatures = guest.entries;
+  lines = guest.lines;
   warnings = guest.warnings;
+  files = guest.files;
 
   const Globals addresses(*guest.module);
   globals = addresses.image();

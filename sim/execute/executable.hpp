@@ -27,7 +27,9 @@ struct Executable {
   std::vector<EntryPoint> initialisers;  ///< Of the globals that need code for it.
   GlobalImage globals;
   Ledger ledger;
+  std::vector<SourceLocation> lines;  ///< Of each line marker.
   std::string warnings;
+  std::map<std::filesystem::path, std::string> files;
 
  private:
   std::deque<Site> sites_;  // Host code holds their addresses.

@@ -150,6 +150,12 @@ std::uint64_t Machine::signal_event(const Site& /*site*/) {
   return 0;
 }
 
+std::uint64_t Machine::reach_line(const Site& /*site*/) {
+  if (state_.words[0] >= lines_reached_.size()) lines_reached_.resize(state_.words[0] + 1);
+  lines_reached_[state_.words[0]] = true;
+  return 0;
+}
+
 std::uint64_t Machine::leave_loop(const Site& site) {
   const std::uint64_t trips = state_.words[0];
   const std::uint64_t least = state_.words[1];

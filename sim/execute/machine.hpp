@@ -34,6 +34,8 @@ class Machine {
   std::uint64_t count_call() { return stopwatch_.count_call(state_.clock->cycle); }
   [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
   [[nodiscard]] std::uint64_t stack_peak() const { return stack_peak_; }
+  /// By the index of each line marker. It ends at the last one that was reached.
+  [[nodiscard]] const std::vector<bool>& lines_reached() const { return lines_reached_; }
 
   /// Raises what can only be told at the end of a run.
   void finish();
@@ -51,6 +53,7 @@ class Machine {
   std::uint64_t grow_stack(const Site& site);
   std::uint64_t synchronise(const Site& site);
   std::uint64_t signal_event(const Site& site);
+  std::uint64_t reach_line(const Site& site);
   std::uint64_t leave_loop(const Site& site);
   std::uint64_t enter_restrict_scope(const Site& site);
   std::uint64_t spring_trap(const Site& site);
@@ -68,6 +71,7 @@ class Machine {
   GuestState state_;
 
   Stopwatch stopwatch_;
+  std::vector<bool> lines_reached_;
   const Site* library_call_ = nullptr;
 
   std::uint64_t stack_peak_ = 0;

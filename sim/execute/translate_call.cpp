@@ -127,6 +127,7 @@ Value* CallTranslator::marker(const llvm::CallInst& call, Values arguments) {
     case Marker::assertion: unless_first(trap::assertion_failed, "an assertion failed"); break;
     case Marker::divisor: unless_first(trap::undefined_behaviour, "division by zero"); break;
     case Marker::event: builder_.call<&Machine::signal_event>(site_for(call), arguments); break;
+    case Marker::line: builder_.call<&Machine::reach_line>(site_for(call), arguments); break;
     case Marker::loop_exit: builder_.call<&Machine::leave_loop>(site_for(call), arguments); break;
     case Marker::restrict_entry:
       builder_.call<&Machine::enter_restrict_scope>(site_for(call), arguments);

@@ -81,6 +81,10 @@ Binding bind_arguments(const Kernel& kernel, const RunRequest& request) {
   if (request.calls == 0 || request.calls > RunRequest::max_calls) {
     throw BadRequest(fmt::format("the number of calls must be 1 to {}", RunRequest::max_calls));
   }
+  if (request.setup) {
+    if (*request.setup >= kernel.entries().size()) throw BadRequest("the setup is no entry");
+    check_argument_count(kernel.entries()[*request.setup], 0);
+  }
   const std::vector<Slot> slots = slots_of(kernel, request);
   Binding binding;
   std::vector<Room> rooms;

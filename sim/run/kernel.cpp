@@ -12,5 +12,8 @@ Kernel::Kernel(const BuildRequest& request) {
 aie::Architecture Kernel::target() const { return executable_->target; }
 std::span<const Signature> Kernel::entries() const { return executable_->signatures; }
 const std::string& Kernel::warnings() const { return executable_->warnings; }
+const std::map<std::filesystem::path, std::string>& Kernel::files() const {
+  return executable_->files;
+}
 
 }  // namespace tilesim

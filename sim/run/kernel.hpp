@@ -24,6 +24,8 @@ class Kernel {
   [[nodiscard]] std::span<const Signature> entries() const;
   /// The compiler's, as it printed them.
   [[nodiscard]] const std::string& warnings() const;
+  /// The user's sources and headers, as they were read. As overlays, they build the same kernel.
+  [[nodiscard]] const std::map<std::filesystem::path, std::string>& files() const;
 
   [[nodiscard]] const execute::Executable& executable() const { return *executable_; }
 

@@ -29,7 +29,7 @@ class Harness final : public models::aie::Program {
     for (std::uint32_t call = 0; call < request_.calls && !result_.stopped; ++call) {
       load_tiles(machine.memory(), call);
       try {
-        if (call == 0) initialise_globals(machine);
+        if (call == 0) set_up(machine);
         call_steps(machine);
         check_written(machine.memory());
       } catch (const execute::Stop&) {
@@ -43,6 +43,10 @@ class Harness final : public models::aie::Program {
     result_.profile = code_.ledger.profile(machine.stopwatch().totals());
     result_.stack_bytes = machine.stack_peak();
     result_.findings = log_.findings();
+    const std::vector<bool>& reached = machine.lines_reached();
+    for (std::size_t index = 0; index < code_.lines.size(); ++index) {
+      result_.coverage.add(code_.lines[index], index < reached.size() && reached[index]);
+    }
   }
 
   RunResult take_result() { return std::move(result_); }
@@ -93,9 +97,12 @@ class Harness final : public models::aie::Program {
     }
   }
 
-  void initialise_globals(Machine& machine) const {
+  void set_up(Machine& machine) const {
     for (const execute::EntryPoint initialiser : code_.initialisers) {
       machine.call(initialiser, {}, code_.signatures.front().location);
+    }
+    if (const auto entry = request_.setup) {
+      machine.call(code_.entries[*entry], {}, code_.signatures[*entry].location);
     }
   }
 
@@ -109,11 +116,13 @@ class Harness final : public models::aie::Program {
 
   void check_written(execute::GuestMemory& memory) {
     for (const PlacedBuffer& placed : binding_.buffers) {
-      const std::span written = memory.written(placed.region.extent);
+      const unsigned size = traits(placed.buffer->data.type).bytes;
+      std::span written = memory.written(placed.region.extent);
+      written = written.first(
+          std::min(placed.buffer->valid.value_or(written.size()), written.size() / size) * size);
       if (placed.buffer->role != Role::out || std::ranges::find(written, 0) == written.end())
         continue;
       const auto describe = [&] {
-        const unsigned size = traits(placed.buffer->data.type).bytes;
         std::vector<std::size_t> missed;
         for (std::size_t at = 0; at < written.size(); at += size) {
           if (std::ranges::count(written.subspan(at, size), 0) != 0) missed.push_back(at / size);

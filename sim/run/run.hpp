@@ -10,6 +10,7 @@
 
 #include "isa/aie/modes.hpp"
 #include "sim/data/array.hpp"
+#include "sim/report/coverage.hpp"
 #include "sim/report/finding.hpp"
 #include "sim/report/profile.hpp"
 #include "sim/run/kernel.hpp"
@@ -31,6 +32,7 @@ struct Buffer {
   Array data;
   std::uint32_t offset = 0;  ///< How far it lies past a 64-byte boundary.
   std::optional<unsigned> bank = {};
+  std::optional<std::uint64_t> valid = {};  ///< How many leading elements an `out` must write.
 };
 
 /// The buffer of an earlier argument, counted from 0 across all steps.
@@ -52,6 +54,7 @@ struct RunRequest {
   /// Called in order, on one core, `calls` times over.
   std::vector<Step> steps = {};
   std::uint32_t calls = 1;
+  std::optional<std::size_t> setup = {};  ///< An entry with no parameters, called once beforehand.
 
   std::optional<aie::Rounding> rounding = {};  ///< Empty for the reset mode, which nobody chose.
   aie::Saturation saturation = aie::Saturation::none;
@@ -69,6 +72,7 @@ struct RunResult {
   std::uint64_t stack_bytes = 0;         ///< The deepest that the frames reached.
   bool stopped = false;                  ///< An error kept the run from reaching its end.
   std::vector<Finding> findings;
+  Coverage coverage;  ///< Empty unless the kernel was built to record lines.
 
   [[nodiscard]] std::size_t error_count() const {
     return std::ranges::count(findings, Severity::error,

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace tilesim::check {
+
+/// Where the wrong words lie, if they fall in a class of addresses: that points at addressing
+/// before arithmetic. Empty when they are scattered. `wrong` indexes `calls` tiles, in order.
+std::string find_pattern(std::span<const std::size_t> wrong, std::size_t per_call,
+                         std::size_t calls);
+
+}  // namespace tilesim::check

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/report/json_parts.hpp"
+
+namespace tilesim::check {
+
+/// Calls `work` for each index below `count`, and hands each result to `take`, in order. With
+/// several jobs, `work` runs in forked processes, since one process has one SystemC kernel at a
+/// time. What it throws is thrown here.
+void side_by_side(std::size_t count, unsigned jobs,
+                  const std::function<report::Json(std::size_t)>& work,
+                  const std::function<void(std::size_t, const report::Json&)>& take);
+
+}  // namespace tilesim::check

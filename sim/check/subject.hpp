@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "sim/check/contract.hpp"
+#include "sim/compile/front_end.hpp"
+
+// What a contract needs of a target.
+namespace tilesim::check {
+
+/// A case's sources, compiled.
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  /// In the order of `entries_of`.
+  [[nodiscard]] virtual std::span<const Signature> entries() const = 0;
+  [[nodiscard]] virtual std::string warnings() const = 0;
+  [[nodiscard]] virtual RunResult run(const RunRequest& request) const = 0;
+};
+
+/// Each of these throws BadRequest or CannotBuild.
+struct Toolchain {
+  /// With `records_lines`, its runs give their coverage, and only that is used.
+  std::unique_ptr<Subject> (*build)(const Case& one, bool records_lines);
+  /// Equal for two cases that compile to the same code.
+  std::string (*code)(const Case& one);
+  /// Shows the syntax tree of each source.
+  void (*read)(const Case& one, const compile::AstReader& reader);
+  /// Whether a call starts in a rounding mode that the contract chooses.
+  bool has_rounding_mode;
+};
+
+const Toolchain& toolchain_for(const Case& one);
+
+/// Pairs of what may be typed, and the name that a Case holds.
+std::span<const std::pair<std::string_view, std::string_view>> target_names();
+
+/// The entry, then each argument's initializer, then the setup.
+std::vector<std::string> entries_of(const Case& one);
+
+/// Equal for two cases that can share a Subject.
+std::string build_key(const Case& one);
+
+}  // namespace tilesim::check

@@ -1,0 +1,40 @@
+#include "sim/compile/line_markers.hpp"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "sim/compile/machine_calls.hpp"
+
+namespace tilesim::compile {
+namespace {
+
+// What clang emits for a closing brace is not a statement that could be missed.
+bool is_users_work(const llvm::Instruction& instruction) {
+  if (llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction)) return false;
+  if (instruction.isTerminator() || instruction.isLifetimeStartOrEnd()) return false;
+  const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+  if (store != nullptr && store->getPointerOperand()->getName().starts_with("cleanup.dest")) {
+    return false;
+  }
+  return !instruction.getName().starts_with("cleanup.dest");
+}
+
+}  // namespace
+
+void mark_lines(llvm::Function& function, std::vector<SourceLocation>& lines) {
+  for (llvm::BasicBlock& block : function) {
+    llvm::DenseSet<unsigned> marked;
+    for (llvm::Instruction& instruction : block) {
+      const llvm::DILocation* at = instruction.getDebugLoc();
+      if (at == nullptr || at->getLine() == 0 || !is_users_work(instruction)) continue;
+      if (!marked.insert(at->getLine()).second) continue;
+      llvm::IRBuilder<> builder(&instruction);
+      emit_marker(builder, Marker::line, {builder.getInt32(lines.size())});
+      lines.push_back({at->getFilename().str(), at->getLine()});
+    }
+  }
+}
+
+}  // namespace tilesim::compile

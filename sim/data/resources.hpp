@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tilesim {
+
+/// A header, script or archive that tilesim ships, by its path in the checkout or in the build
+/// folder. An installed tilesim has them under share/tilesim, wherever it is moved to.
+std::string resource(std::string_view path);
+
+}  // namespace tilesim
