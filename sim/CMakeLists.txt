@@ -21,7 +21,7 @@ set_source_files_properties(data/resources.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
 
 file(GLOB sources CONFIGURE_DEPENDS
-  compile/*.cpp data/*.cpp execute/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp
+  compile/*.cpp data/*.cpp execute/*.cpp operators/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp
   check/*.cpp riscv/*.cpp)
 add_library(tilesim_sim ${sources})
 target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

@@ -22,7 +22,7 @@ endfunction()
 
 add_test_folder(isa tilesim_isa Boost::headers)
 add_test_folder(models tilesim_models)
-add_test_folder(sim)
+add_test_folder(sim Boost::headers Eigen3::Eigen)
 add_test_folder(examples Eigen3::Eigen)
 
 # Debian's Python, since its NumPy and pytest are the ones that scripts/install-packages installs.

@@ -58,7 +58,7 @@ INLINE ame_size last_start(ame_size total, ame_size length) { return total - min
 #define COPY_ROWS(type)                                                                         \
   for (; rows > 0; --rows, to.at += to.pitch, from.at += from.pitch) {                          \
     _Pragma("clang loop unroll_count(4)") for (ame_size i = 0; i < bytes / sizeof(type); ++i) { \
-      typedef type __attribute__((may_alias)) chunk;                                            \
+      typedef __typeof__(type) __attribute__((may_alias)) chunk;                                \
       ((chunk*)to.at)[i] = ((const chunk*)from.at)[i];                                          \
     }                                                                                           \
   }

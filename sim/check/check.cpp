@@ -1,5 +1,6 @@
 #include "sim/check/check.hpp"
 
+#include "sim/check/operator_case.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::check {
@@ -73,6 +74,7 @@ CycleRange CaseResult::cycles() const {
 }
 
 CaseResult check_case(const Case& one, const Sampling& sampling, Workshop& workshop) {
+  if (is_operator_case(one)) return check_operator(one, sampling, workshop);
   const auto subject = workshop.subject(one);
   const Bench bench(one, subject->entries());
   const Judge judge(bench, workshop);

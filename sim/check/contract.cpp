@@ -17,6 +17,7 @@ std::string name_of(const Case& one) {
     main = std::ranges::find_if(one.arguments, is_output, &ArgumentSpec::role);
   }
   std::string name = one.entry.empty() ? one.sources.front().stem().string() : one.entry;
+  if (one.riscv && one.riscv->op) name = one.riscv->op->symbol();
   if (main != one.arguments.end() && main->count) {
     name += fmt::format("/{}x{}", *main->count, one.calls);
   }
@@ -25,6 +26,7 @@ std::string name_of(const Case& one) {
     const std::uint32_t offset = one.arguments[index].byte_offset.value_or(0);
     if (offset != 0) name += fmt::format("/arg{}@{}", index, offset);
   }
+  if (one.riscv) name += fmt::format("/T={}", one.riscv->machine.unit.tile);
   if (!one.tag.empty()) name += '/' + one.tag;
   return name + '/' + one.target;
 }

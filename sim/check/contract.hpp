@@ -11,6 +11,8 @@
 #include "sim/check/layout.hpp"
 #include "sim/check/tolerance.hpp"
 #include "sim/data/settings.hpp"
+#include "sim/operators/api.hpp"
+#include "sim/riscv/config.hpp"
 #include "sim/run/run.hpp"
 
 // What a kernel must do. docs/contracts.md explains each field, under the same name.
@@ -59,6 +61,13 @@ struct ReferenceFailed : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct RiscvCase {
+  RiscvConfig machine;
+  /// If there is one, the operator API stands in for the arguments and the reference.
+  std::optional<operators::Operator> op = {};
+  std::array<std::uint64_t, 3> shape = {64, 64, 64};  ///< m, n and k of its timed call.
+};
+
 /// One case of a contract, on one target, with everything that it inherits filled in.
 struct Case {
   std::string name;
@@ -66,6 +75,7 @@ struct Case {
   std::string tag;
 
   std::string target;
+  std::optional<RiscvCase> riscv;  ///< For those targets, and no others.
   std::vector<std::filesystem::path> sources, include_dirs;
   std::map<std::string, std::string> defines;
   std::map<std::filesystem::path, std::string> overlays;  ///< As in BuildRequest.

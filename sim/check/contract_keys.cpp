@@ -5,6 +5,7 @@
 #include <cfloat>
 
 #include "models/aie/memory_map.hpp"
+#include "sim/check/riscv_keys.hpp"
 #include "sim/check/subject.hpp"
 
 namespace tilesim::check {
@@ -234,6 +235,7 @@ void read_reference(const Setting& given, Draft& to) {
 std::string target(const Setting& setting) { return std::string(setting.choice(target_names())); }
 DataSet data_set(const Setting& setting) { return setting.choice(data_set_names); }
 void defer(const Setting& given, Draft& to) { to.by_argument.push_back(&given); }
+void for_riscv(const Setting& /*given*/, Draft& /*to*/) {}  // spread_over_machines reads these.
 
 constexpr Key<Draft> case_keys[] = {
     {"source", [](auto& given, auto& to) { to.sources = one_or_more(given, path); }},
@@ -267,18 +269,30 @@ constexpr Key<Draft> case_keys[] = {
     {"layouts", defer},
     {"initializers", defer},
     {"out_valid", defer},
+    {"operators", for_riscv},
+    {"shape", for_riscv},
+    {"tiles", for_riscv},
+    {"machine", for_riscv},
+    {"preset", for_riscv},
     {"tag", [](auto& given, auto& to) { to.tag = given.text(); }},
     {"case", [](auto& given, auto& to) { to.cases = given.list(); }},
 };
 
-void add_cases(Draft draft, const Setting& table, std::vector<Case>& cases) {
+void add_cases(Draft draft, const CaseTables& tables, std::vector<Case>& cases) {
+  const Setting& table = tables.own;
   draft.place = table.place;
   const auto lack = [&](const char* what) {
     return BadRequest(fmt::format("{}: the contract has no {}", to_string(table.place), what));
   };
   if (draft.sources.empty()) throw lack("'source'");
   for (const Setting* given : draft.by_argument) read_by_argument(*given, draft.arguments);
-  for (const std::string& name : draft.targets) cases.emplace_back(draft).target = name;
+  if (tables.find("operators") != nullptr && tables.find("targets") == nullptr) {
+    draft.targets = {"rv32-ame", "rv64-ame"};
+  }
+  for (const std::string& name : draft.targets) {
+    draft.target = name;
+    std::ranges::move(spread_over_machines(draft, tables), std::back_inserter(cases));
+  }
 }
 
 }  // namespace
@@ -295,12 +309,12 @@ std::vector<Case> read_cases(const Setting& contract) {
   Draft defaults;
   contract.read_table(case_keys, defaults);
   std::vector<Case> cases;
-  if (defaults.cases.empty()) add_cases(defaults, contract, cases);
+  if (defaults.cases.empty()) add_cases(defaults, {contract, contract}, cases);
   for (const Setting& table : defaults.cases) {
     if (has(table, "case")) table.reject("cannot hold cases of its own");
     Draft draft = defaults;
     table.read_table(case_keys, draft);
-    add_cases(std::move(draft), table, cases);
+    add_cases(std::move(draft), {table, contract}, cases);
   }
   return cases;
 }

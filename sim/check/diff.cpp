@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/check/operator_case.hpp"
 #include "sim/check/pattern.hpp"
 #include "sim/errors.hpp"
 
@@ -68,6 +69,7 @@ bool DiffResult::ok() const {
 
 DiffResult diff_case(const Case& base, const Case& current, const Sampling& sampling,
                      Workshop& workshop) {
+  if (is_operator_case(current)) return diff_operator(base, current, sampling, workshop);
   const auto after = workshop.subject(current), before = workshop.subject(base);
   check_same_parameters(before->entries().front(), after->entries().front());
   const Bench bench(current, after->entries());

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "sim/check/operator_case.hpp"
 #include "sim/errors.hpp"
 #include "sim/report/wording.hpp"
 
@@ -106,6 +107,7 @@ MutantResult Mutator::run(const Mutation& mutation, const Case& original,
   } catch (const CannotBuild&) {
     return {Fate::invalid, "it does not compile"};
   }
+  if (is_operator_case(original)) return try_operator_mutant(original, *after, sampling_);
 
   const Bench bench(changed, before->entries());
   const Judge judge(bench, workshop);

@@ -3,6 +3,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Support/Regex.h>
 
 #include "sim/check/source_editor.hpp"
 #include "sim/check/syntax.hpp"
@@ -102,6 +103,7 @@ class Finder {
       visit_block(choice->getThen());
       return visit_block(choice->getElse());
     }
+    if (const auto* assembly = dyn_cast<clang::GCCAsmStmt>(node)) drop_instruction(*assembly);
     if (const auto* expression = dyn_cast<Expr>(node)) return visit(*expression);
     if (isa<clang::CompoundStmt>(node)) last_load_ = nullptr;
     for (const Stmt* child : node->children()) visit(child);
@@ -145,6 +147,7 @@ class Finder {
       flip_stored(*call);
     }
     change_rounding(expression);
+    change_datatype_rounding(expression);
     drop_limb(expression);
   }
 
@@ -226,8 +229,8 @@ class Finder {
 
   void drop_argument(const clang::CallExpr& call) {
     const std::string name = callee_name(call);
-    const bool accumulates =
-        name.starts_with("mac") || name.starts_with("msc") || name.ends_with("_mac");
+    const bool accumulates = name.starts_with("mac") || name.starts_with("msc") ||
+                             name.ends_with("_mac") || name.starts_with("__riscv_ztt_mmulacc");
     if (!accumulates && name != "add" && name != "sub") return;
     const llvm::ArrayRef<const Expr*> arguments(call.getArgs(), call.getNumArgs());
     if (call.getType()->isVoidType()) {
@@ -238,6 +241,16 @@ class Finder {
       keep_term(call, *argument, arguments);
       if (name != "add" || is_sum(*argument)) return;
     }
+  }
+
+  void drop_instruction(const clang::GCCAsmStmt& assembly) {
+    static const llvm::Regex adds(
+        "^[[:space:]]*(m(add|sub|mul[abt]*acc|reduceadd|prefixadd)[a-z0-9.]*)[^;\n]*$");
+    llvm::SmallVector<llvm::StringRef> found;
+    const llvm::StringRef text = assembly.getAsmString()->getString();
+    if (assembly.getNumOutputs() != 0 || !adds.match(text, &found)) return;
+    editor_.add(Kind::drop_term, assembly.getBeginLoc(), "drop a term: leave out " + found[1].str(),
+                {{assembly.getSourceRange(), "(void)0"}});
   }
 
   void skip_tail(const Stmt& loop, const Expr* condition,
@@ -310,6 +323,17 @@ class Finder {
     editor_.add(Kind::change_rounding, use->getLocation(),
                 "change the rounding mode: " + name + " becomes " + other,
                 {{use->getLocation(), other}});
+  }
+
+  // On the matrix unit, the mode is a field of a float's datatype.
+  void change_datatype_rounding(const Expr& expression) {
+    if (!isa<clang::IntegerLiteral>(expression)) return;
+    static const llvm::Regex float_type("^ZTT_(B?F[0-9]+|E[0-9]M[0-9])$");
+    const std::string type = editor_.text(expression);
+    if (!float_type.match(type)) return;
+    editor_.add(Kind::change_rounding, expression.getBeginLoc(),
+                "change the rounding mode: " + type + " rounds up",
+                {{expression.getSourceRange(), "(" + type + " | ZTT_FLOAT_RUP)"}});
   }
 
   void drop_limb(const Expr& narrowed) {

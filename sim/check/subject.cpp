@@ -5,9 +5,11 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
+#include "sim/check/riscv_subject.hpp"
 #include "sim/compile/guest_program.hpp"
 #include "sim/compile/large_stack.hpp"
 #include "sim/data/names.hpp"
+#include "sim/riscv/targets.hpp"
 
 namespace tilesim::check {
 namespace {
@@ -66,13 +68,16 @@ constexpr Toolchain aie_toolchain{
 
 }  // namespace
 
-const Toolchain& toolchain_for(const Case& /*one*/) { return aie_toolchain; }
+const Toolchain& toolchain_for(const Case& one) {
+  return one.riscv ? riscv_toolchain : aie_toolchain;
+}
 
 std::span<const std::pair<std::string_view, std::string_view>> target_names() {
   static const auto names = [] {
     std::vector<std::pair<std::string_view, std::string_view>> all;
-    all.reserve(aie_target_names.size());
+    all.reserve(aie_target_names.size() + riscv_target_names.size());
     for (const auto& [typed, target] : aie_target_names) all.emplace_back(typed, name(target));
+    for (const auto& [typed, xlen] : riscv_target_names) all.emplace_back(typed, typed);
     return all;
   }();
   return names;
@@ -93,7 +98,8 @@ std::string build_key(const Case& one) {
   std::map<std::string, std::string> overlays(one.overlays.begin(), one.overlays.end());
   return fmt::format("{}",
                      std::tuple(one.target, sources, dirs, one.defines, overlays, entries_of(one),
-                                one.max_stages.value_or(0), one.aie_api.value_or("").string()));
+                                one.max_stages.value_or(0), one.riscv ? riscv_key(one) : "",
+                                one.aie_api.value_or("").string()));
 }
 
 }  // namespace tilesim::check

@@ -11,6 +11,7 @@
 #include "sim/report/text.hpp"
 #include "sim/riscv/adapter.hpp"
 #include "sim/riscv/report.hpp"
+#include "sim/riscv/targets.hpp"
 #include "sim/run/argument_text.hpp"
 
 namespace tilesim::cli {
@@ -20,7 +21,7 @@ namespace {
 unsigned xlen_of(const std::string& target) {
   std::vector<std::pair<std::string_view, unsigned>> targets;
   for (const std::string_view name : names_of(aie_target_names)) targets.emplace_back(name, 0);
-  targets.insert(targets.end(), {{"rv32-ame", 32}, {"rv64-ame", 64}});
+  targets.insert(targets.end(), riscv_target_names.begin(), riscv_target_names.end());
   return choose(targets, target, "--target");
 }
 

@@ -19,44 +19,12 @@
 #include "sim/compile/loop_hints.hpp"
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
+#include "sim/compile/read_signatures.hpp"
 #include "sim/compile/vendor_accesses.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::compile {
 namespace {
-
-// The `extern "C"` functions, or all of them where there is none.
-std::vector<std::string> entry_names(const std::vector<Signature>& defined) {
-  const bool any_extern_c = std::ranges::any_of(defined, &Signature::is_extern_c);
-  std::vector<std::string> names;
-  for (const Signature& function : defined) {
-    if (function.is_extern_c || !any_extern_c) names.push_back(function.name);
-  }
-  if (names.empty()) {
-    throw BadRequest("the source defines no function to call; does it need a -D flag?");
-  }
-  return names;
-}
-
-Signature find_entry(const std::vector<Signature>& defined, const std::string& name) {
-  const std::vector<std::string> candidates = entry_names(defined);
-  const std::string list = fmt::to_string(fmt::join(candidates, ", "));
-  if (name.empty() && candidates.size() > 1) {
-    throw BadRequest(fmt::format("choose a function with --entry: {}", list));
-  }
-  std::vector<Signature> matches;
-  for (const Signature& function : defined) {
-    if (function.name == (name.empty() ? candidates.front() : name)) matches.push_back(function);
-  }
-  if (std::ranges::any_of(matches, &Signature::is_extern_c)) {
-    std::erase_if(matches, [](const Signature& function) { return !function.is_extern_c; });
-  }
-  if (matches.size() == 1) return matches.front();
-  if (matches.empty()) {
-    throw BadRequest(fmt::format("there is no entry '{}'; the source defines: {}", name, list));
-  }
-  throw BadRequest(fmt::format("'{}' is overloaded; wrap the one you mean in extern \"C\"", name));
-}
 
 // Gives each loop an entry block and exit blocks of its own, for its prologue and epilogue.
 void isolate_loops(llvm::Function& function) {

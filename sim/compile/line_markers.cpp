@@ -23,17 +23,25 @@ bool is_users_work(const llvm::Instruction& instruction) {
 
 }  // namespace
 
-void mark_lines(llvm::Function& function, std::vector<SourceLocation>& lines) {
+std::vector<std::pair<llvm::Instruction*, SourceLocation>> line_starts(llvm::Function& function) {
+  std::vector<std::pair<llvm::Instruction*, SourceLocation>> starts;
   for (llvm::BasicBlock& block : function) {
     llvm::DenseSet<unsigned> marked;
     for (llvm::Instruction& instruction : block) {
       const llvm::DILocation* at = instruction.getDebugLoc();
       if (at == nullptr || at->getLine() == 0 || !is_users_work(instruction)) continue;
       if (!marked.insert(at->getLine()).second) continue;
-      llvm::IRBuilder<> builder(&instruction);
-      emit_marker(builder, Marker::line, {builder.getInt32(lines.size())});
-      lines.push_back({at->getFilename().str(), at->getLine()});
+      starts.push_back({&instruction, {at->getFilename().str(), at->getLine()}});
     }
+  }
+  return starts;
+}
+
+void mark_lines(llvm::Function& function, std::vector<SourceLocation>& lines) {
+  for (const auto& [first, place] : line_starts(function)) {
+    llvm::IRBuilder<> builder(first);
+    emit_marker(builder, Marker::line, {builder.getInt32(lines.size())});
+    lines.push_back(place);
   }
 }
 

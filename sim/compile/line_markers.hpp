@@ -6,9 +6,13 @@
 
 namespace llvm {
 class Function;
-}
+class Instruction;
+}  // namespace llvm
 
 namespace tilesim::compile {
+
+/// In each block of an unoptimised function, the first instruction of each line.
+std::vector<std::pair<llvm::Instruction*, SourceLocation>> line_starts(llvm::Function& function);
 
 /// Makes each line of an unoptimised function say when it runs, by its index in `lines`.
 void mark_lines(llvm::Function& function, std::vector<SourceLocation>& lines);

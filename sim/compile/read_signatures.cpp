@@ -4,6 +4,9 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Mangle.h>
 #include <clang/Basic/SourceManager.h>
+#include <fmt/format.h>
+
+#include "sim/errors.hpp"
 
 namespace tilesim::compile {
 namespace {
@@ -105,6 +108,38 @@ std::vector<Signature> read_signatures(clang::ASTContext& ast) {
   clang::ASTNameGenerator mangler(ast);
   collect(*ast.getTranslationUnitDecl(), ast, mangler, signatures);
   return signatures;
+}
+
+std::vector<std::string> entry_names(const std::vector<Signature>& defined) {
+  const bool any_extern_c = std::ranges::any_of(defined, &Signature::is_extern_c);
+  std::vector<std::string> names;
+  for (const Signature& function : defined) {
+    if (function.is_extern_c || !any_extern_c) names.push_back(function.name);
+  }
+  if (names.empty()) {
+    throw BadRequest("the source defines no function to call; does it need a -D flag?");
+  }
+  return names;
+}
+
+Signature find_entry(const std::vector<Signature>& defined, const std::string& name) {
+  const std::vector<std::string> candidates = entry_names(defined);
+  const std::string list = fmt::to_string(fmt::join(candidates, ", "));
+  if (name.empty() && candidates.size() > 1) {
+    throw BadRequest(fmt::format("choose a function with --entry: {}", list));
+  }
+  std::vector<Signature> matches;
+  for (const Signature& function : defined) {
+    if (function.name == (name.empty() ? candidates.front() : name)) matches.push_back(function);
+  }
+  if (std::ranges::any_of(matches, &Signature::is_extern_c)) {
+    std::erase_if(matches, [](const Signature& function) { return !function.is_extern_c; });
+  }
+  if (matches.size() == 1) return matches.front();
+  if (matches.empty()) {
+    throw BadRequest(fmt::format("there is no entry '{}'; the source defines: {}", name, list));
+  }
+  throw BadRequest(fmt::format("'{}' is overloaded; wrap the one you mean in extern \"C\"", name));
 }
 
 }  // namespace tilesim::compile

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/Program.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
-#include <cstdlib>
-
+#include "sim/compile/riscv_source.hpp"
 #include "sim/data/files.hpp"
+#include "sim/data/process.hpp"
+#include "sim/data/resources.hpp"
+#include "sim/data/scratch_folder.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim {
@@ -17,6 +19,10 @@ namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
 constexpr std::uint64_t max_file_bytes = 1 << 30;
+
+std::string ztt_headers() { return resource("isa/ame/include"); }
+std::string operator_headers() { return resource("ame_ops/include"); }
+std::string runtime() { return resource("sim/compile/riscv_runtime"); }
 
 enum class Kind { c, cpp, assembly, plain_assembly, object, linker_script, unknown };
 
@@ -44,26 +50,66 @@ std::string operand(const fs::path& path) {
 
 std::string line_marker(const fs::path& path) { return fmt::format("# 1 {:?}\n", path.string()); }
 
+std::string arch(const RiscvBuildRequest& request) {
+  return fmt::format("rv{}imafdc", request.xlen);
+}
+std::string abi(const RiscvBuildRequest& request) {
+  return request.xlen == 32 ? "ilp32d" : "lp64d";
+}
+
+Arguments target_flags(const RiscvBuildRequest& request) {
+  return {fmt::format("--target=riscv{}-unknown-elf", request.xlen), "-march=" + arch(request),
+          "-mabi=" + abi(request), "-mcmodel=medany", "-O2", "-gline-tables-only",
+          "-fdebug-compilation-dir=.", "-ffunction-sections", "-Qunused-arguments",
+          // a * b + c is two roundings unless the source asks for fma.
+          "-ffp-contract=off"};
+}
+
+/// The assembler looks in these, and in no system folder.
+Arguments include_dirs(const RiscvBuildRequest& request, const Source& source) {
+  Arguments dirs;
+  std::ranges::transform(request.include_dirs, std::back_inserter(dirs), operand);
+  const fs::path folder = source.path.parent_path();
+  append(dirs, {folder.empty() ? "." : operand(folder), ztt_headers()});
+  return dirs;
+}
+
+Arguments source_flags(const RiscvBuildRequest& request, const Source& source) {
+  Arguments flags = target_flags(request);
+  append(flags, {"-ferror-limit=10", "-nostdlibinc", "-include", "ztt_mnemonics.h"});
+  for (const std::string& dir : include_dirs(request, source)) append(flags, {"-I", dir});
+  append(flags, {"-isystem", ztt_headers(), "-isystem", operator_headers(), "-idirafter",
+                 RISCV_PICOLIBC "/include"});
+  for (const auto* defines : {&request.defines, &source.defines}) {
+    for (const std::string& define : *defines) flags.push_back("-D" + define);
+  }
+  switch (kind_of(source.path)) {
+    case Kind::c: append(flags, {"-x", "c", "-std=gnu17"}); break;
+    case Kind::cpp:
+      append(flags, {"-x", "c++", "-std=gnu++20", "-fno-exceptions", "-fno-rtti",
+                     "-fno-threadsafe-statics"});
+      append(flags, {"-isystem", runtime() + "/include", "-isystem", RISCV_LIBCXX_INCLUDE,
+                     "-isystem", RISCV_LIBCXX_INCLUDE "/i686-linux-gnu"});
+      break;
+    default: append(flags, {"-x", "assembler-with-cpp"});
+  }
+  return flags;
+}
+
+std::string text_of(const Source& source) {
+  return source.text ? *source.text : read_file(source.path, max_file_bytes);
+}
+
 class Builder {
  public:
-  explicit Builder(const RiscvBuildRequest& request) : request_(request) {
-    std::string name = fs::temp_directory_path() / "tilesim-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw BadRequest("cannot make the folder " + name);
-    scratch_ = name;
-  }
-  Builder(const Builder&) = delete;
-  Builder& operator=(const Builder&) = delete;
-  ~Builder() {
-    std::error_code ignored;
-    fs::remove_all(scratch_, ignored);
-  }
+  explicit Builder(const RiscvBuildRequest& request) : request_(request) {}
 
   RiscvBuild build() {
     Arguments inputs;
-    std::string script = RISCV_RUNTIME "/program.ld";
+    std::string script = runtime() + "/program.ld";
     for (const Source& source : request_.sources) {
       const Kind kind = kind_of(source.path);
-      const std::string text = source.text ? *source.text : read_file(source.path, max_file_bytes);
+      const std::string text = text_of(source);
       switch (kind) {
         case Kind::unknown:
           throw BadRequest(source.path.string() +
@@ -74,15 +120,13 @@ class Builder {
         default: inputs.push_back(compile(source, kind, text));
       }
     }
-    return {link(inputs, script), warnings_};
+    built_.elf = link(inputs, script);
+    return std::move(built_);
   }
 
  private:
-  [[nodiscard]] std::string arch() const { return fmt::format("rv{}imafdc", request_.xlen); }
-  [[nodiscard]] std::string abi() const { return request_.xlen == 32 ? "ilp32d" : "lp64d"; }
-
   std::string new_file(std::string_view suffix) {
-    return scratch_ / fmt::format("{}{}", files_++, suffix);
+    return scratch_.path() / fmt::format("{}{}", files_++, suffix);
   }
 
   std::string new_file(std::string_view suffix, std::string_view contents) {
@@ -101,84 +145,98 @@ class Builder {
                                         : copy;
   }
 
+  Arguments overlay_flags() {
+    if (request_.overlays.empty()) return {};
+    llvm::vfs::YAMLVFSWriter map;
+    map.setUseExternalNames(false);
+    for (const auto& [path, text] : request_.overlays) {
+      map.addFileMapping(fs::absolute(path).lexically_normal().string(), new_file(".txt", text));
+    }
+    std::string yaml;
+    llvm::raw_string_ostream stream(yaml);
+    map.write(stream);
+    return {"-ivfsoverlay", new_file(".yaml", yaml)};
+  }
+
   std::string compile(const Source& source, Kind kind, const std::string& text) {
     std::string object = new_file("-" + source.path.filename().string() + ".o");
-    Arguments arguments{RISCV_CLANG, fmt::format("--target=riscv{}-unknown-elf", request_.xlen),
-                        "-march=" + arch(), "-mabi=" + abi(), "-mcmodel=medany", "-O2",
-                        "-gline-tables-only", "-fdebug-compilation-dir=.", "-ffunction-sections",
-                        "-ferror-limit=10", "-nostdlibinc", "-Qunused-arguments",
-                        // a * b + c is two roundings unless the source asks for fma.
-                        "-ffp-contract=off", "-include", "ztt_mnemonics.h"};
-    const fs::path folder = source.path.parent_path();
-    for (const fs::path& dir : request_.include_dirs) append(arguments, {"-I", operand(dir)});
-    append(arguments, {"-I", folder.empty() ? "." : operand(folder), "-I", RISCV_ZTT_INCLUDE, "-I",
-                       RISCV_AME_OPS_INCLUDE, "-idirafter", RISCV_PICOLIBC "/include"});
-    for (const auto* defines : {&request_.defines, &source.defines}) {
-      for (const std::string& define : *defines) arguments.push_back("-D" + define);
+    const std::string failure = source.path.string() + " does not compile";
+    Arguments arguments = source_flags(request_, source);
+    append(arguments, overlay_flags());
+    append(arguments, {"-c", input_file(source, kind, text)});
+    if (request_.records_lines && is_c_or_cpp(source.path)) {
+      // As text, since writing bitcode assembles the inline assembly, with no include path.
+      const std::string ir = new_file(".ll");
+      append(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir});
+      run(RISCV_CLANG, arguments, failure);
+      compile::add_line_flags(
+          ir, {ztt_headers(), operator_headers(), runtime(), RISCV_PICOLIBC}, built_.lines);
+      arguments = target_flags(request_);
+      for (const std::string& dir : include_dirs(request_, source)) {
+        append(arguments, {"-Xclang", "-I" + dir});
+      }
+      append(arguments, {"-c", ir});
     }
-    switch (kind) {
-      case Kind::c: append(arguments, {"-x", "c", "-std=gnu17"}); break;
-      case Kind::cpp:
-        append(arguments, {"-x", "c++", "-std=gnu++20", "-fno-exceptions", "-fno-rtti",
-                           "-fno-threadsafe-statics"});
-        for (const char* dir : {RISCV_RUNTIME "/include", RISCV_LIBCXX_INCLUDE,
-                                RISCV_LIBCXX_INCLUDE "/i686-linux-gnu"}) {
-          append(arguments, {"-isystem", dir});
-        }
-        break;
-      default: append(arguments, {"-x", "assembler-with-cpp"});
-    }
-    append(arguments, {"-c", input_file(source, kind, text), "-o", object});
-    run(arguments, source.path.string() + " does not compile");
+    append(arguments, {"-o", object});
+    run(RISCV_CLANG, arguments, failure);
     return object;
   }
 
   std::string link(const Arguments& inputs, const std::string& script) {
     const std::string elf = new_file(".elf");
-    const std::string multilib = "/" + arch() + "/" + abi();
-    Arguments arguments{RISCV_LINKER, "--gc-sections", "--nmagic", "--threads=1",
-                        "--error-limit=10", fmt::format("--defsym=__ram={}", request_.ram_base),
+    const std::string multilib = "/" + arch(request_) + "/" + abi(request_);
+    Arguments arguments{"--gc-sections", "--nmagic", "--threads=1", "--error-limit=10",
+                        fmt::format("--defsym=__ram={}", request_.ram_base),
                         fmt::format("--defsym=__ram_size={}", request_.ram_bytes), "-T", script,
-                        "-o", elf, fmt::format("-L{}/rv{}", RISCV_ARCHIVES, request_.xlen),
+                        "-o", elf, fmt::format("-L{}/rv{}", resource("riscv"), request_.xlen),
                         "-L" RISCV_PICOLIBC "/lib/release" + multilib,
                         // RV64 is GCC's default, and so has no folder of its own.
                         "-L" RISCV_LIBGCC + (request_.xlen == 32 ? multilib : "")};
     for (const std::string& symbol : request_.keep) arguments.push_back("--undefined=" + symbol);
+    if (request_.is_library) append(arguments, {"--defsym=main=__tilesim_idle"});
     append(arguments, inputs);
     if (request_.link_ame_ops) arguments.emplace_back("-lame_ops");
     append(arguments, {"-lruntime", "-lc", "-lsemihost", "-lgcc"});
-    run(arguments, "the program does not link");
+    run(RISCV_LINKER, arguments, "the program does not link");
     return read_file(elf, max_file_bytes);
   }
 
-  void run(const Arguments& arguments, const std::string& failure) {
-    const std::string log = new_file(".log", "");
-    const std::vector<llvm::StringRef> argv(arguments.begin(), arguments.end());
-    std::string messages;
-    const int status = llvm::sys::ExecuteAndWait(argv[0], argv, std::nullopt,
-                                                 {llvm::StringRef(), log, log}, 0, 0, &messages);
-    messages += read_file(log, max_file_bytes);
-    const std::string prefix = scratch_.string() + "/";
+  void run(const char* tool, Arguments arguments, const std::string& failure) {
+    arguments.insert(arguments.begin(), tool);
+    const Ended ended = run_program(arguments);
+    std::string messages = ended.cause + ended.printed;
+    const std::string prefix = scratch_.path().string() + "/";
     for (std::size_t at = 0; (at = messages.find(prefix, at)) != std::string::npos;) {
       messages.erase(at, prefix.size());
     }
-    if (status != 0) {
-      throw CannotBuild(fmt::format("{} for rv{}-ame\n{}", failure, request_.xlen,
-                                    llvm::StringRef(messages).rtrim().str()));
+    if (ended.status != 0) {
+      throw CannotBuild(fmt::format("{} for rv{}-ame\n{}", failure, request_.xlen, messages));
     }
-    warnings_ += messages;
+    if (!messages.empty()) built_.warnings += messages + '\n';
   }
 
   const RiscvBuildRequest& request_;
-  fs::path scratch_;
+  ScratchFolder scratch_;
   unsigned files_ = 0;
-  std::string warnings_;
+  RiscvBuild built_;
 };
 
 }  // namespace
 
 bool is_riscv_source(const fs::path& path) { return kind_of(path) != Kind::unknown; }
+bool is_c_or_cpp(const fs::path& path) { return kind_of(path) <= Kind::cpp; }
 
 RiscvBuild build_riscv(const RiscvBuildRequest& request) { return Builder(request).build(); }
+
+void read_riscv_sources(const RiscvBuildRequest& request,
+                        const std::function<void(clang::ASTContext&)>& reader) {
+  for (const Source& source : request.sources) {
+    if (!is_c_or_cpp(source.path)) continue;
+    if (!compile::read_syntax(RISCV_CLANG, source_flags(request, source), operand(source.path),
+                              text_of(source), reader)) {
+      (void)build_riscv(request);  // For the compiler's own messages.
+    }
+  }
+}
 
 }  // namespace tilesim

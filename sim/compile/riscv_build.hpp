@@ -2,10 +2,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "sim/compile/build_request.hpp"
+#include "sim/source_location.hpp"
+
+namespace clang {
+class ASTContext;
+}
 
 namespace tilesim {
 
@@ -23,19 +30,34 @@ struct RiscvBuildRequest {
   std::vector<std::string> keep = {};
   /// Whether ame_ops supplies the operators that the sources do not define.
   bool link_ame_ops = true;
+  /// The host will call its functions, so `main` is one of ours that does nothing.
+  bool is_library = false;
+
+  /// Text to compile in place of what these files hold, be they sources or headers.
+  std::map<std::filesystem::path, std::string> overlays = {};
+  /// Each line of C and C++ sets a flag when it runs. That makes the cycles wrong.
+  bool records_lines = false;
 };
 
 struct RiscvBuild {
   std::string elf;       ///< The file's bytes.
   std::string warnings;  ///< The compiler's and the linker's.
+  /// The symbol of each byte that a line sets. The linker drops those of code that nothing calls.
+  std::map<std::string, SourceLocation> lines;
 };
 
 /// Whether the suffix is one that `build_riscv` takes.
 bool is_riscv_source(const std::filesystem::path& path);
+bool is_c_or_cpp(const std::filesystem::path& path);
 
 /// Builds a bare-metal IMAFDC program on picolibc. Sources that define `_start` replace our
 /// start-up code. Throws BadRequest for a file that cannot be read, and CannotBuild with the tools'
 /// messages. Threads may call it side by side.
 RiscvBuild build_riscv(const RiscvBuildRequest& request);
+
+/// Shows the syntax tree of each C and C++ source. Overlays play no part. Throws as
+/// `build_riscv` does.
+void read_riscv_sources(const RiscvBuildRequest& request,
+                        const std::function<void(clang::ASTContext&)>& reader);
 
 }  // namespace tilesim

@@ -36,7 +36,7 @@ set(xlens 32 64)
 set(abis ilp32d lp64d)
 foreach(xlen abi IN ZIP_LISTS xlens abis)
   add_riscv_archive(${xlen} ${abi} runtime SOURCES ${runtime_sources}
-                    OPTIONS -isystem ${RISCV_PICOLIBC}/include)
+                    OPTIONS -isystem ${RISCV_PICOLIBC}/include -I ${ztt})
   add_riscv_archive(${xlen} ${abi} ame_ops SOURCES ${ame_ops_sources}
                     OPTIONS -ffreestanding -I ${ztt} -I ${ame_ops}/include)
 endforeach()
@@ -47,6 +47,4 @@ set_source_files_properties(../riscv_build.cpp TARGET_DIRECTORY tilesim_sim
   PROPERTIES COMPILE_DEFINITIONS
   "RISCV_CLANG=\"${RISCV_CLANG}\";RISCV_LINKER=\"${RISCV_LINKER}\";\
 RISCV_PICOLIBC=\"${RISCV_PICOLIBC}\";RISCV_LIBGCC=\"${RISCV_LIBGCC}\";\
-RISCV_ZTT_INCLUDE=\"${ztt}\";RISCV_AME_OPS_INCLUDE=\"${ame_ops}/include\";\
-RISCV_LIBCXX_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}\";\
-RISCV_RUNTIME=\"${CMAKE_CURRENT_SOURCE_DIR}\";RISCV_ARCHIVES=\"${PROJECT_BINARY_DIR}/riscv\"")
+RISCV_LIBCXX_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}\"")

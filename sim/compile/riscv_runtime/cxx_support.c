@@ -11,7 +11,7 @@
 
 /// Defines the function whose symbol is `symbol`, as another name for `function`.
 #define DEFINE(name, symbol, function) \
-  extern __typeof__(function) name __asm__(symbol) __attribute__((weak, alias(#function)))
+  extern __typeof__(function)(name) __asm__(symbol) __attribute__((weak, alias(#function)))
 
 static void fail(const char* what) {
   fprintf(stderr, "terminated: %s\n", what);

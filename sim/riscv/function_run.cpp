@@ -1,0 +1,205 @@
+#include "sim/riscv/function_run.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/errors.hpp"
+#include "sim/run/scalar_bits.hpp"
+
+namespace tilesim {
+namespace {
+
+using Role = Buffer::Role;
+
+constexpr std::uint8_t guard_byte = 0xa5;
+constexpr std::uint64_t guard_bytes = 64 << 10;
+constexpr std::size_t float_registers = 8;
+
+/// A buffer, which has a guard on each side.
+struct Held {
+  const Buffer* buffer;
+  const Signature* entry;
+  std::string name;
+  std::uint64_t bytes;
+  std::uint64_t depth;  ///< Below the end of RAM.
+};
+
+/// A call's arguments, as the hard-float convention passes them.
+struct Frame {
+  std::vector<std::uint64_t> integers;
+  std::vector<RiscvMachine::FloatArgument> floats;
+
+  void add(std::uint64_t bits, ElementType type, unsigned xlen) {
+    const ElementTraits& of = traits(type);
+    if (of.kind == ElementTraits::Kind::floating && floats.size() < float_registers) {
+      const std::uint32_t boxed = of.bytes == 2 ? bits | 0xffff'0000 : bits;
+      if (of.bytes < 8) floats.emplace_back(std::bit_cast<float>(boxed));
+      if (of.bytes == 8) floats.emplace_back(std::bit_cast<double>(bits));
+    } else if (of.bytes * 8 > xlen) {
+      // On the stack a pair is aligned to its size.
+      if (integers.size() > 8 && integers.size() % 2 == 1) integers.push_back(0);
+      integers.insert(integers.end(), {bits, bits >> 32});
+    } else {
+      const bool extends_sign = of.kind == ElementTraits::Kind::signed_integer || of.bytes == 4;
+      const unsigned unused = 64 - 8 * of.bytes;
+      integers.push_back(extends_sign ? static_cast<std::int64_t>(bits << unused) >> unused : bits);
+    }
+  }
+};
+
+class Runner {
+ public:
+  Runner(const RiscvLibrary& library, const RiscvConfig& config, std::span<const Signature> entries,
+         const RunRequest& request, bool timing)
+      : library_(library),
+        entries_(entries),
+        request_(request),
+        options_{.max_cycles = request.max_cycles,
+                 .timing = timing,
+                 .output = request.output,
+                 .errors = request.output},
+        caller_(library, config, hold_buffers()) {}
+
+  RunResult run() {
+    const std::vector<Frame> frames = make_frames();
+    for (const auto& [index, held] : held_) {
+      std::ranges::fill(
+          caller_.machine().memory(address_of(held) - guard_bytes, held.bytes + 2 * guard_bytes),
+          guard_byte);
+      if (held.buffer->role == Role::out) result_.outputs[index] = {held.buffer->data.type, {}};
+    }
+    if (request_.setup) {
+      check_argument_count(entries_[*request_.setup], 0);
+      call(entries_[*request_.setup], {});
+      result_.cycles.clear();
+    }
+    for (std::uint32_t round = 0; round < request_.calls; ++round) {
+      for (const auto& [index, held] : held_) load(held, round);
+      for (std::size_t step = 0; step < frames.size(); ++step) {
+        call(entries_[request_.steps[step].entry], frames[step]);
+      }
+      for (const auto& [index, held] : held_) save(index, held);
+    }
+    for (const auto& [index, held] : held_) check_guards(held);
+    caller_.add_coverage(result_.coverage);
+    return std::move(result_);
+  }
+
+ private:
+  /// Returns the room that they take.
+  std::uint64_t hold_buffers() {
+    std::uint64_t depth = 0;
+    std::size_t index = 0;
+    for (const auto& [entry, arguments] : request_.steps) {
+      check_argument_count(entries_[entry], arguments.size());
+      for (std::size_t at = 0; at < arguments.size(); ++at, ++index) {
+        const auto* buffer = std::get_if<Buffer>(&arguments[at]);
+        if (buffer == nullptr) continue;
+        const std::uint64_t bytes =
+            buffer->data.bytes.size() / (buffer->role == Role::in ? request_.calls : 1);
+        const std::uint64_t line = (depth + guard_bytes + bytes + buffer->offset + 63) / 64 * 64;
+        held_[index] = {buffer, &entries_[entry], entries_[entry].parameters[at].name, bytes,
+                        line - buffer->offset};
+        depth = line + guard_bytes;
+      }
+    }
+    return depth;
+  }
+
+  [[nodiscard]] std::uint64_t address_of(const Held& held) const {
+    return caller_.ram_end() - held.depth;
+  }
+  std::span<std::uint8_t> memory_of(const Held& held) {
+    return caller_.machine().memory(address_of(held), held.bytes);
+  }
+
+  [[nodiscard]] std::vector<Frame> make_frames() const {
+    std::vector<Frame> frames;
+    std::size_t index = 0;
+    for (const auto& [entry, arguments] : request_.steps) {
+      Frame& frame = frames.emplace_back();
+      for (std::size_t at = 0; at < arguments.size(); ++at, ++index) {
+        const Parameter& parameter = entries_[entry].parameters[at];
+        if (const auto* scalar = std::get_if<Scalar>(&arguments[at])) {
+          const auto bits = parameter.type ? scalar_bits(*scalar, *parameter.type) : std::nullopt;
+          if (!bits) throw BadRequest("'" + parameter.declaration + "' cannot hold its value");
+          frame.add(*bits, *parameter.type, caller_.xlen());
+        } else if (const auto* same = std::get_if<SameBuffer>(&arguments[at])) {
+          frame.integers.push_back(address_of(held_.at(same->index)) + same->offset);
+        } else {
+          frame.integers.push_back(address_of(held_.at(index)));
+        }
+      }
+    }
+    return frames;
+  }
+
+  void load(const Held& held, std::uint32_t round) {
+    const Role role = held.buffer->role;
+    if (role == Role::out) {
+      std::ranges::fill(memory_of(held), poison_byte);
+    } else if (role == Role::in || round == 0) {
+      std::copy_n(held.buffer->data.bytes.begin() + round * held.bytes, held.bytes,
+                  memory_of(held).begin());
+    }
+  }
+
+  void save(std::size_t index, const Held& held) {
+    if (held.buffer->role == Role::inout) result_.outputs[index] = {held.buffer->data.type, {}};
+    if (!result_.outputs.contains(index)) return;
+    std::ranges::copy(memory_of(held), std::back_inserter(result_.outputs[index].bytes));
+  }
+
+  void call(const Signature& entry, const Frame& frame) {
+    if (result_.stopped) return;
+    caller_.set_owned(true);
+    RiscvResult ended =
+        caller_.machine().call(entry.symbol, frame.integers, frame.floats, options_);
+    result_.cycles.push_back(ended.statistics.cycles);
+    options_.max_cycles -= std::min(options_.max_cycles, ended.statistics.cycles);
+    result_.stopped = ended.ending != RiscvResult::Ending::returned;
+    if (ended.ending == RiscvResult::Ending::exited) {
+      ended.findings.push_back(why_it_ended(ended, library_.program()));
+    }
+    for (const Finding& finding : ended.findings) {
+      const auto twin = std::ranges::find(result_.findings, finding.message, &Finding::message);
+      if (twin == result_.findings.end()) {
+        result_.findings.push_back(finding);
+      } else {
+        twin->count += finding.count;
+      }
+    }
+  }
+
+  void check_guards(const Held& held) {
+    for (const bool is_after : {false, true}) {
+      const std::uint64_t start =
+          is_after ? address_of(held) + held.bytes : address_of(held) - guard_bytes;
+      const std::span guard = caller_.machine().memory(start, guard_bytes);
+      const auto changed =
+          std::ranges::find_if(guard, [](std::uint8_t byte) { return byte != guard_byte; });
+      if (changed == guard.end()) continue;
+      const std::int64_t byte = start + (changed - guard.begin()) - address_of(held);
+      result_.findings.push_back({trap::out_of_bounds, held.entry->location, 1,
+                                  fmt::format("byte {} of '{}' was written, and it has {} bytes",
+                                              byte, held.name, held.bytes)});
+    }
+  }
+
+  const RiscvLibrary& library_;
+  std::span<const Signature> entries_;
+  const RunRequest& request_;
+  RiscvRunOptions options_;
+  std::map<std::size_t, Held> held_;  // By argument.
+  RiscvCaller caller_;
+  RunResult result_;
+};
+
+}  // namespace
+
+RunResult run_functions(const RiscvLibrary& library, const RiscvConfig& config,
+                        std::span<const Signature> entries, const RunRequest& request,
+                        bool timing) {
+  return Runner(library, config, entries, request, timing).run();
+}
+
+}  // namespace tilesim
