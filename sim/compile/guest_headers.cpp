@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/data/files.hpp"
 #include "sim/data/resources.hpp"
 #include "sim/errors.hpp"
 
@@ -42,6 +43,14 @@ fs::path vendor_include_dir(const fs::path& given) {
                   given.string()));
 }
 
+// Until 2026.1 the headers could not leave out complex vectors, and would fail in 700 places.
+void check_release(const fs::path& include_dir) {
+  const std::string config = read_file(include_dir / "aie_api/detail/config.hpp", 1 << 20);
+  if (config.find("__AIE_API_COMPLEX_VECTOR_SUPPORT__") != std::string::npos) return;
+  throw BadRequest(fmt::format("the aie_api in '{}' is too old: tilesim needs 2026.1 or later",
+                               include_dir.string()));
+}
+
 }  // namespace
 
 std::vector<std::string> header_arguments(const Source& source, const BuildRequest& request) {
@@ -53,6 +62,7 @@ std::vector<std::string> header_arguments(const Source& source, const BuildReque
 
   if (request.aie_api) {
     const fs::path dir = vendor_include_dir(*request.aie_api);
+    check_release(dir);
     add("-include", "tilesim/vendor_api.h");
     add("-internal-isystem", dir.native());
     arguments.push_back(

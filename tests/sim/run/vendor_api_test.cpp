@@ -3,6 +3,8 @@
 
 #include <numeric>
 
+#include "sim/data/files.hpp"
+#include "sim/data/scratch_folder.hpp"
 #include "sim/errors.hpp"
 #include "tests/support/guest.hpp"
 
@@ -43,6 +45,15 @@ TEST_CASE("another aie_api is found from its checkout, its include folder or its
     request.aie_api = wrong;
     CHECK_THROWS_AS(Guest{request}, BadRequest);
   }
+}
+
+TEST_CASE("an aie_api from before 2026.1 is refused as such") {
+  const ScratchFolder old;
+  std::filesystem::copy(checkout(), old.path(), std::filesystem::copy_options::recursive);
+  replace_file(old.path() / "include/aie_api/detail/config.hpp", "#pragma once\n");
+  BuildRequest request = with_body(say_which);
+  request.aie_api = old.path();
+  CHECK_THROWS_WITH_AS(Guest{request}, doctest::Contains("too old"), BadRequest);
 }
 
 TEST_CASE("another aie_api on the include path does not displace ours") {
