@@ -4,6 +4,7 @@
 
 #include "isa/ame/semantics/bodies.hpp"
 #include "isa/ame/semantics/lanes.hpp"
+#include "isa/riscv/register_names.hpp"
 
 namespace tilesim::ame {
 namespace {
@@ -15,12 +16,12 @@ using enum Lines;
 using enum Products;
 
 constexpr Instruction table[] = {
-#define ZTT(identifier, mnemonic, match, in_rd, in_rs1, in_rs2, kind, body, ...)                 \
+#define ZTT_ROW(identifier, mnemonic, match, in_rd, in_rs1, in_rs2, kind, body, ...)             \
   {mnemonic, match, {Field::in_rd, Field::in_rs1, Field::in_rs2}, Kind::kind, [](Execution& e) { \
      body(e __VA_OPT__(, ) __VA_ARGS__);                                                         \
    }},
-#include "isa/ame/instructions.inc"
-#undef ZTT
+#include "isa/ame/include/ztt_instructions.inc"
+#undef ZTT_ROW
 };
 
 /// Chains of the rows that bits 31:20 allow. Only a few short forms share a chain.
@@ -44,13 +45,9 @@ struct Index {
 constexpr Index by_top_bits;
 
 std::string operand_text(Field field, unsigned number) {
-  static constexpr std::array<std::string_view, 32> x_names{
-      "zero", "ra", "sp", "gp", "tp",  "t0",  "t1", "t2", "s0", "s1", "a0",
-      "a1",   "a2", "a3", "a4", "a5",  "a6",  "a7", "s2", "s3", "s4", "s5",
-      "s6",   "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6"};
   if (field == Field::m) return "m" + std::to_string(number);
   if (field == Field::acc) return "acc" + std::to_string(number);
-  const std::string name(x_names[number]);
+  const std::string name(riscv::register_name(number));
   return field == Field::base ? "(" + name + ")" : name;
 }
 

@@ -26,7 +26,7 @@ constexpr unsigned field_of(std::uint32_t word, unsigned index) {
   return word >> field_shifts[index] & 31;
 }
 
-/// A row of instructions.inc.
+/// A row of ztt_instructions.inc.
 struct Instruction {
   std::string_view mnemonic;
   std::uint32_t match;

@@ -7,9 +7,6 @@
 
 namespace tilesim::riscv {
 
-/// By the calling convention's names, in the numbering of `Instruction`.
-std::string_view register_name(unsigned number);
-
 /// As an assembler would take it, with no aliases. Ztt's instructions and CSRs are named too.
 std::string disassemble(const Instruction& in, std::uint64_t pc,
                         const ame::CsrMap& matrix_csrs = ame::toolchain_csrs);

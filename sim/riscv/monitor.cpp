@@ -6,6 +6,7 @@
 
 #include "isa/ame/instruction.hpp"
 #include "isa/riscv/disassemble.hpp"
+#include "isa/riscv/register_names.hpp"
 #include "sim/riscv/semihosting.hpp"
 #include "sim/riscv/traps.hpp"
 

@@ -1,5 +1,11 @@
-// After this header, assembly and inline assembly may name every Ztt instruction and CSR. It
-// declares nothing in C. tilesim includes it ahead of every RISC-V source.
+// After this header, assembly and inline assembly may name every Ztt instruction and CSR, in the
+// specification's syntax:
+//
+//   mls.st     m0, (a1), a2
+//   mmulacc.2d acc0, m0, m1
+//   csrr       a0, amefflags
+//
+// It declares nothing in C. tilesim includes it ahead of every RISC-V source.
 #pragma once
 
 // clang-format off
@@ -17,5 +23,11 @@ ZTT_DIRECTIVE(.set .Lztt_spec_csr_map, 1)
 #endif
 ZTT_DIRECTIVE(.include "ztt.inc")
 
+// The kinds are quoted, so that a program's macro named m or x leaves them alone.
+#define ZTT_ROW(identifier, mnemonic, match, rd, rs1, rs2, ...) \
+  ZTT_DIRECTIVE(ztt_instruction mnemonic, match, #rd, #rs1, #rs2)
+#include "ztt_instructions.inc"
+
+#undef ZTT_ROW
 #undef ZTT_DIRECTIVE
 // clang-format on

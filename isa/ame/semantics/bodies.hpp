@@ -1,4 +1,4 @@
-// The bodies that rows of instructions.inc name, by the file that holds them.
+// The bodies that rows of ztt_instructions.inc name, by the file that holds them.
 #pragma once
 
 #include "isa/ame/execution.hpp"
