@@ -22,7 +22,7 @@ int linear(const ame_i8* x, const ame_i8* w, const ame_i32* bias, ame_i32* y, am
 
 int main(void) {
   const ame_i8 x[2][3] = {{1, 2, 3}, {-4, 5, -6}}, w[3][2] = {{7, -8}, {9, 10}, {11, -12}};
-  const ame_i32 bias[2] = {100, 0};
+  const ame_i32 bias[2] = {10, 0};
   ame_i32 y[2][2];
 
   if (!ztt_acquire()) return 1;

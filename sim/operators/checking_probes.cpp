@@ -42,10 +42,9 @@ struct Matrix {
 
 class Stages {
  public:
-  Stages(const Operator& op, unsigned tile, unsigned xlen)
+  Stages(const Operator& op, unsigned xlen)
       : op_(op),
         largest_size_(UINT64_MAX >> (64 - xlen)),
-        register_bytes_(output_bytes * tile * tile),
         a_{"A", &Call::a, &Call::m, &Call::k, &Call::lda, op.family.input_bytes(), true},
         b_{op.is_gemv ? "x" : "B", &Call::b, &Call::k, &Call::n, &Call::ldb, a_.size, !op.is_gemv},
         c_{op.is_gemv ? "y" : "C", &Call::c,   &Call::m, &Call::n, &Call::ldc,
@@ -189,16 +188,19 @@ class Stages {
   struct Region {
     std::string name;
     std::function<Call::Region&(Call&)> of;
-    std::uint64_t bytes;
+    unsigned element_bytes;
+
+    /// From the call, since another defect may change the tile that it is laid out for.
+    [[nodiscard]] std::uint64_t end(Call& call) const {
+      return of(call).address + of(call).size * element_bytes;
+    }
   };
 
   [[nodiscard]] std::vector<Region> regions() const {
-    if (!op_.family.has_descriptor()) {
-      return {{"the workspace", &Call::workspace, 3 * register_bytes_}};
-    }
+    if (!op_.family.has_descriptor()) return {{"the workspace", &Call::workspace, 1}};
     const auto array = [&](const char* name, std::size_t index) {
       return Region{name, [=](Call& call) -> Call::Region& { return call.arrays[index]; },
-                    register_bytes_};
+                    index == 2 ? output_bytes : a_.size};
     };
     return {array("workspace->a", 0), array("workspace->b", 1), array("workspace->c", 2)};
   }
@@ -219,7 +221,7 @@ class Stages {
     for (const Region& region : all) {
       for (const Matrix& matrix : {a_, b_, c_}) {
         stage.add(matrix.name + " starting on the end of " + region.name, [=](Call& call) {
-          call.*matrix.address = region.of(call).address + region.bytes - matrix.size;
+          call.*matrix.address = region.end(call) - matrix.size;
           call.*matrix.ld = call.*matrix.columns;
         });
       }
@@ -227,9 +229,8 @@ class Stages {
                 [=](Call& call) { region.of(call).address = near_the_top; });
       if (!op_.family.has_descriptor()) continue;
       const Region& other = &region == &all.back() ? all.front() : (&region)[1];
-      stage.add(region.name + " starting on the end of " + other.name, [=](Call& call) {
-        region.of(call).address = other.of(call).address + other.bytes - 16;
-      });
+      stage.add(region.name + " starting on the end of " + other.name,
+                [=](Call& call) { region.of(call).address = other.end(call) - 16; });
       stage.add(region.name + " on the descriptor",
                 [=](Call& call) { region.of(call).address = call.workspace.address; });
     }
@@ -237,7 +238,7 @@ class Stages {
   }
 
   Operator op_;
-  std::uint64_t largest_size_, register_bytes_;
+  std::uint64_t largest_size_;
   Matrix a_, b_, c_;
 };
 
@@ -270,7 +271,7 @@ std::vector<Probe> checking_probes(const Operator& op, unsigned tile, unsigned x
     probe.starts_with_flags = probes.size() % 2 == 0;
     return probe;
   };
-  const std::vector<Stage> stages = Stages(op, tile, xlen).in_order();
+  const std::vector<Stage> stages = Stages(op, xlen).in_order();
   for (const Stage& stage : stages) {
     for (const Stage::Defect& defect : stage.defects) {
       inflict(add(stage.rule, stage.status, false), defect);

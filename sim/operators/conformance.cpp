@@ -19,32 +19,39 @@ using Part = Scene::Part;
 
 /// The CSRs that a caller can see. Those of the unit are 0 while it is not owned.
 struct State {
-  std::uint64_t fcsr, ameown, amestatus = 0, amexsat = 0, amefflags = 0;
+  std::uint64_t fcsr, ameown, amestatus = 0, amexsat = 0, amefflags = 0, amestype = 0;
 };
 
 constexpr std::pair<const char*, std::uint64_t State::*> preserved[] = {
     {"ameown", &State::ameown},
     {"amestatus", &State::amestatus},
     {"amexsat", &State::amexsat},
-    {"fcsr", &State::fcsr}};
+    {"fcsr", &State::fcsr},
+    {"amestype", &State::amestype}};
 
 State read_state(RiscvCaller& caller) {
   caller.machine().enable_matrix_unit();
   State state{caller.machine().read_csr(riscv::csr::fcsr), caller.read(Csr::ameown)};
   if (state.ameown == 0) return state;
-  return {state.fcsr, 1, caller.read(Csr::amestatus), caller.read(Csr::amexsat),
-          caller.read(Csr::amefflags)};
+  return {state.fcsr,
+          1,
+          caller.read(Csr::amestatus),
+          caller.read(Csr::amexsat),
+          caller.read(Csr::amefflags),
+          caller.read(Csr::amestype)};
 }
 
 void set_state(RiscvCaller& caller, const Probe& probe) {
   // No product raises DZ, and the scalar rounding mode must not matter.
   constexpr std::uint64_t divide_by_zero_and_overflow = 0x0c, round_down_and_invalid = 0x50;
+  constexpr std::uint64_t uint16 = 16;  // The datatype of no family.
   const bool is_set = probe.starts_with_flags;
   caller.set_owned(probe.platform.owned);
   caller.machine().write_csr(riscv::csr::fcsr, is_set ? round_down_and_invalid : 0);
   if (!probe.platform.owned) return;
   caller.write(Csr::amefflags, is_set ? divide_by_zero_and_overflow : 0);
   caller.write(Csr::amexsat, is_set);
+  caller.write(Csr::amestype, uint16);
   caller.write(Csr::amestatus, 0);
   if (is_set) caller.raise_un();
 }
@@ -206,7 +213,8 @@ class Examiner {
     Answer required{probe.product.c};
     if (computes) required = required_answer(op_.family, probe.product);
     if (has_output && !computes && !probe.product.accumulate) std::ranges::fill(required.c, 0);
-    const State after = read_state(caller);
+    State after = read_state(caller);
+    if (computes) after.amestype = before.amestype;  // It is the kernel's to use.
     const Observation& seen =
         result_.observations.emplace_back(tried_, text, static_cast<Status>(ended.return_value),
                                           after.amefflags, scene.output(), std::move(required.c));

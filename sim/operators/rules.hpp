@@ -24,8 +24,9 @@ inline constexpr Trap storage = stating(
     "storage: A and B may share memory, objects may abut, and nothing outside them is read");
 inline constexpr Trap writes =
     stating("writes: a call writes the active elements of C and its workspace, and nothing else");
-inline constexpr Trap state =
-    stating("state: ownership, amestatus, amexsat and fcsr are preserved");
+inline constexpr Trap state = stating(
+    "state: ownership, amestatus, amexsat and fcsr are preserved, and so is amestype unless the "
+    "call computes");
 inline constexpr Trap empty = stating("empty: with no output, a call succeeds and touches no data");
 inline constexpr Trap no_terms = stating(
     "k = 0: C becomes +0, or keeps every bit, with no need of inputs, workspace or ownership");

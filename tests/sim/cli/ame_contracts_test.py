@@ -98,6 +98,7 @@ FAULTS = {
     "amexsat cleared": ("state", "kernel.c", START, START + "ZTT_CSR_WRITE(amexsat, 0);"),
     "UN cleared": ("state", "kernel.c", START, START + "ZTT_CSR_WRITE(amestatus, 0);"),
     "fcsr cleared": ("state", "kernel.c", START, START + "ZTT_CSR_WRITE(fcsr, 0);"),
+    "amestype set too early": ("state", "checks.c", OWNED, OWNED + "ZTT_CSR_WRITE(amestype, 0);"),
     "old C read when assigning": ("product", "kernel.c", "if (call->accumulate)", "if (1)"),
     "no empty case": ("empty", "checks.c", "|| call->n == 0) return AME_OPS_OK", ") return 0"),
     "k = 0 always clears": ("k = 0", "checks.c", "if (!call->accumulate) clear", "clear"),
@@ -140,6 +141,13 @@ def test_ame_ops_never_stands_in_for_a_missing_operator():
     Path("api.toml").write_text('source = "none.c"\noperators = "ame_gemv_f32_owned"')
     done = tilesim("check", "api.toml")
     assert done.returncode == 2 and "do not define ame_gemv_f32_owned" in done.stderr
+
+
+def test_a_misspelt_operator_is_refused():
+    copy_operators("gemm_f23")
+    done = tilesim("check", "api.toml")
+    assert done.returncode == 2 and "api.toml:4" in done.stderr
+    assert "did you mean 'gemm_f32'" in done.stderr
 
 
 def test_diff_compares_two_implementations():
@@ -253,7 +261,6 @@ def test_scalars_of_every_type_arrive_in_registers_and_on_the_stack():
     [
         ('rounding = "floor"', "scale.toml:8"),
         ("tiles = [12]", "scale.toml:8"),
-        ('operators = "gemm_f23"', "did you mean 'gemm_f32'"),
         ('operators = "all"', "'arg'"),
         ("shape = [1, 1, 1]", "scale.toml:8"),
         ('preset = "huge"', "scale.toml:8"),

@@ -31,7 +31,7 @@ def run(source, *flags, target="rv64-ame", text=None):
 @pytest.mark.parametrize(
     "name, tile, printed",
     [
-        ("linear.c", 128, "158 0\n0 154\n"),
+        ("linear.c", 128, "68 0\n0 154\n"),
         ("softmax.c", 8, f"{1 / (127 + np.e**5):.5f} {1 / (127 / np.e**5 + 1):.5f} {1 / 128:.5f}\n"),
         ("typed_product.cxx", 4, f"{1 + 16 * 1.5 * 0.25:g}\n"),
     ],
