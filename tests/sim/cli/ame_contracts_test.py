@@ -32,11 +32,17 @@ def edit(name, old, new):
 
 
 def rules_broken(done):
-    findings = [finding for case in done.report["cases"] for finding in case["findings"]]
-    return {one["advice"].split(":")[0] for one in findings if one["id"] == "nonconforming"}
+    findings = [
+        finding for case in done.report["cases"] for finding in case["findings"]
+    ]
+    return {
+        one["advice"].split(":")[0] for one in findings if one["id"] == "nonconforming"
+    }
 
 
-def copy_operators(operators="gemm_f32", more="", kernel=EXAMPLES / "repacking.c", to="."):
+def copy_operators(
+    operators="gemm_f32", more="", kernel=EXAMPLES / "repacking.c", to="."
+):
     shutil.copytree(ROOT / "ame_ops/src", to, dirs_exist_ok=True)
     shutil.copy(kernel, Path(to, "kernel.c"))
     Path("api.toml").write_text(
@@ -52,16 +58,22 @@ def test_ame_ops_keeps_every_rule_of_the_api():
     assert done.report["unreached"] == []
 
 
-@pytest.mark.parametrize("contract", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "contract", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem
+)
 def test_each_example_meets_its_contract(contract):
     done = tilesim("check", contract)
     assert done.returncode == 0, done.stderr
-    assert all(case["n_checked"] > 0 and case["cycles"] > 0 for case in done.report["cases"])
+    assert all(
+        case["n_checked"] > 0 and case["cycles"] > 0 for case in done.report["cases"]
+    )
     assert done.report["unreached"] == []
 
 
 def test_each_example_has_a_contract():
-    assert all(source.with_suffix(".toml").exists() for source in EXAMPLES.glob("*.[cS]*"))
+    assert all(
+        source.with_suffix(".toml").exists() for source in EXAMPLES.glob("*.[cS]*")
+    )
 
 
 MULTIPLY = 'ZTT("mmulbtacc.2d acc0, m0, m1", );'
@@ -86,27 +98,87 @@ FAULTS = {
     "+0 tail padding": ("signed zeros", "kernel.c", "call->family->negative_zero", "0"),
     "unfused multiply-add": ("fold", "kernel.c", MULTIPLY, UNFUSED),
     "wrong check order": ("order", "checks.c", INPUTS, OWNED + INPUTS),
-    "a write into row padding": ("writes", "kernel.c", "min(tile, n - j)", "min(tile, ldc - j)"),
+    "a write into row padding": (
+        "writes",
+        "kernel.c",
+        "min(tile, n - j)",
+        "min(tile, ldc - j)",
+    ),
     "zeros in unused lanes": (
         "flags",
         "kernel.c",
         "a, row * lda + p + q, size",
         "i + r < m ? a : &a_padding, i + r < m ? row * lda + p + q : 0, size",
     ),
-    "flags cleared": ("flags", "kernel.c", START, START + "ZTT_CSR_WRITE(amefflags, 0);"),
-    "a read past the last row": ("storage", "kernel.c", "row = min(i + r, m - 1)", "row = i + r"),
-    "amexsat cleared": ("state", "kernel.c", START, START + "ZTT_CSR_WRITE(amexsat, 0);"),
+    "flags cleared": (
+        "flags",
+        "kernel.c",
+        START,
+        START + "ZTT_CSR_WRITE(amefflags, 0);",
+    ),
+    "a read past the last row": (
+        "storage",
+        "kernel.c",
+        "row = min(i + r, m - 1)",
+        "row = i + r",
+    ),
+    "amexsat cleared": (
+        "state",
+        "kernel.c",
+        START,
+        START + "ZTT_CSR_WRITE(amexsat, 0);",
+    ),
     "UN cleared": ("state", "kernel.c", START, START + "ZTT_CSR_WRITE(amestatus, 0);"),
     "fcsr cleared": ("state", "kernel.c", START, START + "ZTT_CSR_WRITE(fcsr, 0);"),
-    "amestype set too early": ("state", "checks.c", OWNED, OWNED + "ZTT_CSR_WRITE(amestype, 0);"),
-    "old C read when assigning": ("product", "kernel.c", "if (call->accumulate)", "if (1)"),
-    "no empty case": ("empty", "checks.c", "|| call->n == 0) return AME_OPS_OK", ") return 0"),
-    "k = 0 always clears": ("k = 0", "checks.c", "if (!call->accumulate) clear", "clear"),
-    "any mode": ("arguments", "checks.c", "accumulate != 0 && call->accumulate != 1", "accumulate > 1"),
-    "spans without padding": ("arguments", "checks.c", "rows - 1, ld,", "rows - 1, columns,"),
+    "amestype set too early": (
+        "state",
+        "checks.c",
+        OWNED,
+        OWNED + "ZTT_CSR_WRITE(amestype, 0);",
+    ),
+    "old C read when assigning": (
+        "product",
+        "kernel.c",
+        "if (call->accumulate)",
+        "if (1)",
+    ),
+    "no empty case": (
+        "empty",
+        "checks.c",
+        "|| call->n == 0) return AME_OPS_OK",
+        ") return 0",
+    ),
+    "k = 0 always clears": (
+        "k = 0",
+        "checks.c",
+        "if (!call->accumulate) clear",
+        "clear",
+    ),
+    "any mode": (
+        "arguments",
+        "checks.c",
+        "accumulate != 0 && call->accumulate != 1",
+        "accumulate > 1",
+    ),
+    "spans without padding": (
+        "arguments",
+        "checks.c",
+        "rows - 1, ld,",
+        "rows - 1, columns,",
+    ),
     "any unit size": ("platform", "checks.c", "!= 8UL * unit_bytes", "== 0"),
-    "a short workspace": ("workspace", "checks.c", "workspace_bytes, 3 * each", "workspace_bytes, each"),
-    "C cleared too early": ("rejection", "checks.c", OWNED, "if (!call->accumulate) clear_output(call);" + OWNED),
+    "a short workspace": (
+        "workspace",
+        "checks.c",
+        "workspace_bytes, 3 * each",
+        "workspace_bytes, each",
+    ),
+    "C cleared too early": (
+        "rejection",
+        "checks.c",
+        OWNED,
+        "if (!call->accumulate) clear_output(call);" + OWNED,
+    ),
     "a wrong query": ("queries", "call.h", "tile <= 128", "tile <= 256"),
 }
 
@@ -161,7 +233,9 @@ def test_diff_compares_two_implementations():
     edit("base/kernel.c", "call->family->negative_zero", "0")
     done = tilesim("diff", "api.toml", "--baseline-sources", "base")
     assert done.returncode == 1 and done.report["cases"][0]["words_differ"] > 0
-    assert tilesim("diff", "api.toml", "--baseline-sources", ".").report["cases"][0]["same_code"]
+    assert tilesim("diff", "api.toml", "--baseline-sources", ".").report["cases"][0][
+        "same_code"
+    ]
 
 
 def test_max_cycles_caps_the_timed_call():
@@ -175,8 +249,15 @@ def test_mutants_of_an_operator_are_killed():
     edit("api.toml", '"checks.c", "entry_points.c"', '"rest.o"')
     Path("rest.c").write_text('#include "checks.c"\n#include "entry_points.c"\n')
     includes = [f"-I{ROOT / name}" for name in ("ame_ops/include", "isa/ame/include")]
-    target = ["--target=riscv32-unknown-elf", "-march=rv32imafdc", "-mabi=ilp32d", "-O2"]
-    subprocess.run(["clang-19", *target, *includes, "-ffreestanding", "-c", "rest.c"], check=True)
+    target = [
+        "--target=riscv32-unknown-elf",
+        "-march=rv32imafdc",
+        "-mabi=ilp32d",
+        "-O2",
+    ]
+    subprocess.run(
+        ["clang-19", *target, *includes, "-ffreestanding", "-c", "rest.c"], check=True
+    )
     done = tilesim("mutate", "api.toml")
     killed = [one["change"] for one in done.report["mutants"] if one["killed"]]
     assert any("mmulbtacc" in change for change in killed), done.stderr
@@ -212,14 +293,19 @@ arg = [
 @pytest.fixture
 def scale():
     Path("scale.c").write_text(SCALE)
-    Path("step.h").write_text("static int step(int x) { int v[] = {x}; return v[0] * 2 + 1; }\n")
+    Path("step.h").write_text(
+        "static int step(int x) { int v[] = {x}; return v[0] * 2 + 1; }\n"
+    )
     Path("y.bin").write_bytes(b"".join(n.to_bytes(4, "little") for n in (3, 5, 7, 9)))
     Path("scale.toml").write_text(SCALE_CONTRACT)
 
 
 def test_a_guard_that_no_case_crosses_is_listed_and_headers_are_mutated(scale):
     done = tilesim("check", "scale.toml")
-    assert (done.returncode, done.report["unreached"]) == (0, [{"file": "scale.c", "line": 4}])
+    assert (done.returncode, done.report["unreached"]) == (
+        0,
+        [{"file": "scale.c", "line": 4}],
+    )
     mutants = tilesim("mutate", "scale.toml").report["mutants"]
     assert [one["line"] for one in mutants if not one["reached"]] == [4]
     assert any(one["file"].endswith("step.h") and one["killed"] for one in mutants)
@@ -237,17 +323,30 @@ def test_a_function_that_misbehaves_fails(scale, old, new, finding, line):
     edit("scale.c", old, new)
     done = tilesim("check", "scale.toml")
     assert done.returncode == 1
-    assert [(one["id"], one["line"]) for one in done.report["cases"][0]["findings"]] == [(finding, line)]
+    assert [
+        (one["id"], one["line"]) for one in done.report["cases"][0]["findings"]
+    ] == [(finding, line)]
 
 
 def test_scalars_of_every_type_arrive_in_registers_and_on_the_stack():
-    types = ["signed char", "unsigned short", "unsigned", "float", "__bf16", "long long", "double"] * 4
+    types = [
+        "signed char",
+        "unsigned short",
+        "unsigned",
+        "float",
+        "__bf16",
+        "long long",
+        "double",
+    ] * 4
     values = [-3, 65535, 4_000_000_000, 1.5, -2.5, -(2**40), 0.1] * 4
     parameters = ", ".join(f"{kind} p{i}" for i, kind in enumerate(types))
     stores = "".join(f"y[{i}] = p{i};" for i in range(len(types)))
     Path("echo.c").write_text(f"void echo(double* y, {parameters}) {{ {stores} }}")
     Path("y.bin").write_bytes(struct.pack(f"<{len(values)}d", *values))
-    rows = "".join(f'{{ name = "p{i}", role = "param", value = {v} }},' for i, v in enumerate(values))
+    rows = "".join(
+        f'{{ name = "p{i}", role = "param", value = {v} }},'
+        for i, v in enumerate(values)
+    )
     Path("echo.toml").write_text(
         'source = "echo.c"\ntargets = ["rv32-ame", "rv64-ame"]\ntolerance = "exact"\n'
         f'arg = [{{ name = "y", role = "out", file = "y.bin" }}, {rows}]'

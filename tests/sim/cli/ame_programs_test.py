@@ -32,7 +32,11 @@ def run(source, *flags, target="rv64-ame", text=None):
     "name, tile, printed",
     [
         ("linear.c", 128, "68 0\n0 154\n"),
-        ("softmax.c", 8, f"{1 / (127 + np.e**5):.5f} {1 / (127 / np.e**5 + 1):.5f} {1 / 128:.5f}\n"),
+        (
+            "softmax.c",
+            8,
+            f"{1 / (127 + np.e**5):.5f} {1 / (127 / np.e**5 + 1):.5f} {1 / 128:.5f}\n",
+        ),
         ("typed_product.cxx", 4, f"{1 + 16 * 1.5 * 0.25:g}\n"),
     ],
 )
@@ -42,21 +46,35 @@ def test_each_example_program_prints_its_answer(name, tile, printed, target):
     assert "warning" not in done.stderr
 
 
-@pytest.mark.skipif(not DATA.exists(), reason="the words of the Ztt toolchains are not here")
+@pytest.mark.skipif(
+    not DATA.exists(), reason="the words of the Ztt toolchains are not here"
+)
 def test_the_mnemonics_assemble_to_the_words_of_the_toolchains():
-    rows = [row for name in DATA.glob("words-*.csv") for row in csv.DictReader(name.open())]
+    rows = [
+        row for name in DATA.glob("words-*.csv") for row in csv.DictReader(name.open())
+    ]
     listing = "\n".join(row["assembly"] for row in rows)
     source = f".globl main, words\nmain: li a0, 0\nret\n.balign 4\nwords:\n{listing}\n.size words, . - words\n"
     done = run("words.s", "--dump", "words:words.bin", text=source)
     assert done.returncode == 0, done.stderr
-    assert np.fromfile("words.bin", "<u4").tolist() == [int(row["word"], 16) for row in rows]
+    assert np.fromfile("words.bin", "<u4").tolist() == [
+        int(row["word"], 16) for row in rows
+    ]
     table = json.loads((DATA / "ztt-v0.6-encodings.json").read_text())["instructions"]
-    assert {row["assembly"].split()[0] for row in rows} >= {row["mnemonic"] for row in table}
+    assert {row["assembly"].split()[0] for row in rows} >= {
+        row["mnemonic"] for row in table
+    }
 
 
 def test_an_operand_of_the_wrong_kind_is_named():
-    done = run("k.c", text='#include <ztt.h>\nint main(void) { ZTT("mmulacc.2d m0, m1, m2", ); }')
-    assert done.returncode == 3 and "expects a register of kind acc, not 'm0'" in done.stderr
+    done = run(
+        "k.c",
+        text='#include <ztt.h>\nint main(void) { ZTT("mmulacc.2d m0, m1, m2", ); }',
+    )
+    assert (
+        done.returncode == 3
+        and "expects a register of kind acc, not 'm0'" in done.stderr
+    )
 
 
 def test_a_typed_value_that_lost_its_slot_traps():
@@ -74,8 +92,21 @@ def test_a_typed_value_that_lost_its_slot_traps():
 
 @pytest.mark.parametrize("xlen, abi", [(32, "ilp32"), (64, "lp64")])
 def test_ame_ops_needs_no_library_and_no_fpu(xlen, abi):
-    target = [f"--target=riscv{xlen}-unknown-elf", f"-march=rv{xlen}im_zicsr", f"-mabi={abi}"]
-    flags = ["-O2", "-Werror", "-Wall", "-ffreestanding", "-nostdinc", "-nostdlib", "-fuse-ld=lld", "-Wl,-e,0"]
+    target = [
+        f"--target=riscv{xlen}-unknown-elf",
+        f"-march=rv{xlen}im_zicsr",
+        f"-mabi={abi}",
+    ]
+    flags = [
+        "-O2",
+        "-Werror",
+        "-Wall",
+        "-ffreestanding",
+        "-nostdinc",
+        "-nostdlib",
+        "-fuse-ld=lld",
+        "-Wl,-e,0",
+    ]
     sources = sorted((ROOT / "ame_ops/src").glob("*.c"))
     subprocess.run(["clang-19", *target, *flags, *INCLUDES, *sources], check=True)
 
@@ -97,7 +128,9 @@ def test_the_operator_headers_give_c_linkage_in_cpp(target):
 def test_half_floats_convert_as_numpy_does():
     halves = np.arange(0x7C00, dtype=np.uint16).view(np.float16).astype(np.float32)
     ties = (halves[:-1] + halves[1:]) / 2
-    x = np.concatenate([halves[::7], -ties[::5], np.nextafter(ties[::3], np.float32(0)), [65520, 1e30]])
+    x = np.concatenate(
+        [halves[::7], -ties[::5], np.nextafter(ties[::3], np.float32(0)), [65520, 1e30]]
+    )
     x = x.astype(np.float32)
     x.tofile("x.bin")
     source = f"""float x[{x.size}], half[{x.size}], brain[{x.size}];
@@ -108,9 +141,21 @@ def test_half_floats_convert_as_numpy_does():
         half[i] = h, brain[i] = b;
       }}
     }}"""
-    flags = ["--load", "x:x.bin", "--dump", "half:half.bin", "--dump", "brain:brain.bin"]
+    flags = [
+        "--load",
+        "x:x.bin",
+        "--dump",
+        "half:half.bin",
+        "--dump",
+        "brain:brain.bin",
+    ]
     assert run("k.c", *flags, text=source, target="rv32-ame").returncode == 0
     with np.errstate(over="ignore"):
-        assert np.fromfile("half.bin", "<f4").tobytes() == x.astype(np.float16).astype(np.float32).tobytes()
+        assert (
+            np.fromfile("half.bin", "<f4").tobytes()
+            == x.astype(np.float16).astype(np.float32).tobytes()
+        )
     bits = x.view(np.uint32)
-    assert np.array_equal(np.fromfile("brain.bin", "<u4"), (bits + 0x7FFF + (bits >> 16 & 1)) >> 16 << 16)
+    assert np.array_equal(
+        np.fromfile("brain.bin", "<u4"), (bits + 0x7FFF + (bits >> 16 & 1)) >> 16 << 16
+    )

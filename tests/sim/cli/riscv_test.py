@@ -44,7 +44,14 @@ def folder(tmp_path, monkeypatch):
 
 def tilesim(*words, **options):
     command = [os.environ["TILESIM"], *map(str, words)]
-    return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=120, **options)
+    return subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=120,
+        **options,
+    )
 
 
 def run(text, *flags, name="p.c", target="rv64-ame", **options):
@@ -53,7 +60,12 @@ def run(text, *flags, name="p.c", target="rv64-ame", **options):
 
 
 def run_bare(text, *flags, **options):
-    return run(".option norvc\n.globl _start\n_start:\n" + text + "\n", *flags, name="p.S", **options)
+    return run(
+        ".option norvc\n.globl _start\n_start:\n" + text + "\n",
+        *flags,
+        name="p.S",
+        **options,
+    )
 
 
 def report(done):
@@ -96,9 +108,15 @@ def test_the_guests_output_and_status_become_ours(target):
     assert done.returncode == 1
     assert "16 0.50\n" in done.stderr and "exit status 256" in done.stderr
     figures = report(done)
-    assert (figures["schema"], figures["target"], figures["exit_code"]) == (1, target, 256)
+    assert (figures["schema"], figures["target"], figures["exit_code"]) == (
+        1,
+        target,
+        256,
+    )
     timing = figures["timing"]
-    assert figures["cycles"] == [figures["instructions"] + sum(timing["hart_stalls"].values())]
+    assert figures["cycles"] == [
+        figures["instructions"] + sum(timing["hart_stalls"].values())
+    ]
     assert timing["calibrated"] is False
 
 
@@ -106,27 +124,50 @@ def test_data_goes_in_and_out_by_symbol(product):
     a, b = np.random.default_rng(1).integers(-99, 99, (2, 4, 4), dtype=np.int32)
     np.save("a.npy", a)
     b.tofile("b.bin")
-    flags = ["--tile", 4, "--load", "a:a.npy", "--load", "b:b.bin", "--dump", "c:c.npy,type=int32"]
+    flags = [
+        "--tile",
+        4,
+        "--load",
+        "a:a.npy",
+        "--load",
+        "b:b.bin",
+        "--dump",
+        "c:c.npy,type=int32",
+    ]
     done = tilesim("run", product, *flags, "--dump", "c,bytes=8")
     assert done.returncode == 0, done.stderr
     assert (np.load("c.npy").reshape(4, 4) == a @ b).all()
-    assert done.stdout == "c+0x0000: {:08x} {:08x}\n".format(*(a @ b)[0, :2].view(np.uint32))
+    assert done.stdout == "c+0x0000: {:08x} {:08x}\n".format(
+        *(a @ b)[0, :2].view(np.uint32)
+    )
 
-    untimed = report(tilesim("run", product, *flags, "--dump", "c", "--no-timing", "--json", "-"))
+    untimed = report(
+        tilesim("run", product, *flags, "--dump", "c", "--no-timing", "--json", "-")
+    )
     assert (untimed["cycles"], untimed["timing"], untimed["macs"]) == ([], None, 64)
     assert untimed["dumps"] == {"c": (a @ b).tobytes().hex()}
 
 
 def test_a_run_stops_at_a_symbol_or_else_at_the_limit(mailbox):
-    done = tilesim("run", mailbox, "--enable-ame", "--stop-at", "ame_test_done", "--json", "-")
-    assert (done.returncode, report(done)["ending"], report(done)["pc"]) == (0, "stopped", RAM + 16)
+    done = tilesim(
+        "run", mailbox, "--enable-ame", "--stop-at", "ame_test_done", "--json", "-"
+    )
+    assert (done.returncode, report(done)["ending"], report(done)["pc"]) == (
+        0,
+        "stopped",
+        RAM + 16,
+    )
 
     done = tilesim("run", mailbox, "--enable-ame", "--json", "-")
     assert done.returncode == 1 and "(ame_test_done)" in done.stderr
     assert [finding["id"] for finding in report(done)["findings"]] == ["cycle-limit"]
 
     done = run_bare("addi a0, a0, 1; j _start", "--max-cycles", 3000, "--json", "-")
-    assert (done.returncode, report(done)["cycles"], report(done)["instructions"]) == (1, [3000], 2000)
+    assert (done.returncode, report(done)["cycles"], report(done)["instructions"]) == (
+        1,
+        [3000],
+        2000,
+    )
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -147,7 +188,10 @@ def test_tohost_prints_and_exits(target):
     "text, message",
     [
         (".word 0xffffffff", "illegal instruction at 0x80000000 (_start): ffffffff"),
-        ("nop; lw a0, 8(zero)", "load access fault at 0x80000004 (_start+0x4): 00802503 'lw a0, 8(zero)'"),
+        (
+            "nop; lw a0, 8(zero)",
+            "load access fault at 0x80000004 (_start+0x4): 00802503 'lw a0, 8(zero)'",
+        ),
         ("jalr zero", "instruction access fault at 0x0, with ra = 0x80000004"),
         ("fadd.s fa0, fa0, fa0", "mstatus.FS is Off"),
         ("mzero.2d.m m0", "'mzero.2d.m m0': mstatus.MS is Off"),
@@ -172,7 +216,10 @@ def test_findings_point_into_the_source():
         "--json",
         "-",
     )
-    found = [(finding["id"], finding["file"], finding["line"]) for finding in report(done)["findings"]]
+    found = [
+        (finding["id"], finding["file"], finding["line"])
+        for finding in report(done)["findings"]
+    ]
     assert found == [("unsupported-datatype", "p.c", 4), ("unhandled-trap", "p.c", 6)]
     assert "has not been acquired" in done.stderr
 
@@ -180,7 +227,9 @@ def test_findings_point_into_the_source():
 def test_the_trace_shows_cycles_words_and_results():
     text = "li a0, 3; mul a1, a0, a0; slli a2, a1, 25; csrs mstatus, a2; ame.acquire a3, zero; ecall"
     assert run_bare(text, "--trace", "t.txt").returncode == 1
-    assert [" ".join(line.split()) for line in Path("t.txt").read_text().splitlines()] == [
+    assert [
+        " ".join(line.split()) for line in Path("t.txt").read_text().splitlines()
+    ] == [
         "0 80000000 00300513 addi a0, zero, 3 # a0 = 0x3",
         "1 80000004 02a505b3 mul a1, a0, a0 # a1 = 0x9",
         "4 80000008 01959613 slli a2, a1, 25 # a2 = 0x12000000",
@@ -189,12 +238,16 @@ def test_the_trace_shows_cycles_words_and_results():
         "7 80000014 00000073 ecall # trap: environment call",
     ]
     done = run_bare("j _start", "--trace", "-", "--trace-limit", 2)
-    assert done.returncode == 1 and done.stdout.splitlines()[2:] == ["# the trace is cut here"]
+    assert done.returncode == 1 and done.stdout.splitlines()[2:] == [
+        "# the trace is cut here"
+    ]
 
 
 def test_tracing_changes_no_figure(product):
     plain = tilesim("run", product, "--tile", 4, "--json", "-")
-    assert report(tilesim("run", product, "--tile", 4, "--json", "-", "--trace", "t.txt")) == report(plain)
+    assert report(
+        tilesim("run", product, "--tile", 4, "--json", "-", "--trace", "t.txt")
+    ) == report(plain)
 
 
 def test_semihosting_reaches_the_named_folder_and_no_more():
@@ -240,7 +293,9 @@ def test_a_configuration_is_read_as_editors_save_it_and_written_whole(product):
 
 
 def test_sources_follow_the_configured_memory_and_csr_map():
-    Path("m.toml").write_text('csrs = "specification"\n[memory]\nbase = 0x10000\nbytes = 0x100000\n')
+    Path("m.toml").write_text(
+        'csrs = "specification"\n[memory]\nbase = 0x10000\nbytes = 0x100000\n'
+    )
     text = """#include <ztt.h>
     int main(void) { ztt_acquire(); ZTT_CSR_WRITE(amestype, 5); return ZTT_CSR_READ(0xcc2) - 5; }"""
     done = run(text, "--config", "m.toml", "--json", "-")
@@ -283,7 +338,9 @@ def test_an_impossible_machine_is_refused(product, text, message):
     ],
 )
 def test_bad_flags_are_refused_and_nothing_is_written(product, flags, message):
-    refused(tilesim("run", product, "--trace", "t.txt", "--json", "r.json", *flags), message)
+    refused(
+        tilesim("run", product, "--trace", "t.txt", "--json", "r.json", *flags), message
+    )
     assert os.listdir() == []
 
 
@@ -295,7 +352,10 @@ def test_what_is_no_whole_riscv_elf_is_refused(product):
         (elf[:18] + b"\x3e\0" + elf[20:], "not for RISC-V"),
         (elf[:16] + b"\1\0" + elf[18:], "not a statically linked"),
         (elf[:24] + struct.pack("<Q", 64) + elf[32:], "entry point"),
-        *((elf[:size], "cut short") for size in (5, 40, 100, len(elf) // 2, len(elf) - 1)),
+        *(
+            (elf[:size], "cut short")
+            for size in (5, 40, 100, len(elf) // 2, len(elf) - 1)
+        ),
     ]:
         Path("p.elf").write_bytes(contents)
         refused(tilesim("run", "p.elf"), "p.elf", message)
@@ -340,14 +400,19 @@ def ask(elf, *flags, **changes):
     for key, value in changes.items():
         (expected if key in expected else request)[key] = value
     Path("request.json").write_text(json.dumps(request))
-    return request, tilesim("adapter", *flags, "--request", "request.json", "--response", "response.json")
+    return request, tilesim(
+        "adapter", *flags, "--request", "request.json", "--response", "response.json"
+    )
 
 
 def test_the_adapter_answers_with_the_mailbox(mailbox):
     request, done = ask(mailbox)
     assert done.returncode == 0, done.stderr
     assert json.loads(Path("response.json").read_text()) == {
-        **{key: request[key] for key in ("schema", "nonce", "elf_sha256", "backend", "revision")},
+        **{
+            key: request[key]
+            for key in ("schema", "nonce", "elf_sha256", "backend", "revision")
+        },
         "observed": request["expected"],
         "stop_pc": RAM + 16,
         "mailbox_hex": struct.pack("<2I120x", 32, 7).hex(),
@@ -356,10 +421,21 @@ def test_the_adapter_answers_with_the_mailbox(mailbox):
 
 @pytest.mark.parametrize(
     "key, value",
-    [("schema", 2), ("elf_sha256", "00"), ("xlen", 32), ("mregs", 2**32 + 16), ("csr_map", "x"), ("symbols", {})],
+    [
+        ("schema", 2),
+        ("elf_sha256", "00"),
+        ("xlen", 32),
+        ("mregs", 2**32 + 16),
+        ("csr_map", "x"),
+        ("symbols", {}),
+    ],
 )
 def test_the_adapter_refuses_what_it_cannot_serve(mailbox, key, value):
-    refused(ask(mailbox, **{key: value})[1], "request.json", key if key != "symbols" else "ame_test_done")
+    refused(
+        ask(mailbox, **{key: value})[1],
+        "request.json",
+        key if key != "symbols" else "ame_test_done",
+    )
     assert not Path("response.json").exists()
 
 
