@@ -219,7 +219,7 @@ def test_a_misspelt_operator_is_refused():
     copy_operators("gemm_f23")
     done = tilesim("check", "api.toml")
     assert done.returncode == 2 and "api.toml:4" in done.stderr
-    assert "did you mean 'gemm_f32'" in done.stderr
+    assert "gemm_f32, gemv_f32" in done.stderr
 
 
 def test_diff_compares_two_implementations():
