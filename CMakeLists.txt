@@ -9,6 +9,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -ffp-contract=off)
 
 find_package(fmt REQUIRED)
+# Most of a file's compile time would go to parsing these, so each large target precompiles them.
+set(common_headers <algorithm> <array> <bit> <cmath> <filesystem> <functional> <map> <numeric>
+                   <optional> <random> <set> <span> <sstream> <unordered_map> <variant> <vector>)
 
 add_subdirectory(isa)
 add_subdirectory(models)

@@ -1,7 +1,7 @@
 """Makes an input for softmax.cc, and judges its output against float64.
 
-    softmax_data.py make LOGITS
-    softmax_data.py judge LOGITS PROBABILITIES
+softmax_data.py make LOGITS
+softmax_data.py judge LOGITS PROBABILITIES
 """
 
 import sys

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tilesim_isa ${sources})
 target_include_directories(tilesim_isa PUBLIC ${PROJECT_SOURCE_DIR})
+target_precompile_headers(tilesim_isa PRIVATE ${common_headers})
 find_package(Boost REQUIRED)
 target_link_libraries(tilesim_isa PRIVATE Boost::headers)

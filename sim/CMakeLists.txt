@@ -29,6 +29,8 @@ target_link_libraries(tilesim_sim
   PUBLIC tilesim_isa
   PRIVATE tilesim_models ${CLANG_LIBRARY} LLVM fmt::fmt nlohmann_json::nlohmann_json
           tomlplusplus::tomlplusplus)
+target_precompile_headers(tilesim_sim PRIVATE ${common_headers} <fmt/format.h> <nlohmann/json.hpp>
+  <llvm/Analysis/LoopInfo.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 # libstdc++ 12's own stable_sort calls a function that it deprecates.
 target_compile_options(tilesim_sim PRIVATE -Wno-deprecated-declarations)
 add_subdirectory(compile/riscv_runtime)
@@ -37,6 +39,7 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tilesim ${sources})
 target_link_libraries(tilesim PRIVATE tilesim_sim CLI11::CLI11 fmt::fmt)
 target_compile_definitions(tilesim PRIVATE TILESIM_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(tilesim PRIVATE ${common_headers} <fmt/format.h>)
 set_target_properties(tilesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # resources.cpp finds these from wherever the program is.

@@ -16,6 +16,7 @@ function(add_test_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+  target_precompile_headers(${name}_tests PRIVATE ${common_headers} <doctest/doctest.h> <fmt/format.h>)
   doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: "
                          PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
 endfunction()
@@ -27,6 +28,27 @@ add_test_folder(examples Eigen3::Eigen)
 
 # Debian's Python, since its NumPy and pytest are the ones that scripts/install-packages installs.
 find_program(TEST_PYTHON python3 REQUIRED HINTS /usr/bin)
-add_test(NAME "sim: the command line"
-         COMMAND ${TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/sim/cli)
-set_tests_properties("sim: the command line" PROPERTIES ENVIRONMENT TILESIM=$<TARGET_FILE:tilesim>)
+
+# One test for each file, so that they run side by side.
+function(add_pytest_files python)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
+  foreach(file IN LISTS files)
+    add_test(NAME ${file} COMMAND ${python} -m pytest -q ${PROJECT_SOURCE_DIR}/${file})
+  endforeach()
+  set_tests_properties(${files} PROPERTIES TIMEOUT 600 COST 100
+                       ENVIRONMENT "TILESIM=$<TARGET_FILE:tilesim>;PYTHONDONTWRITEBYTECODE=1")
+  set(files ${files} PARENT_SCOPE)
+endfunction()
+
+add_pytest_files(${TEST_PYTHON} sim/cli/*_test.py examples/*_test.py)
+
+if(TILESIM_PYTHON)
+  # The package is tested as it is installed, in the layout of a wheel.
+  set(site ${PROJECT_BINARY_DIR}/site)
+  add_test(NAME "python: install"
+           COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${site}/tilesim)
+  set_tests_properties("python: install" PROPERTIES FIXTURES_SETUP package)
+  add_pytest_files(${Python_EXECUTABLE} sim/python/*_test.py ../examples/levers/test_*.py)
+  set_tests_properties(${files} PROPERTIES FIXTURES_REQUIRED package
+                       ENVIRONMENT_MODIFICATION PYTHONPATH=set:${site})
+endif()

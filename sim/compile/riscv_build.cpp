@@ -169,8 +169,8 @@ class Builder {
       const std::string ir = new_file(".ll");
       append(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir});
       run(RISCV_CLANG, arguments, failure);
-      compile::add_line_flags(
-          ir, {ztt_headers(), operator_headers(), runtime(), RISCV_PICOLIBC}, built_.lines);
+      compile::add_line_flags(ir, {ztt_headers(), operator_headers(), runtime(), RISCV_PICOLIBC},
+                              built_.lines);
       arguments = target_flags(request_);
       for (const std::string& dir : include_dirs(request_, source)) {
         append(arguments, {"-Xclang", "-I" + dir});

@@ -130,6 +130,12 @@ std::string to_json(const RiscvProgram& program, const RiscvConfig& config,
                {"findings", to_json(result.findings)}});
 }
 
+std::string to_json(const models::ame::Statistics& figures) {
+  return dump({{"instructions", figures.instructions},
+               {"cycles", figures.cycles},
+               {"timing", timing_json(figures)}});
+}
+
 std::string to_text(const Dumps& dumps) {
   constexpr std::size_t word_bytes = 4, row_bytes = 32;
   std::string text;

@@ -16,6 +16,9 @@ std::string summary(const RiscvProgram& program, const RiscvConfig& config,
 std::string to_json(const RiscvProgram& program, const RiscvConfig& config,
                     const RiscvResult& result, const Dumps& dumps);
 
+/// The figures of one call into a library.
+std::string to_json(const models::ame::Statistics& figures);
+
 /// As rows of little-endian 32-bit words.
 std::string to_text(const Dumps& dumps);
 

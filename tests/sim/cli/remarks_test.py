@@ -41,7 +41,9 @@ def folder(tmp_path, monkeypatch):
 
 
 def tilesim(*words):
-    return subprocess.run([os.environ["TILESIM"], *words], capture_output=True, text=True, timeout=120)
+    return subprocess.run(
+        [os.environ["TILESIM"], *words], capture_output=True, text=True, timeout=120
+    )
 
 
 def remarks(*flags, source="k.cc"):
@@ -81,7 +83,9 @@ def test_rows_have_upstreams_names_units_and_order():
     ]
     assert all("predicted" in row["extra"] for row in rows)
     ii, product, _ = rows[-3:]
-    assert re.fullmatch(r"NS=\d+ pro=\d+ epi=\d+ zol=True trips=64 via=\w+pipeliner at k\.cc:5", ii["range"])
+    assert re.fullmatch(
+        r"NS=\d+ pro=\d+ epi=\d+ zol=True trips=64 via=\w+pipeliner at k\.cc:5", ii["range"]
+    )
     assert product["value"] == 64 * ii["value"] > 0
 
 
@@ -97,8 +101,8 @@ def test_meta_has_upstreams_keys():
     assert re.match(r"k\.cc:11:3: warning: loop not unrolled", build["pass_failed"][0])
     (loop,) = build["loops"].values()
     assert " ".join(loop) == (
-        "function block ii ns prologue_bundles epilogue_bundles pipelined pipeliner missed_reason zol "
-        "bundle_count byte_count trips file line"
+        "function block ii ns prologue_bundles epilogue_bundles pipelined pipeliner missed_reason "
+        "zol bundle_count byte_count trips file line"
     )
     assert (loop["ii"], loop["pipelined"], loop["trips"], loop["line"]) == (None, False, None, 11)
 
@@ -131,8 +135,17 @@ def test_a_baseline_tree_stands_in_for_include_folders_that_it_has():
         write(f"{tree}/aie_kernels/eltwise/add.cc", '#include "vendor.h"\n' + ADD)
         write(f"{tree}/aie_runtime_lib/tile.h", f"#define TILE {tile}\n")
     write("new/third_party/vendor.h", "")
-    flags = ["-Inew/aie_runtime_lib/", "-Inew/third_party", "--baseline-sources", "old", "--json", "-"]
-    baseline = json.loads(remarks(*flags, source="new/aie_kernels/eltwise/add.cc").stdout)["baseline"]
+    flags = [
+        "-Inew/aie_runtime_lib/",
+        "-Inew/third_party",
+        "--baseline-sources",
+        "old",
+        "--json",
+        "-",
+    ]
+    baseline = json.loads(remarks(*flags, source="new/aie_kernels/eltwise/add.cc").stdout)[
+        "baseline"
+    ]
     assert baseline["current_sources"] == str(Path("new").absolute())
     assert any(name.endswith("II_x_trips") for name in baseline["changed"])
 
@@ -155,7 +168,10 @@ def test_a_baseline_that_does_not_compile_keeps_the_rows():
 
 def test_a_source_that_does_not_compile_is_named_as_failed():
     write("k.cc", "oops")
-    assert remarks("--out", "rows.json", "--meta", "meta.json", "--json", "report.json").returncode == 3
+    assert (
+        remarks("--out", "rows.json", "--meta", "meta.json", "--json", "report.json").returncode
+        == 3
+    )
     assert "oops" in load("meta.json")["failed"]["k"]
     assert "oops" in load("report.json")["error"]
     assert not Path("rows.json").exists()
@@ -186,6 +202,8 @@ def test_a_bad_request_writes_nothing(flags, cause):
 
 def test_run_takes_the_stage_cap_and_says_nothing_of_pragmas():
     arguments = ["--arg", "inout:zeros:4:x.npy", "--arg", "2", "--arg", "4"]
-    done = tilesim("run", "k.cc", "--target", "aie2p", "--entry", "divide", "--max-stages", "5", *arguments)
+    done = tilesim(
+        "run", "k.cc", "--target", "aie2p", "--entry", "divide", "--max-stages", "5", *arguments
+    )
     assert done.returncode == 0
     assert not re.search("not unrolled|ignored-pragma|not-pipelined", done.stdout + done.stderr)

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,7 +59,12 @@ def test_every_npy_layout_gives_the_same_words(array, version):
 
 def test_raw_files_and_odd_names():
     X.tofile("a b@c,d.bin")
-    assert run("copy", ["IN:a b@c,d.bin@2,bank=1", "out:y:1.raw:0x18", " 24 "], target="NPU2").returncode == 0
+    assert (
+        run(
+            "copy", ["IN:a b@c,d.bin@2,bank=1", "out:y:1.raw:0x18", " 24 "], target="NPU2"
+        ).returncode
+        == 0
+    )
     assert np.array_equal(np.fromfile("y:1.raw", np.int16), X)
 
 
@@ -104,15 +110,24 @@ def test_then_shares_memory_and_json_has_standard_output_to_itself():
     assert list(profile["causes"]) == ["issue", "latency", "spill", "runtime_call", "bank"]
     assert profile["cycles"] == sum(profile["causes"].values()) == sum(report["cycles"])
     assert profile["cycles"] == sum(line["cycles"] for line in profile["lines"])
-    assert profile["cycles"] == sum(loop["cycles"] for loop in profile["loops"]) + profile["outside_loops"]
+    assert (
+        profile["cycles"]
+        == sum(loop["cycles"] for loop in profile["loops"]) + profile["outside_loops"]
+    )
     assert "summed" in result.stderr
     assert np.array_equal(np.load("y.npy")[:16], X[:16] + 2 * X[8:])
 
 
 def test_a_finding_in_json():
     assert run("copy", ["in:x.npy", "out:y.npy:24", "-3"], "--json", "r.json").returncode == 1
-    (finding,) = json.load(open("r.json"))["findings"]
-    expected = {"id": "unwritten-output", "severity": "error", "file": "k.cc", "line": 2, "count": 1}
+    (finding,) = json.loads(Path("r.json").read_text())["findings"]
+    expected = {
+        "id": "unwritten-output",
+        "severity": "error",
+        "file": "k.cc",
+        "line": 2,
+        "count": 1,
+    }
     assert expected.items() <= finding.items()
 
 

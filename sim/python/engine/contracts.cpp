@@ -1,0 +1,113 @@
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <sstream>
+
+#include "sim/check/contract_keys.hpp"
+#include "sim/check/json.hpp"
+#include "sim/check/suite.hpp"
+#include "sim/python/engine/bindings.hpp"
+
+namespace tilesim::python {
+namespace {
+
+using check::Case;
+
+// The package has made each value one of the types that TOML has.
+Setting to_setting(nb::handle value, const std::string& key, const SourceLocation& place) {
+  if (nb::isinstance<nb::bool_>(value)) return {key, place, nb::cast<bool>(value)};
+  if (nb::isinstance<nb::str>(value)) return {key, place, nb::cast<std::string>(value)};
+  if (nb::isinstance<nb::list>(value)) {
+    Setting::List list;
+    for (const nb::handle item : value) list.items.push_back(to_setting(item, key, place));
+    return {key, place, std::move(list)};
+  }
+  if (nb::isinstance<nb::dict>(value)) {
+    Setting::Table table;
+    for (const auto [name, item] : nb::borrow<nb::dict>(value)) {
+      table.entries.push_back(to_setting(item, nb::str(name).c_str(), place));
+    }
+    return {key, place, std::move(table)};
+  }
+  if (std::int64_t whole = 0; nb::try_cast(value, whole, false)) return {key, place, whole};
+  if (nb::isinstance<nb::float_>(value)) return {key, place, nb::cast<double>(value)};
+  Setting{key, place, false}.reject(std::string("cannot be ") + nb::repr(value).c_str());
+}
+
+// `function` gives the bytes of each output, or a text that says why it could not.
+void call_reference(nb::handle function, unsigned seconds, std::span<check::Tensor> arguments,
+                    std::uint32_t calls) {
+  const nb::gil_scoped_acquire locked;
+  nb::list given;
+  for (const check::Tensor& tensor : arguments) {
+    if (tensor.same) continue;
+    given.append(nb::make_tuple(check::role_names[static_cast<unsigned>(tensor.role)].first,
+                                traits(tensor.type).name, tensor.is_buffer,
+                                to_bytes(tensor.values)));
+  }
+  const nb::object answer = function(given, calls, seconds);
+  if (nb::isinstance<nb::str>(answer)) throw check::ReferenceFailed(nb::cast<std::string>(answer));
+  std::size_t next = 0;
+  for (check::Tensor& tensor : arguments) {
+    if (tensor.same || !check::is_output(tensor.role)) continue;
+    tensor.values = from_bytes<Value>(nb::cast<nb::bytes>(answer[next++]));
+  }
+}
+
+nb::tuple examine(const std::string& command, std::vector<Case> cases, nb::handle reference,
+                  const std::filesystem::path& baseline, const std::vector<std::string>& data,
+                  std::uint64_t seed, std::uint64_t seeds) {
+  std::ostringstream text;
+  check::SuiteOptions options{.sampling = {seed, seeds}, .text = &text};
+  for (const std::string& name : data) {
+    options.sampling.data.push_back(choose(check::data_set_names, name, "data"));
+  }
+  for (Case& one : cases) {
+    if (reference.is_none()) break;
+    one.reference_function = std::bind_front(call_reference, reference, one.reference_seconds);
+    one.needs_python = true;
+  }
+  const check::SuiteReport report = [&] {
+    const nb::gil_scoped_release unlocked;
+    if (command == "diff") return check::diff(cases, baseline, options);
+    return command == "mutate" ? check::mutate(cases, options) : check::check(cases, options);
+  }();
+  return nb::make_tuple(report.json, to_str(text.str()));
+}
+
+std::string compare(const nb::bytes& got, const nb::bytes& expected, const std::string& type_name,
+                    const nb::dict& bounds, std::size_t per_call) {
+  const ElementType type = parse_type(type_name, "the type");
+  const check::Tolerance tolerance =
+      bounds.size() == 0 ? check::Tolerance::default_for(type)
+                         : check::read_tolerance(to_setting(bounds, "tolerance", {"compare"}));
+  if (const std::string flaw = tolerance.flaw_for(type); !flaw.empty()) {
+    throw BadRequest("the tolerance " + flaw);
+  }
+  return report::dump(check::to_json(check::compare(
+      from_bytes<Value>(got), from_bytes<Value>(expected), type, tolerance, per_call)));
+}
+
+std::vector<Case> make_contract(const nb::dict& keys, const std::string& file, unsigned line) {
+  std::vector<Case> cases = check::load_contract(to_setting(keys, "", {file, line}));
+  for (Case& one : cases) one.needs_python = true;
+  return cases;
+}
+
+}  // namespace
+
+void bind_contracts(nb::module_& module) {
+  nb::class_<Case>(module, "Case").def_ro("name", &Case::name).def_ro("target", &Case::target);
+  module.def("load_contract",
+             nb::overload_cast<const std::filesystem::path&>(check::load_contract));
+  module.def("make_contract", make_contract);
+  module.def("select_cases", check::select_cases);
+  module.def("examine", examine, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg());
+  module.def("compare", compare);
+}
+
+}  // namespace tilesim::python

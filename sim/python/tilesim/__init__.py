@@ -1,0 +1,28 @@
+"""Run AIE2 and AIE2P kernels on NumPy arrays, bit-exactly, and hold them to contracts."""
+
+from . import accuracy, ame, lanes
+from .arguments import In, InOut, Out, Param, Same
+from .contract import Case, Contract, Report
+from .errors import BadRequest, CannotBuild, KernelError
+from .kernel import Kernel
+from .result import Finding, Result
+
+__all__ = [
+    "BadRequest",
+    "CannotBuild",
+    "Case",
+    "Contract",
+    "Finding",
+    "In",
+    "InOut",
+    "Kernel",
+    "KernelError",
+    "Out",
+    "Param",
+    "Report",
+    "Result",
+    "Same",
+    "accuracy",
+    "ame",
+    "lanes",
+]

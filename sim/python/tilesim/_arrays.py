@@ -1,0 +1,44 @@
+"""Between NumPy's arrays and the engine's bytes."""
+
+from typing import Any, TypeAlias
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._lib import engine
+
+Array: TypeAlias = NDArray[Any]
+
+bfloat16 = np.dtype(ml_dtypes.bfloat16)
+PACKED = ("int4", "uint4", "bfp16ebs8", "bfp16ebs16")
+
+
+def type_name(dtype: DTypeLike) -> str:
+    """The engine's name for a dtype, or for a name such as "bf16" or "bfp16ebs8"."""
+    return engine.type_name(dtype if isinstance(dtype, str) else np.dtype(dtype).name)
+
+
+def storage(name: str) -> np.dtype[Any]:
+    """Packed types are held, and counted, as bytes."""
+    return np.dtype(np.uint8 if name in PACKED else name)
+
+
+def native(array: Array) -> Array:
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
+
+
+def to_values(array: ArrayLike) -> bytes:
+    """Every element of every type is exact in a longdouble."""
+    array = np.asarray(array)
+    if array.dtype == bfloat16:
+        array = array.astype(np.float32)
+    with np.errstate(invalid="ignore"):
+        return array.astype(np.longdouble).tobytes()
+
+
+def from_values(values: bytes, dtype: DTypeLike) -> Array:
+    exact: Array = np.frombuffer(values, np.longdouble)
+    if np.dtype(dtype) == bfloat16:
+        exact = exact.astype(np.float32)
+    return exact.astype(dtype)

@@ -1,0 +1,97 @@
+"""The C++ engine. Arrays cross as bytes, values as the bytes of longdouble, reports as JSON."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+class Buffer:
+    def __init__(
+        self, role: str, type: str, data: bytes, offset: int, bank: int | None, /
+    ) -> None: ...
+
+class SameBuffer:
+    def __init__(self, index: int, offset: int, /) -> None: ...
+
+_Argument: TypeAlias = int | float | Buffer | SameBuffer
+
+class Kernel:
+    def __init__(
+        self,
+        sources: Sequence[Path],
+        target: str,
+        entries: Sequence[str],
+        defines: Sequence[str],
+        include_dirs: Sequence[Path],
+        max_stages: int | None,
+        aie_api: Path | None,
+        files: Mapping[Path, bytes],
+        /,
+    ) -> None: ...
+    def target(self) -> str: ...
+    def warnings(self) -> str: ...
+    def signatures(self) -> list[tuple[str, list[tuple[str, str, bool, str | None]]]]: ...
+    def files(self) -> dict[Path, bytes]: ...
+    def check_argument_count(self, entry: int, count: int, /) -> None: ...
+    def run(
+        self,
+        steps: Sequence[tuple[int, Sequence[_Argument]]],
+        calls: int,
+        rounding: str | None,
+        saturation: str,
+        stack_bytes: int,
+        max_cycles: int,
+        /,
+    ) -> tuple[dict[int, bytes], str, str, str]:
+        """The outputs by argument, the JSON, the text, and what the kernel printed."""
+
+class Case:
+    @property
+    def name(self) -> str: ...
+    @property
+    def target(self) -> str: ...
+
+_Reference: TypeAlias = Callable[[list[tuple[str, str, bool, bytes]], int, int], list[bytes] | str]
+
+def load_contract(path: Path, /) -> list[Case]: ...
+def make_contract(keys: dict[str, Any], file: str, line: int, /) -> list[Case]: ...
+def select_cases(cases: Sequence[Case], name: str, /) -> list[Case]: ...
+def examine(
+    command: str,
+    cases: Sequence[Case],
+    reference: _Reference | None,
+    baseline: Path,
+    data: Sequence[str],
+    seed: int,
+    seeds: int,
+    /,
+) -> tuple[str, str]:
+    """The JSON and the text."""
+
+def compare(
+    got: bytes, expected: bytes, type: str, bounds: dict[str, Any], per_call: int, /
+) -> str: ...
+def type_name(name: str, /) -> str: ...
+def round_to(values: bytes, type: str, /) -> bytes: ...
+def ulp_size(values: bytes, type: str, /) -> bytes: ...
+def ulp_distance(a: bytes, b: bytes, type: str, /) -> bytes: ...
+def error_stats(got: bytes, reference: bytes, type: str, /) -> str: ...
+def decode(data: bytes, type: str, /) -> bytes: ...
+
+class Array:
+    def __init__(self, type: str, data: bytes, shape: Sequence[int], /) -> None: ...
+
+_Product: TypeAlias = tuple[bytes, str, list[int], int, str]
+"""The words, their type and shape, the flags, and the JSON of the call's figures."""
+
+class AmeOperators:
+    def __init__(
+        self,
+        target: str,
+        tile: int | None,
+        preset: str | None,
+        machine: Path | None,
+        timing: bool,
+        /,
+    ) -> None: ...
+    def gemm(self, a: Array, b: Array, c: Array | None, /) -> _Product: ...
+    def gemv(self, a: Array, x: Array, y: Array | None, /) -> _Product: ...

@@ -1,0 +1,104 @@
+"""How far results lie from a reference, by the rules and names of mlir-aie's aie.utils.verify."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from ._arrays import Array, bfloat16, from_values, storage, to_values, type_name
+from ._lib import engine
+from .errors import BadRequest
+
+
+@dataclass(frozen=True)
+class ErrorStats:
+    """NaNs are left out of every distance. For an integer type, an ulp is 1."""
+
+    dtype: str
+    n: int
+    not_correctly_rounded: int
+    max_ulp: int
+    """In whole steps, from the correctly rounded reference."""
+    worst_index: int | None
+    worst_got: float | None
+    worst_ref: float | None
+    mean_ulp: float
+    ulp_histogram: dict[int, int]
+    max_ulp_error: float
+    """From the reference itself, so 0.5 is correctly rounded."""
+    max_abs: float
+    max_abs_index: int
+    max_rel: float
+    max_rel_index: int
+    nan_mismatch: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """True if it is ok."""
+
+    ok: bool
+    n_checked: int
+    n_mismatch: int
+    max_abs_err: float
+    first_bad_index: int | None
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+def _pair(got: ArrayLike, reference: ArrayLike) -> tuple[bytes, bytes, str]:
+    if np.size(got) != np.size(reference):
+        raise BadRequest(f"there are {np.size(got)} values, and {np.size(reference)} references")
+    return to_values(got), to_values(reference), type_name(np.asarray(got).dtype)
+
+
+def all_bf16() -> Array:
+    """All 65,536 bit patterns, in order."""
+    return np.frombuffer(np.arange(1 << 16, dtype=np.uint16), bfloat16)
+
+
+def round_to(values: ArrayLike, dtype: DTypeLike) -> Array:
+    """Rounds once, to nearest even. NumPy's astype rounds float64 to bfloat16 twice."""
+    name = type_name(dtype)
+    rounded = from_values(engine.round_to(to_values(values), name), storage(name))
+    return rounded.reshape(np.shape(values))
+
+
+def ulp_size(values: ArrayLike, dtype: DTypeLike) -> Array:
+    """The gap between the two values of the type around each."""
+    sizes = engine.ulp_size(to_values(values), type_name(dtype))
+    return from_values(sizes, np.float64).reshape(np.shape(values))
+
+
+def ulp_distance(a: ArrayLike, b: ArrayLike, dtype: DTypeLike | None = None) -> Array:
+    """Steps of `dtype`, or of a's. The zeros are one point, and infinity is the last step."""
+    left, right = np.broadcast_arrays(a, b)
+    if np.any(left != left) or np.any(right != right):
+        raise BadRequest("a NaN has no distance; error_stats counts them apart")
+    name = type_name(left.dtype if dtype is None else dtype)
+    steps = engine.ulp_distance(to_values(left), to_values(right), name)
+    return np.frombuffer(bytearray(steps), np.uint64).reshape(left.shape)
+
+
+def error_stats(got: ArrayLike, reference: ArrayLike) -> ErrorStats:
+    """In ulps of got's type. Give the reference in float64, unrounded."""
+    stats = json.loads(engine.error_stats(*_pair(got, reference)))
+    stats["ulp_histogram"] = {int(steps): n for steps, n in stats["ulp_histogram"].items()}
+    for key in ("worst_got", "worst_ref", "max_ulp_error", "max_abs", "max_rel"):
+        if isinstance(stats[key], str):  # JSON has no infinity.
+            stats[key] = float(stats[key])
+    return ErrorStats(**stats)
+
+
+def compare(got: ArrayLike, expected: ArrayLike, **tolerance: Any) -> Verdict:
+    """Judges as a contract would, with its tolerance's keys. None means the type's default."""
+    verdict = engine.compare(*_pair(got, expected), tolerance, max(np.size(got), 1))
+    return Verdict(**json.loads(verdict))
+
+
+def unpack(packed: Array, dtype: str) -> Array:
+    """The float64 values of int4, uint4, bfp16ebs8 or bfp16ebs16 bytes."""
+    return from_values(engine.decode(packed.tobytes(), dtype), np.float64)

@@ -1,0 +1,102 @@
+"""GEMM and GEMV on arrays, by ame_ops on a simulated RISC-V hart with the AME matrix unit."""
+
+import enum
+import functools
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import Array, native, type_name
+from ._binding import whole
+from ._lib import engine
+from .errors import BadRequest
+
+
+class Flags(enum.IntFlag):
+    """The bits of amefflags."""
+
+    INEXACT = 1
+    UNDERFLOW = 2
+    OVERFLOW = 4
+    DIVIDE_BY_ZERO = 8
+    INVALID = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Product:
+    """Cycles are predicted, and uncalibrated: no AME hardware exists to measure."""
+
+    output: Array
+    flags: Flags
+    cycles: int | None
+    """None without timing."""
+    instructions: int
+    timing: dict[str, Any] | None = field(repr=False)
+    """MAC utilisation and stalls by cause, as in the JSON of `tilesim run`."""
+
+
+def _operand(values: ArrayLike) -> engine.Array:
+    array = native(np.asarray(values))
+    return engine.Array(type_name(array.dtype), array.tobytes(), array.shape)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operators:
+    """The operators on one machine. `machine` is a TOML file, as for the command's --config.
+
+    The type of `a` picks the family: int32, int8, uint8, float32 or bfloat16. No array is changed.
+    """
+
+    target: str = "rv64-ame"
+    tile: int | None = None
+    preset: str | None = None
+    machine: str | os.PathLike[str] | None = None
+    timing: bool = True
+
+    def gemm(self, a: ArrayLike, b: ArrayLike, c: ArrayLike | None = None) -> Product:
+        """a @ b, or c + a @ b."""
+        return self._multiply(self._engine.gemm, a, b, c)
+
+    def gemv(self, a: ArrayLike, x: ArrayLike, y: ArrayLike | None = None) -> Product:
+        """a @ x, or y + a @ x."""
+        return self._multiply(self._engine.gemv, a, x, y)
+
+    @functools.cached_property
+    def _engine(self) -> engine.AmeOperators:
+        if self.preset is not None and self.machine is not None:
+            raise BadRequest('with a machine, name the preset in its file: preset = "small"')
+        return engine.AmeOperators(
+            self.target,
+            None if self.tile is None else whole(self.tile, "tile"),
+            self.preset,
+            None if self.machine is None else Path(self.machine),
+            self.timing,
+        )
+
+    def _multiply(
+        self,
+        method: Callable[..., tuple[bytes, str, list[int], int, str]],
+        a: ArrayLike,
+        b: ArrayLike,
+        c: ArrayLike | None,
+    ) -> Product:
+        words, dtype, shape, flags, text = method(
+            _operand(a), _operand(b), None if c is None else _operand(c)
+        )
+        figures = json.loads(text)
+        return Product(
+            np.frombuffer(bytearray(words), dtype).reshape(shape),
+            Flags(flags),
+            figures["cycles"] if self.timing else None,
+            figures["instructions"],
+            figures["timing"] if self.timing else None,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_engine"}

@@ -1,0 +1,183 @@
+"""Contracts: the gate, the word diff and the mutants, and their cases under pytest."""
+
+import functools
+import inspect
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict
+
+import numpy as np
+from typing_extensions import Unpack
+
+from ._binding import whole
+from ._lib import engine
+from ._reference import Reference, call_reference
+from .errors import BadRequest
+
+if TYPE_CHECKING:
+    import pytest
+
+
+class Sampling(TypedDict, total=False):
+    """As the command's --data, --seed and --seeds."""
+
+    data: str | Sequence[str]
+    seed: int
+    seeds: int
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the command would print, and the JSON that it would write. True if it is ok."""
+
+    text: str
+    json: dict[str, Any] = field(repr=False)
+
+    @property
+    def ok(self) -> bool:
+        return bool(self.json["ok"])
+
+    @property
+    def cases(self) -> list[dict[str, Any]]:
+        return list(self.json["cases"])
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _as_toml(value: Any) -> Any:
+    """In the types that TOML has."""
+    if isinstance(value, Mapping):
+        return {key: _as_toml(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.ravel().tolist() if np.ndim(value) else value.item()
+    if isinstance(value, list | tuple):
+        return [_as_toml(item) for item in value]
+    if isinstance(value, type | np.dtype):
+        return np.dtype(value).name
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+class Contract:
+    """A TOML file, or the same keys as keyword arguments, with paths relative to the calling file.
+
+    A callable `reference` stands in for the C++ one. It gets every argument but the `out`s, in
+    order, as float64 or int64, with each `in` shaped (calls, count). It returns each output's
+    values for all the calls, as a tuple if there are several.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        /,
+        *,
+        reference: Reference | str | os.PathLike[str] | None = None,
+        **keys: Any,
+    ) -> None:
+        self._reference = reference if callable(reference) else None
+        if reference is not None and not callable(reference):
+            keys["reference"] = reference
+        if path is None:
+            caller = inspect.stack(context=0)[1]
+            self._origin: Path | tuple[dict[str, Any], str, int] = (
+                _as_toml(keys),
+                os.path.abspath(caller.filename if os.path.exists(caller.filename) else "<python>"),
+                caller.lineno,
+            )
+        elif keys:
+            raise BadRequest(f"a contract from a file takes no keys, but got {', '.join(keys)}")
+        else:
+            self._origin = Path(path).absolute()
+        self._cases = self._load()
+
+    def _load(self) -> list[engine.Case]:
+        if isinstance(self._origin, Path):
+            return engine.load_contract(self._origin)
+        return engine.make_contract(*self._origin)
+
+    @property
+    def cases(self) -> list["Case"]:
+        """Each case on each of its targets."""
+        return [Case(self, case.name, case.target) for case in self._cases]
+
+    def parametrize(self, argument: str = "case") -> "pytest.MarkDecorator":
+        """A decorator that runs a test once for each case, under the case's name."""
+        import pytest
+
+        return pytest.mark.parametrize(argument, self.cases, ids=str)
+
+    def check(self, k: str = "", **sampling: Unpack[Sampling]) -> Report:
+        """`tilesim check`, on the cases with `k` in their names."""
+        return self._examine("check", k, Path(), **sampling)
+
+    def diff(
+        self, baseline_sources: str | os.PathLike[str], k: str = "", **sampling: Unpack[Sampling]
+    ) -> Report:
+        """`tilesim diff`. The folder stands in for the contract's when sources are looked up."""
+        return self._examine("diff", k, Path(baseline_sources), **sampling)
+
+    def mutate(self, k: str = "", **sampling: Unpack[Sampling]) -> Report:
+        """`tilesim mutate`."""
+        return self._examine("mutate", k, Path(), **sampling)
+
+    def _examine(
+        self,
+        command: str,
+        k: str,
+        baseline: Path,
+        data: str | Sequence[str] = (),
+        seed: int = 0,
+        seeds: int = 1,
+    ) -> Report:
+        report, text = engine.examine(
+            command,
+            engine.select_cases(self._cases, k),
+            None if self._reference is None else functools.partial(call_reference, self._reference),
+            baseline,
+            [data] if isinstance(data, str) else data,
+            whole(seed, "seed", most=2**64 - 1),
+            whole(seeds, "seeds", 1, 100_000),
+        )
+        return Report(text, json.loads(report))
+
+    def __iter__(self) -> Iterator["Case"]:
+        return iter(self.cases)
+
+    def __getitem__(self, name: str) -> "Case":
+        return {case.name: case for case in self}[name]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_origin": self._origin, "_reference": self._reference}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._cases = self._load()
+
+
+@dataclass(frozen=True)
+class Case:
+    """One case of a contract, on one target."""
+
+    contract: Contract = field(repr=False)
+    name: str
+    target: str
+
+    def check(self, **sampling: Unpack[Sampling]) -> Report:
+        return self.contract.check(self.name, **sampling)
+
+    def verify(self, **sampling: Unpack[Sampling]) -> Report:
+        """Checks it, and raises AssertionError with the report unless it passes."""
+        __tracebackhide__ = True
+        report = self.check(**sampling)
+        if not report.ok:
+            raise AssertionError("\n" + report.text)
+        return report
+
+    def __str__(self) -> str:
+        return self.name

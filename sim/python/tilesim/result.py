@@ -1,0 +1,60 @@
+"""What a run gives."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ._arrays import Array
+from .errors import KernelError
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One trap at one source line, however often it sprang."""
+
+    id: str
+    severity: Literal["error", "warning"]
+    file: str
+    line: int
+    column: int
+    count: int
+    message: str
+    advice: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.severity}: {self.message} [{self.id}]"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The words are the device's even when a finding is an error. All cycles are predicted."""
+
+    outputs: dict[str, Array]
+    """Each Out and InOut, by its parameter's name. With several calls, an Out gains an axis."""
+    cycles: list[int]
+    findings: list[Finding]
+    printed: str = field(repr=False)
+    report: dict[str, Any] = field(repr=False)
+    """The JSON of `tilesim run`, with the profile, the intervals and the stack's depth."""
+    text: str = field(repr=False)
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.severity != "error" for finding in self.findings)
+
+    @property
+    def output(self) -> Array:
+        """The one output of a kernel that has one."""
+        if len(self.outputs) != 1:
+            raise ValueError(f"the outputs are {list(self.outputs)}; take one by its name")
+        return next(iter(self.outputs.values()))
+
+    def raise_for_errors(self) -> "Result":
+        if not self.ok:
+            raise KernelError(self.text)
+        return self
+
+    def __getitem__(self, name: str) -> Array:
+        return self.outputs[name]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,32 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file in a new working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def write_file(name, text):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text.encode())
+
+    return write_file
+
+
+@pytest.fixture
+def tilesim():
+    """Runs a command with `--json -`. The result gains `json`, and `text` for all else."""
+
+    def run(*words):
+        command = [os.environ["TILESIM"], *map(str, words), "--json", "-"]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=280)
+        done.json = json.loads(done.stdout) if done.stdout else None
+        done.text = done.stderr
+        return done
+
+    return run
