@@ -289,14 +289,16 @@ void ame_ops_multiply(const struct call* call, ame_size tile, const struct stagi
   const ame_size row_bytes = unit_bytes * tile, depth = row_bytes / size;
   const int is_gemv = n == 1 && call->ldb == 1 && call->ldc == 1;
 
-  struct job job = {.m = m,
-                    .n = n,
-                    .tile = tile,
-                    .input_bytes = size,
-                    .depth = depth,
-                    .last_step = last_start(k, depth),
-                    .masked = (k & (depth - 1)) != 0,
-                    .accumulate = call->accumulate};
+  // Field by field, since an unoptimised initialiser calls memset.
+  struct job job;
+  job.m = m;
+  job.n = n;
+  job.tile = tile;
+  job.input_bytes = size;
+  job.depth = depth;
+  job.last_step = last_start(k, depth);
+  job.masked = (k & (depth - 1)) != 0;
+  job.accumulate = call->accumulate;
   job.a = describe(call->a, m, k * size, call->lda * size, tile, row_bytes, staging->a);
   if (is_gemv) {
     job.b = describe(call->b, 1, k * size, 0, tile, row_bytes, staging->b);

@@ -91,14 +91,15 @@ def test_a_typed_value_that_lost_its_slot_traps():
 
 
 @pytest.mark.parametrize("xlen, abi", [(32, "ilp32"), (64, "lp64")])
-def test_ame_ops_needs_no_library_and_no_fpu(xlen, abi):
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_ame_ops_needs_no_library_and_no_fpu(xlen, abi, level):
     target = [
         f"--target=riscv{xlen}-unknown-elf",
         f"-march=rv{xlen}im_zicsr",
         f"-mabi={abi}",
     ]
     flags = [
-        "-O2",
+        level,
         "-Werror",
         "-Wall",
         "-ffreestanding",
