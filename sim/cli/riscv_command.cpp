@@ -107,6 +107,11 @@ void print_findings(const RiscvResult& result) {
 }  // namespace
 
 bool is_for_riscv(const BuildFlags& flags) {
+  for (const Source& source : flags.parsed_sources()) {
+    if (source.path.extension() != ".elf") continue;
+    if (flags.sources.size() == 1) return true;
+    throw BadRequest("'" + source.path.string() + "' is a whole program, and links with nothing");
+  }
   if (!flags.target.empty()) return xlen_of(flags.target) != 0;
   if (names_an_elf(flags)) return true;
   throw BadRequest("sources need a --target: aie2, aie2p, rv32-ame or rv64-ame");

@@ -79,10 +79,23 @@ class Maker {
   }
 
  private:
-  Probe& add(const Shape& shape, const std::optional<Trap>& rule = {}, const char* what = "") {
+  Probe& add_random(const Shape& shape, const Trap& rule, const char* what = "") {
     Probe& probe = probes_.emplace_back(random_probe(op_, shape, tile_, dice_()));
-    probe.rule = rule.value_or(probe.rule);
+    probe.rule = rule;
     probe.what = what;
+    return probe;
+  }
+
+  /// Floats are in eighths, and so small that any order gives the same words and no flag. A fault
+  /// in rounding then breaks no rule but its own.
+  Probe& add(const Shape& shape, const Trap& rule, const char* what = "") {
+    Probe& probe = add_random(shape, rule, what);
+    if (!op_.family.is_float()) return probe;
+    const auto eighths = [&] { return bits((static_cast<int>(dice_() % 63) - 31) / 8.0F); };
+    for (Words* input : {&probe.product.a, &probe.product.b}) {
+      *input = drawn(input->size(), [&] { return narrow(op_.family, eighths()); });
+    }
+    probe.product.c = drawn(probe.product.c.size(), eighths);
     return probe;
   }
 
@@ -104,7 +117,7 @@ class Maker {
     }
     for (const Shape& shape : shapes) {
       const bool is_odd = probes_.size() % 2 == 1;
-      Probe& probe = add(shape);
+      Probe& probe = add(shape, rule::product);
       probe.product.accumulate = dice_() % 2;
       probe.placement = {dice_() % 4, dice_() % 4, 1 + dice_() % 4, is_odd};
       probe.starts_with_flags = is_odd;
@@ -135,7 +148,7 @@ class Maker {
 
   // Every output is the same sum. Its terms start at `first`, among others that change nothing.
   void add_sum(const Sum& sum, const Shape& shape, std::uint64_t first) {
-    Product& product = add(shape, sum.rule, sum.what).product;
+    Product& product = add_random(shape, sum.rule, sum.what).product;
     product.accumulate = sum.accumulate;
     std::ranges::fill(product.c, sum.seed);
     for (std::uint64_t term = 0; term < product.k; ++term) {
@@ -153,14 +166,11 @@ class Maker {
       add_sum(sum, {3, 2, sum.terms.size()}, 0);
       add_sum(sum, {tile_ + 1, 2, depth_ + sum.terms.size()}, depth_ - 1);
     }
-    // In eighths, and small enough that any order gives these words, with no flag.
-    Product& exact = add({5, 6, depth_ + 3}, rule::fold, "sums that are exact").product;
-    const auto eighths = [&] { return bits((static_cast<int>(dice_() % 63) - 31) / 8.0F); };
-    for (Words* input : {&exact.a, &exact.b}) {
-      *input = drawn(input->size(), [&] { return narrow(op_.family, eighths()); });
+    for (const Shape& shape : {Shape{5, 6, 7}, {2, 3, 4 * depth_ + 1}, {tile_ + 1, tile_ + 1, 3}}) {
+      for (const bool accumulate : {false, true}) {
+        add_random(shape, rule::fold).product.accumulate = accumulate;
+      }
     }
-    exact.c = drawn(exact.c.size(), eighths);
-    exact.accumulate = true;
   }
 
   void add_integer_limits() {

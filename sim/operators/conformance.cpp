@@ -125,11 +125,15 @@ class Examiner {
     callers_.erase({caller.config().unit.tile, caller.config().unit.unit_bits});
   }
 
+  Finding* finding_of(const Trap& rule) {
+    const auto known = std::ranges::find_if(
+        result_.findings, [&](const Finding& one) { return one.trap.advice == rule.advice; });
+    return known == result_.findings.end() ? nullptr : &*known;
+  }
+
   void report(const Finding& finding) {
-    const auto known = std::ranges::find_if(result_.findings, [&](const Finding& other) {
-      return other.trap.advice == finding.trap.advice;
-    });
-    if (known == result_.findings.end()) return result_.findings.push_back(finding);
+    Finding* known = finding_of(finding.trap);
+    if (!known) return result_.findings.push_back(finding);
     known->count += finding.count;
   }
 
@@ -223,7 +227,9 @@ class Examiner {
                    fmt::format("it returned {}, not {}", name(seen.status), name(probe.status)));
     }
     const Trap& on_data = probe.status == Status::ok ? probe.rule : rule::rejection;
-    check_words(seen, probe.product.n, on_data);
+    // Where plain products are wrong, a special one says nothing more.
+    check_words(seen, probe.product.n,
+                computes && finding_of(rule::product) ? rule::product : on_data);
     check_writes(scene, memory, computes, computes ? rule::writes : on_data);
     check_state(before, after, required.flags);
   }

@@ -32,17 +32,12 @@ def edit(name, old, new):
 
 
 def rules_broken(done):
-    findings = [
-        finding for case in done.report["cases"] for finding in case["findings"]
-    ]
-    return {
-        one["advice"].split(":")[0] for one in findings if one["id"] == "nonconforming"
-    }
+    """In the order of the report."""
+    (case,) = done.report["cases"]
+    return [one["advice"].split(":")[0] for one in case["findings"] if one["id"] == "nonconforming"]
 
 
-def copy_operators(
-    operators="gemm_f32", more="", kernel=EXAMPLES / "repacking.c", to="."
-):
+def copy_operators(operators="gemm_f32", more="", kernel=EXAMPLES / "repacking.c", to="."):
     shutil.copytree(ROOT / "ame_ops/src", to, dirs_exist_ok=True)
     shutil.copy(kernel, Path(to, "kernel.c"))
     Path("api.toml").write_text(
@@ -58,22 +53,16 @@ def test_ame_ops_keeps_every_rule_of_the_api():
     assert done.report["unreached"] == []
 
 
-@pytest.mark.parametrize(
-    "contract", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("contract", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
 def test_each_example_meets_its_contract(contract):
     done = tilesim("check", contract)
     assert done.returncode == 0, done.stderr
-    assert all(
-        case["n_checked"] > 0 and case["cycles"] > 0 for case in done.report["cases"]
-    )
+    assert all(case["n_checked"] > 0 and case["cycles"] > 0 for case in done.report["cases"])
     assert done.report["unreached"] == []
 
 
 def test_each_example_has_a_contract():
-    assert all(
-        source.with_suffix(".toml").exists() for source in EXAMPLES.glob("*.[cS]*")
-    )
+    assert all(source.with_suffix(".toml").exists() for source in EXAMPLES.glob("*.[cS]*"))
 
 
 MULTIPLY = 'ZTT("mmulbtacc.2d acc0, m0, m1", );'
@@ -92,6 +81,7 @@ COLUMN_OF = """static float* column_of(void* square, ame_size q, ame_size tile) 
 INLINE ame_size min"""
 OWNED = "if ((ZTT_CSR_READ(ameown) & 1) == 0) return AME_OPS_NOT_OWNED;"
 INPUTS = "const ame_size size = call->family->input_bytes;"
+ROW = "const ame_size row ="
 START = 'ZTT("mzero.2d.acc acc0", );'
 
 FAULTS = {
@@ -102,7 +92,7 @@ FAULTS = {
         "writes",
         "kernel.c",
         "min(tile, n - j)",
-        "min(tile, ldc - j)",
+        "min(tile, (i + r + 1 < m ? ldc : n) - j)",
     ),
     "zeros in unused lanes": (
         "flags",
@@ -119,8 +109,8 @@ FAULTS = {
     "a read past the last row": (
         "storage",
         "kernel.c",
-        "row = min(i + r, m - 1)",
-        "row = i + r",
+        ROW,
+        "(void)((volatile char*)a)[(i + r) * lda * size];" + ROW,
     ),
     "amexsat cleared": (
         "state",
@@ -191,14 +181,24 @@ def test_a_faulty_operator_breaks_its_rule(fault):
     edit(name, old, new)
     done = tilesim("check", "api.toml")
     assert done.returncode == 1, done.stderr
-    assert rule in rules_broken(done)
+    assert rules_broken(done)[0] == rule
     assert "tilesim check api.toml -k ame_gemm_f32_owned/T=4/rv32-ame" in done.stderr
 
 
-def test_an_integer_sum_that_goes_through_a_float_is_caught():
+def test_the_unfused_operator_passes_once_its_lanes_fuse():
+    copy_operators()
+    edit("kernel.c", "INLINE ame_size min", COLUMN_OF)
+    edit("kernel.c", MULTIPLY, UNFUSED)
+    edit("kernel.c", "mmul.ew m3, m3, m4; ", "")
+    edit("kernel.c", "madd.ew m2, m2, m3", "mmulacc.ew m2, m3, m4")
+    assert tilesim("check", "api.toml").returncode == 0
+
+
+def test_an_integer_sum_that_is_wrong_only_at_the_limit_is_caught():
     copy_operators("gemv_i32")
-    edit("kernel.c", "call->family->output_type", "ZTT_F32")
-    assert {"integers", "product"} <= rules_broken(tilesim("check", "api.toml"))
+    word = "((const bits32*)from)[from_index]"
+    edit("kernel.c", word, f"{word} - ({word} == __INT32_MAX__)")
+    assert rules_broken(tilesim("check", "api.toml")) == ["integers"]
 
 
 def test_an_endless_operator_fails_soon():
@@ -233,9 +233,7 @@ def test_diff_compares_two_implementations():
     edit("base/kernel.c", "call->family->negative_zero", "0")
     done = tilesim("diff", "api.toml", "--baseline-sources", "base")
     assert done.returncode == 1 and done.report["cases"][0]["words_differ"] > 0
-    assert tilesim("diff", "api.toml", "--baseline-sources", ".").report["cases"][0][
-        "same_code"
-    ]
+    assert tilesim("diff", "api.toml", "--baseline-sources", ".").report["cases"][0]["same_code"]
 
 
 def test_max_cycles_caps_the_timed_call():
@@ -255,9 +253,7 @@ def test_mutants_of_an_operator_are_killed():
         "-mabi=ilp32d",
         "-O2",
     ]
-    subprocess.run(
-        ["clang-19", *target, *includes, "-ffreestanding", "-c", "rest.c"], check=True
-    )
+    subprocess.run(["clang-19", *target, *includes, "-ffreestanding", "-c", "rest.c"], check=True)
     done = tilesim("mutate", "api.toml")
     killed = [one["change"] for one in done.report["mutants"] if one["killed"]]
     assert any("mmulbtacc" in change for change in killed), done.stderr
@@ -293,9 +289,7 @@ arg = [
 @pytest.fixture
 def scale():
     Path("scale.c").write_text(SCALE)
-    Path("step.h").write_text(
-        "static int step(int x) { int v[] = {x}; return v[0] * 2 + 1; }\n"
-    )
+    Path("step.h").write_text("static int step(int x) { int v[] = {x}; return v[0] * 2 + 1; }\n")
     Path("y.bin").write_bytes(b"".join(n.to_bytes(4, "little") for n in (3, 5, 7, 9)))
     Path("scale.toml").write_text(SCALE_CONTRACT)
 
@@ -323,9 +317,9 @@ def test_a_function_that_misbehaves_fails(scale, old, new, finding, line):
     edit("scale.c", old, new)
     done = tilesim("check", "scale.toml")
     assert done.returncode == 1
-    assert [
-        (one["id"], one["line"]) for one in done.report["cases"][0]["findings"]
-    ] == [(finding, line)]
+    assert [(one["id"], one["line"]) for one in done.report["cases"][0]["findings"]] == [
+        (finding, line)
+    ]
 
 
 def test_scalars_of_every_type_arrive_in_registers_and_on_the_stack():
@@ -344,8 +338,7 @@ def test_scalars_of_every_type_arrive_in_registers_and_on_the_stack():
     Path("echo.c").write_text(f"void echo(double* y, {parameters}) {{ {stores} }}")
     Path("y.bin").write_bytes(struct.pack(f"<{len(values)}d", *values))
     rows = "".join(
-        f'{{ name = "p{i}", role = "param", value = {v} }},'
-        for i, v in enumerate(values)
+        f'{{ name = "p{i}", role = "param", value = {v} }},' for i, v in enumerate(values)
     )
     Path("echo.toml").write_text(
         'source = "echo.c"\ntargets = ["rv32-ame", "rv64-ame"]\ntolerance = "exact"\n'

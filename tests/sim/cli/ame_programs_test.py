@@ -46,24 +46,16 @@ def test_each_example_program_prints_its_answer(name, tile, printed, target):
     assert "warning" not in done.stderr
 
 
-@pytest.mark.skipif(
-    not DATA.exists(), reason="the words of the Ztt toolchains are not here"
-)
+@pytest.mark.skipif(not DATA.exists(), reason="the words of the Ztt toolchains are not here")
 def test_the_mnemonics_assemble_to_the_words_of_the_toolchains():
-    rows = [
-        row for name in DATA.glob("words-*.csv") for row in csv.DictReader(name.open())
-    ]
+    rows = [row for name in DATA.glob("words-*.csv") for row in csv.DictReader(name.open())]
     listing = "\n".join(row["assembly"] for row in rows)
     source = f".globl main, words\nmain: li a0, 0\nret\n.balign 4\nwords:\n{listing}\n.size words, . - words\n"
     done = run("words.s", "--dump", "words:words.bin", text=source)
     assert done.returncode == 0, done.stderr
-    assert np.fromfile("words.bin", "<u4").tolist() == [
-        int(row["word"], 16) for row in rows
-    ]
+    assert np.fromfile("words.bin", "<u4").tolist() == [int(row["word"], 16) for row in rows]
     table = json.loads((DATA / "ztt-v0.6-encodings.json").read_text())["instructions"]
-    assert {row["assembly"].split()[0] for row in rows} >= {
-        row["mnemonic"] for row in table
-    }
+    assert {row["assembly"].split()[0] for row in rows} >= {row["mnemonic"] for row in table}
 
 
 def test_an_operand_of_the_wrong_kind_is_named():
@@ -71,10 +63,7 @@ def test_an_operand_of_the_wrong_kind_is_named():
         "k.c",
         text='#include <ztt.h>\nint main(void) { ZTT("mmulacc.2d m0, m1, m2", ); }',
     )
-    assert (
-        done.returncode == 3
-        and "expects a register of kind acc, not 'm0'" in done.stderr
-    )
+    assert done.returncode == 3 and "expects a register of kind acc, not 'm0'" in done.stderr
 
 
 def test_a_typed_value_that_lost_its_slot_traps():

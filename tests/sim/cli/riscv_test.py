@@ -114,9 +114,7 @@ def test_the_guests_output_and_status_become_ours(target):
         256,
     )
     timing = figures["timing"]
-    assert figures["cycles"] == [
-        figures["instructions"] + sum(timing["hart_stalls"].values())
-    ]
+    assert figures["cycles"] == [figures["instructions"] + sum(timing["hart_stalls"].values())]
     assert timing["calibrated"] is False
 
 
@@ -137,21 +135,15 @@ def test_data_goes_in_and_out_by_symbol(product):
     done = tilesim("run", product, *flags, "--dump", "c,bytes=8")
     assert done.returncode == 0, done.stderr
     assert (np.load("c.npy").reshape(4, 4) == a @ b).all()
-    assert done.stdout == "c+0x0000: {:08x} {:08x}\n".format(
-        *(a @ b)[0, :2].view(np.uint32)
-    )
+    assert done.stdout == "c+0x0000: {:08x} {:08x}\n".format(*(a @ b)[0, :2].view(np.uint32))
 
-    untimed = report(
-        tilesim("run", product, *flags, "--dump", "c", "--no-timing", "--json", "-")
-    )
+    untimed = report(tilesim("run", product, *flags, "--dump", "c", "--no-timing", "--json", "-"))
     assert (untimed["cycles"], untimed["timing"], untimed["macs"]) == ([], None, 64)
     assert untimed["dumps"] == {"c": (a @ b).tobytes().hex()}
 
 
 def test_a_run_stops_at_a_symbol_or_else_at_the_limit(mailbox):
-    done = tilesim(
-        "run", mailbox, "--enable-ame", "--stop-at", "ame_test_done", "--json", "-"
-    )
+    done = tilesim("run", mailbox, "--enable-ame", "--stop-at", "ame_test_done", "--json", "-")
     assert (done.returncode, report(done)["ending"], report(done)["pc"]) == (
         0,
         "stopped",
@@ -217,19 +209,18 @@ def test_findings_point_into_the_source():
         "-",
     )
     found = [
-        (finding["id"], finding["file"], finding["line"])
-        for finding in report(done)["findings"]
+        (finding["id"], finding["file"], finding["line"]) for finding in report(done)["findings"]
     ]
     assert found == [("unsupported-datatype", "p.c", 4), ("unhandled-trap", "p.c", 6)]
     assert "has not been acquired" in done.stderr
 
 
 def test_the_trace_shows_cycles_words_and_results():
-    text = "li a0, 3; mul a1, a0, a0; slli a2, a1, 25; csrs mstatus, a2; ame.acquire a3, zero; ecall"
+    text = (
+        "li a0, 3; mul a1, a0, a0; slli a2, a1, 25; csrs mstatus, a2; ame.acquire a3, zero; ecall"
+    )
     assert run_bare(text, "--trace", "t.txt").returncode == 1
-    assert [
-        " ".join(line.split()) for line in Path("t.txt").read_text().splitlines()
-    ] == [
+    assert [" ".join(line.split()) for line in Path("t.txt").read_text().splitlines()] == [
         "0 80000000 00300513 addi a0, zero, 3 # a0 = 0x3",
         "1 80000004 02a505b3 mul a1, a0, a0 # a1 = 0x9",
         "4 80000008 01959613 slli a2, a1, 25 # a2 = 0x12000000",
@@ -238,9 +229,7 @@ def test_the_trace_shows_cycles_words_and_results():
         "7 80000014 00000073 ecall # trap: environment call",
     ]
     done = run_bare("j _start", "--trace", "-", "--trace-limit", 2)
-    assert done.returncode == 1 and done.stdout.splitlines()[2:] == [
-        "# the trace is cut here"
-    ]
+    assert done.returncode == 1 and done.stdout.splitlines()[2:] == ["# the trace is cut here"]
 
 
 def test_tracing_changes_no_figure(product):
@@ -330,6 +319,8 @@ def test_an_impossible_machine_is_refused(product, text, message):
     [
         (["--tile", "12"], "power of two"),
         (["--target", "rv32-ame"], "is for RV64"),
+        (["--target", "aie2p"], "is for RV64"),
+        (["more.c"], "links with nothing"),
         (["--stop-at", "nowhere"], "no symbol 'nowhere'"),
         (["--dump", "c:c.npy,bytes=500000000"], "outside memory"),
         (["--load", "a:missing.npy"], "missing.npy"),
@@ -338,9 +329,7 @@ def test_an_impossible_machine_is_refused(product, text, message):
     ],
 )
 def test_bad_flags_are_refused_and_nothing_is_written(product, flags, message):
-    refused(
-        tilesim("run", product, "--trace", "t.txt", "--json", "r.json", *flags), message
-    )
+    refused(tilesim("run", product, "--trace", "t.txt", "--json", "r.json", *flags), message)
     assert os.listdir() == []
 
 
@@ -352,10 +341,7 @@ def test_what_is_no_whole_riscv_elf_is_refused(product):
         (elf[:18] + b"\x3e\0" + elf[20:], "not for RISC-V"),
         (elf[:16] + b"\1\0" + elf[18:], "not a statically linked"),
         (elf[:24] + struct.pack("<Q", 64) + elf[32:], "entry point"),
-        *(
-            (elf[:size], "cut short")
-            for size in (5, 40, 100, len(elf) // 2, len(elf) - 1)
-        ),
+        *((elf[:size], "cut short") for size in (5, 40, 100, len(elf) // 2, len(elf) - 1)),
     ]:
         Path("p.elf").write_bytes(contents)
         refused(tilesim("run", "p.elf"), "p.elf", message)
@@ -409,10 +395,7 @@ def test_the_adapter_answers_with_the_mailbox(mailbox):
     request, done = ask(mailbox)
     assert done.returncode == 0, done.stderr
     assert json.loads(Path("response.json").read_text()) == {
-        **{
-            key: request[key]
-            for key in ("schema", "nonce", "elf_sha256", "backend", "revision")
-        },
+        **{key: request[key] for key in ("schema", "nonce", "elf_sha256", "backend", "revision")},
         "observed": request["expected"],
         "stop_pc": RAM + 16,
         "mailbox_hex": struct.pack("<2I120x", 32, 7).hex(),
