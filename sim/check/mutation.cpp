@@ -127,7 +127,7 @@ class Finder {
     if (const auto* call = dyn_cast<clang::CallExpr>(&expression)) enqueue(call->getDirectCallee());
     if (const auto* made = dyn_cast<clang::CXXConstructExpr>(&expression))
       enqueue(made->getConstructor());
-    if (expression.getType()->isPointerType()) return;
+    if (expression.getType()->isPointerType() && stored_by(expression) == nullptr) return;
     if (is_load(expression)) return swap_loads(expression);
 
     const std::optional<Binary> binary = as_binary(expression);
@@ -144,8 +144,8 @@ class Finder {
       if (assigns) learn(variable_of(bare(binary->left)), binary->right);
     } else if (const auto* call = dyn_cast<clang::CallExpr>(&expression)) {
       drop_argument(*call);
-      flip_stored(*call);
     }
+    if (const Expr* stored = stored_by(expression)) flip_bit(expression, *stored, nullptr);
     change_rounding(expression);
     change_datatype_rounding(expression);
     drop_limb(expression);
@@ -297,18 +297,6 @@ class Finder {
         Kind::flip_bit, store.getExprLoc(),
         "flip one low bit: of " + editor_.quoted(value) + " as it is stored",
         {{value.getSourceRange(), altered(value, place, "*(unsigned char*)&mutant_ ^= 1")}});
-  }
-
-  void flip_stored(const clang::CallExpr& call) {
-    const std::string name = callee_name(call);
-    const auto* method = dyn_cast<clang::CXXMemberCallExpr>(&call);
-    if ((name == "store_v" || name == "store_unaligned_v") && call.getNumArgs() >= 2) {
-      flip_bit(call, *call.getArg(1), nullptr);
-    } else if (method != nullptr && (name == "store" || name == "store_unaligned")) {
-      flip_bit(call, *method->getImplicitObjectArgument(), nullptr);
-    } else if (method != nullptr && name == "push" && call.getNumArgs() == 1) {
-      flip_bit(call, *call.getArg(0), nullptr);
-    }
   }
 
   void change_rounding(const Expr& expression) {

@@ -39,6 +39,20 @@ bool is_load(const Expr& expression) {
   return is_element(expression) || name == "load_v" || name == "load_unaligned_v" || name == "pop";
 }
 
+const Expr* stored_by(const Expr& expression) {
+  const auto* call = dyn_cast<clang::CallExpr>(&expression);
+  if (call == nullptr) return nullptr;
+  const std::string name = callee_name(*call);
+  if (const auto* method = dyn_cast<clang::CXXMemberCallExpr>(call)) {
+    if (name == "store" || name == "store_unaligned") return method->getImplicitObjectArgument();
+    return name == "push" && call->getNumArgs() == 1 ? call->getArg(0) : nullptr;
+  }
+  if (call->getNumArgs() < 2) return nullptr;
+  // A stream returns itself, and a shift a new vector.
+  const bool is_push = name == "operator<<" && call->isLValue();
+  return is_push || name == "store_v" || name == "store_unaligned_v" ? call->getArg(1) : nullptr;
+}
+
 bool is_bf16(const Expr& expression) {
   return expression.getType().getCanonicalType().getAsString().find("__bf16") != std::string::npos;
 }

@@ -19,6 +19,8 @@ bool same_type(const clang::Expr& a, const clang::Expr& b);
 /// `p[i]` or `*p`, of anything but a pointer or a row of an array.
 bool is_element(const clang::Expr& expression);
 bool is_load(const clang::Expr& expression);
+/// The vector that this stores or pushes. Null if it is no such call.
+const clang::Expr* stored_by(const clang::Expr& expression);
 bool is_bf16(const clang::Expr& expression);  ///< A scalar, or a vector.
 bool narrows_to_bf16(const clang::Expr& expression);
 bool is_subtraction(const clang::Stmt& node);

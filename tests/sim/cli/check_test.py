@@ -213,7 +213,7 @@ def test_a_reference_that_crashes_or_hangs_fails_its_case_alone(check, write, fa
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("targets", "target", "c.toml:2: unknown key 'target'; did you mean 'targets'?"),
+        ("targets", "target", "c.toml:2: 'target' is unknown here; did you mean 'targets'?"),
         ('["aie2p"]', '["aie3"]', "c.toml:2"),
         ("value = 3", 'value = "3"', "c.toml:7: 'value' must be a number"),
         ("value = 3", "value = 2.5", "c.toml:7: 'k' is int32, which cannot hold 2.5"),
@@ -224,7 +224,7 @@ def test_a_reference_that_crashes_or_hangs_fails_its_case_alone(check, write, fa
         ('"reference.cc"', '"nowhere.cc"', "c.toml:3: 'reference' names 'nowhere.cc'"),
         ('reference = "reference.cc"', "", "c.toml:1: the contract has no 'reference'"),
         ('  { name = "n", role = "param", value = 64 },\n', "", "takes 4 arguments"),
-        ("arg = [", "byte_offsets = { z = 2 }\narg = [", "c.toml:4: unknown key 'z'"),
+        ("arg = [", "byte_offsets = { z = 2 }\narg = [", "c.toml:4: 'z' is unknown here"),
         ("arg = [", "tolerance = { ulp = 1 }\narg = [", "did you mean 'ulps'?"),
         ("arg = [", "arg = [[", "c.toml:"),
     ],

@@ -219,3 +219,46 @@ def test_a_rounding_mode_leaks_into_the_next_kernel(write, tilesim):
     assert tolerated["not_correctly_rounded"] == after["n_mismatch"]
     assert [one["id"] for one in itself["findings"]] == ["mode-leak"]
     assert "every call but the first" in done.text
+
+
+@pytest.mark.parametrize(
+    "store",
+    [
+        "aie::store_v(z + i, SUM);",
+        "aie::store_unaligned_v(z + i, SUM);",
+        "SUM.store(z + i);",
+        "*aie::begin_vector<32>(z + i) = SUM;",
+        "aie::unaligned_vector_output_buffer_stream<int16, 32> out(z + i); out << SUM;",
+    ],
+)
+def test_mutants_reach_into_each_kind_of_vector_store(write, tilesim, store):
+    total = "aie::sub(aie::load_v<32>(x + i), aie::load_v<32>(y + i))"
+    write(
+        "sub.cc",
+        f"""#include <aie_api/aie.hpp>
+        extern "C" void sub(const int16* x, const int16* y, int16* z, int i) {{
+          {store.replace("SUM", total)}
+        }}""",
+    )
+    write(
+        "reference.cc",
+        """extern "C" void reference(const int64_t* x, const int64_t* y, int64_t* z, int64_t) {
+          for (int i = 0; i < 32; ++i) z[i] = x[i] - y[i];
+        }""",
+    )
+    write(
+        "sub.toml",
+        """source = "sub.cc"
+        targets = ["aie2p"]
+        reference = "reference.cc"
+        data_cases = ["random"]
+        arg = [
+          { name = "x", role = "in", count = 32 },
+          { name = "y", role = "in", count = 32 },
+          { name = "z", role = "out", count = 32 },
+          { name = "i", role = "param", value = 0 },
+        ]""",
+    )
+    mutants = tilesim("mutate", "sub.toml").json["mutants"]
+    killed = {one["change"].split(":")[0] for one in mutants if one["killed"]}
+    assert killed == {"drop a term", "swap two loads", "flip one low bit"}
