@@ -69,7 +69,7 @@ class Finder {
 
  private:
   void collect(const clang::DeclContext& scope) {
-    for (const clang::Decl* declared : scope.decls()) {
+    for (const clang::Decl* declared : scope.noload_decls()) {
       if (!editor_.is_users(declared->getLocation())) continue;
       if (isa<clang::LinkageSpecDecl, clang::NamespaceDecl>(declared)) {
         collect(*llvm::cast<clang::DeclContext>(declared));
@@ -127,7 +127,7 @@ class Finder {
     if (const auto* call = dyn_cast<clang::CallExpr>(&expression)) enqueue(call->getDirectCallee());
     if (const auto* made = dyn_cast<clang::CXXConstructExpr>(&expression))
       enqueue(made->getConstructor());
-    if (expression.getType()->isPointerType() && stored_by(expression) == nullptr) return;
+    if (expression.getType()->isPointerType() && stored_by(bare(expression)) == nullptr) return;
     if (is_load(expression)) return swap_loads(expression);
 
     const std::optional<Binary> binary = as_binary(expression);
