@@ -11,6 +11,8 @@ target_link_libraries(test_support PUBLIC tilesim_sim doctest::doctest fmt::fmt
 set_source_files_properties(support/guest.cpp PROPERTIES
                             COMPILE_DEFINITIONS TILESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+set(own_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+
 # One test program per folder, from every .cpp file in it. Guest kernels are .cc files.
 function(add_test_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -18,7 +20,8 @@ function(add_test_folder name)
   target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
   target_precompile_headers(${name}_tests PRIVATE ${common_headers} <doctest/doctest.h> <fmt/format.h>)
   doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: "
-                         PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+                         PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300
+                                    ENVIRONMENT ${own_cache})
 endfunction()
 
 add_test_folder(isa tilesim_isa Boost::headers)
@@ -36,7 +39,7 @@ function(add_pytest_files python)
     add_test(NAME ${file} COMMAND ${python} -m pytest -q ${PROJECT_SOURCE_DIR}/${file})
   endforeach()
   set_tests_properties(${files} PROPERTIES TIMEOUT 600 COST 100
-                       ENVIRONMENT "TILESIM=$<TARGET_FILE:tilesim>;PYTHONDONTWRITEBYTECODE=1")
+                       ENVIRONMENT "TILESIM=$<TARGET_FILE:tilesim>;PYTHONDONTWRITEBYTECODE=1;${own_cache}")
   set(files ${files} PARENT_SCOPE)
 endfunction()
 

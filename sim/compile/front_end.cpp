@@ -2,16 +2,14 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/CodeGen/ModuleBuilder.h>
-#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
-#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
-#include "sim/compile/clang_target.hpp"
+#include "sim/compile/guest_compiler.hpp"
 #include "sim/compile/guest_headers.hpp"
+#include "sim/compile/prelude.hpp"
 #include "sim/compile/read_signatures.hpp"
 #include "sim/data/files.hpp"
 #include "sim/errors.hpp"
@@ -22,21 +20,8 @@ namespace {
 constexpr std::uint64_t max_source_bytes = 16 << 20;
 
 std::vector<std::string> clang_arguments(const Source& source, const BuildRequest& request) {
-  std::vector<std::string> arguments{
-      "-triple", ClangTarget::triple, "-x", "c++", "-std=c++20", "-fgnuc-version=4.2.1",
-      "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-c++-static-destructors",
-      // What Peano's driver and upstream's build add.
-      "-O2", "-ffp-contract=on", "-fno-threadsafe-statics", "-fno-builtin-memset",
-      "-fno-builtin-memcpy", "-fno-builtin-memmove", "-Wno-parentheses", "-Wno-attributes",
-      "-Wno-macro-redefined", "-Wno-empty-body", "-Wno-missing-template-arg-list-after-template-kw",
-      // Undefined behaviour must survive the optimiser to become a finding.
-      "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-no-enable-noundef-analysis",
-      "-fsanitize=return,unreachable", "-fsanitize-trap=return,unreachable",
-      // Findings need lines, with each file spelt as it was given.
-      "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-ferror-limit", "10",
-      "-ftemplate-backtrace-limit=6", "-disable-pragma-debug-crash"};
-
-  llvm::append_range(arguments, header_arguments(source, request));
+  std::vector<std::string> arguments = guest_arguments(request);
+  llvm::append_range(arguments, user_header_arguments(source, request));
   for (const auto* defines : {&request.defines, &source.defines}) {
     for (const auto& define : *defines) arguments.insert(arguments.end(), {"-D", define});
   }
@@ -112,41 +97,25 @@ class EmitModule : public clang::ASTFrontendAction {
 TranslationUnit translate(const Source& source, const BuildRequest& request,
                           llvm::LLVMContext& context, const AstReader& reader) {
   const std::string text = source.text ? *source.text : read_file(source.path, max_source_bytes);
-  const std::vector<std::string> arguments = clang_arguments(source, request);
-  std::vector<const char*> argv;
-  argv.reserve(arguments.size());
-  for (const auto& argument : arguments) argv.push_back(argument.c_str());
-
-  std::string messages;
-  llvm::raw_string_ostream stream(messages);
-  clang::CompilerInstance clang;
-  clang.setVerboseOutputStream(stream);
-  clang::CompilerInvocation::CreateFromArgs(
-      clang.getInvocation(), argv,
-      *clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions));
-  clang.createDiagnostics(new clang::TextDiagnosticPrinter(stream, &clang.getDiagnosticOpts()));
-  clang.setTarget(new ClangTarget(request.target, clang.getInvocation().TargetOpts));
-  clang.getTarget().adjust(clang.getDiagnostics(), clang.getLangOpts());
-
   const std::string path = source.path;
-  const auto remap = [&](const std::string& file, const std::string& contents) {
-    clang.getPreprocessorOpts().addRemappedFile(
-        file, llvm::MemoryBuffer::getMemBufferCopy(contents, file).release());
-  };
-  if (!request.overlays.contains(path)) remap(path, text);
-  for (const auto& [file, contents] : request.overlays) remap(file, contents);
+  const auto overlay = request.overlays.find(path);
+  const std::string& read = overlay == request.overlays.end() ? text : overlay->second;
+
+  GuestCompiler compiler(request.target, clang_arguments(source, request));
+  compiler.remap(path, read);
+  for (const auto& [file, contents] : request.overlays) {
+    if (file != path) compiler.remap(file, contents);
+  }
+  use_precompiled_prelude(compiler, request, read);
 
   TranslationUnit unit;
   EmitModule action(context, unit, reader);
-  if (action.BeginSourceFile(clang, {path, clang::InputKind(clang::Language::CXX)})) {
-    llvm::consumeError(action.Execute());
-    action.EndSourceFile();
-  }
+  compiler.run(action, path);
   if (!unit.module) {
     throw CannotBuild(path + " does not compile for " + std::string(name(request.target)) + "\n" +
-                      llvm::StringRef(messages).rtrim().str());
+                      llvm::StringRef(compiler.messages()).rtrim().str());
   }
-  unit.warnings = messages;
+  unit.warnings = compiler.messages();
   return unit;
 }
 

@@ -53,7 +53,7 @@ void check_release(const fs::path& include_dir) {
 
 }  // namespace
 
-std::vector<std::string> header_arguments(const Source& source, const BuildRequest& request) {
+std::vector<std::string> system_header_arguments(const BuildRequest& request) {
   std::vector<std::string> arguments{
       "-include", request.target == aie::Architecture::aie2 ? "aiev2intrin.h" : "aie2pintrin.h"};
   const auto add = [&](const char* flag, std::string_view value) {
@@ -69,12 +69,35 @@ std::vector<std::string> header_arguments(const Source& source, const BuildReque
         fmt::format("-fdebug-prefix-map={}/={}", (dir / "aie_api").native(), vendor_folder));
   }
   for (std::string_view dir : system_dirs()) add("-internal-isystem", dir);
+  return arguments;
+}
 
-  // mlir-aie's include folder has AMD's headers in it, and must not displace the chosen ones.
+// mlir-aie's include folder has AMD's headers in it, and must not displace the chosen ones.
+std::vector<std::string> user_header_arguments(const Source& source, const BuildRequest& request) {
+  std::vector<std::string> arguments;
   std::vector<fs::path> users = request.include_dirs;
   users.push_back(source.path.has_parent_path() ? source.path.parent_path() : ".");
-  for (const fs::path& dir : users) add(holds_aie_api(dir) ? "-idirafter" : "-I", dir.native());
+  for (const fs::path& dir : users) {
+    arguments.insert(arguments.end(), {holds_aie_api(dir) ? "-idirafter" : "-I", dir});
+  }
   return arguments;
+}
+
+std::string system_header_stamp(const BuildRequest& request) {
+  std::string stamp;
+  const auto note = [&](const fs::path& path) {
+    std::error_code no_size;
+    stamp += fmt::format("{} {} {}\n", path.native(), fs::file_size(path, no_size),
+                         fs::last_write_time(path, no_size).time_since_epoch().count());
+  };
+  // Debian's headers change only when a package does, and that touches their folder.
+  for (const std::string& dir : system_dirs()) note(dir);
+  std::vector<fs::path> edited{system_dirs()[0]};
+  if (request.aie_api) edited.push_back(vendor_include_dir(*request.aie_api) / "aie_api");
+  for (const fs::path& dir : edited) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(dir)) note(entry);
+  }
+  return stamp;
 }
 
 bool is_vendor_header(std::string_view path) { return path.starts_with(vendor_folder); }

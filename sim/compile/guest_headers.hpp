@@ -8,9 +8,13 @@
 
 namespace tilesim::compile {
 
-/// The flags that tell clang where a source's headers are, and which to read first.
+/// The flags that tell clang where the guest headers are, and which to read first.
 /// Throws BadRequest if the request's aie_api is no copy of AMD's headers, or too old a one.
-std::vector<std::string> header_arguments(const Source& source, const BuildRequest& request);
+std::vector<std::string> system_header_arguments(const BuildRequest& request);
+std::vector<std::string> user_header_arguments(const Source& source, const BuildRequest& request);
+
+/// A text that changes whenever one of the guest headers does.
+std::string system_header_stamp(const BuildRequest& request);
 
 /// Both take a file name from the debug information. AMD's headers count as guest headers.
 bool is_guest_header(std::string_view path);

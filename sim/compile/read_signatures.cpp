@@ -78,7 +78,7 @@ Parameter read_parameter(const clang::ParmVarDecl& declared, const clang::ASTCon
 void collect(const clang::DeclContext& scope, clang::ASTContext& ast,
              clang::ASTNameGenerator& mangler, std::vector<Signature>& signatures) {
   const clang::SourceManager& sources = ast.getSourceManager();
-  for (const clang::Decl* declared : scope.decls()) {
+  for (const clang::Decl* declared : scope.noload_decls()) {
     if (sources.isInSystemHeader(sources.getExpansionLoc(declared->getLocation()))) continue;
     if (llvm::isa<clang::LinkageSpecDecl, clang::NamespaceDecl>(declared)) {
       collect(*llvm::cast<clang::DeclContext>(declared), ast, mangler, signatures);

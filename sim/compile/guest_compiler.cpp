@@ -1,0 +1,54 @@
+#include "sim/compile/guest_compiler.hpp"
+
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/PreprocessorOptions.h>
+
+#include "sim/compile/clang_target.hpp"
+#include "sim/compile/guest_headers.hpp"
+
+namespace tilesim::compile {
+
+std::vector<std::string> guest_arguments(const BuildRequest& request) {
+  std::vector<std::string> arguments{
+      "-triple", ClangTarget::triple, "-x", "c++", "-std=c++20", "-fgnuc-version=4.2.1",
+      "-nostdsysteminc", "-nobuiltininc", "-fno-rtti", "-fno-c++-static-destructors",
+      // What Peano's driver and upstream's build add.
+      "-O2", "-ffp-contract=on", "-fno-threadsafe-statics", "-fno-builtin-memset",
+      "-fno-builtin-memcpy", "-fno-builtin-memmove", "-Wno-parentheses", "-Wno-attributes",
+      "-Wno-macro-redefined", "-Wno-empty-body", "-Wno-missing-template-arg-list-after-template-kw",
+      // Undefined behaviour must survive the optimiser to become a finding.
+      "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-no-enable-noundef-analysis",
+      "-fsanitize=return,unreachable", "-fsanitize-trap=return,unreachable",
+      // Findings need lines, with each file spelt as it was given.
+      "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-ferror-limit", "10",
+      "-ftemplate-backtrace-limit=6", "-disable-pragma-debug-crash"};
+  llvm::append_range(arguments, system_header_arguments(request));
+  return arguments;
+}
+
+GuestCompiler::GuestCompiler(aie::Architecture target, const std::vector<std::string>& arguments) {
+  std::vector<const char*> argv;
+  argv.reserve(arguments.size());
+  for (const auto& argument : arguments) argv.push_back(argument.c_str());
+  clang_.setVerboseOutputStream(stream_);
+  clang::CompilerInvocation::CreateFromArgs(
+      clang_.getInvocation(), argv,
+      *clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions));
+  clang_.createDiagnostics(new clang::TextDiagnosticPrinter(stream_, &clang_.getDiagnosticOpts()));
+  clang_.setTarget(new ClangTarget(target, clang_.getInvocation().TargetOpts));
+  clang_.getTarget().adjust(clang_.getDiagnostics(), clang_.getLangOpts());
+}
+
+void GuestCompiler::remap(const std::string& file, const std::string& contents) {
+  clang_.getPreprocessorOpts().addRemappedFile(
+      file, llvm::MemoryBuffer::getMemBufferCopy(contents, file).release());
+}
+
+void GuestCompiler::run(clang::FrontendAction& action, const std::string& file) {
+  if (!action.BeginSourceFile(clang_, {file, clang::InputKind(clang::Language::CXX)})) return;
+  llvm::consumeError(action.Execute());
+  action.EndSourceFile();
+}
+
+}  // namespace tilesim::compile
