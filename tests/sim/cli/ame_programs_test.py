@@ -50,7 +50,8 @@ def test_each_example_program_prints_its_answer(name, tile, printed, target):
 def test_the_mnemonics_assemble_to_the_words_of_the_toolchains():
     rows = [row for name in DATA.glob("words-*.csv") for row in csv.DictReader(name.open())]
     listing = "\n".join(row["assembly"] for row in rows)
-    source = f".globl main, words\nmain: li a0, 0\nret\n.balign 4\nwords:\n{listing}\n.size words, . - words\n"
+    source = ".globl main, words\nmain: li a0, 0\nret\n.balign 4\n"
+    source += f"words:\n{listing}\n.size words, . - words\n"
     done = run("words.s", "--dump", "words:words.bin", text=source)
     assert done.returncode == 0, done.stderr
     assert np.fromfile("words.bin", "<u4").tolist() == [int(row["word"], 16) for row in rows]
@@ -110,7 +111,8 @@ def test_the_operator_headers_give_c_linkage_in_cpp(target):
                              ame_ops_f32_workspace_bytes(4) + ame_ops_bf16_input_elements(4);
       const ame_bf16 one = 1;
       float y;
-      return sizes != 608 || ame_gemv_bf16_f32_owned(1, 1, &one, 1, &one, &y, 0, nullptr) != AME_OPS_NOT_OWNED;
+      return sizes != 608 ||
+             ame_gemv_bf16_f32_owned(1, 1, &one, 1, &one, &y, 0, nullptr) != AME_OPS_NOT_OWNED;
     }"""
     assert run("k.cpp", text=source, target=target).returncode == 0
 

@@ -99,7 +99,10 @@ def mailbox(tmp_path_factory):
 def test_the_guests_output_and_status_become_ours(target):
     text = """#include <stdio.h>
     #include <ztt.h>
-    int main(void) { printf("%d %lu %.2f\\n", (int)sizeof(long) * 8, ztt_tile(), 0.5); return STATUS; }"""
+    int main(void) {
+      printf("%d %lu %.2f\\n", (int)sizeof(long) * 8, ztt_tile(), 0.5);
+      return STATUS;
+    }"""
     done = run(text, "-DSTATUS=0", "--tile", 8, target=target)
     assert (done.returncode, done.stdout) == (0, f"{target[2:4]} 8 0.50\n")
     assert "uncalibrated" in done.stderr
