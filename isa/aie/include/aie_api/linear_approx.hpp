@@ -70,7 +70,8 @@ class linear_approx {
 
     using Result = accum<std::conditional_t<sizeof(T) == 1, acc32, acc64>, V::size()>;
     const auto line = [&](const auto& slopes, const auto& offsets) __attribute__((always_inline)) {
-      return aie::mac(Result(offsets, shift_offset_), slopes, rest);
+      return detail::elementwise_product<Result>(slopes, rest, detail::controls_of(slopes, rest),
+                                                 Result(offsets, shift_offset_));
     };
     if constexpr (sizeof(Offset) == 1) {
       const auto entries = table_.gathered_pairs(at).template cast_to<int8>();

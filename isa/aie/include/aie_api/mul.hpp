@@ -35,7 +35,7 @@ concept SumFor =
 
 /// The machine could do these products, but AMD's code for them does not compile.
 template <class Acc, class A, class B, bool BothVectors, bool ByElement, bool Accumulates>
-constexpr void check_product() {
+constexpr auto check_product() {
   constexpr unsigned a_bits = type_bits_v<A>, b_bits = type_bits_v<B>;
   if constexpr (Acc::is_real() && Acc::accum_bits() == 64) {
     constexpr bool narrow = a_bits < 32 && b_bits < 32;
@@ -51,8 +51,9 @@ constexpr void check_product() {
   }
 }
 
+// Return types are deduced down to the last static_assert, so that its error names the user's line.
 template <class Acc, class A, class B>
-TILESIM_INLINE Acc signed_product(bool subtract, const A& a, const B& b, const auto&... sum) {
+TILESIM_INLINE auto signed_product(bool subtract, const A& a, const B& b, const auto&... sum) {
   check_product<Acc, element_t<A>, element_t<B>, VectorOrOp<A> && VectorOrOp<B>, ElemOrOp<B>,
                 sizeof...(sum) != 0>();
   Controls controls = controls_of(a, b, sum...);

@@ -239,15 +239,15 @@ TEST_CASE("a constant that AMD's API rejects stops the run") {
   CHECK(guest.call("part", {inout(counting<int>(8))}).ids() == "assertion-failed");
 }
 
-TEST_CASE("the API's locks compile, and stop the run since no lock is modelled") {
-  const Guest guest = guest_with(Architecture::aie2p, R"(
+TEST_CASE("the API's locks compile, and a lone tile refuses them by name") {
+  const std::string kernel = R"(
     extern "C" void take(int* x) {
       aie::sync::consumer_sem<> semaphore(0, 1);
       aie::sync::buffered_input<int*> input(x, x + 4, semaphore, 4);
       *x = input.acquire()[1];
       input.release();
-    })");
-  CHECK(guest.call({inout(counting<int>(8))}).ids() == "not-modelled");
+    })";
+  CHECK_THROWS_WITH(guest_with(Architecture::aie2p, kernel), doctest::Contains("'acquire_lock'"));
 }
 
 TEST_CASE("print and the unroll helpers follow AMD's forms") {

@@ -144,7 +144,7 @@ TEST_CASE("API reductions take in every lane once") {
                   [](In x, int) { return x.wrapped(std::reduce(x.b.begin(), x.b.end())); }},
                  {"reduce_max", "reduce_max(a)", [](In x, int) { return std::ranges::max(x.a); }},
                  {"reduce_min", "reduce_min(b)", [](In x, int) { return std::ranges::min(x.b); }},
-                 {"reduce_mul", "reduce_mul(a | T(1))",
+                 {"reduce_mul", "reduce_mul(T(1) | a)",
                   [](In x, int) {
                     double product = 1;
                     for (const double lane : x.a) product = x.wrapped(product * (bits(lane) | 1));

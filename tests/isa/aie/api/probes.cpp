@@ -88,6 +88,7 @@ void Probes::add(const std::string& expression, const std::vector<Lanes>& inputs
     probe.input.resize((probe.input.size() + 63) / 64 * 64);
     probe.expression += " | " + guest_type(input);
   }
+  if (inputs.empty()) probe.input.resize(1);
   // `yes` is a flag that the optimiser cannot know.
   functions_ += fmt::format(R"(
     extern "C" void probe{0}(const uint8* in, uint8* out, int yes) {{

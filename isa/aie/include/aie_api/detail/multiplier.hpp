@@ -168,7 +168,7 @@ TILESIM_INLINE accum<acc32, 32> low_word_product(const auto& a, const auto& b, C
 
 /// a * b, lane by lane. Each factor is a vector or an element.
 template <Accum Acc, class A, class B>
-TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
+TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
   using TA = element_t<A>;
   using TB = element_t<B>;
   constexpr unsigned a_bits = type_bits_v<TA>, b_bits = type_bits_v<TB>;
@@ -227,7 +227,7 @@ TILESIM_INLINE auto factor_components(const T& factor) {
 /// Real products give the words of the complex multiplier, since nothing is rounded.
 template <Accum Acc, class A, class B>
   requires(Acc::is_complex())
-TILESIM_INLINE Acc elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
+TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
   constexpr bool complex_a = ComplexType<element_t<A>>, complex_b = ComplexType<element_t<B>>;
   static_assert(complex_a || complex_b, "a complex accumulator takes complex products");
   static_assert(!Acc::is_floating_point(), "tilesim does not model products of complex floats");

@@ -46,6 +46,10 @@ using Native = typename Conversion<T>::type;
 template <class T>
 concept AnyRegister = AnyVector<Native<T>>;
 
+/// For a trailing pack that takes no argument.
+template <class>
+concept Never = false;
+
 /// What the vector adder and the permute network take.
 template <class T>
 concept Register512 = AnyRegister<T> && sizeof(Native<T>) == 64;

@@ -124,8 +124,10 @@ TILESIM_UPS_TO(v32acc64)
 #undef TILESIM_UPS_TO
 #undef TILESIM_UPS
 
+// The trailing packs rank these below aie::pack and aie::unpack, as Peano's plain overloads rank.
 template <tilesim::AnyRegister V, tilesim::PackedRegister Narrow = tilesim::Packed<V>>
-TILESIM_INLINE Narrow pack(V vector, int sign = tilesim::has_signed_lanes<Narrow>) {
+TILESIM_INLINE Narrow pack(V vector, int sign = tilesim::has_signed_lanes<Narrow>,
+                           tilesim::Never auto...) {
   if constexpr (tilesim::Nibbles<Narrow>) {
     return tilesim::op::pack4<Narrow>(tilesim::native(vector), sign);
   } else {
@@ -146,7 +148,8 @@ TILESIM_INLINE auto pack_conf(V vector, crsat_t sat) {
 
 template <tilesim::AnyRegister V, class Wide = tilesim::Unpacked<V>>
   requires tilesim::PackedRegister<tilesim::Native<V>>
-TILESIM_INLINE Wide unpack(V vector, bool sign = tilesim::has_signed_lanes<Wide>) {
+TILESIM_INLINE Wide unpack(V vector, bool sign = tilesim::has_signed_lanes<Wide>,
+                           tilesim::Never auto...) {
   if constexpr (tilesim::Nibbles<tilesim::Native<V>>) {
     return tilesim::op::unpack4<Wide>(tilesim::native(vector), int{sign});
   } else {
