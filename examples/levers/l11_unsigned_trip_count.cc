@@ -4,7 +4,7 @@
 // Arguments: in:random:288 in:random:288 out:z.npy:288 2.5 288
 #include <aie_api/aie.hpp>
 
-constexpr int wide = 64, narrow = 16;
+constexpr int narrow = 16, wide = 4 * narrow;
 
 template <int lanes>
 static void axpy(const bfloat16* x, const bfloat16* y, bfloat16* z, bfloat16 a) {
@@ -12,16 +12,20 @@ static void axpy(const bfloat16* x, const bfloat16* y, bfloat16* z, bfloat16 a) 
   aie::store_v(z, aie::mac(start, aie::load_v<lanes>(x), a).template to_vector<bfloat16>());
 }
 
+template <class Count>
+static void whole(const bfloat16* x, const bfloat16* y, bfloat16* z, bfloat16 a, Count count) {
+  const Count steps = count / narrow;
+  for (Count i = 0; i < steps / 4; ++i, x += wide, y += wide, z += wide) axpy<wide>(x, y, z, a);
+  for (Count i = 0; i < steps % 4; ++i, x += narrow, y += narrow, z += narrow)
+    axpy<narrow>(x, y, z, a);
+}
+
 extern "C" void before(const bfloat16* restrict x, const bfloat16* restrict y, bfloat16* restrict z,
                        bfloat16 a, int count) {
-  for (int i = 0; i < count / wide; ++i, x += wide, y += wide, z += wide) axpy<wide>(x, y, z, a);
-  for (int i = 0; i < count % wide; i += narrow) axpy<narrow>(x + i, y + i, z + i, a);
+  whole<int>(x, y, z, a, count);
 }
 
 extern "C" void after(const bfloat16* restrict x, const bfloat16* restrict y, bfloat16* restrict z,
                       bfloat16 a, int count) {
-  const unsigned size = count;
-  for (unsigned i = 0; i < size / wide; ++i, x += wide, y += wide, z += wide)
-    axpy<wide>(x, y, z, a);
-  for (unsigned i = 0; i < size % wide; i += narrow) axpy<narrow>(x + i, y + i, z + i, a);
+  whole<unsigned>(x, y, z, a, count);
 }

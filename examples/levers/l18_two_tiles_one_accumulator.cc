@@ -37,10 +37,13 @@ static aie::vector<bfloat16, half> row_four_times(const bfloat16* matrix, unsign
 
 extern "C" void after(const bfloat16* restrict s, const bfloat16* restrict v, float* restrict y) {
   const auto columns = aie::transpose(aie::load_v<tile>(s), side, side);
-  aie::vector<bfloat16, tile> spread[side];  // Column k of S, with each element along its row.
+  // Column k of S, with each element along its row: the upper four rows twice, and the lower.
+  aie::vector<bfloat16, tile> spread[side][2];
 #pragma clang loop unroll(full)
   for (unsigned k = 0; k < side; ++k) {
-    spread[k] = aie::transpose(columns.extract<side>(k).grow_replicate<tile>(), side, side);
+    const auto rows = aie::transpose(columns.extract<side>(k).grow_replicate<tile>(), side, side);
+    spread[k][0] = rows.extract<half>(0).grow_replicate<tile>();
+    spread[k][1] = rows.extract<half>(1).grow_replicate<tile>();
   }
 
   auto next_upper = load_strip(y), next_lower = load_strip(y + half);
@@ -52,8 +55,8 @@ extern "C" void after(const bfloat16* restrict s, const bfloat16* restrict v, fl
 #pragma clang loop unroll(full)
     for (unsigned k = 0; k < side; ++k) {
       const auto values = aie::concat(row_four_times(v, k), row_four_times(v + tile, k));
-      upper = aie::mac(upper, spread[k].extract<half>(0).grow_replicate<tile>(), values);
-      lower = aie::mac(lower, spread[k].extract<half>(1).grow_replicate<tile>(), values);
+      upper = aie::mac(upper, spread[k][0], values);
+      lower = aie::mac(lower, spread[k][1], values);
     }
     store_strip(y, upper);
     store_strip(y + half, lower);

@@ -35,5 +35,8 @@ extern "C" void after(const bfloat16* restrict x, bfloat16* restrict y) {
   gather_pass(x, y);
   auto tanh = aie::cbegin_vector<32>(y);
   auto result = aie::begin_vector<32>(y);
+  // The first pipeliner makes each load wait for the last store. This leaves the loop to the
+  // second.
+#pragma clang loop pipeline_initiation_interval(1)
   for (unsigned i = 0; i < count; i += 32, x += 32) *result++ = silu(half_of<32>(x), *tanh++);
 }

@@ -7,30 +7,39 @@
 // C += A * B in 8 x 8 tiles, 2 x 2 at a time. A's lie by rows, and B's by columns.
 using Mmul = aie::mmul<8, 8, 8, int8, int8>;
 constexpr unsigned rows = 8, depth = 4, columns = 8, tile = 64;
+constexpr unsigned strip = depth * tile, below = columns * tile;
 
 template <bool c_first>
-[[gnu::always_inline]] static inline void accumulate(const int8* row, const int8* column,
-                                                     int32* c) {
-  const Mmul old(aie::load_v<tile>(c));
-  Mmul sum = c_first ? old : Mmul();  // An empty mmul begins with a mul.
+[[gnu::always_inline]] static inline void accumulate(const int8* a, const int8* b, int32* c) {
+  int32* const places[] = {c, c + tile, c + below, c + below + tile};
+  Mmul sums[4];  // An empty mmul begins with a mul.
+  if constexpr (c_first) {
 #pragma clang loop unroll(full)
-  for (unsigned k = 0; k < depth; ++k) {
-    sum.mac(aie::load_v<tile>(row + k * tile), aie::load_v<tile>(column + k * tile));
+    for (unsigned i = 0; i < 4; ++i) sums[i] = Mmul(aie::load_v<tile>(places[i]));
   }
-  if (!c_first) sum = aie::add(old.to_accum(), sum.to_accum());
-  aie::store_v(c, sum.to_vector<int32>());
+#pragma clang loop unroll(full)
+  for (unsigned k = 0; k < strip; k += tile) {
+#pragma clang loop unroll(full)
+    for (unsigned i = 0; i < 4; ++i) {
+      sums[i].mac(aie::load_v<tile>(a + i / 2 * strip + k),
+                  aie::load_v<tile>(b + i % 2 * strip + k));
+    }
+  }
+  if constexpr (!c_first) {
+#pragma clang loop unroll(full)
+    for (unsigned i = 0; i < 4; ++i)
+      sums[i] = aie::add(sums[i].to_accum(), aie::load_v<tile>(places[i]));
+  }
+#pragma clang loop unroll(full)
+  for (unsigned i = 0; i < 4; ++i) aie::store_v(places[i], sums[i].to_vector<int32>());
 }
 
 template <bool c_first>
 static void multiply(const int8* restrict a, const int8* restrict b, int32* restrict c) {
-  constexpr unsigned strip = depth * tile, below = columns * tile;
   for (unsigned row = 0; row < rows; row += 2, a += 2 * strip, c += below) {
     const int8* right = b;
     for (unsigned column = 0; column < columns; column += 2, right += 2 * strip, c += 2 * tile) {
       accumulate<c_first>(a, right, c);
-      accumulate<c_first>(a, right + strip, c + tile);
-      accumulate<c_first>(a + strip, right, c + below);
-      accumulate<c_first>(a + strip, right + strip, c + below + tile);
     }
   }
 }

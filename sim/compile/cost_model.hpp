@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "sim/compile/loop_hints.hpp"
@@ -30,6 +31,16 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
     // Our headers name halves of registers with shuffles, which make no code.
     const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(user);
     if (marker_of(*user) || (shuffle != nullptr && shuffle->changesLength())) return Info::TCC_Free;
+    // Peano prices a vector load lane by lane where it is aligned to less than its size. On AIE2
+    // that is every 512-bit load, and so it decides how far a loop unrolls. Fitted: locals are
+    // exempt, since loops over arrays of accumulators are seen to unroll.
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(user);
+    if (load != nullptr && load->getType()->isVectorTy() &&
+        load->getAlign().value() < DL.getTypeStoreSize(load->getType()) &&
+        !llvm::isa<llvm::AllocaInst>(
+            llvm::getUnderlyingObjectAggressive(load->getPointerOperand()))) {
+      return 2 * lanes_in_peano(*load);
+    }
     return Base::getInstructionCost(user, operands, kind);
   }
 
@@ -56,6 +67,22 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
   }
 
  private:
+  // A load takes its reader's type. Peano's permutes take words, and its integer multiplier bytes
+  // and then words, whatever the kernel's elements are. Its accumulators are made of 64-bit lanes.
+  static unsigned lanes_in_peano(const llvm::LoadInst& load) {
+    const auto* type = llvm::cast<llvm::FixedVectorType>(load.getType());
+    const unsigned bits = type->getPrimitiveSizeInBits();
+    for (const llvm::Use& use : load.uses()) {
+      const aie::Operation* row = operation_of(*use.getUser());
+      if (row == nullptr) continue;
+      if (row->name == "shuffle" || row->name == "shift_bytes") return bits / 32;
+      if (row->name.starts_with("mac") && use.getUser()->getType() == type) return bits / 64;
+      if (row->name == "mul" || row->name == "mac")
+        return bits / (use.getOperandNo() == 0 ? 8 : 32);
+    }
+    return type->getNumElements();
+  }
+
   static bool is_scalar(const llvm::Loop& loop) {
     return loop.getNumBlocks() == 1 &&
            llvm::none_of(*loop.getHeader(), [](const llvm::Instruction& instruction) {

@@ -13,17 +13,27 @@ constexpr llvm::StringLiteral most_key = "tilesim.loop.max_trips";
 constexpr llvm::StringLiteral factor_key = "tilesim.loop.unroll_factor";
 constexpr std::uint64_t carrier_offset = 0x40000000;  // As in tilesim/dialect.h.
 
+llvm::StringRef name_of(const llvm::Metadata* operand) {
+  const auto* hint = llvm::dyn_cast_or_null<llvm::MDTuple>(operand);
+  return hint != nullptr ? llvm::cast<llvm::MDString>(hint->getOperand(0))->getString() : "";
+}
+
 // clang nests the hints of later transformations inside those of the vectoriser, which never runs.
 void flatten(const llvm::MDNode& loop_id, llvm::SmallVectorImpl<llvm::Metadata*>& kept) {
   llvm::LLVMContext& context = loop_id.getContext();
   for (llvm::Metadata* operand : llvm::drop_begin(loop_id.operands())) {
     const auto* hint = llvm::dyn_cast_or_null<llvm::MDTuple>(operand);
-    const llvm::StringRef name =
-        hint != nullptr ? llvm::cast<llvm::MDString>(hint->getOperand(0))->getString() : "";
+    const llvm::StringRef name = name_of(operand);
     const bool is_least = name == "llvm.loop.interleave.count";
 
     if (name == "llvm.loop.vectorize.followup_all") {
       flatten(*llvm::cast<llvm::MDNode>(hint->getOperand(1)), kept);
+    } else if (name == "llvm.loop.unroll.followup_all") {
+      // Left as a follow-up, these would replace the unrolled loop's other hints.
+      for (llvm::Metadata* later :
+           llvm::drop_begin(llvm::cast<llvm::MDNode>(hint->getOperand(1))->operands())) {
+        if (name_of(later).starts_with("llvm.loop.pipeline")) kept.push_back(later);
+      }
     } else if (is_least || name == "llvm.loop.vectorize.width") {
       const auto* carried = llvm::mdconst::extract<llvm::ConstantInt>(hint->getOperand(1));
       if (carried->getZExtValue() < carrier_offset) continue;

@@ -12,6 +12,7 @@
 
 #include "sim/compile/checks.hpp"
 #include "sim/compile/cost_model.hpp"
+#include "sim/compile/cursors.hpp"
 #include "sim/compile/guest_headers.hpp"
 #include "sim/compile/places.hpp"
 
@@ -24,6 +25,13 @@ struct RemoveProvedChecks : llvm::PassInfoMixin<RemoveProvedChecks> {
     llvm::PreservedAnalyses preserved;
     preserved.preserveSet<llvm::CFGAnalyses>();
     return preserved;
+  }
+};
+
+struct MarkStoreCursors : llvm::PassInfoMixin<MarkStoreCursors> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager&) {
+    mark_store_cursors(function);
+    return llvm::PreservedAnalyses::all();
   }
 };
 
@@ -143,6 +151,7 @@ std::vector<FailedPragma> optimise(llvm::Module& module, aie::Architecture targe
   builder.registerPeepholeEPCallback(
       [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) {
         passes.addPass(RemoveProvedChecks());
+        passes.addPass(MarkStoreCursors());
       });
   builder.registerScalarOptimizerLateEPCallback(
       [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) {

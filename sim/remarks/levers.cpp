@@ -60,8 +60,12 @@ constexpr Rule rules[] = {
      [](const Seen& it) { return it.bound_by(Kind::branches) || it.holds_only_short_loops; }},
     {{"L24", "store whole aligned granules, since an unaligned store reads its last one back"},
      [](const Seen& it) { return it.on_aie2p && it.waits_on("_granule"); }},
-    {{"L06", "walk __restrict pointers, where the buffers never overlap"},
-     [](const Seen& it) { return it.bound_by(Kind::alias); }},
+    {{"L06", "walk pointers in place of indexing, and __restrict those that never overlap"},
+     [](const Seen& it) {
+       // An index that a load and a store share holds its register for a whole trip.
+       return it.bound_by(Kind::alias) || (it.bound_by(Kind::registers) && it.has("move index") &&
+                                           it.loop.ii >= 2 * it.loop.resource_ii);
+     }},
     {{"L22", "promise a minimum trip count, and keep a plain loop for shorter counts"},
      [](const Seen& it) { return it.bound_by(Kind::missing_hint) && !it.loop.trips; }},
     {{"L03", "avoid f32 vector multiplies and compares: split into bf16 limbs, or use bf16"},

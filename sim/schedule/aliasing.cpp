@@ -12,13 +12,12 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Function.h>
 
+#include "sim/compile/cursors.hpp"
+
 namespace tilesim::schedule {
 namespace {
 
 using llvm::MemoryLocation;
-
-// Further apart than this, iterations never overlap in a pipeline.
-constexpr std::int64_t max_distance = 32;
 
 // Empty for a gather, whose addresses are in lanes and could be anywhere.
 std::optional<MemoryLocation> location_of(const llvm::Instruction& access) {
@@ -86,32 +85,31 @@ bool Aliasing::may_alias(const llvm::Instruction& a, const llvm::Instruction& b)
   return !first || !second || !analyses_->are_apart(*first, *second);
 }
 
-std::optional<unsigned> Aliasing::carried_distance(const llvm::Instruction& earlier,
-                                                   const llvm::Instruction& later) {
-  const auto a = location_of(earlier);
-  const auto b = location_of(later);
-  if (!a || !b) return 1;
+bool Aliasing::may_alias_later(const llvm::Instruction& a, const llvm::Instruction& b) {
+  const auto first = location_of(a);
+  const auto second = location_of(b);
   const auto anywhere = llvm::LocationSize::beforeOrAfterPointer();
-  if (analyses_->are_apart(a->getWithNewSize(anywhere), b->getWithNewSize(anywhere))) return {};
+  return !first || !second ||
+         !analyses_->are_apart(first->getWithNewSize(anywhere), second->getWithNewSize(anywhere));
+}
 
-  // Two walks over one buffer, in step and a known distance apart.
+bool Aliasing::walk_in_step(const llvm::Instruction& a, const llvm::Instruction& b) {
+  const auto first = location_of(a);
+  const auto second = location_of(b);
+  if (!first || !second || !first->Size.hasValue() || !second->Size.hasValue()) return false;
+  if (!compile::has_own_cursor(a) && !compile::has_own_cursor(b)) return false;
+
   llvm::ScalarEvolution& evolution = analyses_->evolution;
-  const llvm::SCEV* from = evolution.getSCEV(const_cast<llvm::Value*>(a->Ptr));
   const auto* walk =
-      llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(const_cast<llvm::Value*>(b->Ptr)));
-  if (walk == nullptr || walk->getLoop()->getHeader() != later.getParent()) return 1;
+      llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(const_cast<llvm::Value*>(first->Ptr)));
+  if (walk == nullptr || walk->getLoop()->getHeader() != a.getParent()) return false;
   const auto* step = llvm::dyn_cast<llvm::SCEVConstant>(walk->getStepRecurrence(evolution));
-  const auto* gap = llvm::dyn_cast<llvm::SCEVConstant>(evolution.getMinusSCEV(walk, from));
-  if (step == nullptr || gap == nullptr || !a->Size.hasValue() || !b->Size.hasValue()) return 1;
-  for (std::int64_t distance = 1; distance <= max_distance; ++distance) {
-    const std::int64_t at =
-        gap->getAPInt().getSExtValue() + distance * step->getAPInt().getSExtValue();
-    if (at < static_cast<std::int64_t>(a->Size.getValue()) &&
-        -at < static_cast<std::int64_t>(b->Size.getValue())) {
-      return distance;
-    }
-  }
-  return std::nullopt;
+  const auto* gap = llvm::dyn_cast<llvm::SCEVConstant>(
+      evolution.getMinusSCEV(walk, evolution.getSCEV(const_cast<llvm::Value*>(second->Ptr))));
+  const std::uint64_t bytes =
+      std::max<std::uint64_t>(first->Size.getValue(), second->Size.getValue());
+  return step != nullptr && gap != nullptr &&
+         step->getAPInt().abs().uge(gap->getAPInt().abs() + bytes);
 }
 
 }  // namespace tilesim::schedule

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 namespace llvm {
 class Function;
@@ -21,9 +20,12 @@ class Aliasing {
   /// Whether two accesses may touch the same bytes, in one pass through their block.
   bool may_alias(const llvm::Instruction& a, const llvm::Instruction& b);
 
-  /// The fewest iterations after which `later` may touch what `earlier` did. Empty for never.
-  std::optional<unsigned> carried_distance(const llvm::Instruction& earlier,
-                                           const llvm::Instruction& later);
+  /// Whether they may do so in different trips of their loop.
+  bool may_alias_later(const llvm::Instruction& a, const llvm::Instruction& b);
+
+  /// Whether they follow two cursors that keep to the same place in one buffer, and step past the
+  /// bytes that they touch. Only Peano's second pipeliner sees that no two trips then meet.
+  bool walk_in_step(const llvm::Instruction& a, const llvm::Instruction& b);
 
   llvm::LoopInfo& loops();
   llvm::ScalarEvolution& evolution();

@@ -111,11 +111,11 @@ class Spiller {
 
   void make_room(int parts, const std::vector<Input>& pinned) {
     while (used_ + parts > capacity(file_, target_)) {
-      // A loop's constant needs no store, so it goes first.
+      // A loop's constant needs no store, so it goes first, and best one that has gone before.
       const auto remoteness = [&](unsigned value) {
         if (std::ranges::count(pinned, value, &Input::value) != 0) return -1;
-        return static_cast<int>(readers_[value].front() +
-                                (is_invariant(block_, value) ? 1 << 20 : 0));
+        const int rank = is_invariant(block_, value) ? 1 + !saved_[value].empty() : 0;
+        return static_cast<int>(readers_[value].front()) + (rank << 20);
       };
       const auto victim = std::ranges::max_element(held_, {}, remoteness);
       if (victim == held_.end() || remoteness(*victim) < 0) return;
@@ -244,11 +244,9 @@ std::vector<int> last_reads(const MachineBlock& block, std::span<const int> cycl
 
 }  // namespace
 
-unsigned spill(MachineBlock& block, aie::Architecture target) {
+unsigned spill(MachineBlock& block, std::initializer_list<File> files, aie::Architecture target) {
   unsigned bytes = 0;
-  // Scalars go first, since the stack slots of the others are scalar tokens.
-  for (const File file :
-       {File::scalar, File::load_fifo, File::store_fifo, File::vector, File::accumulator}) {
+  for (const File file : files) {
     Spiller spiller(block, file, target);
     bytes += spiller.run();
     for (const unsigned value : spiller.evicted_invariants)

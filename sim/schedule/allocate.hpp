@@ -8,7 +8,7 @@
 namespace tilesim::schedule {
 
 /// Spills what does not fit, in the block's present order. Returns the bytes of stack that takes.
-unsigned spill(MachineBlock& block, aie::Architecture target);
+unsigned spill(MachineBlock& block, std::initializer_list<File> files, aie::Architecture target);
 
 /// Hands out vectors and accumulators in turn, and returns the orderings that sharing them brings.
 Edges share_registers(const MachineBlock& block, aie::Architecture target);

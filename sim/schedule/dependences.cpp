@@ -52,10 +52,9 @@ void add_memory_edges(const MachineBlock& block, Aliasing& aliasing, Edges& edge
       if (to > accesses[at] && first.origin != second.origin &&
           aliasing.may_alias(*first.origin, *second.origin)) {
         edges.push_back({accesses[at], to, latency, 0, Edge::Kind::memory});
-      } else if (block.is_loop && (first.writes_memory() || second.writes_memory())) {
-        if (const auto distance = aliasing.carried_distance(*first.origin, *second.origin)) {
-          edges.push_back({accesses[at], to, latency, *distance, Edge::Kind::memory});
-        }
+      } else if (block.is_loop && (first.writes_memory() || second.writes_memory()) &&
+                 aliasing.may_alias_later(*first.origin, *second.origin)) {
+        edges.push_back({accesses[at], to, latency, 1, Edge::Kind::memory});
       }
     }
   }

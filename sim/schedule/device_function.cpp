@@ -101,6 +101,8 @@ DeviceFunction::DeviceFunction(llvm::Function& original) {
     }
   }
 
+  // Peano takes every loop to end, which lets it count one that steps by a power of two.
+  copy_->setMustProgress();
   drop_guards(*copy_);
   llvm::df_iterator_default_set<llvm::BasicBlock*> reachable;
   llvm::for_each(llvm::depth_first_ext(copy_, reachable), [](llvm::BasicBlock*) {});

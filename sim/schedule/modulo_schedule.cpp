@@ -59,12 +59,13 @@ Edges reversed(Edges edges) {
 
 class Scheduler {
  public:
-  Scheduler(const MachineBlock& block, const Edges& edges, int ii, std::vector<int> earliest)
+  Scheduler(const MachineBlock& block, const Edges& edges, int ii, std::vector<int> earliest,
+            std::vector<int> priority)
       : ii_(ii),
         bundles_(block.code, ii),
         entering_(block.code.size()),
         leaving_(block.code.size()),
-        height_(Paths(block.code.size(), reversed(edges), ii).length),
+        priority_(std::move(priority)),
         earliest_(std::move(earliest)),
         cycles_(block.code.size(), -1) {
     for (const Edge& edge : edges) {
@@ -73,7 +74,7 @@ class Scheduler {
       leaving_[edge.from].push_back(edge);
     }
     for (unsigned index = 0; index < block.code.size(); ++index)
-      waiting_.emplace(-height_[index], index);
+      waiting_.emplace(-priority_[index], index);
   }
 
   std::optional<std::vector<int>> run() {
@@ -89,7 +90,7 @@ class Scheduler {
 
  private:
   [[nodiscard]] bool is_placed(unsigned index) const {
-    return !waiting_.contains({-height_[index], index});
+    return !waiting_.contains({-priority_[index], index});
   }
 
   void place(unsigned index) {
@@ -109,7 +110,7 @@ class Scheduler {
   }
 
   void evict(unsigned index) {
-    if (waiting_.emplace(-height_[index], index).second) bundles_.remove(index, cycles_[index]);
+    if (waiting_.emplace(-priority_[index], index).second) bundles_.remove(index, cycles_[index]);
   }
 
   // A value that is made early only holds a register for longer.
@@ -129,7 +130,7 @@ class Scheduler {
   int ii_;
   Bundles bundles_;
   std::vector<Edges> entering_, leaving_;
-  std::vector<int> height_, earliest_, cycles_;
+  std::vector<int> priority_, earliest_, cycles_;
   std::set<std::pair<int, unsigned>> waiting_;
 };
 
@@ -190,7 +191,10 @@ std::optional<std::vector<int>> modulo_schedule(const MachineBlock& block, const
                                                 int ii) {
   Paths earliest(block.code.size(), edges, ii);
   if (!earliest.cycle.empty() || block.code.empty()) return std::nullopt;
-  return Scheduler(block, edges, ii, std::move(earliest.length)).run();
+  // The longest path first, and failing that the program's order, in which registers were shared.
+  const std::vector<int> heights = Paths(block.code.size(), reversed(edges), ii).length;
+  if (auto cycles = Scheduler(block, edges, ii, earliest.length, heights).run()) return cycles;
+  return Scheduler(block, edges, ii, earliest.length, std::vector<int>(heights.size())).run();
 }
 
 }  // namespace tilesim::schedule

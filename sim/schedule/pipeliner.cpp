@@ -29,6 +29,14 @@ Edges operator+(Edges edges, const Edges& more) {
   return edges;
 }
 
+Edges without_cursors_in_step(Edges edges, const MachineBlock& block, Aliasing& aliasing) {
+  std::erase_if(edges, [&](const Edge& edge) {
+    return edge.kind == Edge::Kind::memory && edge.distance != 0 &&
+           aliasing.walk_in_step(*block.code[edge.from].origin, *block.code[edge.to].origin);
+  });
+  return edges;
+}
+
 class Pipeliner {
  public:
   Pipeliner(const MachineBlock& block, const LoopFacts& facts, aie::Architecture target,
@@ -37,16 +45,20 @@ class Pipeliner {
         facts_(facts),
         target_(target),
         edges_(find_dependences(block, aliasing)),
-        single_(edges_ + single_register_edges(block)),
+        precise_(without_cursors_in_step(edges_, block, aliasing)),
+        single_(precise_ + single_register_edges(block)),
         shared_(single_ + share_registers(block, target)),
         resources_(resource_bound(block)),
-        recurrence_(recurrence_bound(block, edges_)),
+        recurrence_(recurrence_bound(block, precise_)),
         mii_(std::max(resources_.ii, recurrence_.ii)) {}
 
   LoopSchedule run() {
     best_ = unpipelined();
     if (!obstacle()) {
-      if (auto schedule = pipelined()) best_ = std::move(*schedule);
+      auto schedule = before_allocation();
+      if (schedule) recurrence_ = recurrence_bound(block_, edges_);
+      if (!schedule && facts_.is_zero_overhead) schedule = after_allocation();
+      if (schedule) best_ = std::move(*schedule);
     }
     best_.resource_ii = resources_.ii;
     best_.recurrence_ii = recurrence_.ii;
@@ -88,7 +100,9 @@ class Pipeliner {
         return {{disabled, "nothing moves across its " + instruction.name}};
       }
     }
-    if (facts_.pipelining_disabled) return {{disabled, "a pragma turns pipelining off"}};
+    if (facts_.skips_first_pipeliner && !facts_.is_zero_overhead) {
+      return {{disabled, "a pragma turns off the only pipeliner that could take it"}};
+    }
     if (!facts_.is_counted) return {{uncounted, "its trips are not known when it begins"}};
     if (!facts_.least_trips) return {{missing_hint, "no minimum trip count is promised"}};
     if (mii_ > max_ii()) {
@@ -102,9 +116,10 @@ class Pipeliner {
 
   // Every stage of the prologue starts a trip, so those trips must be sure to exist.
   [[nodiscard]] unsigned stages_for_trips() const {
-    // A plain loop has a guard round it for its first trip, and may get one more.
-    return facts_.is_zero_overhead ? *facts_.least_trips
-                                   : std::max(*facts_.least_trips, 1U) + max_guards;
+    // A plain loop may get a guard for one more, if its counter is in the first stage. Swing
+    // scheduling starts from the longest recurrence, and puts the counter beside that.
+    const bool is_guarded = !facts_.is_zero_overhead && recurrence_.ii == 1;
+    return std::max(*facts_.least_trips, 1U) + (is_guarded ? max_guards : 0);
   }
 
   [[nodiscard]] std::optional<LoopSchedule> attempt(const Edges& edges, int ii, Which which) const {
@@ -126,10 +141,15 @@ class Pipeliner {
     return fits_registers(block_, target_, schedule.cycles, schedule.ii);
   }
 
-  std::optional<LoopSchedule> pipelined() {
-    const int least =
-        std::max({mii_, facts_.asked_ii, facts_.is_zero_overhead ? 1 : 1 + issue::delay_slots});
-    for (int ii = least; mii_ <= max_mii_before_allocation && ii < best_.ii; ++ii) {
+  [[nodiscard]] int least_ii() const {
+    return std::max({mii_, facts_.asked_ii, facts_.is_zero_overhead ? 1 : 1 + issue::delay_slots});
+  }
+
+  std::optional<LoopSchedule> before_allocation() {
+    if (facts_.skips_first_pipeliner || mii_ > max_mii_before_allocation) return std::nullopt;
+    // It tries no II but the one that a pragma asks for.
+    const int end = facts_.asked_ii != 0 ? std::min(facts_.asked_ii + 1, best_.ii) : best_.ii;
+    for (int ii = least_ii(); ii < end; ++ii) {
       const auto schedule = attempt(edges_, ii, Which::before_allocation);
       if (!schedule) continue;
       const unsigned stages = schedule->stages();
@@ -145,10 +165,12 @@ class Pipeliner {
       }
       return with_copies(*schedule);
     }
-    if (!facts_.is_zero_overhead) return std::nullopt;
+    return std::nullopt;
+  }
 
+  std::optional<LoopSchedule> after_allocation() {
     held_by_cap_ = false;
-    for (int ii = least; ii < best_.ii && ii <= max_ii(); ++ii) {
+    for (int ii = least_ii(); ii < best_.ii && ii <= max_ii(); ++ii) {
       auto schedule = attempt(single_, ii, Which::after_allocation);
       if (schedule && !fits(*schedule)) schedule.reset();
       if (!schedule && facts_.is_allocated)
@@ -218,9 +240,10 @@ class Pipeliner {
   const MachineBlock& block_;
   const LoopFacts& facts_;
   aie::Architecture target_;
-  Edges edges_;   // Before allocation.
-  Edges single_;  // With a register for each value.
-  Edges shared_;  // With the registers that there are.
+  Edges edges_;    // Before allocation.
+  Edges precise_;  // After it, less those between cursors in step.
+  Edges single_;   // With a register for each value.
+  Edges shared_;   // With the registers that there are.
   ResourceBound resources_;
   RecurrenceBound recurrence_;
   int mii_;

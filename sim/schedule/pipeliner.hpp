@@ -10,8 +10,8 @@ struct LoopFacts {
   std::optional<std::uint32_t> least_trips;
   bool is_counted = false;  ///< Its trips are known when it begins.
   bool is_zero_overhead = false;
-  bool pipelining_disabled = false;
-  int asked_ii = 0;  ///< By a pragma.
+  bool skips_first_pipeliner = false;  ///< All that the pragma `pipeline(disable)` does.
+  int asked_ii = 0;                    ///< By a pragma.
   unsigned max_stages = 3;
   bool is_allocated = true;  ///< Its values fit the registers in the order that it is in.
 };

@@ -60,17 +60,22 @@ class FunctionScheduler {
  private:
   // The block with its registers allocated in two orders: as written, which is thrifty, and as it
   // would be scheduled if there were registers enough. Peano's own order lies between the two.
-  std::vector<ScheduledBlock> allocations(const MachineBlock& selected) {
-    std::vector<ScheduledBlock> results(2, {selected});
+  std::vector<ScheduledBlock> allocations(const ScheduledBlock& selected) {
+    std::vector<ScheduledBlock> results(2, selected);
     sink_loads(results[0].block, aliasing_);
-    follow_schedule(results[1].block, find_dependences(selected, aliasing_));
-    for (ScheduledBlock& result : results) result.spill_bytes = spill(result.block, target_);
+    follow_schedule(results[1].block, find_dependences(selected.block, aliasing_));
+    for (ScheduledBlock& result : results) {
+      result.spill_bytes +=
+          spill(result.block, {File::scalar, File::vector, File::accumulator}, target_);
+    }
     return results;
   }
 
-  MachineBlock prepare(const BasicBlock& block, const BlockSetting& setting) {
-    MachineBlock selected = select(block, setting);
-    fuse(selected, target_);
+  ScheduledBlock prepare(const BasicBlock& block, const BlockSetting& setting) {
+    ScheduledBlock selected{select(block, setting)};
+    fuse(selected.block, target_);
+    // No order or pipeline makes room for one stream too many.
+    selected.spill_bytes = spill(selected.block, {File::load_fifo, File::store_fifo}, target_);
     return selected;
   }
 
@@ -97,7 +102,8 @@ class FunctionScheduler {
     }
     facts.is_zero_overhead =
         facts.is_counted && facts.least_trips.value_or(2) > 1 && llvm::none_of(block, is_real_call);
-    facts.pipelining_disabled = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.pipeline.disable");
+    facts.skips_first_pipeliner =
+        llvm::getBooleanLoopAttribute(&loop, "llvm.loop.pipeline.disable");
     facts.asked_ii = llvm::getIntLoopAttribute(&loop, "llvm.loop.pipeline.initiationinterval");
     facts.max_stages = max_stages_;
 
@@ -107,11 +113,11 @@ class FunctionScheduler {
       free_the_counter(llvm::cast<llvm::BranchInst>(*block.getTerminator()), facts.is_zero_overhead,
                        setting);
     }
-    const MachineBlock selected = prepare(block, setting);
+    const ScheduledBlock selected = prepare(block, setting);
     std::vector<ScheduledBlock> candidates = allocations(selected);
     // A pipeline can hold fewer values at once than either order does.
-    const bool spills = candidates.front().spill_bytes != 0;
-    if (spills) candidates.push_back({selected});
+    const bool spills = candidates.front().spill_bytes != selected.spill_bytes;
+    if (spills) candidates.push_back(selected);
     for (ScheduledBlock& candidate : candidates) {
       facts.is_allocated = !spills || &candidate != &candidates.back();
       candidate.facts = facts;

@@ -43,6 +43,12 @@ bool accesses_through(const llvm::User* user, const llvm::Value& pointer) {
          compile::operation_of(*user) != nullptr;
 }
 
+// Fitted: a counter that indexes memory steps in the move slot, which gives `x + i` an II of 3.
+bool is_index(const llvm::Value& counter) {
+  return llvm::isa<llvm::PHINode>(counter) &&
+         llvm::any_of(counter.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
+}
+
 // Each visit emits an instruction's machine code, and returns where its value then is.
 class Selector : public llvm::InstVisitor<Selector, Pieces> {
  public:
@@ -97,7 +103,9 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
       case Instruction::SRem: return scalar_chain(binary, 5);
       case Instruction::Add:
         if (!llvm::isa<llvm::Constant>(binary.getOperand(1))) break;
-        return scalar(binary, issue::add_immediate, operands(binary));
+        return scalar(binary,
+                      is_index(*binary.getOperand(0)) ? issue::scalar_move : issue::add_immediate,
+                      operands(binary));
       default: break;
     }
     return visitInstruction(binary);
@@ -142,9 +150,14 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
                  (scaled.empty() && llvm::isa<llvm::GetElementPtrInst>(user));
         });
     const llvm::Value& base = *address.getPointerOperand();
-    const bool is_step = scaled.size() <= 1 &&
-                         (is_accessed(base) || is_accessed(*base.stripInBoundsConstantOffsets())) &&
-                         (scaled.empty() || !is_computed_here(*scaled.front().first));
+    // A cursor that steps before its access is made to start one step on, and to step after it.
+    const auto* cursor = llvm::dyn_cast<llvm::PHINode>(&base);
+    const bool steps_first = cursor != nullptr && is_accessed(address) &&
+                             llvm::is_contained(cursor->incoming_values(), &address);
+    const bool is_step =
+        scaled.size() <= 1 &&
+        (steps_first || is_accessed(base) || is_accessed(*base.stripInBoundsConstantOffsets())) &&
+        (scaled.empty() || !is_computed_here(*scaled.front().first));
     if (is_addressing_mode || is_step) return parts;
     // The add overwrites its pointer, so one that the loop needs again is copied first.
     if (setting_.loop != nullptr && setting_.loop->isLoopInvariant(&base)) {

@@ -16,8 +16,7 @@ constexpr double least_gain = 0.05;
 
 struct Lever {
   const char* file;
-  bool is_reproduced = true;  ///< By the model. examples/levers/README.md says why not.
-  int bf16_ulps = 0;          ///< How far the words may move.
+  int bf16_ulps = 0;  ///< How far the words may move.
   std::optional<unsigned> max_stages_after = {};
 };
 
@@ -32,15 +31,15 @@ const Lever levers[] = {
     {"l08_fill_the_accumulator.cc"},
     {"l09_split_chains.cc"},
     {"l10_innermost_hot_loop.cc"},
-    {.file = "l11_unsigned_trip_count.cc", .is_reproduced = false},
+    {"l11_unsigned_trip_count.cc"},
     {"l12_wide_stores.cc"},
     {"l13_unroll_counter_branches.cc"},
     {"l14_vector_epilogue.cc"},
     {"l15_operand_order.cc"},
     {"l16_wide_shuffles.cc"},
     {.file = "l17_stage_cap.cc", .max_stages_after = 5},
-    {.file = "l18_two_tiles_one_accumulator.cc", .is_reproduced = false},
-    {.file = "l19_one_stream_per_operand.cc", .is_reproduced = false},
+    {"l18_two_tiles_one_accumulator.cc"},
+    {"l19_one_stream_per_operand.cc"},
     {"l20_batch_reductions.cc"},
     {"l21_port_the_tuned_branch.cc"},
     {"l22_minimum_trip_count.cc"},
@@ -49,7 +48,7 @@ const Lever levers[] = {
     {"l25_helpers_in_registers.cc"},
     {"l26_split_gather_from_arithmetic.cc"},
     {"l27_pipeline_the_epilogue.cc"},
-    {.file = "l28_add_c_last.cc", .is_reproduced = false},
+    {"l28_add_c_last.cc"},
     {"l29_compile_time_shape.cc"},
 };
 
@@ -100,11 +99,7 @@ TEST_CASE("each lever keeps the words, and lowers the predicted cycles as it did
     CHECK(output.bytes != std::get<Buffer>(arguments[index]).data.bytes);
     CHECK(largest_bf16_step(before, after, index) <= lever.bf16_ulps);
 
-    CAPTURE(before.cycles[0]);
-    CAPTURE(after.cycles[0]);
-    // A lever that the model has come to reproduce fails too, until it is no longer marked.
-    const bool gains = after.cycles[0] <= (1 - least_gain) * before.cycles[0];
-    CHECK(gains == lever.is_reproduced);
+    CHECK(after.cycles[0] <= (1 - least_gain) * before.cycles[0]);
   }
 }
 

@@ -111,7 +111,8 @@ TEST_CASE("each flaw gets its lever, and a loop without it does not") {
     using In = const v16int32* __restrict;
     using Out = v16int32* __restrict;
     extern "C" {
-    void clean(In x, Out y) { ROLLED(64) y[i] = x[i] + x[i]; }
+    void clean(In x, Out y) { ROLLED(64) *y++ = *x + *x, ++x; }
+    void L06_indexed(In x, Out y) { ROLLED(64) y[i] = x[i] + x[i]; }
     void L01(In x, Out y, int k) { v16int32 a[8]; ROLLED(8) a[i] = x[i] + x[i]; *y = a[k]; }
     void L02(float* x) { ROLLED(64) x[i] *= 3; }
     void L03(float* x) {

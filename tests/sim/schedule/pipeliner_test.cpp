@@ -49,6 +49,51 @@ TEST_CASE("a pragma sets the II at which the search begins") {
   CHECK(ii_of(Guest(Architecture::aie2p, scale, {""}, {"ELEMENT=int16", hint})) == 5);
 }
 
+TEST_CASE("an asked II outlasts unrolling") {
+  const Guest guest(Architecture::aie2p, scale, {""},
+                    {"ELEMENT=int16",
+                     "HINT=AT_LEAST(16) PRAGMA(clang loop unroll_count(2) "
+                     "pipeline_initiation_interval(9))"});
+  CHECK(scale_cycles(guest, 34) - scale_cycles(guest, 32) == 9);
+}
+
+// Peano's AIEMachineScheduler.cpp: the first is disabled "to give the postpipeliner a chance".
+TEST_CASE("pipeline(disable) leaves a loop to the second pipeliner") {
+  const Guest guest(Architecture::aie2p, R"(
+    extern "C" void f(v16int32* restrict x, v16int32* restrict y) {
+      #pragma clang loop pipeline(disable)
+      for (int i = 0; i < 64; ++i) *y++ = *x++;
+    })");
+  // One trip alone takes a load's latency of 7, and a store.
+  CHECK(guest.call({in(std::vector<int>(1024)), out<int>(1024)}).cycles[0] < 64 * 2);
+}
+
+// mlir-aie's gelu.cc and swiglu.cc say so of their own loops.
+TEST_CASE("a loop that works in place overlaps its trips only with a cursor for each way") {
+  const Guest guest(Architecture::aie2p, R"(#include <aie_api/aie.hpp>
+    static void square(const int16* from, int16* to) {
+      aie::store_v(to, aie::mul_square(aie::load_v<32>(from)).to_vector<int16>(0));
+    }
+    extern "C" void one(int16* x) {
+      for (int i = 0; i < 64; ++i, x += 32) square(x, x);
+    }
+    extern "C" void two(int16* x) {
+      int16* to = x;
+      for (int i = 0; i < 64; ++i, x += 32, to += 32) square(x, to);
+    }
+    extern "C" void behind(int16* x) {
+      int16* to = x + 32;
+      for (int i = 0; i < 64; ++i, x += 32, to += 32) square(x, to);
+    })",
+                    {"one", "two", "behind"});
+  const auto cycles = [&](const char* entry) {
+    return guest.call(entry, {inout(std::vector<int>(2048))}).cycles[0];
+  };
+  CHECK(cycles("one") >= 64 * 14);
+  CHECK(cycles("two") < 64 * 3);
+  CHECK(cycles("behind") >= 64 * 6);  // Each trip needs the product of the one before.
+}
+
 TEST_CASE("whole calls take the cycles that were measured") {
   const std::string hint = "HINT=AT_LEAST(16)";
   CHECK(scale_cycles(Guest(Architecture::aie2p, scale, {""}, {"ELEMENT=int16", hint}), 32) == 46);

@@ -1,0 +1,17 @@
+#pragma once
+
+namespace llvm {
+class Function;
+class Instruction;
+}  // namespace llvm
+
+// Where one pointer reads a buffer and another writes it in step, stock LLVM merges the two and
+// Peano does not (shouldMergeCongruentIVs). Its pipeliner needs to know that there were two.
+namespace tilesim::compile {
+
+/// Marks each store whose pointer walks a loop and serves for nothing but stores.
+void mark_store_cursors(llvm::Function& function);
+
+bool has_own_cursor(const llvm::Instruction& store);
+
+}  // namespace tilesim::compile
