@@ -19,7 +19,9 @@ RiscvBuildRequest request_for(const Case& one) {
                             .include_dirs = one.include_dirs,
                             .overlays = one.overlays};
   for (const auto& source : one.sources) request.sources.push_back({source});
-  for (const auto& [macro, value] : one.defines) request.defines.push_back(macro + '=' + value);
+  for (const auto& [macro, value] : one.defines) {
+    request.defines.push_back(fmt::format("{}={}", macro, value));
+  }
   if (machine.unit.csrs == ame::specified_csrs) request.defines.emplace_back("ZTT_SPEC_CSR_MAP");
   return request;
 }

@@ -75,11 +75,12 @@ Arguments include_dirs(const RiscvBuildRequest& request, const Source& source) {
 }
 
 Arguments source_flags(const RiscvBuildRequest& request, const Source& source) {
+  const std::string picolibc = RISCV_PICOLIBC, libcxx = RISCV_LIBCXX_INCLUDE;
   Arguments flags = target_flags(request);
   append(flags, {"-ferror-limit=10", "-nostdlibinc", "-include", "ztt_mnemonics.h"});
   for (const std::string& dir : include_dirs(request, source)) append(flags, {"-I", dir});
   append(flags, {"-isystem", ztt_headers(), "-isystem", operator_headers(), "-idirafter",
-                 RISCV_PICOLIBC "/include"});
+                 picolibc + "/include"});
   for (const auto* defines : {&request.defines, &source.defines}) {
     for (const std::string& define : *defines) flags.push_back("-D" + define);
   }
@@ -88,8 +89,8 @@ Arguments source_flags(const RiscvBuildRequest& request, const Source& source) {
     case Kind::cpp:
       append(flags, {"-x", "c++", "-std=gnu++20", "-fno-exceptions", "-fno-rtti",
                      "-fno-threadsafe-statics"});
-      append(flags, {"-isystem", runtime() + "/include", "-isystem", RISCV_LIBCXX_INCLUDE,
-                     "-isystem", RISCV_LIBCXX_INCLUDE "/i686-linux-gnu"});
+      append(flags, {"-isystem", runtime() + "/include", "-isystem", libcxx, "-isystem",
+                     libcxx + "/i686-linux-gnu"});
       break;
     default: append(flags, {"-x", "assembler-with-cpp"});
   }
