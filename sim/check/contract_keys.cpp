@@ -53,9 +53,10 @@ ElementType type(const Setting& setting) {
 }
 
 fs::path path(const Setting& setting) {
+  if (setting.text().empty()) setting.reject("is empty, and must name a file");
   const fs::path folder = fs::path(setting.place.file).parent_path();
   fs::path found = setting.text() == "." && !folder.empty() ? folder : folder / setting.text();
-  if (std::error_code ignored; setting.text().empty() || !fs::exists(found, ignored)) {
+  if (std::error_code ignored; !fs::exists(found, ignored)) {
     setting.reject("names '" + found.string() + "', which does not exist");
   }
   return found;

@@ -222,6 +222,7 @@ def test_a_reference_that_crashes_or_hangs_fails_its_case_alone(check, write, fa
         ('"out", count = 64', '"out", count = 60000', "do not fit"),
         ('"out"', '"in"', "would judge no words"),
         ('"reference.cc"', '"nowhere.cc"', "c.toml:3: 'reference' names 'nowhere.cc'"),
+        ('"reference.cc"', '""', "c.toml:3: 'reference' is empty"),
         ('reference = "reference.cc"', "", "c.toml:1: the contract has no 'reference'"),
         ('  { name = "n", role = "param", value = 64 },\n', "", "takes 4 arguments"),
         ("arg = [", "byte_offsets = { z = 2 }\narg = [", "c.toml:4: 'z' is unknown here"),
