@@ -233,8 +233,10 @@ class Finder {
                              name.ends_with("_mac") || name.starts_with("__riscv_ztt_mmulacc");
     if (!accumulates && name != "add" && name != "sub") return;
     const llvm::ArrayRef<const Expr*> arguments(call.getArgs(), call.getNumArgs());
-    if (call.getType()->isVoidType()) {
-      return keep_only(call, nullptr, arguments, "leave out " + editor_.quoted(call));
+    const auto* method = dyn_cast<clang::CXXMemberCallExpr>(&call);
+    if (method != nullptr || call.getType()->isVoidType()) {
+      const Expr* object = method != nullptr ? method->getImplicitObjectArgument() : nullptr;
+      return keep_only(call, object, arguments, "leave out " + editor_.quoted(call));
     }
     for (const Expr* argument : arguments) {
       if (!same_type(call, bare(*argument))) continue;
