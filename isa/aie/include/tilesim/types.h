@@ -1,6 +1,7 @@
 // The types that Peano gives every kernel.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "traits.h"

@@ -197,6 +197,11 @@ TILESIM_INLINE tilesim::Native<Whole> upd_elem(Whole whole, int index, Part part
   return ::insert(whole, index, part);
 }
 
+TILESIM_INLINE v32int32 upd_elem(v32int32 whole, int index, int element) {
+  const v16int32 half = ::extract_v16int32(whole, index / 16);
+  return ::insert(whole, index / 16, ::upd_elem(half, index % 16, element));
+}
+
 // The sign says how the element fills its scalar register, which C++ then narrows again.
 template <tilesim::AnyRegister Whole>
 TILESIM_INLINE auto ext_elem(Whole whole, int index, int /*sign*/ = 0) {
