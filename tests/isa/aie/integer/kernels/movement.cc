@@ -47,7 +47,7 @@ int parts() {
   const v32int32 wide = upd_elem(a.as<v32int32>(), lane, b.as<v16int32>()[0]);
   EXPECT(holds(wide, 0, 84, a, 0) && holds(wide, 84, 4, b, 0) && holds(wide, 88, 40, a, 88));
   EXPECT(extract_elem(a.as<v64int8>(), 63) == static_cast<int8>(a.at[63]));
-  EXPECT(extract_uint32(insert(set_uint64(0, 5), one, 7), 1) == 7);
+  EXPECT(extract_uint32(insert(set_uint64(0, 5), one, 7U), 1) == 7);
   return 0;
 }
 
