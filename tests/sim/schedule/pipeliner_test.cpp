@@ -136,6 +136,40 @@ TEST_CASE("a float sum waits for itself, 4 bundles on AIE2 and 3 on AIE2P") {
   }
 }
 
+// mlir-aie's guide gives such loops, in its 1x1 convolutions, an II of 8 to 12.
+TEST_CASE("a loop that sums is not pipelined on the promise of one trip") {
+  const Guest guest(Architecture::aie2p, R"(#include <aie_api/aie.hpp>
+    extern "C" void f(int8* restrict x, int* restrict y, int trips) {
+      auto sum = aie::zeros<acc32, 64>();
+      #pragma clang loop min_iteration_count(1)
+      for (int i = 0; i < trips; ++i, x += 64) sum = aie::mac_square(sum, aie::load_v<64>(x));
+      aie::store_v(y, sum.to_vector<int>());
+    })");
+  const auto cycles = [&](int trips) {
+    return guest.call({in(std::vector<int>(1024)), out<int>(64), number(trips)}).cycles[0];
+  };
+  CHECK(cycles(33) - cycles(32) == 8);
+}
+
+// The guide: loops that AIE2 unrolls by itself stay rolled on AIE2P, with their arrays on the
+// stack.
+TEST_CASE("only on AIE2 does a loop over accumulators unroll unasked") {
+  for (const Architecture target : aie::architectures) {
+    const Guest guest(target, R"(#include <aie_api/aie.hpp>
+      extern "C" void f(int8* restrict x, int8* restrict y, int trips) {
+        aie::mmul<4, 8, 8, int8, int8> sums[4];
+        for (int i = 0; i < trips; ++i, x += 192) {
+          const auto weights = aie::load_v<64>(x + 128);
+          for (int j = 0; j < 4; ++j) sums[j].mac(aie::load_v<32>(x + 32 * j), weights);
+        }
+        for (int j = 0; j < 4; ++j) aie::store_v(y + 32 * j, sums[j].to_vector<int8>(0));
+      })");
+    const Outcome outcome =
+        guest.call({in(std::vector<int>(96)), out<int>(32), number(2)}, {.stack_bytes = 4096});
+    CHECK((outcome.stack_bytes == 0) == (target == Architecture::aie2));
+  }
+}
+
 TEST_CASE("more sums than accumulators spill, and that needs stack") {
   const char* sums = R"(#include <aie_api/aie.hpp>
     extern "C" void f(int8* restrict x, int* restrict y, int trips) {

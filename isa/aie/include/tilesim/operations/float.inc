@@ -43,7 +43,8 @@ OPERATION(inv_f,     floating::inv,     pure, mixes,    absent, on(alu, 4, assum
 OPERATION(invsqrt_f, floating::invsqrt, pure, mixes,    absent, on(alu, 4, assumed))
 OPERATION(sqrt_f,    floating::sqrt,    pure, mixes,    absent, on(alu, 4, assumed))
 
-OPERATION(gather, floating::gather, gathers, mixes, on(ldb, 7, vendor_source).holding(lda), on(ldb, 7, reported).holding(lda))
+// It borrows load unit A, and the port through which stores read a vector.
+OPERATION(gather, floating::gather, gathers, mixes, on(ldb, 7, vendor_source).holding(lda | st), on(ldb, 7, reported).holding(lda | st))
 
 OPERATION(fifo_fill,            floating::fifo_fill,            pure,   mixes, absent, on(lda | ldb, 1, assumed))
 OPERATION(fifo_pop,             floating::fifo_pop,             loads,  mixes, absent, on(lda | ldb, 8, reported))
