@@ -46,6 +46,11 @@ int parts() {
   const size_t lane = 20 + one;
   const v32int32 wide = upd_elem(a.as<v32int32>(), lane, b.as<v16int32>()[0]);
   EXPECT(holds(wide, 0, 84, a, 0) && holds(wide, 84, 4, b, 0) && holds(wide, 88, 40, a, 88));
+#if __AIE_ARCH__ == 21
+  const v64bfp16ebs8 block = insert(insert(v64bfp16ebs8{}, one, 0x01020304), a.as<v64int8>());
+  EXPECT(holds(extract_data(block), 0, 64, a, 0) && block.exponent[4] == 4);
+  EXPECT(extract_exponent(block, 0) == 0 && extract_exponent(block, one) == 0x01020304);
+#endif
   EXPECT(extract_elem(a.as<v64int8>(), 63) == static_cast<int8>(a.at[63]));
   EXPECT(extract_uint32(insert(set_uint64(0, 5), one, 7U), 1) == 7);
   return 0;

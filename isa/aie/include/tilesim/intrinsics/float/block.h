@@ -81,6 +81,15 @@ inline constexpr int T16_2x4_lo = 0x800, T16_2x4_hi = 0x900, T8_2x8_lo = 0xA00, 
             tilesim::op::shuffle_exponents<v8int8>(a.exponent, b.exponent, mode >> 8)};            \
   }                                                                                                \
   TILESIM_INLINE Block shuffle(Block a, unsigned mode) { return shuffle(a, Block{}, mode); }       \
+  TILESIM_INLINE Block insert(Block into, v64int8 mantissas) { return {mantissas, into.exponent}; }\
+  TILESIM_INLINE Block insert(Block into, int half, int exponents) {                               \
+    v2int32 halves = (v2int32)v8int8{into.exponent};                                               \
+    halves[half] = exponents;                                                                      \
+    return {into.mantissa, (v8int8)halves};                                                        \
+  }                                                                                                \
+  TILESIM_INLINE int extract_exponent(Block from, int half) {                                      \
+    return ((v2int32)v8int8{from.exponent})[half != 0];                                            \
+  }                                                                                                \
   TILESIM_INLINE v64int8 extract_v64int8(Block from) { return from.mantissa; }                     \
   TILESIM_INLINE v64int8 extract_data(Block from) { return from.mantissa; }
 
