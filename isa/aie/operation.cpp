@@ -14,7 +14,7 @@ namespace {
 template <class Parameter>
 Parameter operand_as(const Register& operand) {
   if constexpr (std::is_same_v<Parameter, const Register&>) {
-    return operand;
+    return operand;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call.
   } else if constexpr (std::is_same_v<Parameter, Pointer>) {
     return Pointer{operand.get<std::uint64_t>(0)};
   } else if constexpr (std::is_same_v<Parameter, bool>) {

@@ -1,6 +1,7 @@
 #include "sim/check/layout.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tilesim::check {
 namespace {
@@ -10,10 +11,10 @@ template <class Move>
 void walk(const Layout& layout, std::size_t count, const Move& move) {
   for (std::size_t packed = 0; packed < count; ++packed) {
     std::size_t rest = packed, plain = 0, tile = 1;
-    for (auto at = layout.stream.rbegin(); at != layout.stream.rend(); ++at) {
-      plain += rest % at->size * at->stride;
-      rest /= at->size;
-      tile *= at->size;
+    for (const auto [size, stride] : std::views::reverse(layout.stream)) {
+      plain += rest % size * stride;
+      rest /= size;
+      tile *= size;
     }
     move(packed, rest * tile + plain);
   }

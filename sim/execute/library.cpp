@@ -152,10 +152,12 @@ Word split(Machine& machine, const Site&, Arguments words) {
   return to_word(rest);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define MATH(name, shape, arguments, result)                      \
   {#name, shape<double, std::name, Result::result>, arguments}, { \
     #name "f", shape<float, std::name, Result::result>, arguments \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 #define EXACT(name) MATH(name, unary, 1, fixed_by_ieee)
 #define EXACT_2(name) MATH(name, binary, 2, fixed_by_ieee)
 #define APPROXIMATE(name) MATH(name, unary, 1, approximate)

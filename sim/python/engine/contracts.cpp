@@ -82,8 +82,8 @@ std::string compare(const nb::bytes& got, const nb::bytes& expected, const std::
                     const nb::dict& bounds, std::size_t per_call) {
   const ElementType type = parse_type(type_name, "the type");
   const check::Tolerance tolerance =
-      bounds.size() == 0 ? check::Tolerance::default_for(type)
-                         : check::read_tolerance(to_setting(bounds, "tolerance", {"compare"}));
+      bounds.empty() ? check::Tolerance::default_for(type)
+                     : check::read_tolerance(to_setting(bounds, "tolerance", {"compare"}));
   if (const std::string flaw = tolerance.flaw_for(type); !flaw.empty()) {
     throw BadRequest("the tolerance " + flaw);
   }

@@ -5,7 +5,7 @@
 
 #include "aie_types.hpp"
 
-template <>
+template <>  // NOLINTNEXTLINE(bugprone-std-namespace-modification)
 struct std::numeric_limits<bfloat16> : std::numeric_limits<float> {
   static constexpr int digits = 8;
   static constexpr int digits10 = 2;

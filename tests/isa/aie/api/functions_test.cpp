@@ -173,7 +173,7 @@ TEST_CASE("API linear approximations evaluate the right piece") {
                                                           {"int16", "int32", "acc64", 4, 16}}) {
       const Lanes x = probes.uniform(input, lanes, -128, 127), pieces = probes.random(entry, 32),
                   table = doubled(probes, pieces, bytes);
-      probes.about("`linear_approx`", input + " by " + entry + " pieces");
+      probes.about("`linear_approx`", fmt::format("{} by {} pieces", input, entry));
       probes.add(fmt::format(
                      "linear_approx<{0}, lut<4, {1}>>(lut<4, {1}>(16, pb, pc), 4, 8, 2).compute(a)",
                      input, entry),

@@ -33,6 +33,7 @@ Bytes operator+(Bytes front, const Bytes& back) {
 /// What the name of a mode says: read each matrix out by columns, or backwards.
 Bytes shuffled_as_named(const std::string& name) {
   int bits = 0, rows = 0, columns = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the names are our own.
   REQUIRE(std::sscanf(name.c_str(), "T%d_%dx%d", &bits, &rows, &columns) == 3);
   const int width = bits / 8;
   Bytes out;

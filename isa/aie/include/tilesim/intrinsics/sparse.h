@@ -93,9 +93,11 @@ struct Intrinsic {
 
 }  // namespace tilesim::sparse
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define TILESIM_SPARSE(name, Data)          \
   using name = tilesim::sparse::Pair<Data>; \
   using name##_compress = tilesim::sparse::Stored<Data>;
+// NOLINTEND(bugprone-macro-parentheses)
 TILESIM_SPARSE(v256int4_sparse, v128int4)
 TILESIM_SPARSE(v256uint4_sparse, v128uint4)
 TILESIM_SPARSE(v128int8_sparse, v64int8)
