@@ -30,7 +30,9 @@ struct Chords {
   }
 };
 
-alignas(aie::vector_decl_align) inline constinit Chords first_copy, second_copy;
+// A gather reads both copies at once, and stalls if they share a bank.
+[[gnu::section(".aie.bank0")]] alignas(aie::vector_decl_align) inline constinit Chords first_copy;
+[[gnu::section(".aie.bank1")]] alignas(aie::vector_decl_align) inline constinit Chords second_copy;
 
 struct Lines {
   Vector slopes;

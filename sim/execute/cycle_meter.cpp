@@ -48,6 +48,12 @@ void CycleMeter::stall_if_banks_meet(const llvm::Instruction& access, Value* ban
   count(add_counter(access, Cause::bank), stalls, 1);
 }
 
+void CycleMeter::stall_if_one_bank(const llvm::Instruction& gather, Value* banks) {
+  Value* reached = builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, banks);
+  Value* is_one = builder_.CreateICmpEQ(reached, builder_.getInt64(1));
+  count(add_counter(gather, Cause::bank), builder_.to_word(is_one), 1);
+}
+
 std::size_t CycleMeter::add_counter(const llvm::Instruction& instruction, Cause cause) {
   return ledger_.add_counter({{compile::place_of(instruction), cause, 1, present_loop_}});
 }

@@ -24,6 +24,8 @@ class CycleMeter {
   }
   /// After an access that shares a bundle, and that went to `banks`, which are bank_bit()s.
   void stall_if_banks_meet(const llvm::Instruction& access, llvm::Value* banks);
+  /// After a gather, which reads two copies of a table at once unless they share a bank.
+  void stall_if_one_bank(const llvm::Instruction& gather, llvm::Value* banks);
 
   /// A counter of single cycles, which only a run can tell that the present instruction spends.
   std::size_t add_counter(const llvm::Instruction& instruction, Cause cause);

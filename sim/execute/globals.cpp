@@ -6,10 +6,15 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
+#include <algorithm>
+#include <map>
+
 #include "sim/errors.hpp"
 
 namespace tilesim::execute {
 namespace {
+
+using models::aie::bank_bytes;
 
 constexpr std::uint64_t function_spacing = 16;
 
@@ -18,45 +23,87 @@ std::string name_of(const llvm::GlobalVariable& global) {
   return "'" + llvm::demangle(global.getName()) + "'";
 }
 
+// As mlir-aie's linker script has it, and as its AIE_BANK_A to AIE_BANK_D ask.
+std::optional<unsigned> bank_of(const llvm::GlobalVariable& global) {
+  llvm::StringRef section = global.getSection();
+  unsigned bank = 0;
+  if (!section.consume_front(".aie.bank") || section.consumeInteger(10, bank)) return std::nullopt;
+  return bank < data_memory.size / bank_bytes ? std::optional(bank) : std::nullopt;
+}
+
 }  // namespace
+
+void GlobalImage::load(GuestMemory& memory) const {
+  for (const Extent block : blocks) {
+    std::ranges::copy(std::span(bytes).subspan(block.begin - data_memory.begin, block.size),
+                      memory.bytes(block).begin());
+  }
+}
 
 Globals::Globals(const llvm::Module& module) : layout_(module.getDataLayout()) {
   for (const llvm::Function& function : module) {
     pointers_.emplace(&function, (pointers_.size() + 1) * function_spacing);
   }
 
-  std::vector<std::pair<const llvm::GlobalVariable*, std::uint64_t>> offsets;
-  std::uint64_t total = 0;
-  llvm::Align alignment(64);
-  std::string sizes;
+  std::vector<const llvm::GlobalVariable*> unpinned;
+  std::map<unsigned, std::vector<const llvm::GlobalVariable*>, std::greater<>> pinned;
   for (const llvm::GlobalVariable& global : module.globals()) {
     if (global.getName().starts_with("llvm.")) continue;
     if (global.isDeclaration()) {
       throw CannotBuild(name_of(global) + " is used but not defined; add the source that has it");
     }
-    const std::uint64_t size = layout_.getTypeAllocSize(global.getValueType());
-    alignment = std::max(alignment, global.getAlign().valueOrOne());
-    offsets.emplace_back(&global, alignTo(total, global.getAlign().valueOrOne()));
-    total = offsets.back().second + size;
-    sizes += fmt::format("\n{:10}  {}", size, name_of(global));
+    const std::optional<unsigned> bank = bank_of(global);
+    (bank ? pinned[*bank] : unpinned).push_back(&global);
+  }
+  place(unpinned, std::nullopt);
+  for (const auto& [bank, globals] : pinned) place(globals, bank);
+
+  image_.bytes.resize(data_memory.size);
+  for (const llvm::GlobalVariable& global : module.globals()) {
+    if (!pointers_.contains(&global)) continue;
+    write(*global.getInitializer(), aie::Pointer{pointers_[&global]}.address() - data_memory.begin);
+  }
+}
+
+// In one block, below those placed before.
+void Globals::place(const std::vector<const llvm::GlobalVariable*>& globals,
+                    std::optional<unsigned> bank) {
+  if (globals.empty()) return;
+  std::vector<Extent> extents;
+  std::uint64_t total = 0;
+  llvm::Align alignment(64);
+  std::string sizes;
+  for (const llvm::GlobalVariable* global : globals) {
+    const std::uint64_t size = layout_.getTypeAllocSize(global->getValueType());
+    alignment = std::max(alignment, global->getAlign().valueOrOne());
+    total = alignTo(total, global->getAlign().valueOrOne());
+    extents.push_back({static_cast<std::uint32_t>(total), static_cast<std::uint32_t>(size)});
+    total += size;
+    sizes += fmt::format("\n{:10}  {}", size, name_of(*global));
   }
   total = alignTo(total, alignment);
-  if (total > data_memory.size) {
-    throw BadRequest(fmt::format("the globals need {} bytes, but a tile has {}:{}", total,
-                                 data_memory.size, sizes));
+
+  const std::uint64_t bottom = data_memory.begin + bank.value_or(0) * bank_bytes;
+  std::uint64_t top = bank ? bottom + bank_bytes : data_memory.end();
+  if (!image_.blocks.empty()) {
+    top = std::clamp(llvm::alignDown(std::uint64_t{image_.blocks.back().begin}, alignment.value()),
+                     bottom, top);
+  }
+  if (total > top - bottom) {
+    throw BadRequest(fmt::format("the globals need {} bytes, but {} has {}:{}", total,
+                                 bank ? fmt::format("what is left of bank {}", *bank) : "a tile",
+                                 top - bottom, sizes));
   }
 
-  image_.extent = {static_cast<std::uint32_t>(data_memory.end() - total),
-                   static_cast<std::uint32_t>(total)};
-  image_.bytes.resize(total);
-  for (const auto& [global, offset] : offsets) {
-    const Extent extent{
-        static_cast<std::uint32_t>(image_.extent.begin + offset),
-        static_cast<std::uint32_t>(layout_.getTypeAllocSize(global->getValueType()))};
+  // Those of banks 0 and 1 lie back to back, which leaves the most room for a large buffer.
+  if (bank == 1) top = bottom + total;
+  const Extent block{static_cast<std::uint32_t>(top - total), static_cast<std::uint32_t>(total)};
+  image_.blocks.push_back(block);
+  for (auto [global, extent] : llvm::zip(globals, extents)) {
+    extent.begin += block.begin;
     pointers_.emplace(global, pointer_to(extent).bits);
     image_.regions.push_back({name_of(*global), extent});
   }
-  for (const auto& [global, offset] : offsets) write(*global->getInitializer(), offset);
 }
 
 std::uint64_t Globals::evaluate(const llvm::Constant& constant) const {

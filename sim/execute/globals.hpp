@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -10,16 +11,20 @@ namespace llvm {
 class Constant;
 class DataLayout;
 class GlobalValue;
+class GlobalVariable;
 class Module;
 }  // namespace llvm
 
 namespace tilesim::execute {
 
-/// A kernel's globals, as they stand at the top of data memory before the first call.
+/// A kernel's globals, as they stand before the first call. They lie at the top of data memory, or
+/// in the bank that a section `.aie.bankN` names.
 struct GlobalImage {
-  Extent extent;
-  std::vector<std::uint8_t> bytes;
+  std::vector<Extent> blocks;       ///< The stretches that they fill, from the top down.
+  std::vector<std::uint8_t> bytes;  ///< Of all data memory.
   std::vector<Region> regions;
+
+  void load(GuestMemory& memory) const;
 };
 
 /// Gives each global and function an address, as the linker would.
@@ -33,6 +38,7 @@ class Globals {
   [[nodiscard]] std::uint64_t evaluate(const llvm::Constant& constant) const;
 
  private:
+  void place(const std::vector<const llvm::GlobalVariable*>& globals, std::optional<unsigned> bank);
   void write(const llvm::Constant& constant, std::uint64_t offset);
 
   const llvm::DataLayout& layout_;

@@ -112,6 +112,7 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
   }
   Value* banks = builder_.call<&Machine::issue>(site);
   if (meter_.shares_a_bundle(call)) meter_.stall_if_banks_meet(call, banks);
+  if (row.effect == aie::Effect::gathers) meter_.stall_if_one_bank(call, banks);
   if (call.getType()->isVoidTy()) return nullptr;
   return builder_.CreateAlignedLoad(host_.type_for(call.getType()),
                                     builder_.field(offsetof(GuestState, result)),

@@ -95,7 +95,7 @@ Binding bind_arguments(const Kernel& kernel, const RunRequest& request) {
     }
   }
   const std::vector<execute::Extent> extents =
-      place_buffers(rooms, request.stack_bytes, kernel.executable().globals.extent.size);
+      place_buffers(rooms, request.stack_bytes, kernel.executable().globals.blocks);
 
   std::vector<std::uint64_t> words(slots.size());
   for (std::size_t index = 0; index < extents.size(); ++index) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "sim/errors.hpp"
 
@@ -25,7 +26,7 @@ enum class Layout { spread, packed };
 // What is left of data memory, handed out first fit.
 class FreeSpace {
  public:
-  FreeSpace(Gap free, std::uint32_t guard) : gaps_{free}, guard_(guard) {}
+  FreeSpace(std::vector<Gap> gaps, std::uint32_t guard) : gaps_(std::move(gaps)), guard_(guard) {}
 
   std::optional<Extent> take(const Room& room, Gap allowed) {
     const std::uint64_t size = room.offset + room.bytes;
@@ -56,14 +57,15 @@ Gap named_banks(const Room& room) {
   return {begin, begin + (room.offset + room.bytes + bank_bytes - 1) / bank_bytes * bank_bytes};
 }
 
-std::optional<std::vector<Extent>> fit(std::span<const Room> rooms, Gap free, Layout layout,
-                                       std::uint32_t guard) {
+std::optional<std::vector<Extent>> fit(std::span<const Room> rooms, const std::vector<Gap>& gaps,
+                                       Layout layout, std::uint32_t guard) {
   std::vector<std::size_t> order(rooms.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_partition(order,
                                 [&](std::size_t index) { return rooms[index].bank.has_value(); });
 
-  FreeSpace space(free, guard);
+  FreeSpace space(gaps, guard);
+  const Gap free{gaps.front().begin, gaps.back().end};
   std::vector<Extent> extents(rooms.size());
   Gap next_banks = free;
   for (const std::size_t index : order) {
@@ -82,13 +84,19 @@ std::optional<std::vector<Extent>> fit(std::span<const Room> rooms, Gap free, La
 }  // namespace
 
 std::vector<Extent> place_buffers(std::span<const Room> rooms, std::uint32_t stack_bytes,
-                                  std::uint32_t globals_bytes) {
-  const Gap free{std::uint64_t{data_memory.begin} + stack_bytes, data_memory.end() - globals_bytes};
+                                  std::span<const Extent> globals) {
+  std::vector<Gap> gaps{{std::uint64_t{data_memory.begin} + stack_bytes, data_memory.end()}};
+  std::uint32_t globals_bytes = 0;
+  for (const Extent block : globals | std::views::reverse) {
+    gaps.back().end = block.begin;
+    gaps.push_back({block.end(), data_memory.end()});
+    globals_bytes += block.size;
+  }
   // Guards and a bank each are luxuries: what fits the device must fit here.
   for (const Layout layout : {Layout::spread, Layout::packed}) {
     for (const std::uint32_t guard : {boundary, 0U}) {
-      const auto extents = fit(rooms, free, layout, guard);
-      if (extents && free.begin <= free.end) return *extents;
+      const auto extents = fit(rooms, gaps, layout, guard);
+      if (extents && gaps.front().begin <= gaps.front().end) return *extents;
     }
   }
 

@@ -16,10 +16,11 @@ struct Room {
   std::optional<unsigned> bank;
 };
 
-/// Places buffers between the stack, which is at the bottom of data memory, and the globals, which
-/// are at its top. Those that name no bank take the banks in turn, as upstream's allocator has it,
-/// or else are packed. Throws BadRequest, with every size, if they do not fit.
+/// Places buffers above the stack, which is at the bottom of data memory, and around the blocks of
+/// globals, which come from the top down. Those that name no bank take the banks in turn, as
+/// upstream's allocator has it, or else are packed. Throws BadRequest, with every size, if they do
+/// not fit.
 std::vector<execute::Extent> place_buffers(std::span<const Room> rooms, std::uint32_t stack_bytes,
-                                           std::uint32_t globals_bytes);
+                                           std::span<const execute::Extent> globals);
 
 }  // namespace tilesim

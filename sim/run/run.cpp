@@ -60,7 +60,7 @@ class Harness final : public models::aie::Program {
   }
 
   void load_once(execute::GuestMemory& memory) {
-    std::ranges::copy(code_.globals.bytes, memory.bytes(code_.globals.extent).begin());
+    code_.globals.load(memory);
     for (const PlacedBuffer& placed : binding_.buffers) {
       const Array& data = placed.buffer->data;
       const Role role = placed.buffer->role;

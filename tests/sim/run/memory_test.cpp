@@ -179,6 +179,31 @@ TEST_CASE("buffers lie where they are asked to, and may fill the tile") {
   CHECK_THROWS((void)guest.call({in(Bytes(32768)), in(Bytes(31681)), out<std::int32_t>(2)}));
 }
 
+TEST_CASE("a section pins a global to a bank, and buffers keep clear of it") {
+  const Guest guest(Architecture::aie2, R"(
+    __attribute__((section(".aie.bank0"))) int a[16] = {1};
+    __attribute__((section(".aie.bank1.b"))) int b[16] = {2};
+    __attribute__((section(".aie.bank3"))) int d[16] = {3};
+    int anywhere[16] = {4};
+    extern "C" void f(uint8* buffer, int zero, unsigned* where) {
+      int* all[] = {a, b, d, anywhere};
+      for (int* global : all) *where++ = (unsigned)global + global[zero]++;
+      *where = (unsigned)buffer;
+    })");
+  const auto addresses = [&](unsigned bytes) {
+    return guest.call({in(Bytes(bytes)), number(0), out<std::int32_t>(5)}).words<std::int32_t>(2);
+  };
+  CHECK(addresses(0x3BC0) == Words{0x73FC1, 0x74002, 0x7FF83, 0x7FFC4, 0x70400});
+  CHECK(addresses(0x3BC1).back() == 0x74040);
+  CHECK(addresses(0xBF40).back() == 0x74040);
+  CHECK_THROWS((void)addresses(0xBF41));
+
+  CHECK_THROWS_WITH(Guest(Architecture::aie2, R"(
+    __attribute__((section(".aie.bank2"))) char big[16385];
+    extern "C" void f(int at) { ++big[at]; })"),
+                    doctest::Contains("what is left of bank 2 has 16384"));
+}
+
 TEST_CASE("buffers take the banks in turn, and are packed when that would not fit") {
   const Guest guest(Architecture::aie2p, R"(
     extern "C" void f(uint8* a, uint8* b, uint8* c, uint8* d, unsigned* where) {

@@ -146,6 +146,23 @@ TEST_CASE("a bundle takes as many cycles as its busiest bank has accesses") {
   }
 }
 
+TEST_CASE("a gather stalls when the two copies of its table share a bank") {
+  const Guest guest(Architecture::aie2, R"(
+    extern "C" void f(int* ab, int* cd, v16int32* entries) {
+      load_lut_int32(ab, cd, v16int32{}, *entries);
+    })");
+  const auto stalls = [&](unsigned second_bank) {
+    Buffer ab = in(std::vector<int>(16)), cd = ab;
+    ab.bank = 1;
+    cd.bank = second_bank;
+    const Outcome outcome = guest.call({ab, cd, out<std::int32_t>(16)});
+    check_adds_up(outcome);
+    return outcome.profile.cycles[Cause::bank];
+  };
+  CHECK(stalls(2) == 0);
+  CHECK(stalls(1) == 2);  // Eight entries, four to a gather.
+}
+
 TEST_CASE("each loop's cycles go to that loop, whichever function holds it") {
   const Guest guest(Architecture::aie2p, R"(#include <string.h>
     [[gnu::noinline]] void clear(char* x, int rows, int bytes) {
