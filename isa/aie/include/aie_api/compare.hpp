@@ -21,7 +21,7 @@ TILESIM_INLINE mask<V::size()> mask_from(Intrinsic intrinsic, const V& first, co
     return in_pieces<lanes>(
         [&](const auto&... pieces) {
           [[clang::always_inline]] return mask<lanes>::from_uint64(
-              intrinsic(pieces.to_native()...));
+              assume_zero_padding_t{}, intrinsic(pieces.to_native()...));
         },
         first, rest...);
   }

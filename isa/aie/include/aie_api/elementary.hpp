@@ -167,7 +167,9 @@ TILESIM_INLINE T sqrt(E x) {
 }
 
 template <Vector V>
-TILESIM_INLINE V sqrt(const V& v) {
+TILESIM_INLINE auto sqrt(const V& v) {
+  static_assert(tilesim::is_aie2p || !SameAs<typename V::value_type, bfloat16>,
+                "on AIE2, AMD's API has no square root of bfloat16 lanes");
   return detail::lane_by_lane([](auto x) { return aie::sqrt(x); }, v);
 }
 

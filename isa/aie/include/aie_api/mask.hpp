@@ -39,7 +39,7 @@ class mask {
     return result;
   }
 
-  template <class... Words>
+  template <AnyOf<uint64_t, mask64>... Words>
     requires(sizeof...(Words) == word_count)
   TILESIM_INLINE static constexpr mask from_uint64(const Words&... words) {
     mask result;

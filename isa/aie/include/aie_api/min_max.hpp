@@ -30,7 +30,7 @@ TILESIM_INLINE std::tuple<V, mask<V::size()>> with_mask(Intrinsic intrinsic, con
       [&](auto x, auto y) {
         std::conditional_t<lanes == 64, unsigned long long, unsigned> bits = 0;
         const auto result = intrinsic(x, y, bits);
-        taken.insert(piece++, mask<lanes>::from_uint64(bits));
+        taken.insert(piece++, mask<lanes>::from_uint64(assume_zero_padding_t{}, bits));
         return result;
       },
       a, b);

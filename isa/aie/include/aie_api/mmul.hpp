@@ -115,8 +115,11 @@ class mmul {
     if constexpr (narrowed) {
       return Held(detail::laid_out<tiling, 1>(vector_cast<int32>(acc)));
     } else if constexpr (rearranged) {
+      // On AIE2P, AMD's API pads 64-bit rows as if they were 32-bit, and so loses half of each.
+      constexpr bool loses_half =
+          tilesim::is_aie2p && tiling.layout() == detail::Layout::padded_rows;
       return vector_cast<HeldTag>(
-          detail::laid_out<tiling, words_per_lane>(vector_cast<int32>(acc)));
+          detail::laid_out<tiling, loses_half ? 1 : words_per_lane>(vector_cast<int32>(acc)));
     } else {
       return acc.template grow<Held::size()>();
     }

@@ -37,6 +37,9 @@ concept SumFor =
 template <class Acc, class A, class B, bool BothVectors, bool ByElement, bool Accumulates>
 constexpr auto check_product() {
   constexpr unsigned a_bits = type_bits_v<A>, b_bits = type_bits_v<B>;
+  static_assert(BothVectors || ByElement || a_bits != 32 || Acc::size() >= 32 ||
+                    !SameAs<typename Acc::value_type, acc32>,
+                "AMD's API cannot multiply a 32-bit element by fewer than 32 lanes into acc32");
   if constexpr (Acc::is_real() && Acc::accum_bits() == 64) {
     constexpr bool narrow = a_bits < 32 && b_bits < 32;
     static_assert(!(ByElement && a_bits == 8),

@@ -17,6 +17,7 @@ TILESIM_INLINE V abs(const V& v) {
 
 template <RealElem E, class T = operand_base_type_t<E>>
 TILESIM_INLINE T abs(const E& element) {
+  static_assert(!SameAs<T, bfloat16>, "AMD's API has no abs of one bfloat16");
   const T value = element;
   if constexpr (detail::is_floating_point_v<T>) {
     using Bits = detail::Unsigned<T>;

@@ -176,7 +176,9 @@ class FilterForms {
   }
 
   static TILESIM_INLINE accum_type negmul(const VectorOrOp auto& coeff, unsigned coeff_start,
-                                          const VectorOrOp auto& data, unsigned data_start) {
+                                          const VectorOrOp auto& data, unsigned data_start)
+    requires(tilesim::is_aie2 || !SameAs<data_type, float>)  // Peano lacks AMD's intrinsic for it.
+  {
     Controls controls = controls_of(data, coeff);
     controls.subtract = true;
     return run(coeff, coeff_start, data, data_start, controls);

@@ -260,18 +260,18 @@ concept TensorBufferStream =
     requires(T& stream) { []<class Descriptor>(detail::TensorStreamBase<Descriptor>&) {}(stream); };
 
 // All three are one stream. In AMD's API too, the unaligned one makes aligned accesses.
-#define TILESIM_MAKE_STREAM(name)                                                       \
+#define TILESIM_MAKE_STREAM(name, constness)                                            \
   template <aie_dm_resource = aie_dm_resource::none, tbs_mode = tbs_mode::default_mode, \
             ElemBaseOrBlockType T, class Descriptor>                                    \
-  TILESIM_INLINE auto name(const T* base, const Descriptor& descriptor) {               \
+  TILESIM_INLINE auto name(constness T* base, const Descriptor& descriptor) {           \
     using Described = typename Descriptor::type;                                        \
     static_assert(Mask<Described> || std::is_same_v<T, Described>,                      \
                   "the buffer's element type is not the descriptor's");                 \
     return detail::TensorStream<Descriptor>(base, descriptor);                          \
   }
-TILESIM_MAKE_STREAM(make_tensor_buffer_stream)
-TILESIM_MAKE_STREAM(make_restrict_tensor_buffer_stream)
-TILESIM_MAKE_STREAM(make_unaligned_tensor_buffer_stream)
+TILESIM_MAKE_STREAM(make_tensor_buffer_stream, const)
+TILESIM_MAKE_STREAM(make_restrict_tensor_buffer_stream, )  // AMD's takes no pointer to const.
+TILESIM_MAKE_STREAM(make_unaligned_tensor_buffer_stream, const)
 #undef TILESIM_MAKE_STREAM
 
 }  // namespace aie

@@ -239,6 +239,12 @@ TEST_CASE("a constant that AMD's API rejects stops the run") {
   CHECK(guest.call("part", {inout(counting<int>(8))}).ids() == "assertion-failed");
 }
 
+TEST_CASE("an undefined vector is stored nowhere") {
+  const Guest guest = guest_with(Architecture::aie2p, R"(
+    extern "C" void clear(int* x) { *(v16int32*)x = undef_v16int32(); })");
+  CHECK(guest.call({inout(counting<int>(16))}).words<int>(0) == counting<int>(16));
+}
+
 TEST_CASE("the API's locks compile, and a lone tile refuses them by name") {
   const std::string kernel = R"(
     extern "C" void take(int* x) {

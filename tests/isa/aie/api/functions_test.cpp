@@ -37,7 +37,7 @@ TEST_CASE("API reciprocals and roots keep to their method's error") {
       const double ulp = narrow ? 0x1p-7 : 0x1p-23;
       const double inverse = probes.on_aie2() ? 4 * ulp : ulp;
       const double inverse_root = probes.on_aie2() ? 6.6e-4 + 4 * ulp : ulp;
-      probes.about("`inv`, `invsqrt`, `sqrt`, `div`", type);
+      probes.about("`inv`, `invsqrt`, `div`", type);
       for (const int lanes : {8, 32}) {
         const Lanes x = probes.uniform(type, lanes, 0.01, 50);
         probes.add("aie::inv(a)", {x}, mapped(type, x, [](double v) { return 1 / v; }), inverse);
@@ -46,12 +46,14 @@ TEST_CASE("API reciprocals and roots keep to their method's error") {
       }
       const Lanes x = probes.uniform(type, 16, 0.01, 50), y = probes.uniform(type, 16, -9, 9);
       const auto first = static_cast<double>(x[0]);
-      probes.add("aie::sqrt(a)", {x}, mapped(type, x, [](double v) { return std::sqrt(v); }), ulp);
       probes.add("aie::inv(a[0])", {x}, {type, {1 / first}}, inverse);
       probes.add("aie::invsqrt(a[0])", {x}, {type, {1 / std::sqrt(first)}}, inverse_root);
       // An emulated f32 multiply adds three roundings.
       probes.add("aie::div(b, a)", {x, y},
                  tabulate("accfloat", 16, [&](int i) { return y[i] / x[i]; }), inverse + 0x3p-23);
+      if (narrow && probes.on_aie2()) continue;
+      probes.about("`sqrt`", type);
+      probes.add("aie::sqrt(a)", {x}, mapped(type, x, [](double v) { return std::sqrt(v); }), ulp);
     }
   });
 }

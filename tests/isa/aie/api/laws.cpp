@@ -49,7 +49,7 @@ std::string source(const std::vector<Law>& laws) {
         using T = {};
         constexpr unsigned N = {};
         using V = vector<T, N>;
-        using Acc = accum<detail::default_accum_tag_t<T>, N>;
+        using Acc = accum<detail::default_accum_tag_t<T, T>, N>;
         const V a = load_v<N>((const T*)in), b = load_v<N>((const T*)(in + 128));
         const T e = b[2];
       )",

@@ -71,8 +71,11 @@ void add_family(Probes& probes, const Family& family) {
       return sum;
     };
     const std::string mmul = fmt::format("mmul<{}, {}, {}, {}, {}>", m, k, n, family.a, family.b);
+    // On AIE2P, AMD's 64-bit 4x4x4 takes only the left half of each row from an accumulator.
+    const bool loses_half = !probes.on_aie2() && family.sum == "acc64" && n == 4;
     probes.add(mmul + "(c).mac(a, b).to_accum()", {a, b, c},
-               tabulate(family.sum, m * n, [&](int i) { return c[i] + product(i); }));
+               tabulate(family.sum, m * n,
+                        [&](int i) { return (loses_half && i % 4 >= 2 ? 0 : c[i]) + product(i); }));
     probes.add(fmt::format("{0}(c).mac(a, b).to_vector<{1}>()", mmul, element), {a, b, d},
                tabulate(element, m * n, [&](int i) { return d[i] + product(i); }));
     probes.add(mmul + "(c).mul(a, b).to_accum()", {a, b, c}, tabulate(family.sum, m * n, product));
@@ -186,6 +189,7 @@ TEST_CASE("API bfloat16 mmul loses what its target's sequence loses") {
 TEST_CASE("API block vectors stream, widen and multiply") {
   Probes probes("aie2p", R"(
     #include <aie_api/aie.hpp>
+    #include <aie_api/utils.hpp>
     using Block = bfp16ebs8;
     template <unsigned N> auto stream(const uint8* p) {
       return aie::block_vector_input_buffer_stream<Block, N>((const Block*)p);

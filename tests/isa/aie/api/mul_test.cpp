@@ -24,7 +24,7 @@ const std::vector<Pair> pairs{
     {"int8", "int8", "acc32", 16},           {"uint8", "int8", "acc32", 128},
     {"int16", "uint8", "acc32", 32},         {"int8", "uint16", "acc32", 16},
     {"int16", "int16", "acc32", 8},          {"uint16", "uint16", "acc32", 64},
-    {"int32", "uint16", "acc32", 16, false}, {"uint16", "int8", "acc64", 16, false},
+    {"int32", "uint16", "acc32", 32, false}, {"uint16", "int8", "acc64", 16, false},
     {"int8", "int16", "acc64", 32, false},   {"int16", "uint16", "acc64", 64, false},
     {"int32", "int16", "acc48", 8},          {"uint16", "int32", "acc48", 32},
     {"int32", "int32", "acc64", 4},          {"uint32", "int32", "acc64", 32},
@@ -193,6 +193,7 @@ TEST_CASE("API sliding multiplies read both vectors as rings") {
           fmt::format("{}, {}, {}, {}, {}", f.lanes, f.points, f.coeff_step, f.x_step, f.y_step);
       probes.add(fmt::format("sliding_mac<{}>(c, a, 6, b, 13 * yes)", shape), {w, x, c},
                  tabulate(f.sum, f.lanes, [&](int i) { return c[i] + filtered(i); }));
+      if (f.data == "float" && !probes.on_aie2()) continue;
       probes.add(fmt::format("sliding_mul_ops<{}, {}, {}, {}>::negmul(a, 6, b, 13)", shape, f.coeff,
                              f.data, f.sum),
                  {w, x}, tabulate(f.sum, f.lanes, [&](int i) { return -filtered(i); }));

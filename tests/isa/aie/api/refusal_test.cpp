@@ -41,6 +41,7 @@ TEST_CASE("API calls that AMD's headers lack on either target do not compile") {
       Architecture::aie2p,
       {
           {"bit_and(v, int16(1))", "takes the element first"},
+          {"aie::abs(bfloat16(1))", "no abs of one bfloat16"},
           {"clamp(v, v, int16(1))", "no matching function for call to 'clamp'"},
           {"mask<64>().to_uint32()", "no matching member function for call to 'to_uint32'"},
           {"vector<int16, 128>().to_native()", "no native vector is this long"},
@@ -57,6 +58,8 @@ TEST_CASE("API calls that AMD's headers lack on AIE2 do not compile") {
                 {
                     {"mul<acc32>(words, 1)", "cannot be multiplied into"},
                     {"mmul<4, 2, 8, int32>()", "no mmul of this shape"},
+                    {"mul<acc32>(1, vector<int16, 16>())", "fewer than 32 lanes into acc32"},
+                    {"aie::sqrt(vector<bfloat16>())", "no square root of bfloat16"},
                     {"aie::tanh(floats)", "no member named 'tanh'"},
                     {"to_fixed(vector<float, 64>())", "at most 32 lanes"},
                     {"sliding_mul_ch<4, 8, 4>(v, 0, v, 0)", "no sliding multiply by channels"},
@@ -69,6 +72,12 @@ TEST_CASE("API calls that AMD's headers lack on AIE2P do not compile") {
                     {"mmul<4, 4, 4, int16>()", "no mmul of this shape"},
                     {"mac(wide, v, v)", "cannot mac 8- or 16-bit lanes into acc64"},
                     {"mul(vector<int32, 64>(), 1)", "at most 32 lanes of 32 bits"},
+                    {"sliding_mul_ops<16, 2, 1, 1, 1, float, float>::negmul(floats, 0, floats, 0)",
+                     "'negmul'"},
+                    {"mask<64>::from_uint64(1)", "no matching function for call to 'from_uint64'"},
+                    {"make_restrict_tensor_buffer_stream((const int*)0, "
+                     "make_tensor_descriptor<int, 16>(tensor_dim(2, 1)))",
+                     "make_restrict_tensor_buffer_stream"},
                     {"sparse_vector<int8, 128>()", "no sparse loads"},
                 });
 }

@@ -104,7 +104,7 @@ void add_vector_walks(Probes& probes, const std::string& type, int bytes, int n)
          {0, 3 * n, 6 * n, 9 * n});
   tensor("make_tensor_descriptor_from_native", "dim_3d(1, 2, 0, 9, -1)", {0, 2 * n, n, 3 * n});
   walk("`make_tensor_descriptor`",
-       "make_restrict_tensor_buffer_stream(pa, make_tensor_descriptor<T, N>(tensor_dim(2, 3), "
+       "make_restrict_tensor_buffer_stream((T*)pa, make_tensor_descriptor<T, N>(tensor_dim(2, 3), "
        "tensor_dim(2, 1), tensor_dim(1, 0), tensor_dim(2, 8)))",
        "({ auto inner = it.pop(); inner.pop(); inner.pop(); })", {8 * n, 9 * n, 11 * n, 12 * n});
 

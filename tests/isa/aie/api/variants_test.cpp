@@ -103,7 +103,7 @@ void add_accesses(Probes& probes) {
   add_probe(probes, "begin_vectors", "*std::get<1>(cbegin_vectors<16>(pa, pa + 32))", {a},
             from(32));
   add_probe(probes, "mask::get_submask",
-            "mask<64>::from_uint64(0x1234567800000000 * yes).get_submask<32>(1).to_uint32()", {},
+            "mask<64>::from_uint64(0x1234567800000000ULL * yes).get_submask<32>(1).to_uint32()", {},
             {"uint32", {0x12345678}});
 }
 

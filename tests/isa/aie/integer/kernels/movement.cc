@@ -63,7 +63,9 @@ int broadcasts() {
   EXPECT(repeats(broadcast_to_v64int8(extract_v8int8(a.as<v64int8>(), 1)), 8, 8));
   EXPECT(repeats(broadcast_elem(a.as<v32int16>(), zero + 9), 2, 18));
   EXPECT(((v32uint16)broadcast_one_to_v32bfloat16())[31] == 0x3F80);
-#if __AIE_ARCH__ == 21
+#if __AIE_ARCH__ == 20
+  EXPECT(repeats(broadcast_to_v16int32(a.as<unsigned long long>(1)), 8, 8));
+#else
   EXPECT(repeats(broadcast_elem_128(a.as<v16int32>(), 3), 16, 48));
 #endif
   return 0;

@@ -14,6 +14,10 @@ TILESIM_INLINE V filled(Part part) {
 template <class T>
 concept ShortVector = AnyVector<T> && sizeof(T) <= 8;
 
+/// What a broadcast repeats whole. AIE2 passes a pair of words as one integer.
+template <class T>
+concept Pattern = ShortVector<T> || (is_aie2 && OneOf<T, unsigned long long>);
+
 }  // namespace tilesim
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -21,7 +25,7 @@ concept ShortVector = AnyVector<T> && sizeof(T) <= 8;
   TILESIM_INLINE name broadcast_to_##name(tilesim::ElementOf<name> element) { \
     return tilesim::filled<name>(element);                                    \
   }                                                                           \
-  template <tilesim::ShortVector Part>                                        \
+  template <tilesim::Pattern Part>                                            \
   TILESIM_INLINE name broadcast_to_##name(Part part) {                        \
     return tilesim::filled<name>(part);                                       \
   }

@@ -129,19 +129,26 @@ concept Holds = AnyRegister<Whole> &&
                 (AnyRegister<Part> ? sizeof(Native<Part>) < sizeof(Native<Whole>)
                                    : !ShortNibbles<Whole> && requires(Part part) { part + 0; });
 
+/// As with Peano, a store of it is no store. A run reads it as zeros.
+template <class V>
+TILESIM_INLINE V undefined() {
+  V value;
+  return value;  // NOLINT(clang-analyzer-core.uninitialized.UndefReturn)
+}
+
 }  // namespace tilesim
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TILESIM_PARTS(name, ...)                                                          \
-  TILESIM_INLINE name undef_##name() { return __builtin_nondeterministic_value(name{}); } \
-  template <tilesim::Holds<name> Whole>                                                   \
-  TILESIM_INLINE name extract_##name(Whole whole, int index, int /*sign*/ = 0) {          \
-    return tilesim::part_of<name>(tilesim::native(whole), index);                         \
-  }                                                                                       \
-  template <class Part>                                                                   \
-    requires tilesim::Holds<name, Part>                                                   \
-  TILESIM_INLINE name set_##name(int index, Part part) {                                  \
-    return tilesim::with_only<name>(index, tilesim::as_part<name>(part));                 \
+#define TILESIM_PARTS(name, ...)                                                 \
+  TILESIM_INLINE name undef_##name() { return tilesim::undefined<name>(); }      \
+  template <tilesim::Holds<name> Whole>                                          \
+  TILESIM_INLINE name extract_##name(Whole whole, int index, int /*sign*/ = 0) { \
+    return tilesim::part_of<name>(tilesim::native(whole), index);                \
+  }                                                                              \
+  template <class Part>                                                          \
+    requires tilesim::Holds<name, Part>                                          \
+  TILESIM_INLINE name set_##name(int index, Part part) {                         \
+    return tilesim::with_only<name>(index, tilesim::as_part<name>(part));        \
   }
 TILESIM_REGISTERS(TILESIM_PARTS)
 TILESIM_SHORT_VECTORS(TILESIM_PARTS)
