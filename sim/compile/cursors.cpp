@@ -8,9 +8,10 @@ namespace {
 
 constexpr llvm::StringLiteral own_cursor_key = "tilesim.own_cursor";
 
+// An assert on its alignment, as AMD's iterators have, is no access.
 bool only_stores(const llvm::Value& pointer) {
   return llvm::all_of(pointer.users(), [](const llvm::User* user) {
-    return llvm::isa<llvm::StoreInst, llvm::PHINode, llvm::ICmpInst>(user) ||
+    return llvm::isa<llvm::StoreInst, llvm::PHINode, llvm::ICmpInst, llvm::PtrToIntInst>(user) ||
            (llvm::isa<llvm::GetElementPtrInst>(user) && only_stores(*user));
   });
 }

@@ -81,16 +81,24 @@ TEST_CASE("a loop that works in place overlaps its trips only with a cursor for 
       int16* to = x;
       for (int i = 0; i < 64; ++i, x += 32, to += 32) square(x, to);
     }
+    extern "C" void checked(int16* x) {
+      int16* to = x;
+      for (int i = 0; i < 64; ++i, x += 32, to += 32) {
+        assert(uintptr_t(to) % 64 == 0);
+        square(x, to);
+      }
+    }
     extern "C" void behind(int16* x) {
       int16* to = x + 32;
       for (int i = 0; i < 64; ++i, x += 32, to += 32) square(x, to);
     })",
-                    {"one", "two", "behind"});
+                    {"one", "two", "checked", "behind"});
   const auto cycles = [&](const char* entry) {
     return guest.call(entry, {inout(std::vector<int>(2048))}).cycles[0];
   };
   CHECK(cycles("one") >= 64 * 14);
   CHECK(cycles("two") < 64 * 3);
+  CHECK(cycles("checked") < 64 * 3);
   CHECK(cycles("behind") >= 64 * 6);  // Each trip needs the product of the one before.
 }
 
