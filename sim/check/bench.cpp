@@ -188,6 +188,7 @@ Attempt Bench::attempt(const Subject& subject, const RunRequest& request) const 
   RunRequest captured = request;
   captured.output = &printed;
   RunResult run = blame(case_.place, [&] { return subject.run(captured); });
+  case_.policy.apply(run.findings, run.stopped);
 
   Attempt attempt{{},         std::move(run.findings), {}, std::move(run.coverage), printed.str(),
                   run.stopped};

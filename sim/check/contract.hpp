@@ -12,6 +12,7 @@
 #include "sim/check/tolerance.hpp"
 #include "sim/data/settings.hpp"
 #include "sim/operators/api.hpp"
+#include "sim/report/policy.hpp"
 #include "sim/riscv/config.hpp"
 #include "sim/run/run.hpp"
 
@@ -100,6 +101,7 @@ struct Case {
   Reference reference_function;  ///< Stands in for the file.
   bool needs_python = false;     ///< The command could not load it.
   std::optional<Tolerance> tolerance;
+  FindingPolicy policy;
 };
 
 /// Each case on each of its targets. Throws BadRequest, with the file and line.

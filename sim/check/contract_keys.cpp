@@ -233,6 +233,13 @@ void read_reference(const Setting& given, Draft& to) {
   to.reference_place = given.place;
 }
 
+void read_allowed(const Setting& given, Draft& to) {
+  for (const Setting& id : given.list()) {
+    const std::string text = id.text();
+    blame(id.place, [&] { to.policy.allow(text); });
+  }
+}
+
 std::string target(const Setting& setting) { return std::string(setting.choice(target_names())); }
 DataSet data_set(const Setting& setting) { return setting.choice(data_set_names); }
 void defer(const Setting& given, Draft& to) { to.by_argument.push_back(&given); }
@@ -263,6 +270,8 @@ constexpr Key<Draft> case_keys[] = {
     {"reference_seconds",
      [](auto& given, auto& to) { to.reference_seconds = given.count(1, 86400); }},
     {"tolerance", [](auto& given, auto& to) { to.tolerance = read_tolerance(given); }},
+    {"allow", read_allowed},
+    {"werror", [](auto& given, auto& to) { to.policy.warnings_are_errors = given.flag(); }},
     {"values", defer},
     {"counts", defer},
     {"byte_offsets", defer},

@@ -67,10 +67,8 @@ fs::path compile(const Case& one, const fs::path& folder) {
 std::string wanted_signature(const Case& one, std::span<const Tensor> arguments) {
   std::vector<std::string> parameters;
   for (const Tensor& tensor : arguments) {
-    parameters.push_back(
-        fmt::format("{}{}{} {}", tensor.is_buffer && !is_output(tensor.role) ? "const " : "",
-                    is_floating(tensor.type) ? "double" : "int64_t", tensor.is_buffer ? "*" : "",
-                    one.arguments[parameters.size()].name));
+    parameters.push_back(reference_parameter(one.arguments[parameters.size()].name, tensor.type,
+                                             tensor.is_buffer, is_output(tensor.role)));
   }
   return fmt::format("extern \"C\" void reference({})", fmt::join(parameters, ", "));
 }
@@ -138,6 +136,12 @@ void call(const Case& one, const fs::path& program, std::span<Tensor> arguments,
 }
 
 }  // namespace
+
+std::string reference_parameter(const std::string& name, ElementType type, bool is_buffer,
+                                bool is_output) {
+  return fmt::format("{}{}{} {}", is_buffer && !is_output ? "const " : "",
+                     is_floating(type) ? "double" : "int64_t", is_buffer ? "*" : "", name);
+}
 
 Reference build_reference(const Case& one, std::shared_ptr<const ScratchFolder> folder) {
   const fs::path program = compile(one, folder->path());

@@ -11,4 +11,8 @@ namespace tilesim::check {
 /// process of its own, so that a crash or a hang is only a ReferenceFailed.
 Reference build_reference(const Case& one, std::shared_ptr<const ScratchFolder> folder);
 
+/// How a reference declares one of the kernel's parameters.
+std::string reference_parameter(const std::string& name, ElementType type, bool is_buffer,
+                                bool is_output);
+
 }  // namespace tilesim::check

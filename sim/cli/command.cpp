@@ -1,9 +1,12 @@
 #include "sim/cli/command.hpp"
 
+#include <unistd.h>
+
 #include <iostream>
 #include <utility>
 
 #include "sim/data/files.hpp"
+#include "sim/report/text.hpp"
 #include "sim/run/argument_text.hpp"
 
 namespace tilesim::cli {
@@ -43,6 +46,17 @@ BuildRequest BuildFlags::request() const {
 
 std::uint32_t BuildFlags::stack_bytes() const {
   return stack ? parse_count(*stack, "--stack", UINT32_MAX) : RunRequest().stack_bytes;
+}
+
+FindingPolicy PolicyFlags::added_to(FindingPolicy policy) const {
+  for (const std::string& ids : allowed) policy.allow(ids);
+  policy.warnings_are_errors |= werror;
+  return policy;
+}
+
+void print_findings(const std::vector<Finding>& findings) {
+  const bool in_colour = isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+  for (const Finding& finding : findings) std::cerr << report::to_text(finding, in_colour);
 }
 
 Outputs::Outputs(const std::vector<std::optional<std::string>>& names) {

@@ -9,6 +9,7 @@
 
 #include "sim/compile/build_request.hpp"
 #include "sim/data/names.hpp"
+#include "sim/report/policy.hpp"
 
 // What the commands have in common.
 namespace tilesim::cli {
@@ -28,6 +29,17 @@ struct BuildFlags {
   [[nodiscard]] BuildRequest request() const;
   [[nodiscard]] std::uint32_t stack_bytes() const;
 };
+
+/// --allow and --werror, as they were typed.
+struct PolicyFlags {
+  std::vector<std::string> allowed;
+  bool werror = false;
+
+  [[nodiscard]] FindingPolicy added_to(FindingPolicy policy = {}) const;
+};
+
+/// To standard error, in colour if that is a terminal.
+void print_findings(const std::vector<Finding>& findings);
 
 /// The files that a command was asked to write, as they were typed. "-" is standard output.
 class Outputs {

@@ -18,6 +18,7 @@ std::vector<check::Case> load_cases(const ContractFlags& flags) {
   }
   for (check::Case& one : cases) {
     if (flags.aie_api) one.aie_api = *flags.aie_api;
+    one.policy = flags.policy.added_to(one.policy);
   }
   return check::select_cases(std::move(cases), flags.selection.value_or(""));
 }

@@ -9,6 +9,7 @@ struct ContractFlags {
   std::vector<std::string> contracts, data;
   std::optional<std::string> selection, aie_api, jobs, seed, seeds, json, junit, performance_rows;
   std::string baseline;
+  PolicyFlags policy;
 };
 
 ExitStatus check_command(const ContractFlags& flags);

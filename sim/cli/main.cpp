@@ -5,6 +5,7 @@
 #include "sim/cli/contract_commands.hpp"
 #include "sim/cli/remarks_command.hpp"
 #include "sim/cli/run_command.hpp"
+#include "sim/cli/teaching_commands.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::cli {
@@ -70,6 +71,11 @@ void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_hel
   flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
 }
 
+void add_policy_flags(CLI::App& command, PolicyFlags& flags) {
+  add_flag(command, "--allow", "ID", flags.allowed, "This finding is deliberate: leave it out");
+  command.add_flag("--werror", flags.werror, "Make each warning an error");
+}
+
 constexpr const char* riscv_group = "RISC-V";
 
 void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
@@ -96,7 +102,8 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
 }
 
 void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
-  const std::set<std::string> common{"sources", "--target", "-D", "-I", "--max-cycles", "--json"};
+  const std::set<std::string> common{"sources",      "--target", "-D",      "-I",
+                                     "--max-cycles", "--json",   "--allow", "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
     if (common.contains(option->get_name()) || (option->get_group() == riscv_group) == is_riscv) {
       continue;
@@ -129,6 +136,7 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--saturation", "MODE", flags.saturation, "none, saturate or symmetric (none)");
   flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  add_policy_flags(command, flags.policy);
   add_riscv_flags(command, flags.riscv);
   command.footer(run_footer);
 
@@ -161,6 +169,7 @@ void add_remarks_flags(CLI::App& command, RemarksFlags& flags) {
   flag("--out", "FILE", flags.rows, "Write mlir-aie's rows.json");
   flag("--meta", "FILE", flags.meta, "Write mlir-aie's meta.json");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  add_policy_flags(command, flags.policy);
   command.footer(remarks_footer);
 }
 
@@ -176,6 +185,7 @@ CLI::App& add_contract_command(CLI::App& app, const char* name, const char* help
   flag("--seed", "N", flags.seed, "The first seed (0)");
   flag("--seeds", "N", flags.seeds, "How many seeds to try (1)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  add_policy_flags(command, flags.policy);
   return command;
 }
 
@@ -190,6 +200,31 @@ void add_contract_commands(CLI::App& app, ContractFlags& flags) {
   add_flag(diff, "--perf-out", "FILE", flags.performance_rows, "Write mlir-aie's performance rows");
   add_contract_command(app, "mutate", "Break a kernel on purpose, to prove its contract",
                        mutate_footer, flags);
+}
+
+void add_explain_flags(CLI::App& command, ExplainFlags& flags) {
+  command.add_option("id", flags.id, "A finding; with none, list them all")->type_name("ID");
+  add_flag(command, "--json", "FILE", flags.json,
+           "Write the lessons as JSON; - is standard output");
+  command.footer("Example:\n  tilesim explain address-truncation");
+}
+
+void add_init_flags(CLI::App& command, InitFlags& flags) {
+  add_build_flags(command, flags.build, "The function, if there are several");
+  command.get_option("--target")->required(false)->description("aie2 or aie2p (both)");
+  for (const char* unused : {"--stack", "--max-stages"})
+    command.remove_option(command.get_option(unused));
+  add_flag(command, "--json", "FILE", flags.json,
+           "Write their names as JSON; - is standard output");
+  command.footer("Example:\n  tilesim init axpy.cc");
+}
+
+// CLI11 would only say that a command is required.
+void reject_unknown_command(const CLI::App& app, std::string_view typed) {
+  std::vector<std::string_view> known;
+  for (const CLI::App* command : app.get_subcommands({})) known.emplace_back(command->get_name());
+  if (typed.starts_with('-') || std::ranges::count(known, typed) != 0) return;
+  throw BadRequest("there is no command '" + std::string(typed) + "'; " + suggest(typed, known));
 }
 
 int fail(const std::exception& error, ExitStatus status) {
@@ -211,12 +246,24 @@ int dispatch(int argc, char** argv) {
   add_adapter_flags(*app.add_subcommand("adapter", "Serve AME-operator's test runner"), adapter);
   ContractFlags contracts;
   add_contract_commands(app, contracts);
+  InitFlags init;
+  add_init_flags(*app.add_subcommand("init", "Write a contract and a reference to begin from"),
+                 init);
+  ExplainFlags explain;
+  add_explain_flags(*app.add_subcommand("explain", "Teach the trap behind a finding"), explain);
+  if (argc == 1) {
+    std::cerr << app.help();
+    return bad_request;
+  }
+  reject_unknown_command(app, argv[1]);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_well : bad_request;
   }
   if (app.got_subcommand("adapter")) return adapter_command(adapter);
+  if (app.got_subcommand("init")) return init_command(init);
+  if (app.got_subcommand("explain")) return explain_command(explain);
   if (app.got_subcommand("check")) return check_command(contracts);
   if (app.got_subcommand("diff")) return diff_command(contracts);
   if (app.got_subcommand("mutate")) return mutate_command(contracts);

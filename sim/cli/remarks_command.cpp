@@ -6,7 +6,6 @@
 #include "sim/remarks/schedule_table.hpp"
 #include "sim/remarks/text.hpp"
 #include "sim/report/json.hpp"
-#include "sim/report/text.hpp"
 #include "sim/run/argument_text.hpp"
 
 namespace tilesim::cli {
@@ -32,22 +31,25 @@ ExitStatus remarks_command(const RemarksFlags& flags) {
     line = parse_count(*flags.schedule, "the line after --schedule", UINT32_MAX);
   }
 
-  const Remarks found = analyse(flags);
+  const FindingPolicy policy = flags.policy.added_to();
+  Remarks found = analyse(flags);
+  policy.apply(found.findings, false);
+  const ExitStatus status = has_errors(found.findings) ? found_errors : all_well;
   const std::string schedules = flags.schedule ? remarks::schedule_tables(found, line) : "";
   write_output(flags.rows, remarks::rows_json(found));
   write_output(flags.meta, remarks::meta_json(found));
   write_output(flags.json, remarks::to_json(found));
 
   std::cerr << found.compiler_warnings;
-  for (const Finding& finding : found.findings) std::cerr << report::to_text(finding);
+  print_findings(found.findings);
   outputs.text() << remarks::to_text(found) << schedules;
-  if (!found.baseline) return all_well;
+  if (!found.baseline) return status;
 
   if (found.baseline->failure) throw CannotBuild("in the baseline, " + *found.baseline->failure);
   if (found.baseline->warning)
     std::cerr << "tilesim: warning: " << *found.baseline->warning << '\n';
   outputs.text() << remarks::to_text(*found.baseline);
-  return all_well;
+  return status;
 }
 
 }  // namespace tilesim::cli

@@ -8,7 +8,6 @@
 #include "sim/compile/riscv_build.hpp"
 #include "sim/data/files.hpp"
 #include "sim/report/json.hpp"
-#include "sim/report/text.hpp"
 #include "sim/riscv/adapter.hpp"
 #include "sim/riscv/report.hpp"
 #include "sim/riscv/targets.hpp"
@@ -100,10 +99,6 @@ class TraceFile {
   std::ofstream file_;
 };
 
-void print_findings(const RiscvResult& result) {
-  for (const Finding& finding : result.findings) std::cerr << report::to_text(finding);
-}
-
 }  // namespace
 
 bool is_for_riscv(const BuildFlags& flags) {
@@ -125,6 +120,7 @@ ExitStatus run_riscv(const RunFlags& flags) {
   const Outputs outputs(names);
   const RiscvConfig config = read_config(own);
   RiscvRunOptions options = run_options(flags.max_cycles, outputs);
+  const FindingPolicy policy = flags.policy.added_to();
   options.timing = !own.no_timing;
   if (own.trace_limit) {
     options.max_trace_lines = parse_count(*own.trace_limit, "--trace-limit", INT64_MAX);
@@ -142,14 +138,15 @@ ExitStatus run_riscv(const RunFlags& flags) {
   TraceFile trace(own.trace, options);
   write_output(own.save_elf, program.elf());
   write_output(own.save_config, to_toml(config));
-  const RiscvResult result = machine.run(options);
+  RiscvResult result = machine.run(options);
+  policy.apply(result.findings, !result.ok());
   const report::Dumps dumps = data.collect();
   write_output(flags.json, report::to_json(program, config, result, dumps));
   outputs.text() << report::to_text(dumps);
-  print_findings(result);
+  print_findings(result.findings);
   std::cerr << report::summary(program, config, result);
   trace.flush();
-  return result.ok() ? all_well : found_errors;
+  return result.ok() && !has_errors(result.findings) ? all_well : found_errors;
 }
 
 ExitStatus adapter_command(const AdapterFlags& flags) {
@@ -160,7 +157,7 @@ ExitStatus adapter_command(const AdapterFlags& flags) {
   const auto [result, response] = request.answer(options);
   if (response) write_output(flags.response, *response);
   write_output(flags.json, report::to_json(request.program(), request.config(), result, {}));
-  print_findings(result);
+  print_findings(result.findings);
   std::cerr << report::summary(request.program(), request.config(), result);
   trace.flush();
   return response ? all_well : found_errors;

@@ -65,6 +65,7 @@ ExitStatus run_command(const RunFlags& flags) {
   std::ostream& output = outputs.text();
   RunRequest request = core_settings(flags);
   request.output = &output;
+  const FindingPolicy policy = flags.policy.added_to();
 
   const Kernel kernel = build(flags);
   std::cerr << kernel.warnings();
@@ -73,10 +74,11 @@ ExitStatus run_command(const RunFlags& flags) {
   for (const auto& [index, file] : files) to_write.push_back(file);
   check_writable(to_write);
 
-  const RunResult result = run(kernel, request);
+  RunResult result = run(kernel, request);
+  policy.apply(result.findings, result.stopped, kernel.files());
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(kernel, result));
-  for (const Finding& finding : result.findings) std::cerr << report::to_text(finding);
+  print_findings(result.findings);
   output << report::summary(kernel, result);
   return result.error_count() == 0 ? all_well : found_errors;
 }

@@ -11,6 +11,7 @@ struct RunFlags {
   std::vector<std::string> later_entries;
   std::vector<std::vector<std::string>> arguments{1};  ///< Of the entry, and of each later one.
   std::optional<std::string> calls, seed, rounding, saturation, max_cycles, json;
+  PolicyFlags policy;
   RiscvFlags riscv;
 };
 

@@ -27,7 +27,9 @@ std::string suggest(std::string_view typed, std::span<const std::string_view> kn
 
 void reject_name(std::string_view typed, std::span<const std::string_view> known,
                  std::string_view what) {
-  throw BadRequest(fmt::format("{} is one of {}, not '{}'", what, fmt::join(known, ", "), typed));
+  const std::string hint = suggest(typed, known);
+  throw BadRequest(fmt::format("{} is one of {}, not '{}'{}", what, fmt::join(known, ", "), typed,
+                               hint.ends_with('?') ? "; " + hint : ""));
 }
 
 ElementType parse_type(std::string_view typed, std::string_view what) {

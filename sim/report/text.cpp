@@ -1,10 +1,10 @@
 #include "sim/report/text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/color.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "sim/report/source_line.hpp"
 #include "sim/report/wording.hpp"
 
 namespace tilesim::report {
@@ -15,14 +15,8 @@ constexpr std::size_t hottest_shown = 3;
 
 // Empty where the file cannot be read again, as with a source that was given as text.
 std::string quote(const SourceLocation& place) {
-  if (place.line == 0 || !std::filesystem::is_regular_file(place.file)) return "";
-  std::ifstream file(place.file);
-  std::string line;
-  for (unsigned number = 0; number < place.line; ++number) {
-    if (!std::getline(file, line)) return "";
-  }
-  if (line.size() > longest_quoted_line) return "";
-  if (line.ends_with('\r')) line.pop_back();
+  std::string line = source_line(place.file, place.line).value_or("");
+  if (line.empty() || line.size() > longest_quoted_line) return "";
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
 
   std::string quoted = fmt::format("{:5} | {}\n", place.line, line);
@@ -74,12 +68,16 @@ std::string profile_text(const Profile& profile) {
 
 }  // namespace
 
-std::string to_text(const Finding& finding) {
+std::string to_text(const Finding& finding, bool in_colour) {
+  const Severity severity = finding.trap.severity;
+  const auto colour =
+      severity == Severity::error ? fmt::terminal_color::red : fmt::terminal_color::magenta;
+  const fmt::text_style style = in_colour ? fmt::emphasis::bold | fg(colour) : fmt::text_style();
   const std::string times = finding.count == 1 ? "" : fmt::format(" ({} times)", finding.count);
-  return fmt::format("{}: {}: {}{} [{}]\n{}      = {}\n",
+  return fmt::format("{}: {}: {}{} [{}]\n{}      = {}\n      = see tilesim explain {}\n",
                      finding.place.line == 0 ? finding.place.file : to_string(finding.place),
-                     name(finding.trap.severity), finding.message, times, finding.trap.id,
-                     quote(finding.place), finding.trap.advice);
+                     fmt::format(style, "{}", name(severity)), finding.message, times,
+                     finding.trap.id, quote(finding.place), finding.trap.advice, finding.trap.id);
 }
 
 std::string summary(const Kernel& kernel, const RunResult& result) {

@@ -7,7 +7,7 @@
 namespace tilesim::report {
 
 /// As a compiler would put it: the place, what happened and how often, the line, and what to do.
-std::string to_text(const Finding& finding);
+std::string to_text(const Finding& finding, bool in_colour = false);
 
 /// The predicted cycles of each entry, where most of them went, and a count of the findings.
 std::string summary(const Kernel& kernel, const RunResult& result);

@@ -72,10 +72,11 @@ nb::tuple run_steps(const Kernel& kernel,
                      .output = &printed};
   if (rounding) request.rounding = choose(aie::rounding_names, *rounding, "rounding");
   for (auto& [entry, arguments] : steps) request.steps.push_back({entry, std::move(arguments)});
-  const RunResult result = [&] {
+  RunResult result = [&] {
     const nb::gil_scoped_release unlocked;
     return run(kernel, request);
   }();
+  FindingPolicy().apply(result.findings, result.stopped, kernel.files());
 
   nb::dict outputs;
   for (const auto& [index, array] : result.outputs)

@@ -1,0 +1,14 @@
+#include "show.h"
+
+static void step(const bfloat16* x, bfloat16* y) {
+  aie::store_v(y, aie::mul(aie::load_v<32>(x), bfloat16(3)).to_vector<bfloat16>());
+}
+
+// Nothing tells the compiler that there are enough trips to fill a pipeline.
+extern "C" void trap(const bfloat16* restrict x, bfloat16* restrict y, int steps) {
+  for (int i = 0; i < steps; ++i, x += 32, y += 32) step(x, y);
+}
+
+extern "C" void repair(const bfloat16* restrict x, bfloat16* restrict y) {
+  for (int i = 0; i < 64; ++i, x += 32, y += 32) step(x, y);
+}
