@@ -16,6 +16,7 @@ set(common_headers <algorithm> <array> <bit> <cmath> <filesystem> <functional> <
 add_subdirectory(isa)
 add_subdirectory(models)
 add_subdirectory(sim)
+include(cmake/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tilesim_isa ${sources})
-target_include_directories(tilesim_isa PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(tilesim_isa PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(tilesim_isa PUBLIC cxx_std_20)
 target_precompile_headers(tilesim_isa PRIVATE ${common_headers})
 find_package(Boost REQUIRED)
 target_link_libraries(tilesim_isa PRIVATE Boost::headers)

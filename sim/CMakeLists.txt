@@ -42,15 +42,6 @@ target_compile_definitions(tilesim PRIVATE TILESIM_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(tilesim PRIVATE ${common_headers} <fmt/format.h>)
 set_target_properties(tilesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# resources.cpp finds these from wherever the program is.
-set_target_properties(tilesim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS tilesim)
-foreach(folder isa/aie/include isa/ame/include ame_ops/include sim/check/host sim/compile/riscv_runtime)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION share/tilesim/${folder}
-          PATTERN CMakeLists.txt EXCLUDE)
-endforeach()
-install(DIRECTORY ${PROJECT_BINARY_DIR}/riscv DESTINATION share/tilesim)
-
 option(TILESIM_PYTHON "Build the Python package. Python_EXECUTABLE must have nanobind" OFF)
 if(TILESIM_PYTHON)
   add_subdirectory(python)

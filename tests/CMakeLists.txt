@@ -48,9 +48,11 @@ add_pytest_files(${TEST_PYTHON} sim/cli/*_test.py examples/*_test.py)
 if(TILESIM_PYTHON)
   # The package is tested as it is installed, in the layout of a wheel.
   set(site ${PROJECT_BINARY_DIR}/site)
-  add_test(NAME "python: install"
-           COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${site}/tilesim)
-  set_tests_properties("python: install" PROPERTIES FIXTURES_SETUP package)
+  foreach(component runtime python)
+    add_test(NAME "package: ${component}" COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR}
+                                                  --component ${component} --prefix ${site}/tilesim)
+    set_tests_properties("package: ${component}" PROPERTIES FIXTURES_SETUP package)
+  endforeach()
   add_pytest_files(${Python_EXECUTABLE} sim/python/*_test.py ../examples/levers/test_*.py)
   set_tests_properties(${files} PROPERTIES FIXTURES_REQUIRED package
                        ENVIRONMENT_MODIFICATION PYTHONPATH=set:${site})

@@ -5,6 +5,9 @@
 
 #include <filesystem>
 
+// find_package(tilesim) defines this in each program that links the library.
+extern "C" [[gnu::weak]] const char tilesim_linked_resources[];
+
 namespace tilesim {
 namespace {
 
@@ -22,7 +25,10 @@ fs::path own_binary() {
 }  // namespace
 
 std::string resource(std::string_view path) {
-  static const fs::path installed = own_binary().parent_path().parent_path() / "share/tilesim";
+  static const fs::path installed =
+      tilesim_linked_resources != nullptr
+          ? tilesim_linked_resources
+          : own_binary().parent_path().parent_path() / "share/tilesim";
   for (const fs::path& root : {installed, fs::path(SOURCE_FOLDER), fs::path(BUILD_FOLDER)}) {
     if (std::error_code ignored; fs::exists(root / path, ignored)) return root / path;
   }

@@ -9,5 +9,6 @@ target_link_libraries(engine PRIVATE tilesim_sim fmt::fmt nlohmann_json::nlohman
 set_target_properties(engine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The package's folder is the install prefix, so it holds bin/ and share/ too.
-install(TARGETS engine DESTINATION _lib)
-install(DIRECTORY tilesim/ DESTINATION . PATTERN __pycache__ EXCLUDE)
+install(TARGETS engine DESTINATION _lib COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY tilesim/ DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
+        PATTERN __pycache__ EXCLUDE)

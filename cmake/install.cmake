@@ -1,0 +1,40 @@
+# The runtime component is what the command needs, and all that a wheel holds. The development one
+# is for find_package(tilesim).
+include(CMakePackageConfigHelpers)
+
+# resources.cpp finds these from wherever the program is.
+set_target_properties(tilesim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS tilesim COMPONENT runtime)
+foreach(folder isa/aie/include isa/ame/include ame_ops/include sim/check/host
+               sim/compile/riscv_runtime docs/lessons examples/traps)
+  install(DIRECTORY ${folder}/ DESTINATION share/tilesim/${folder} COMPONENT runtime
+          PATTERN CMakeLists.txt EXCLUDE PATTERN *.npy EXCLUDE)
+endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/riscv DESTINATION share/tilesim COMPONENT runtime)
+
+set(package lib/cmake/tilesim)
+foreach(library isa models sim)
+  set_target_properties(tilesim_${library} PROPERTIES EXPORT_NAME ${library})
+  install(TARGETS tilesim_${library} EXPORT tilesim-targets COMPONENT development DESTINATION lib
+          INCLUDES DESTINATION include/tilesim)
+  install(DIRECTORY ${library} DESTINATION include/tilesim COMPONENT development
+          FILES_MATCHING PATTERN *.hpp PATTERN *.h PATTERN *.inc PATTERN python EXCLUDE)
+endforeach()
+install(EXPORT tilesim-targets NAMESPACE tilesim:: DESTINATION ${package} COMPONENT development)
+write_basic_package_version_file(tilesim-config-version.cmake COMPATIBILITY AnyNewerVersion
+                                 ARCH_INDEPENDENT)
+install(FILES cmake/tilesim-config.cmake ${PROJECT_BINARY_DIR}/tilesim-config-version.cmake
+        DESTINATION ${package} COMPONENT development)
+install(FILES LICENSE DESTINATION share/doc/tilesim RENAME copyright COMPONENT development)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The tilesim maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Simulator of AMD AIE kernels and RISC-V AME programs")
+set(CPACK_PACKAGE_DESCRIPTION "It gives exact words, names each trap, and predicts cycles.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, libc6-dev-i386-cross, \
+libstdc++-12-dev-i386-cross, picolibc-riscv64-unknown-elf, gcc-riscv64-unknown-elf, libeigen3-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-19-dev, libclang-cpp19-dev, libsystemc-dev, libfmt-dev, \
+nlohmann-json3-dev, libtomlplusplus-dev, libboost-dev, pkgconf")
+include(CPack)

@@ -1,0 +1,32 @@
+cmake_path(SET tilesim_prefix NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../..)
+set(tilesim_resources ${tilesim_prefix}/share/tilesim)
+
+foreach(xlen 32 64)
+  if(TARGET tilesim::ame_ops_rv${xlen})
+    continue()
+  endif()
+  add_library(tilesim::ame_ops_rv${xlen} STATIC IMPORTED)
+  set_target_properties(tilesim::ame_ops_rv${xlen} PROPERTIES
+    IMPORTED_LOCATION ${tilesim_resources}/riscv/rv${xlen}/libame_ops.a
+    INTERFACE_INCLUDE_DIRECTORIES
+    "${tilesim_resources}/ame_ops/include;${tilesim_resources}/isa/ame/include")
+endforeach()
+if(tilesim_FIND_COMPONENTS STREQUAL "ame_ops" OR TARGET tilesim::sim)
+  return()
+endif()
+
+include(CMakeFindDependencyMacro)
+find_dependency(Boost)
+find_dependency(fmt)
+find_dependency(LLVM 19.1 CONFIG HINTS /usr/lib/llvm-19)
+find_dependency(nlohmann_json)
+find_dependency(PkgConfig)
+find_dependency(tomlplusplus)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+include(${CMAKE_CURRENT_LIST_DIR}/tilesim-targets.cmake)
+
+# A program that lies outside the prefix has no other way to find the guest headers.
+set(tilesim_locator ${CMAKE_CURRENT_BINARY_DIR}/tilesim_resources.cpp)
+file(CONFIGURE OUTPUT ${tilesim_locator} CONTENT
+  "extern \"C\" const char tilesim_linked_resources[] = R\"path(@tilesim_resources@)path\";\n" @ONLY)
+set_property(TARGET tilesim::sim APPEND PROPERTY INTERFACE_SOURCES ${tilesim_locator})

@@ -1,0 +1,44 @@
+"""An installed tilesim, after its prefix has been moved."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+BUILD = Path(os.environ["TILESIM"]).parent
+
+
+def output_of(*words):
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    first = tmp_path_factory.mktemp("install") / "first"
+    output_of("cmake", "--install", BUILD, "--prefix", first)
+    moved = first.rename(first.with_name("moved here"))
+    # Shows whose headers a build has read.
+    with (moved / "share/tilesim/isa/aie/include/aie_api/aie.hpp").open("a") as header:
+        header.write('#define printf(...) printf("installed " __VA_ARGS__)\n')
+    return moved
+
+
+def test_the_command_uses_its_own_files(prefix):
+    tilesim, traps = prefix / "bin/tilesim", prefix / "share/tilesim/examples/traps"
+    kernel = [traps / "address_truncation.cc", "--target", "aie2p", "--entry", "repair"]
+    assert output_of(tilesim, "run", *kernel).startswith("installed 1 2 3 4")
+    program = [traps / "subtraction_order.c", "--target", "rv32-ame", "--tile", "4", "-DREPAIR"]
+    assert output_of(tilesim, "run", *program) == "2\n"
+    assert str(traps) in output_of(tilesim, "explain", "libcall")
+
+
+def test_another_project_links_the_library(prefix, tmp_path):
+    compilers = ["-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19"]
+    source = ["-S", EXAMPLES / "linking", f"-DCMAKE_PREFIX_PATH={prefix}"]
+    output_of("cmake", "-G", "Ninja", "-B", tmp_path, *source, *compilers)
+    output_of("cmake", "--build", tmp_path)
+    assert output_of(tmp_path / "linking") == "installed 48\n"
