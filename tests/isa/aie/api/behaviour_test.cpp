@@ -239,6 +239,16 @@ TEST_CASE("a constant that AMD's API rejects stops the run") {
   CHECK(guest.call("part", {inout(counting<int>(8))}).ids() == "assertion-failed");
 }
 
+TEST_CASE("a 4-channel filter that AMD's API cannot start stops the run") {
+  const Guest guest = guest_with(Architecture::aie2p, R"(
+    extern "C" void filter(int8* x, unsigned start) {
+      const auto sums = aie::sliding_mul_ch<8, 4, 8>(aie::load_v<64>(x), 0, aie::load_v<128>(x), start);
+      aie::store_v(x, sums.to_vector<int8>());
+    })");
+  CHECK(guest.call({inout(counting<int>(32)), number(0)}).ids() == "");
+  CHECK(guest.call({inout(counting<int>(32)), number(1)}).ids() == "assertion-failed");
+}
+
 TEST_CASE("an undefined vector is stored nowhere") {
   const Guest guest = guest_with(Architecture::aie2p, R"(
     extern "C" void clear(int* x) { *(v16int32*)x = undef_v16int32(); })");

@@ -42,7 +42,8 @@ void add_channel_filters(Probes& probes) {
   if (!probes.on_aie2()) filters.push_back({"int16", "acc64", 4, 8, 4});
   for (const Filter& f : filters) {
     const int taps = f.sum == "acc32" ? 64 : 32, lanes = f.outputs * f.channels;
-    const Lanes w = probes.random(f.type, taps), x = probes.random(f.type, 2 * taps),
+    const Lanes w = probes.random(f.type, taps),
+                x = probes.random(f.type, f.channels == 4 ? taps : 2 * taps),
                 c = probes.random(f.sum, lanes);
     const auto filtered = [&](int i) {
       Exact sum = 0;
