@@ -1,15 +1,15 @@
 #include "show.h"
 
-static aie::vector<bfloat16, 32> pair(float first, float second) {
-  return aie::concat(aie::broadcast<bfloat16, 16>(opaque(first)),
-                     aie::broadcast<bfloat16, 16>(opaque(second)));
-}
-
-// On AIE2, lane 0 of one mac is sum + a0 b0 + a1 b1.
-static float mac(float sum, float a0, float b0, float a1, float b1) {
-  const aie::accum<accfloat, 16> start(aie::broadcast<float, 16>(opaque(sum)));
-  const aie::accum<accfloat, 16> result(mac_elem_16_2(pair(a0, a1), pair(b0, b1), start));
-  return result.to_vector<float>().get(0);
+// Element 0 of a matrix multiply, which on AIE2 is one mac: sum + a0 b0 + a1 b1.
+static float mac(float sum, bfloat16 a0, bfloat16 b0, bfloat16 a1, bfloat16 b1) {
+  auto a = aie::zeros<bfloat16, 32>(), b = a;
+  a[0] = a0;
+  a[1] = a1;
+  b[0] = b0;
+  b[4] = b1;
+  aie::mmul<4, 8, 4, bfloat16, bfloat16> product(aie::broadcast<float, 16>(opaque(sum)));
+  product.mac(a, b);
+  return product.to_vector<float>().get(0);
 }
 
 // The products cancel to 0.25, but the larger of them has set the grid.

@@ -235,7 +235,7 @@ void read_reference(const Setting& given, Draft& to) {
 
 void read_allowed(const Setting& given, Draft& to) {
   for (const Setting& id : given.list()) {
-    const std::string text = id.text();
+    const std::string& text = id.text();
     blame(id.place, [&] { to.policy.allow(text); });
   }
 }
