@@ -29,6 +29,16 @@ add_test_folder(models tilesim_models)
 add_test_folder(sim Boost::headers Eigen3::Eigen)
 add_test_folder(examples Eigen3::Eigen)
 
+add_executable(design_platform ${PROJECT_SOURCE_DIR}/examples/designs/platform.cpp)
+target_link_libraries(design_platform PRIVATE tilesim_models)
+add_test(NAME "examples: a SystemC platform links the array" COMMAND design_platform)
+
+# Configure with CMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link, so that the readers are instrumented.
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  add_executable(design_fuzzer sim/design/fuzz_target.cpp)
+  target_link_libraries(design_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
+endif()
+
 # Debian's Python, since its NumPy and pytest are the ones that scripts/install-packages installs.
 find_program(TEST_PYTHON python3 REQUIRED HINTS /usr/bin)
 

@@ -9,8 +9,8 @@ namespace {
 constexpr std::size_t host_stack_bytes = std::size_t{256} << 20;
 }  // namespace
 
-Core::Core(const sc_core::sc_module_name& name, Program& program)
-    : sc_module(name), program_(program) {
+Core::Core(const sc_core::sc_module_name& name, Program& program, std::uint64_t quantum)
+    : sc_module(name), program_(program), quantum_(quantum) {
   SC_HAS_PROCESS(Core);
   SC_THREAD(execute);
   set_stack_size(host_stack_bytes);
@@ -41,9 +41,11 @@ std::span<std::uint8_t> Core::data_memory() {
 }
 
 void Core::synchronise() {
-  wait(period() * static_cast<double>(clock_.cycle - synchronised_cycle_));
-  synchronised_cycle_ = clock_.cycle;
-  clock_.horizon = clock_.cycle + quantum_cycles;
+  // After a stall it is the local clock that lags.
+  const std::uint64_t now = present_cycle();
+  clock_.cycle = std::max(clock_.cycle, now);
+  spend(clock_.cycle - now);
+  clock_.horizon = clock_.cycle + quantum_;
 }
 
 }  // namespace tilesim::models::aie

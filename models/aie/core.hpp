@@ -7,6 +7,7 @@
 #include <tlm>
 
 #include "models/aie/program.hpp"
+#include "models/aie/waiting.hpp"
 
 namespace tilesim::models::aie {
 
@@ -15,12 +16,12 @@ class Core : public sc_core::sc_module, private CoreServices {
  public:
   static constexpr std::uint64_t quantum_cycles = 1'000'000;
 
-  /// Cycles are what we report. The period only gives them a place on SystemC's time axis.
-  static sc_core::sc_time period() { return {1, sc_core::SC_NS}; }
+  static sc_core::sc_time period() { return cycle_period(); }
 
   tlm_utils::simple_initiator_socket<Core> data_socket{"data_socket"};
 
-  Core(const sc_core::sc_module_name& name, Program& program);
+  Core(const sc_core::sc_module_name& name, Program& program,
+       std::uint64_t quantum = quantum_cycles);
 
   /// Throws what the program threw, which SystemC would have turned into a report of its own.
   void rethrow_failure() const;
@@ -34,8 +35,8 @@ class Core : public sc_core::sc_module, private CoreServices {
   void synchronise() override;
 
   Program& program_;
+  std::uint64_t quantum_;
   Clock clock_;
-  std::uint64_t synchronised_cycle_ = 0;
   tilesim::aie::Modes modes_;
   std::exception_ptr failure_;
 };

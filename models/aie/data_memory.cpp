@@ -4,7 +4,8 @@
 
 namespace tilesim::models::aie {
 
-DataMemory::DataMemory(const sc_core::sc_module_name& name) : sc_module(name) {
+DataMemory::DataMemory(const sc_core::sc_module_name& name, std::uint32_t size)
+    : sc_module(name), bytes_(size) {
   socket.register_b_transport(this, &DataMemory::transport);
   socket.register_get_direct_mem_ptr(this, &DataMemory::grant_direct_access);
 }

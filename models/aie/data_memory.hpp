@@ -3,6 +3,7 @@
 #include <tlm_utils/simple_target_socket.h>
 
 #include <cstdint>
+#include <span>
 #include <systemc>
 #include <tlm>
 #include <vector>
@@ -11,18 +12,21 @@
 
 namespace tilesim::models::aie {
 
-/// A tile's 64 KB, addressed from zero. It starts zeroed, and grants direct access.
+/// A tile's memory, addressed from zero. It starts zeroed, and grants direct access.
 class DataMemory : public sc_core::sc_module {
  public:
-  tlm_utils::simple_target_socket<DataMemory> socket{"socket"};
+  tlm_utils::simple_target_socket_optional<DataMemory> socket{"socket"};
 
-  explicit DataMemory(const sc_core::sc_module_name& name);
+  explicit DataMemory(const sc_core::sc_module_name& name, std::uint32_t size = data_memory_bytes);
+
+  /// For the DMA and the neighbours, which are wired to the banks.
+  std::span<std::uint8_t> bytes() { return bytes_; }
 
  private:
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   bool grant_direct_access(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant);
 
-  std::vector<std::uint8_t> bytes_ = std::vector<std::uint8_t>(data_memory_bytes);
+  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace tilesim::models::aie

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "sim/cli/contract_commands.hpp"
+#include "sim/cli/design_command.hpp"
 #include "sim/cli/remarks_command.hpp"
 #include "sim/cli/run_command.hpp"
 #include "sim/cli/teaching_commands.hpp"
@@ -23,6 +24,7 @@ A buffer may end in @BYTES (past a 64-byte boundary), ,bank=N and ,type=T.
 
 Example:
   tilesim run axpy.cc --target aie2p --arg in:x.npy --arg in:y.npy --arg 2.5 --arg out:z.npy:1024
+  tilesim run aie.mlir kernels.cc --arg in:a.npy --arg out:c.npy --trace timeline.json
   tilesim run gemm.c --target rv64-ame --tile 16
   tilesim run program.elf --stop-at done --dump result:c.npy,type=float32
 
@@ -77,11 +79,13 @@ void add_policy_flags(CLI::App& command, PolicyFlags& flags) {
 }
 
 constexpr const char* riscv_group = "RISC-V";
+constexpr const char* design_group = "Designs";
 
 void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
   const auto flag = [&](auto&&... parts) { add_flag(command, parts...)->group(riscv_group); };
   const auto toggle = [&](auto&&... parts) { command.add_flag(parts...)->group(riscv_group); };
-  command.get_option("sources")->description("Sources, linked together, or one RISC-V ELF");
+  command.get_option("sources")->description(
+      "Sources, with or without an aie.mlir, or one RISC-V ELF");
   command.get_option("--target")
       ->required(false)
       ->description("aie2 (npu1), aie2p (npu2), rv32-ame or rv64-ame; an ELF needs none");
@@ -93,7 +97,7 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
   flag("--dump", "SYMBOL[:FILE]", flags.dumps,
        "Print or save it after; takes ,bytes=N and ,type=T");
   flag("--files", "DIR", flags.files, "Let semihosting reach the files in this folder");
-  flag("--trace", "FILE", flags.trace, "Write each instruction, disassembled");
+  flag("--trace", "FILE", flags.trace, "Write each instruction, or a design's timeline");
   flag("--trace-limit", "N", flags.trace_limit, "Cut the trace after this many lines (1e7)");
   flag("--save-elf", "FILE", flags.save_elf, "Write the program that is run");
   flag("--save-config", "FILE", flags.save_config, "Write the machine, with every key");
@@ -105,10 +109,22 @@ void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
   const std::set<std::string> common{"sources",      "--target", "-D",      "-I",
                                      "--max-cycles", "--json",   "--allow", "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
+    if (option->get_group() == design_group)
+      throw BadRequest(option->get_name() + " is for a .mlir design");
     if (common.contains(option->get_name()) || (option->get_group() == riscv_group) == is_riscv) {
       continue;
     }
     throw BadRequest(option->get_name() + " is not for " + (is_riscv ? "RISC-V" : "AIE"));
+  }
+}
+
+void reject_flags_not_for_designs(const CLI::App& command) {
+  const std::set<std::string> known{"sources",      "--target",     "-D",     "-I",
+                                    "--aie-api",    "--max-stages", "--arg",  "--seed",
+                                    "--max-cycles", "--json",       "--trace"};
+  for (const CLI::Option* option : command.parse_order()) {
+    if (known.contains(option->get_name()) || option->get_group() == design_group) continue;
+    throw BadRequest(option->get_name() + " is not for a design");
   }
 }
 
@@ -137,12 +153,19 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
   add_policy_flags(command, flags.policy);
+  flag("--device", "NAME", flags.device, "The aie.device to run, if there are several")
+      ->group(design_group);
+  flag("--sequence", "NAME", flags.sequence, "The runtime sequence, likewise")->group(design_group);
   add_riscv_flags(command, flags.riscv);
   command.footer(run_footer);
 
   // Each --arg belongs to the --then before it.
   command.callback([&command, &flags, argument, then] {
-    reject_other_machines_flags(command, is_for_riscv(flags.build));
+    if (is_design(flags.build)) {
+      reject_flags_not_for_designs(command);
+    } else {
+      reject_other_machines_flags(command, is_for_riscv(flags.build));
+    }
     flags.later_entries = then->results();
     auto next_argument = argument->results().begin();
     for (const CLI::Option* option : command.parse_order()) {

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "sim/cli/design_command.hpp"
 #include "sim/data/files.hpp"
 #include "sim/errors.hpp"
 #include "sim/report/json.hpp"
@@ -60,6 +61,7 @@ Kernel build(const RunFlags& flags) {
 }  // namespace
 
 ExitStatus run_command(const RunFlags& flags) {
+  if (is_design(flags.build)) return run_design(flags);
   if (is_for_riscv(flags.build)) return run_riscv(flags);
   const Outputs outputs({flags.json});
   std::ostream& output = outputs.text();

@@ -12,6 +12,7 @@ struct RunFlags {
   std::vector<std::vector<std::string>> arguments{1};  ///< Of the entry, and of each later one.
   std::optional<std::string> calls, seed, rounding, saturation, max_cycles, json;
   PolicyFlags policy;
+  std::string device, sequence;  ///< Of a design.
   RiscvFlags riscv;
 };
 

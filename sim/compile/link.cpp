@@ -8,6 +8,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 
+#include "sim/compile/core_calls.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::compile {
@@ -52,6 +53,7 @@ std::unique_ptr<llvm::Module> link(std::vector<std::unique_ptr<llvm::Module>> mo
   for (auto& module : llvm::drop_begin(modules)) {
     if (linker.linkInModule(std::move(module))) throw CannotBuild("the sources do not link");
   }
+  reconcile_core_calls(*modules.front());
   return std::move(modules.front());
 }
 

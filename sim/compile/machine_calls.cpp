@@ -44,7 +44,9 @@ void describe(llvm::Function& function, llvm::MemoryEffects effects) {
 
 void bind(llvm::Function& function, const aie::Operation& row) {
   function.addFnAttr(operation_attribute, row.name);
-  describe(function, memory_effects(row.effect));
+  // Others use a buffer while its lock is theirs, so no access may move past one.
+  describe(function, row.name.ends_with("_lock") ? llvm::MemoryEffects::unknown()
+                                                 : memory_effects(row.effect));
 }
 
 void bind(llvm::Function& function, Marker marker) {

@@ -84,7 +84,8 @@ std::unique_ptr<llvm::orc::LLJIT> make_jit() {
 
 }  // namespace
 
-Executable::Executable(const BuildRequest& request) : target(request.target), jit_(make_jit()) {
+Executable::Executable(const BuildRequest& request, Home home)
+    : target(request.target), jit_(make_jit()) {
   llvm::orc::ThreadSafeContext context(std::make_unique<llvm::LLVMContext>());
   const compile::GuestProgram guest = compile::build_guest_program(request, *context.getContext());
   signatures = guest.entries;
@@ -95,6 +96,7 @@ Executable::Executable(const BuildRequest& request) : target(request.target), ji
   const Globals addresses(*guest.module);
   globals = addresses.image();
   HostModule host(guest, addresses, sites_);
+  host.is_in_array = home == Home::array;
   std::vector<std::pair<std::vector<EntryPoint>*, std::string>> symbols;
   symbols.reserve(signatures.size());
   for (const Signature& signature : signatures) {

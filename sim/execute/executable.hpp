@@ -18,7 +18,10 @@ namespace tilesim::execute {
 
 /// A kernel as host code. It holds no state of a run, so any number of runs can share it.
 struct Executable {
-  explicit Executable(const BuildRequest& request);
+  /// A lone tile refuses locks, streams and cascades.
+  enum class Home { lone_tile, array };
+
+  explicit Executable(const BuildRequest& request, Home home = Home::lone_tile);
   ~Executable();
 
   aie::Architecture target;

@@ -19,7 +19,19 @@ bool conflict(RestrictScopes a, RestrictScopes b) {
 
 GuestMemory::GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regions,
                          report::FindingLog& log)
-    : bytes_(bytes), written_(bytes.size()), regions_(std::move(regions)), log_(log) {}
+    : memories_{{{}, {}, {}, bytes}},
+      written_(bytes.size()),
+      regions_(std::move(regions)),
+      log_(log) {}
+
+void GuestMemory::add_neighbour(unsigned side, std::span<std::uint8_t> bytes) {
+  memories_.at(side) = bytes;
+}
+
+void GuestMemory::forbid(Extent buffer, const Trap* trap) {
+  std::erase_if(forbidden_, [&](const auto& entry) { return entry.first.begin == buffer.begin; });
+  if (trap != nullptr) forbidden_.emplace_back(buffer, trap);
+}
 
 std::uint8_t* GuestMemory::locate(const Site& site, aie::Pointer pointer) {
   site_ = &site;
@@ -44,6 +56,7 @@ std::uint8_t* GuestMemory::locate(const Site& site, aie::Pointer pointer) {
   if (!is_in_object(pointer, access) && !is_in_object(pointer, meant)) {
     raise_stray(pointer, meant, site.writes);
   }
+  if (!forbidden_.empty()) check_ownership(pointer, access, site.writes);
   record(access, site.writes);
   return bytes(access).data();
 }
@@ -90,11 +103,16 @@ void GuestMemory::enter_restrict_scope(std::span<const std::uint64_t> pointers) 
       watching_ |= a.size == 0 || b.size == 0 || a.begin == b.begin;
     }
   }
-  if (watching_) footprints_.resize(bytes_.size());
+  if (watching_) footprints_.resize(data_memory.size);
 }
 
 bool GuestMemory::is_in_memory(Extent access, bool writes) {
   if (data_memory.contains(access)) return true;
+  if (neighbourhood.contains(access) &&
+      access.begin % data_memory.size + access.size <= memories_[side_of(access)].size() &&
+      access.size != 0) {
+    return true;
+  }
   log_.raise(trap::out_of_bounds, site_->place, [&] {
     return fmt::format("{} at {:#x} lies outside data memory, {:#x} to {:#x}",
                        access_name(access.size, writes), access.begin, data_memory.begin,
@@ -121,13 +139,26 @@ void GuestMemory::raise_stray(aie::Pointer pointer, Extent access, bool writes) 
   });
 }
 
+void GuestMemory::check_ownership(aie::Pointer pointer, Extent access, bool writes) {
+  for (const auto& [buffer, trap] : forbidden_) {
+    // An access that strayed here from another buffer has its own finding.
+    if (!buffer.contains(access) || !is_in_object(pointer, access)) continue;
+    log_.raise(*trap, site_->place, [&] {
+      return fmt::format("{} at {}, which the core has not acquired",
+                         access_name(access.size, writes), describe(access.begin, pointer));
+    });
+  }
+}
+
 void GuestMemory::record(Extent access, bool writes) {
+  if (access.begin < data_memory.begin) return;
   if (writes) std::ranges::fill(written(access), 1);
   if (watching_) watch(access, writes);
 }
 
 void GuestMemory::judge(aie::Pointer pointer, Extent access, bool writes) {
   if (!is_in_object(pointer, access)) raise_stray(pointer, access, writes);
+  if (!forbidden_.empty()) check_ownership(pointer, access, writes);
   record(access, writes);
 }
 

@@ -42,10 +42,19 @@ class GuestMemory final : public aie::Memory {
   /// A function with a restrict parameter begins, with these pointers.
   void enter_restrict_scope(std::span<const std::uint64_t> pointers);
 
+  /// In an array: the memory on that side of the `neighbourhood`.
+  void add_neighbour(unsigned side, std::span<std::uint8_t> bytes);
+  /// Accesses to a buffer raise `trap` from now on, or nothing if that is null.
+  void forbid(Extent buffer, const Trap* trap);
+
   // For the host's side, unjudged.
-  std::span<std::uint8_t> bytes(Extent extent) { return slice(bytes_, extent); }
+  std::span<std::uint8_t> bytes(Extent extent) {
+    return memories_[side_of(extent)].subspan(extent.begin % data_memory.size, extent.size);
+  }
   /// A flag for each byte, which the kernel's stores set.
-  std::span<std::uint8_t> written(Extent extent) { return slice(written_, extent); }
+  std::span<std::uint8_t> written(Extent extent) {
+    return std::span(written_).subspan(extent.begin - data_memory.begin, extent.size);
+  }
 
  private:
   struct Footprint {
@@ -53,13 +62,14 @@ class GuestMemory final : public aie::Memory {
     RestrictScopes read, written;
   };
 
-  static std::span<std::uint8_t> slice(std::span<std::uint8_t> memory, Extent extent) {
-    return memory.subspan(extent.begin - data_memory.begin, extent.size);
+  static unsigned side_of(Extent extent) {
+    return std::min((extent.begin - neighbourhood.begin) / data_memory.size, 3U);
   }
 
   bool is_in_memory(Extent access, bool writes);
   [[nodiscard]] bool is_in_object(aie::Pointer pointer, Extent access) const;
   void raise_stray(aie::Pointer pointer, Extent access, bool writes);
+  void check_ownership(aie::Pointer pointer, Extent access, bool writes);
   void record(Extent access, bool writes);
   void judge(aie::Pointer pointer, Extent access, bool writes);
   void watch(Extent access, bool writes);
@@ -67,7 +77,8 @@ class GuestMemory final : public aie::Memory {
   [[nodiscard]] const Region* region_at(std::uint32_t address) const;
   [[nodiscard]] std::string describe(std::uint32_t address, aie::Pointer pointer = {}) const;
 
-  std::span<std::uint8_t> bytes_;
+  std::array<std::span<std::uint8_t>, 4> memories_;
+  std::vector<std::pair<Extent, const Trap*>> forbidden_;
   std::vector<std::uint8_t> written_;
   std::vector<Region> regions_;
   report::FindingLog& log_;

@@ -32,6 +32,10 @@ struct Extent {
 
 inline constexpr Extent data_memory{models::aie::data_memory_base, models::aie::data_memory_bytes};
 
+/// A core in an array also reaches three neighbours' memories, which lie just below its own.
+inline constexpr Extent neighbourhood{data_memory.begin - 3 * data_memory.size,
+                                      4 * data_memory.size};
+
 /// Each bank of the address space is a bit, so that a word holds a set of them.
 constexpr std::uint64_t bank_bit(aie::Pointer pointer) {
   return std::uint64_t{1} << (pointer.bits & aie::Pointer::address_mask) / models::aie::bank_bytes;
@@ -39,12 +43,16 @@ constexpr std::uint64_t bank_bit(aie::Pointer pointer) {
 
 constexpr aie::Pointer pointer_to(Extent object) {
   return {std::uint64_t{object.size} << object_size_shift |
-          std::uint64_t{object.begin - data_memory.begin} << object_offset_shift | borrow_stop |
+          std::uint64_t{object.begin % data_memory.size} << object_offset_shift | borrow_stop |
           object.begin};
 }
 
 constexpr Extent object_of(aie::Pointer pointer) {
-  return {data_memory.begin + static_cast<std::uint16_t>(pointer.bits >> object_offset_shift),
+  const std::uint32_t address = pointer.bits & aie::Pointer::address_mask;
+  const std::uint32_t memory = neighbourhood.contains({address, 1})
+                                   ? address - address % data_memory.size
+                                   : data_memory.begin;
+  return {memory + static_cast<std::uint16_t>(pointer.bits >> object_offset_shift),
           static_cast<std::uint32_t>(pointer.bits >> object_size_shift)};
 }
 

@@ -19,6 +19,7 @@ class HostModule {
 
   const compile::GuestProgram& guest;
   SiteFacts facts;
+  bool is_in_array = false;
   std::unique_ptr<llvm::Module> module;
 
   /// Null where the type is not modelled.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/execute/array_link.hpp"
 #include "sim/execute/library.hpp"
 #include "sim/report/wording.hpp"
 
@@ -117,6 +118,11 @@ std::uint64_t Machine::issue(const Site& site) {
   }
   context_.notices.clear();
   return memory_.banks_reached();
+}
+
+std::uint64_t Machine::reach_array(const Site& site) {
+  link_->perform(site, state_.operands, state_.result);
+  return 0;
 }
 
 std::uint64_t Machine::call_library(const Site& site) {

@@ -15,6 +15,8 @@ namespace tilesim::execute {
 /// Thrown through the guest's frames when it cannot go on. The finding has been raised.
 struct Stop {};
 
+class ArrayLink;
+
 struct Limits {
   std::uint32_t stack_bytes;
   std::uint64_t max_cycles;
@@ -40,6 +42,9 @@ class Machine {
   /// Raises what can only be told at the end of a run.
   void finish();
 
+  /// Code that was built for an array needs this before its first call.
+  void attach(ArrayLink& link) { link_ = &link; }
+
   GuestMemory& memory() { return memory_; }
   Console& console() { return console_; }
   /// Spends cycles inside the library call under way.
@@ -49,6 +54,7 @@ class Machine {
   // The services that host code calls. Arguments beyond the site are in GuestState.
   std::uint64_t locate(const Site& site);
   std::uint64_t issue(const Site& site);  ///< Returns the banks that the operation reached.
+  std::uint64_t reach_array(const Site& site);
   std::uint64_t call_library(const Site& site);
   std::uint64_t grow_stack(const Site& site);
   std::uint64_t synchronise(const Site& site);
@@ -69,6 +75,7 @@ class Machine {
   Console console_;
   aie::Context context_;
   GuestState state_;
+  ArrayLink* link_ = nullptr;
 
   Stopwatch stopwatch_;
   std::vector<bool> lines_reached_;

@@ -8,6 +8,7 @@
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/errors.hpp"
+#include "sim/execute/array_link.hpp"
 #include "sim/execute/library.hpp"
 #include "sim/execute/shape.hpp"
 
@@ -91,12 +92,14 @@ void CallTranslator::note_libcall(const llvm::Instruction& at, llvm::StringRef r
 
 Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operation& row,
                                  Values arguments) {
-  if (row.semantics.compute == nullptr || !row.on(host_.guest.target)) {
-    refuse(call, fmt::format("on a lone {} tile, the machine operation '{}'",
-                             name(host_.guest.target), row.name));
+  const auto linked = host_.is_in_array ? ArrayLink::operand_count(row) : std::nullopt;
+  if ((row.semantics.compute == nullptr && !linked) || !row.on(host_.guest.target)) {
+    refuse(call,
+           fmt::format("on {} {} tile, the machine operation '{}'",
+                       host_.is_in_array ? "an" : "a lone", name(host_.guest.target), row.name));
   }
   const std::optional<Shape> result = shape_of(call.getType());
-  if (!result || arguments.size() != row.semantics.operand_count) {
+  if (!result || arguments.size() != linked.value_or(row.semantics.operand_count)) {
     refuse(call, fmt::format("this form of the machine operation '{}'", row.name));
   }
   Site& site = site_for(call);
@@ -110,7 +113,8 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
         builder_.field(offsetof(GuestState, operands) + index * sizeof(aie::Register)),
         llvm::Align(alignof(aie::Register)));
   }
-  Value* banks = builder_.call<&Machine::issue>(site);
+  Value* banks =
+      linked ? builder_.call<&Machine::reach_array>(site) : builder_.call<&Machine::issue>(site);
   if (meter_.shares_a_bundle(call)) meter_.stall_if_banks_meet(call, banks);
   if (row.effect == aie::Effect::gathers) meter_.stall_if_one_bank(call, banks);
   if (call.getType()->isVoidTy()) return nullptr;

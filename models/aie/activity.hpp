@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/aie/device.hpp"
+
+namespace tilesim::models::aie {
+
+/// How a core or a DMA channel has spent its cycles, and what it is doing now.
+struct Activity {
+  enum class State { busy, starting, lock, stream, cascade, idle };
+  static constexpr std::array state_names{"busy", "starting", "lock", "stream", "cascade", "idle"};
+  /// Later spans are counted but not listed.
+  static constexpr std::size_t max_spans = 1 << 16;
+
+  struct Span {
+    State state;
+    std::uint64_t begin, end;
+  };
+
+  bool records_spans = false;
+  State state = State::idle;
+  std::uint64_t since = 0;
+  std::array<std::uint64_t, state_names.size()> cycles{};
+  std::vector<Span> spans = {};
+  std::uint64_t words = 0;  ///< That a channel has moved.
+
+  // What the present wait is for.
+  LockId lock = {};
+  int lock_request = 0;
+  bool is_sending = false;
+  std::optional<unsigned> unrouted_packet = {};
+
+  [[nodiscard]] std::uint64_t operator[](State which) const {
+    return cycles[static_cast<unsigned>(which)];
+  }
+
+  [[nodiscard]] std::uint64_t working() const {
+    return (*this)[State::busy] + (*this)[State::starting];
+  }
+
+  void enter(State next, std::uint64_t now) {
+    cycles[static_cast<unsigned>(state)] += now - since;
+    if (records_spans && now != since && spans.size() < max_spans) {
+      if (spans.empty() || spans.back().state != state) spans.push_back({state, since, now});
+      spans.back().end = now;
+    }
+    state = next;
+    since = now;
+  }
+};
+
+/// Something that the hardware cannot do. It ends the run.
+struct Fault {
+  Port culprit;
+  std::string message;  ///< What it did, as a predicate.
+};
+
+}  // namespace tilesim::models::aie

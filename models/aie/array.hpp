@@ -1,0 +1,61 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <exception>
+#include <memory>
+
+#include "models/aie/array_tile.hpp"
+
+namespace tilesim::models::aie {
+
+/// An NPU's tiles, streams and cascades.
+class Array : public sc_core::sc_module {
+ public:
+  /// Takes 32-bit accesses at the addresses of registers.hpp. A write to a full queue blocks.
+  tlm_utils::simple_target_socket<Array> control_socket{"control_socket"};
+  /// The shim tiles reach host memory through this, and honour its delays.
+  tlm_utils::simple_initiator_socket<Array> host_socket{"host_socket"};
+  const Topology topology;
+
+  /// Routes, cascades and programs must name tiles of the topology.
+  Array(const sc_core::sc_module_name& name, Topology topology,
+        const std::map<TileId, ArrayProgram*>& programs);
+
+  /// Null for a tile that was not built.
+  ArrayTile* find(TileId id);
+  DmaChannel& channel(const Port& port) {
+    return tiles_.at(port.tile)->channels.at(channel_number(port));
+  }
+
+  /// Pauses the simulation. The first failure is kept: a Fault, or what a program threw.
+  void fail(const std::exception_ptr& failure);
+  [[nodiscard]] const std::exception_ptr& failure() const { return failure_; }
+
+  sc_core::sc_time access_host(std::uint64_t address, std::span<std::uint32_t> words,
+                               const Port& by);
+
+ private:
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void connect(const Route& route);
+
+  std::map<TileId, std::unique_ptr<ArrayTile>> tiles_;
+  std::exception_ptr failure_;
+};
+
+/// One blocking read or write of whole words. Returns whether the target took it.
+template <class Socket>
+bool transfer(Socket& socket, tlm::tlm_command command, std::uint64_t address,
+              std::span<std::uint32_t> words, sc_core::sc_time& delay) {
+  tlm::tlm_generic_payload payload;
+  payload.set_command(command);
+  payload.set_address(address);
+  payload.set_data_ptr(reinterpret_cast<unsigned char*>(words.data()));
+  payload.set_data_length(words.size_bytes());
+  payload.set_streaming_width(words.size_bytes());
+  socket->b_transport(payload, delay);
+  return payload.is_response_ok();
+}
+
+}  // namespace tilesim::models::aie

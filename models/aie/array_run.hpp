@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/aie/activity.hpp"
+#include "models/aie/ports.hpp"
+#include "models/aie/topology.hpp"
+
+namespace tilesim::models::aie {
+
+/// One step of the array's controller.
+struct Command {
+  enum class Kind { write, take_token };
+
+  Kind kind = Kind::write;
+  std::uint32_t address = 0;  ///< For a token, that of the channel's queue.
+  std::uint32_t value = 0;
+  std::uint32_t mask = UINT32_MAX;
+};
+
+struct HostBuffer {
+  std::vector<std::uint8_t> bytes;
+  std::vector<bool> written = {};  ///< For each 32-bit word. The run fills it in.
+};
+
+/// Buffers lie 4 GiB apart, so that no transfer strays from one into another.
+constexpr std::uint64_t host_address(std::size_t buffer) { return (buffer + 1) << 32; }
+
+struct ArrayJob {
+  Topology topology;
+  std::map<TileId, ArrayProgram*> programs;
+  std::vector<Command> setup;  ///< Takes no time.
+  std::vector<Command> sequence;
+  std::vector<HostBuffer> host;
+  std::uint64_t max_cycles = 0;
+};
+
+struct ArrayOutcome {
+  enum class End { finished, deadlock, cycle_limit, failure };
+
+  End end = End::finished;
+  std::exception_ptr failure;  ///< A Fault, or what a program threw.
+  std::uint64_t cycles = 0;
+  std::size_t commands_done = 0;
+  /// Commands that changed a descriptor which a queued task had yet to read.
+  std::vector<std::size_t> early_rewrites;
+  std::map<TileId, Activity> cores;
+  std::map<Port, Activity> channels;  ///< Those that were given a task.
+  std::map<LockId, int> locks;
+};
+
+/// Runs until the sequence ends or cannot, in a simulation of its own. It changes `job.host`.
+ArrayOutcome run_on_array(ArrayJob& job);
+
+}  // namespace tilesim::models::aie

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <string>
+
+#include "isa/aie/architecture.hpp"
+
+// npu1 and npu2 as data. docs/designs.md gives the source of each figure.
+namespace tilesim::models::aie {
+
+enum class TileKind { shim, memory, compute };
+
+struct TileTraits {
+  const char* name;
+  std::uint32_t memory_bytes, banks;
+  unsigned locks, descriptors, channels, dimensions;
+  std::uint32_t lock_registers, descriptor_registers, channel_registers;
+};
+
+inline constexpr std::array<TileTraits, 3> tile_traits{{
+    {"shim tile", 0, 0, 16, 16, 2, 3, 0x14000, 0x1D000, 0x1D200},
+    {"memory tile", 512 * 1024, 8, 64, 48, 6, 4, 0xC0000, 0xA0000, 0xA0600},
+    {"compute tile", 64 * 1024, 4, 16, 16, 2, 3, 0x1F000, 0x1D000, 0x1DE00},
+}};
+
+inline constexpr unsigned array_rows = 6;
+inline constexpr unsigned first_compute_row = 2;
+inline constexpr int max_lock_value = 63;
+inline constexpr unsigned task_queue_depth = 4;
+inline constexpr unsigned cascade_bytes = 64;
+
+struct TileId {
+  unsigned column = 0, row = 0;
+
+  [[nodiscard]] constexpr TileKind kind() const {
+    return static_cast<TileKind>(std::min(row, first_compute_row));
+  }
+  [[nodiscard]] constexpr const TileTraits& traits() const {
+    return tile_traits[static_cast<unsigned>(kind())];
+  }
+  auto operator<=>(const TileId&) const = default;
+};
+
+/// The tiles whose memory and locks a core reaches, in the order of its addresses and lock ids:
+/// south, west, north and its own. Some may lie off the array, or be no compute tiles.
+constexpr std::array<TileId, 4> seen_by_core(TileId tile) {
+  const auto [column, row] = tile;
+  return {{{column, row - 1}, {column - 1, row}, {column, row + 1}, tile}};
+}
+
+/// The same for the DMA of a memory tile: west, its own and east.
+constexpr std::array<TileId, 3> seen_by_memory_tile(TileId tile) {
+  return {{{tile.column - 1, tile.row}, tile, {tile.column + 1, tile.row}}};
+}
+
+struct LockId {
+  TileId tile;
+  unsigned index = 0;
+
+  auto operator<=>(const LockId&) const = default;
+};
+
+enum class Direction { s2mm, mm2s };
+
+/// Where a stream begins or ends: a DMA channel, or the core's own port.
+struct Port {
+  TileId tile;
+  Direction direction = Direction::s2mm;
+  unsigned channel = 0;
+  bool is_core = false;
+
+  auto operator<=>(const Port&) const = default;
+};
+
+inline std::string to_string(TileId tile) {
+  return '(' + std::to_string(tile.column) + ", " + std::to_string(tile.row) + ')';
+}
+
+inline std::string to_string(const Port& port) {
+  if (port.is_core) return "the stream of core " + to_string(port.tile);
+  return (port.direction == Direction::s2mm ? "S2MM " : "MM2S ") + std::to_string(port.channel) +
+         " of tile " + to_string(port.tile);
+}
+
+/// In cycles, where the name does not say otherwise.
+struct Timing {
+  unsigned stream_words_per_cycle;
+  unsigned switch_hop = 4, switch_exit = 3;
+  unsigned dma_fifo_words = 16 + 12;
+  unsigned channel_start = 2, descriptor_setup = 4, descriptor_chaining = 2, memory_latency = 5;
+  std::array<unsigned, 2> shim_first_task{341, 1330}, shim_later_task{179, 325};  ///< By Direction.
+  unsigned host_read_bytes_per_cycle = 32;
+  unsigned lock = 1;
+  unsigned cascade_depth = 4;
+  unsigned register_write = 4;
+};
+
+struct Device {
+  tilesim::aie::Architecture architecture;
+  unsigned columns;
+  Timing timing;
+
+  [[nodiscard]] constexpr bool has(TileId tile) const {
+    return tile.column < columns && tile.row < array_rows;
+  }
+};
+
+inline constexpr Device npu1{tilesim::aie::Architecture::aie2, 4, {.stream_words_per_cycle = 1}};
+inline constexpr Device npu2{tilesim::aie::Architecture::aie2p, 8, {.stream_words_per_cycle = 2}};
+
+}  // namespace tilesim::models::aie

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "models/aie/device.hpp"
+#include "models/aie/program.hpp"
+
+namespace tilesim::models::aie {
+
+using CascadeWord = std::array<std::uint8_t, cascade_bytes>;
+
+/// What a core in an array reaches beyond its own memory. A call that must wait moves the core's
+/// clock on. Locks are numbered as the core sees them: 16 for each tile of seen_by_core().
+class Ports {
+ public:
+  /// Of that tile of seen_by_core(). Empty where there is none.
+  virtual std::span<std::uint8_t> memory(unsigned side) = 0;
+
+  virtual void acquire(unsigned lock, int request) = 0;
+  virtual void release(unsigned lock, int amount) = 0;
+  virtual void put_stream(std::uint32_t word, bool is_last) = 0;
+  virtual std::uint32_t get_stream() = 0;
+  virtual void put_cascade(const CascadeWord& word) = 0;
+  virtual CascadeWord get_cascade() = 0;
+
+ protected:
+  ~Ports() = default;
+};
+
+/// What a core in an array runs, once it is enabled. Whatever it throws ends the run.
+class ArrayProgram {
+ public:
+  virtual void run(CoreServices& core, Ports& ports) = 0;
+
+ protected:
+  ~ArrayProgram() = default;
+};
+
+}  // namespace tilesim::models::aie

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "models/aie/device.hpp"
+
+namespace tilesim::models::aie {
+
+/// Several routes from one port make a broadcast.
+struct Route {
+  Port from, to;
+  std::optional<unsigned> packet_id = {};  ///< Empty for a circuit.
+  bool keeps_header = false;
+};
+
+/// What is fixed while an array runs. All else is set through its registers.
+struct Topology {
+  Device device = npu1;
+  std::set<TileId> tiles = {};  ///< No other tile is built, so none costs anything.
+  std::vector<Route> routes = {};
+  std::map<TileId, TileId> cascades = {};  ///< From the sender to the receiver.
+  std::map<Port, std::uint32_t> pad_words = {};
+  bool records_spans = false;
+};
+
+}  // namespace tilesim::models::aie

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sim/design/design.hpp"
+
+// The parts of read_design(), in the order that it calls them.
+namespace tilesim::design {
+
+/// Gives each `aie.tile` and `aie.logical_tile` its place.
+void place_tiles(Design& design);
+
+/// False for any operation but a flow, a packet flow, a cascade flow or a shim allocation.
+bool read_flow(const Op& op, Design& design);
+
+/// Of `aie.mem` or `aie.memtile_dma`.
+void read_dma_program(const Op& op, Design& design);
+
+/// Turns every object FIFO and link into buffers, locks, chains and routes.
+void lower_object_fifos(Design& design);
+
+/// False for any operation but a buffer, a lock or integer arithmetic.
+bool read_resource(const Op& op, Design& design);
+
+/// A DMA channel that the tile has, from `MM2S` or `S2MM` and a number.
+Port read_channel(TileId tile, const Term& direction, const Term& number);
+
+}  // namespace tilesim::design

@@ -1,0 +1,205 @@
+#include "sim/design/run_design.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/compile/large_stack.hpp"
+#include "sim/data/files.hpp"
+#include "sim/design/buffer_allocation.hpp"
+#include "sim/design/core_program.hpp"
+#include "sim/design/diagnosis.hpp"
+#include "sim/design/host_buffers.hpp"
+#include "sim/design/parser.hpp"
+#include "sim/errors.hpp"
+#include "sim/report/design_traps.hpp"
+#include "sim/report/wording.hpp"
+
+namespace tilesim {
+
+using namespace design;
+using models::aie::ArrayOutcome;
+
+// Each member points into those before it.
+struct ArrayDesign::Lowered {
+  DesignRequest request;
+  std::string file, text;
+  std::vector<Op> ops;
+  Design design;
+  const Op* sequence;
+  CoreSource cores;
+
+  explicit Lowered(DesignRequest given)
+      : request(std::move(given)),
+        file(request.path),
+        text(request.text ? *request.text : read_file(request.path, max_text_bytes)),
+        ops(parse(text, file)),
+        design(read_design(ops, request.device, request.target)) {
+    if (design.sequences.empty())
+      refuse(design.op->place, "a device with no 'aie.runtime_sequence'");
+    sequence = &choose_op(design.sequences, request.sequence, "sequence", "--sequence");
+    cores = write_cores(design);
+  }
+
+  // Null for a design with no core.
+  [[nodiscard]] std::unique_ptr<execute::Executable> compile() const {
+    if (cores.functions.empty()) return nullptr;
+    BuildRequest build = request.kernels;
+    build.target = design.topology.device.architecture;
+    build.sources.push_back({.path = file + ".cc", .text = cores.text});
+    build.entries.clear();
+    for (const CoreFunction& function : cores.functions) build.entries.push_back(function.name);
+    std::unique_ptr<execute::Executable> code;
+    compile::on_large_stack([&] {
+      code = std::make_unique<execute::Executable>(build, execute::Executable::Home::array);
+    });
+    return code;
+  }
+};
+
+namespace {
+
+void explain_end(const Design& design, const Sequence& sequence, const ArrayOutcome& outcome,
+                 const std::map<TileId, SourceLocation>& core_places, report::FindingLog& log) {
+  const auto place_of_command = [&](std::size_t index) {
+    return (index < sequence.sources.size() ? sequence.sources[index] : design.op)
+        ->place.location();
+  };
+  for (const std::size_t command : outcome.early_rewrites) {
+    log.note(trap::descriptor_in_use, place_of_command(command),
+             "this changes a descriptor that a queued task has yet to read");
+  }
+  switch (outcome.end) {
+    case ArrayOutcome::End::finished: return;
+    case ArrayOutcome::End::deadlock:
+      log.note(trap::deadlock, place_of_command(outcome.commands_done),
+               describe_waits(design, sequence, outcome, core_places));
+      return;
+    case ArrayOutcome::End::cycle_limit:
+      log.note(trap::cycle_limit, place_of_command(outcome.commands_done),
+               fmt::format("the sequence is still here after {} cycles", outcome.cycles - 1));
+      return;
+    case ArrayOutcome::End::failure: break;
+  }
+  try {
+    std::rethrow_exception(outcome.failure);
+  } catch (const models::aie::Fault& fault) {
+    const Port& port = fault.culprit;
+    log.note(trap::array_fault,
+             port.is_core ? core_places.at(port.tile) : place_of(design, sequence, port).location(),
+             describe(design, port) + ' ' + fault.message);
+  } catch (const execute::Stop&) {
+    return;  // The core has raised its finding.
+  }
+}
+
+std::vector<Finding> findings_of(const report::FindingLog& log, const std::string& file) {
+  std::vector<Finding> findings = log.findings();
+  // A core has no caller for a mode to leak to.
+  std::erase_if(findings,
+                [](const Finding& finding) { return finding.trap.id == trap::mode_leak.id; });
+  for (Finding& finding : findings) {
+    // Those of core bodies are columns of the C++ that stood for them.
+    if (finding.place.file == file) finding.place.column = 0;
+  }
+  return findings;
+}
+
+}  // namespace
+
+ArrayDesign::ArrayDesign(DesignRequest request)
+    : lowered_(std::make_shared<Lowered>(std::move(request))) {
+  for (const auto& [name, type, buffer] : read_parameters(*lowered_->sequence)) {
+    const std::string declaration =
+        buffer ? fmt::format("{}: {} x {}", name->text, buffer->count(), type->name)
+               : fmt::format("{}: {}", name->text, type->name);
+    parameters_.push_back(
+        {{std::string(name->text), declaration, buffer.has_value(), type->element},
+         buffer ? static_cast<std::uint64_t>(buffer->bytes()) : 0});
+  }
+}
+
+void ArrayDesign::check_argument_count(std::size_t count) const {
+  if (count == parameters_.size()) return;
+  std::string list;
+  for (const DesignParameter& each : parameters_) list += "\n  " + each.parameter.declaration;
+  reject(lowered_->sequence->place,
+         fmt::format("the sequence takes {}, not {}:{}",
+                     report::counted(parameters_.size(), "argument"), count, list));
+}
+
+DesignResult ArrayDesign::run(const DesignRun& settings) const {
+  check_argument_count(settings.arguments.size());
+  const std::vector<std::int64_t> scalars = scalar_values(parameters_, settings.arguments);
+  models::aie::ArrayJob job;
+  job.host = host_buffers(parameters_, settings.arguments);
+  const auto code = lowered_->compile();
+
+  Design design = lowered_->design;
+  std::map<TileId, std::span<const execute::Extent>> globals;
+  for (const CoreFunction& function : lowered_->cores.functions) {
+    if (function.calls_kernels) globals[function.tile] = code->globals.blocks;
+  }
+  allocate_buffers(design, globals);
+  Configuration configuration(design);
+  job.setup = configuration.setup();
+  const Sequence sequence = lower_sequence(*lowered_->sequence, scalars, design, configuration);
+  job.sequence = sequence.commands;
+  job.topology = design.topology;
+  job.topology.records_spans = settings.records_timeline;
+  job.max_cycles = settings.max_cycles;
+
+  report::FindingLog log;
+  std::map<TileId, CoreProgram> programs;
+  for (const CoreFunction& function : lowered_->cores.functions) {
+    job.programs[function.tile] = &programs
+                                       .try_emplace(function.tile, design, function, *code,
+                                                    programs.size(), settings.output, log)
+                                       .first->second;
+  }
+  ArrayOutcome outcome = models::aie::run_on_array(job);
+
+  DesignResult result{.target = design.topology.device.architecture,
+                      .cycles = outcome.cycles,
+                      .stopped = outcome.end != ArrayOutcome::End::finished};
+  std::map<TileId, SourceLocation> core_places;
+  for (auto& [tile, program] : programs) {
+    program.finish();
+    core_places[tile] = program.place();
+  }
+  explain_end(design, sequence, outcome, core_places, log);
+  if (!result.stopped)
+    check_written(parameters_, settings.arguments, job.host, lowered_->sequence->place.location(),
+                  log);
+  result.outputs = take_outputs(settings.arguments, job.host);
+  result.findings = findings_of(log, lowered_->file);
+  for (auto& [tile, activity] : outcome.cores) {
+    const Port port{.tile = tile, .is_core = true};
+    result.cores.push_back({port, describe(design, port), std::move(activity)});
+  }
+  for (auto& [port, activity] : outcome.channels)
+    result.channels.push_back({port, describe(design, port), std::move(activity)});
+  if (code) result.warnings = code->warnings;
+  if (design.trace_setup) {
+    result.notes.push_back(
+        to_string(design.trace_setup->location()) +
+        ": note: hardware trace setup is ignored; --trace FILE writes a timeline");
+  }
+  return result;
+}
+
+const Actor* DesignResult::bottleneck() const {
+  const Actor* busiest = nullptr;
+  for (const auto* actors : {&cores, &channels}) {
+    for (const Actor& actor : *actors) {
+      if (busiest == nullptr || actor.activity.working() > busiest->activity.working())
+        busiest = &actor;
+    }
+  }
+  return busiest;
+}
+
+std::size_t DesignResult::error_count() const {
+  return std::ranges::count(findings, Severity::error,
+                            [](const Finding& finding) { return finding.trap.severity; });
+}
+
+}  // namespace tilesim

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/data/element_type.hpp"
+#include "sim/design/syntax.hpp"
+
+namespace tilesim::design {
+
+struct ScalarType {
+  std::string_view name;
+  ElementType element;
+  unsigned bits;
+  std::string_view cpp, unsigned_cpp;  ///< The second is empty for a float.
+
+  [[nodiscard]] unsigned bytes() const { return traits(element).bytes; }
+  [[nodiscard]] bool is_float() const { return unsigned_cpp.empty(); }
+};
+
+const ScalarType& scalar_type(const Term& term);
+const ScalarType& index_type();
+
+struct MemRef {
+  const ScalarType* element = nullptr;
+  std::vector<std::int64_t> shape;
+  std::vector<std::int64_t> strides;
+
+  [[nodiscard]] std::int64_t count() const;
+  [[nodiscard]] std::int64_t bytes() const { return count() * element->bytes(); }
+};
+
+/// The first `memref<...>` among the terms.
+MemRef memref_type(const Terms& terms);
+
+/// A literal as the bits of a value of that type.
+std::uint64_t literal_bits(const Term& literal, const ScalarType& type);
+
+/// The first `dense<...>` among the terms.
+std::vector<std::uint8_t> dense_bytes(const Terms& terms, const MemRef& type);
+
+}  // namespace tilesim::design

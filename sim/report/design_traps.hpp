@@ -1,0 +1,24 @@
+#pragma once
+
+#include "sim/report/finding.hpp"
+
+// The findings that only designs raise.
+namespace tilesim::trap {
+
+inline constexpr Trap deadlock{
+    "deadlock", Severity::error,
+    "compare what each side sends and expects, and pair each acquire with a release"};
+inline constexpr Trap unacquired_object{"unacquired-buffer", Severity::error,
+                                        "use an object only between its acquire and its release"};
+inline constexpr Trap unacquired_buffer{"unacquired-buffer", Severity::warning,
+                                        "a DMA may be using it, so take its lock first"};
+inline constexpr Trap array_fault{
+    "array-fault", Severity::error,
+    "check the descriptor's offsets and sizes, and the counts of its locks"};
+inline constexpr Trap descriptor_in_use{"descriptor-in-use", Severity::warning,
+                                        "await the earlier task first, or use another descriptor"};
+inline constexpr Trap unfilled_output{
+    "unwritten-output", Severity::error,
+    "make the sequence wait for all of it, or pass inout:zeros:FILE if only a part is meant"};
+
+}  // namespace tilesim::trap

@@ -1,0 +1,214 @@
+"""The parts of the dialect that the example designs leave out."""
+
+import numpy as np
+import pytest
+
+X = np.arange(1, 65, dtype=np.int32) * 7 - 200
+T = "memref<64xi32>"
+TILES = "%shim = aie.tile(0, 0) %mem = aie.tile(0, 1) %core = aie.tile(0, 2)"
+SHIM = """
+  aie.shim_dma_allocation @in(%shim, MM2S, 0)
+  aie.shim_dma_allocation @out(%shim, S2MM, 0)"""
+
+
+def copy(argument, name, index, count=64, offset=0, packet=""):
+    return f"""aiex.npu.dma_memcpy_nd({argument}[0, 0, 0, {offset}][1, 1, 1, {count}][0, 0, 0, 1]
+      {packet}) {{id = {index} : i64, metadata = @{name}}} : {T}\n"""
+
+
+RECEIVE = copy("%y", "out", 1) + "aiex.npu.dma_wait {symbol = @out}"
+THROUGH = copy("%x", "in", 0) + RECEIVE
+
+
+@pytest.fixture
+def run(tilesim, write):
+    """Runs the body of a device and of its sequence, from X to `y`."""
+
+    def run_design(device, sequence=THROUGH, kernel=None, scalar=0, status=0):
+        write(
+            "aie.mlir",
+            f"""aie.device(NPUDEVICE) {{ {device}
+              aie.runtime_sequence(%x: {T}, %y: {T}, %n: i32) {{ {sequence} }} }}""",
+        )
+        write("kernel.cc", kernel or "")
+        np.save("x.npy", X)
+        arguments = ["--arg", "in:x.npy", "--arg", "out:y.npy", "--arg", scalar]
+        done = tilesim("run", "aie.mlir", "kernel.cc", "--target", "npu2", *arguments)
+        assert done.returncode == status, done.text
+        done.y = np.load("y.npy") if status < 2 else None
+        return done
+
+    return run_design
+
+
+def one_core(body, declarations=""):
+    """A core on logical tiles, whose body has all of the input as %a and the output as %b."""
+    view = f"!aie.objectfifosubview<{T}>"
+    return f"""
+      %shim = aie.logical_tile<ShimNOCTile>(?, ?)
+      %core = aie.logical_tile<CoreTile>(?, ?)
+      aie.objectfifo @in(%shim, {{%core}}, 1 : i32) : !aie.objectfifo<{T}>
+      aie.objectfifo @out(%core, {{%shim}}, 1 : i32) : !aie.objectfifo<{T}>
+      {declarations}
+      aie.core(%core) {{
+        %c0 = arith.constant 0 : index
+        %c1 = arith.constant 1 : index
+        %c64 = arith.constant 64 : index
+        %va = aie.objectfifo.acquire @in(Consume, 1) : {view}
+        %a = aie.objectfifo.subview.access %va[0] : {view} -> {T}
+        %vb = aie.objectfifo.acquire @out(Produce, 1) : {view}
+        %b = aie.objectfifo.subview.access %vb[0] : {view} -> {T}
+        {body}
+        aie.objectfifo.release @out(Produce, 1)
+        aie.end
+      }}"""
+
+
+def test_a_body_carries_values_and_chooses_with_a_runtime_parameter(run):
+    body = f"""
+      %zero = arith.constant 0 : i32
+      %divisor = memref.load %rtp[%c1] : memref<2xi32>
+      %total = scf.for %i = %c0 to %c64 step %c1 iter_args(%sum = %zero) -> (i32) {{
+        %v = memref.load %a[%i] : {T}
+        %negative = arith.cmpi slt, %v, %zero : i32
+        %term = scf.if %negative -> (i32) {{
+          %q = arith.floordivsi %v, %divisor : i32
+          scf.yield %q : i32
+        }} else {{
+          %byte = arith.trunci %v : i32 to i8
+          %wide = arith.extsi %byte : i8 to i32
+          scf.yield %wide : i32
+        }}
+        %next = arith.addi %sum, %term : i32
+        memref.store %next, %b[%i] : {T}
+        scf.yield %next : i32
+      }}"""
+    buffer = '%rtp = aie.buffer(%core) {sym_name = "rtp"} : memref<2xi32>'
+    done = run(one_core(body, buffer), "aiex.npu.rtp_write(@rtp, 1, %n) : i32 " + THROUGH, scalar=3)
+    assert np.array_equal(done.y, np.where(X < 0, X // 3, X.astype(np.int8)).cumsum())
+
+
+def test_a_call_fits_integers_of_another_width_and_no_other_type(run):
+    device = one_core(
+        f"%k = arith.constant -5 : i32 func.call @add(%a, %b, %k) : ({T}, {T}, i32) -> ()",
+        f"func.func private @add({T}, {T}, i32)",
+    )
+    kernel = """extern "C" void add(int* a, int* b, short k) {
+      for (int i = 0; i < 64; ++i) b[i] = a[i] + k;
+    }"""
+    assert np.array_equal(run(device, kernel=kernel).y, X - 5)
+    done = run(device, kernel=kernel.replace("short", "float"), status=3)
+    assert "disagree on the type of parameter 3 of 'add'" in done.text
+    assert "'add' is not defined by the sources" in run(device, status=3).text
+
+
+def test_a_kernel_uses_the_cores_streams(run):
+    device = f"""{TILES} {SHIM}
+      aie.flow(%shim, DMA : 0, %core, Core : 0)
+      aie.flow(%core, Core : 0, %shim, DMA : 0)
+      func.func private @negate()
+      aie.core(%core) {{ func.call @negate() : () -> () aie.end }}"""
+    kernel = 'extern "C" void negate() { while (true) put_ms(-get_ss()); }'
+    assert np.array_equal(run(device, kernel=kernel).y, -X)
+
+
+def relay(receives, sends):
+    """The memory tile takes a buffer on channel 0, and sends it."""
+    return f"""{TILES} {SHIM}
+      aie.flow(%mem, DMA : 0, %shim, DMA : 0)
+      %buffer = aie.buffer(%mem) : {T}
+      %full = aie.lock(%mem) {{init = 0 : i32}}
+      aie.memtile_dma(%mem) {{
+        %0 = aie.dma(S2MM, 0) {{loop = false}} [{{
+          aie.dma_bd(%buffer : {T} {receives})
+          aie.use_lock(%full, Release, 1)
+        }}]
+        aie.dma_start(MM2S, 0, ^send, ^end)
+      ^send:
+        aie.use_lock(%full, AcquireGreaterEqual, 1)
+        aie.dma_bd(%buffer : {T} {sends})
+        aie.next_bd ^end
+      ^end:
+        aie.end
+      }}"""
+
+
+def test_a_memory_tile_pads(run):
+    pads = (
+        "<const_pad_before = 1, const_pad_after = 2>, <const_pad_before = 3, const_pad_after = 1>"
+    )
+    device = relay("", f"len = 64 sizes = [5, 4] strides = [8, 2] pad [{pads}]")
+    done = run(device + "aie.flow(%shim, DMA : 0, %mem, DMA : 0)")
+    assert np.array_equal(done.y, np.pad(X.reshape(8, 8)[:5, ::2], ((1, 2), (3, 1))).ravel())
+
+
+def test_packets_go_by_their_ids_and_may_keep_their_headers(run):
+    def flow(number, end, attributes=""):
+        return f"""aie.packet_flow({number}) {{
+          aie.packet_source<%shim, DMA : 0> aie.packet_dest<{end}, DMA : 0> }} {attributes}"""
+
+    def send(index, count, offset, number):
+        return copy(
+            "%x", "in", index, count, offset, f", packet = <pkt_id = {number}, pkt_type = 0>"
+        )
+
+    device = relay("", "") + flow(1, "%mem") + flow(2, "%core")
+    device += flow(3, "%mem", "{keep_pkt_header = true}")
+    done = run(device, send(2, 32, 32, 1) + send(3, 4, 0, 2) + send(4, 31, 0, 3) + RECEIVE)
+    header = 3 - 2**31  # With odd parity.
+    assert np.array_equal(done.y, np.r_[X[32:], header, X[:31]])
+    done = run(device, send(2, 64, 0, 9) + RECEIVE, status=1)
+    assert "waits to send packet 9, which no flow routes" in done.text
+
+
+def test_a_sequence_programs_a_tile_through_its_registers(run):
+    def write32(address, value):
+        return f"aiex.npu.write32 {{address = {address}, value = {value}, column = 0, row = 2}}\n"
+
+    device = f"""{TILES} {SHIM}
+      aie.flow(%shim, DMA : 0, %core, DMA : 0)
+      aie.flow(%core, DMA : 0, %shim, DMA : 0)
+      memref.global "private" @bd : memref<6xi32> = dense<[0x400040, 0, 0, 0, 0, 0x2000000]>"""
+    sequence = f"""
+      %bd = memref.get_global @bd : memref<6xi32>
+      aiex.npu.blockwrite(%bd) {{address = 0x21D000 : ui32}} : memref<6xi32>
+      {write32(0x1DE04, 1 << 31)}
+      aiex.npu.writebd {{column = 0, row = 0, bd_id = 0, buffer_length = 64, valid_bd = 1}}
+      aiex.npu.address_patch {{addr = 0x1D004, arg_idx = 0, arg_plus = 0}}
+      aiex.npu.push_queue(0, 0, MM2S : 0) {{bd_id = 0, repeat_count = 0, issue_token = false}}
+      aiex.npu.sync {{column = 0, row = 2, direction = 0, channel = 0, column_num = 1, row_num = 1}}
+      aiex.npu.maskwrite32 {{address = 0x200404, value = 0x1234, mask = 0xFF}}
+      aiex.npu.writebd {{column = 0, row = 2, bd_id = 1, buffer_offset = 1024, buffer_length = 64,
+        d0_size = 8, d0_stride = 7, valid_bd = 1, lock_acq_enable = 1,
+        lock_acq_id = 3, lock_acq_val = 127}}
+      {write32(0x1DE14, 1)} {write32(0x1F030, 1)} {write32(0x340D0, 1)} {RECEIVE}"""
+    expected = X.copy()
+    expected[1] = expected[1] & ~0xFF | 0x34
+    done = run(device, sequence)
+    assert np.array_equal(done.y, expected.reshape(8, 8).T.ravel())
+    assert "hardware trace setup is ignored" in done.json["notes"][0]
+    assert "register 0x32000 of compute tile" in run(device, write32(0x32000, 2), status=3).text
+
+
+def test_a_sequence_loops_over_tasks_with_a_scalar_argument(run):
+    device = f"""{TILES}
+      aie.objectfifo @in(%shim, {{%mem}}, 2 : i32) : !aie.objectfifo<memref<16xi32>>
+      aie.objectfifo @out(%mem, {{%shim}}, 2 : i32) : !aie.objectfifo<memref<16xi32>>
+      aie.objectfifo.link [@in] -> [@out] ([] [])"""
+    sequence = f"""{copy("%y", "out", 9)}
+      %c0 = arith.constant 0 : i32
+      %c48 = arith.constant 48 : i32
+      %c64 = arith.constant 64 : i32
+      scf.for %i = %c0 to %c64 step %n : i32 {{
+        %from = arith.subi %c48, %i : i32
+        %task = aiex.dma_configure_task_for @in {{
+          aie.dma_bd(%x : {T} offset = %from len = 8 sizes = [2, 1, 1, 8] strides = [8, 0, 0, 1])
+          aie.end
+        }} {{issue_token = true, repeat_count = 1 : i32}}
+        aiex.dma_start_task(%task)
+        aiex.dma_await_task(%task)
+      }}
+      aiex.npu.dma_wait {{symbol = @out}}"""
+    assert np.array_equal(run(device, sequence, scalar=16).y, X.reshape(4, 16)[::-1].ravel())
+    hasty = sequence.replace("aiex.dma_await_task", "aiex.dma_free_task")
+    assert run(device, hasty, scalar=16).json["findings"][0]["id"] == "descriptor-in-use"
