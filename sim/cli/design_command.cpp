@@ -8,7 +8,6 @@
 #include "sim/design/report.hpp"
 #include "sim/errors.hpp"
 #include "sim/report/json.hpp"
-#include "sim/report/text.hpp"
 #include "sim/run/argument_text.hpp"
 
 namespace tilesim::cli {
@@ -50,6 +49,7 @@ ParsedArgument parse_design_argument(std::string text, const DesignParameter& wa
 }
 
 ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
+  const FindingPolicy policy = flags.policy.added_to();
   const ArrayDesign design(design_request(flags));
   DesignRun settings{.records_timeline = flags.riscv.trace.has_value(), .output = &outputs.text()};
   if (flags.max_cycles)
@@ -68,13 +68,14 @@ ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
   }
   check_writable(to_write);
 
-  const DesignResult result = design.run(settings);
+  DesignResult result = design.run(settings);
+  policy.apply(result.findings, result.stopped);
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(result));
   if (settings.records_timeline) write_output(flags.riscv.trace, report::timeline(result));
   std::cerr << result.warnings;
   for (const std::string& note : result.notes) std::cerr << note << '\n';
-  for (const Finding& finding : result.findings) std::cerr << report::to_text(finding);
+  print_findings(result.findings);
   outputs.text() << report::summary(result);
   return result.error_count() == 0 ? all_well : found_errors;
 }

@@ -56,7 +56,8 @@ class Parser {
     for (unsigned count = 0; token(at).kind == Kind::value && count < max_results; ++count) {
       at += is_mark(at + 1, ":") ? 3 : 1;
       if (is_mark(at, "=")) return names_op(at + 1);
-      if (!is_mark(at++, ",") || token(at).kind != Kind::value) return false;
+      if (!is_mark(at, ",") || token(at + 1).kind != Kind::value) return false;
+      ++at;
     }
     return names_op(at);
   }

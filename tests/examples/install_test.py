@@ -33,6 +33,8 @@ def test_the_command_uses_its_own_files(prefix):
     assert output_of(tilesim, "run", *kernel).startswith("installed 1 2 3 4")
     program = [traps / "subtraction_order.c", "--target", "rv32-ame", "--tile", "4", "-DREPAIR"]
     assert output_of(tilesim, "run", *program) == "2\n"
+    design = [traps / "unacquired_buffer.mlir", "--device", "repair", "--arg", "in:zeros"]
+    assert output_of(tilesim, "run", *design).endswith("no findings\n")
     assert str(traps) in output_of(tilesim, "explain", "libcall")
 
 
