@@ -74,10 +74,13 @@ std::string to_text(const Finding& finding, bool in_colour) {
       severity == Severity::error ? fmt::terminal_color::red : fmt::terminal_color::magenta;
   const fmt::text_style style = in_colour ? fmt::emphasis::bold | fg(colour) : fmt::text_style();
   const std::string times = finding.count == 1 ? "" : fmt::format(" ({} times)", finding.count);
-  return fmt::format("{}: {}: {}{} [{}]\n{}      = {}\n      = see tilesim explain {}\n",
+  const std::string_view message = finding.message;
+  const std::string_view headline = message.substr(0, message.find('\n'));
+  return fmt::format("{}: {}: {}{} [{}]{}\n{}      = {}\n      = see tilesim explain {}\n",
                      finding.place.line == 0 ? finding.place.file : to_string(finding.place),
-                     fmt::format(style, "{}", name(severity)), finding.message, times,
-                     finding.trap.id, quote(finding.place), finding.trap.advice, finding.trap.id);
+                     fmt::format(style, "{}", name(severity)), headline, times, finding.trap.id,
+                     message.substr(headline.size()), quote(finding.place), finding.trap.advice,
+                     finding.trap.id);
 }
 
 std::string summary(const Kernel& kernel, const RunResult& result) {
