@@ -97,7 +97,7 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
   flag("--dump", "SYMBOL[:FILE]", flags.dumps,
        "Print or save it after; takes ,bytes=N and ,type=T");
   flag("--files", "DIR", flags.files, "Let semihosting reach the files in this folder");
-  flag("--trace", "FILE", flags.trace, "Write each instruction, or a design's timeline");
+  flag("--trace", "FILE", flags.trace, "Write each instruction, or on AIE a timeline");
   flag("--trace-limit", "N", flags.trace_limit, "Cut the trace after this many lines (1e7)");
   flag("--save-elf", "FILE", flags.save_elf, "Write the program that is run");
   flag("--save-config", "FILE", flags.save_config, "Write the machine, with every key");
@@ -106,8 +106,8 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
 }
 
 void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
-  const std::set<std::string> common{"sources",      "--target", "-D",      "-I",
-                                     "--max-cycles", "--json",   "--allow", "--werror"};
+  const std::set<std::string> common{"sources", "--target", "-D",       "-I",     "--max-cycles",
+                                     "--json",  "--allow",  "--werror", "--trace"};
   for (const CLI::Option* option : command.parse_order()) {
     if (option->get_group() == design_group)
       throw BadRequest(option->get_name() + " is for a .mlir design");

@@ -7,6 +7,7 @@
 #include "sim/errors.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/timeline.hpp"
 #include "sim/run/argument_text.hpp"
 
 namespace tilesim::cli {
@@ -63,7 +64,7 @@ Kernel build(const RunFlags& flags) {
 ExitStatus run_command(const RunFlags& flags) {
   if (is_design(flags.build)) return run_design(flags);
   if (is_for_riscv(flags.build)) return run_riscv(flags);
-  const Outputs outputs({flags.json});
+  const Outputs outputs({flags.json, flags.riscv.trace});
   std::ostream& output = outputs.text();
   RunRequest request = core_settings(flags);
   request.output = &output;
@@ -80,6 +81,7 @@ ExitStatus run_command(const RunFlags& flags) {
   policy.apply(result.findings, result.stopped, kernel.files());
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(kernel, result));
+  if (flags.riscv.trace) write_output(flags.riscv.trace, report::timeline(kernel, result));
   print_findings(result.findings);
   output << report::summary(kernel, result);
   return result.error_count() == 0 ? all_well : found_errors;

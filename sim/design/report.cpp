@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/report/json_parts.hpp"
+#include "sim/report/timeline.hpp"
 #include "sim/report/wording.hpp"
 
 namespace tilesim::report {
@@ -85,26 +86,16 @@ std::string to_json(const DesignResult& result) {
 }
 
 std::string timeline(const DesignResult& result) {
-  std::string events;
-  unsigned track = 0;
+  Timeline timeline;
   for (const auto* actors : {&result.cores, &result.channels}) {
     for (const Actor& actor : *actors) {
-      const Json title{{"name", "thread_name"},
-                       {"ph", "M"},
-                       {"pid", 1},
-                       {"tid", ++track},
-                       {"args", {{"name", actor.name}}}};
-      events += (events.empty() ? "" : ",\n") +
-                title.dump(-1, ' ', false, Json::error_handler_t::replace);
+      timeline.add_track(actor.name);
       for (const auto& [state, begin, end] : actor.activity.spans) {
-        if (state == State::idle) continue;
-        events += fmt::format(
-            ",\n{{\"name\":\"{}\",\"ph\":\"X\",\"pid\":1,\"tid\":{},\"ts\":{},\"dur\":{}}}",
-            name_of(state), track, begin, end - begin);
+        if (state != State::idle) timeline.add_span(name_of(state), begin, end - begin);
       }
     }
   }
-  return "{\"traceEvents\":[\n" + events + "\n]}\n";
+  return timeline.text();
 }
 
 }  // namespace tilesim::report

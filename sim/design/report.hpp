@@ -7,7 +7,7 @@ namespace tilesim::report {
 std::string summary(const DesignResult& result);
 std::string to_json(const DesignResult& result);
 
-/// In Chrome's trace event format, which Perfetto opens. A microsecond stands for a cycle.
+/// A track for each core and channel.
 std::string timeline(const DesignResult& result);
 
 }  // namespace tilesim::report

@@ -186,6 +186,7 @@ class Interpreter {
     if (op.name.ends_with("_for")) {
       port = shim_channel(terms.first(Kind::symbol));
     } else {
+      if (terms.inside("(").has("<")) refuse(op.place, "a packet header on a whole task");
       const auto operands = terms.inside("(").items(3);
       port = read_channel(design_.tiles[scope_.index(operands[0][0], Value::Kind::tile)],
                           operands[1][0], operands[2][0]);

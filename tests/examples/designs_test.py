@@ -138,3 +138,13 @@ def test_what_cannot_run_is_turned_down_by_name(run, old, new, status, message):
     done = run("transpose", numbers(4, 32, 64), edits=[(old, new)])
     assert (done.returncode, message in done.text) == (status, True), done.text
     assert not Path("y.npy").exists()
+
+
+def test_a_kernel_alone_has_a_timeline_of_its_calls(tilesim, tmp_path):
+    step = ["--arg", "in:zeros:512", "--arg", "inout:zeros:512:" + str(tmp_path / "y.npy")]
+    kernel = [DESIGNS / "ping_pong.cc", "--target", "npu2", "--entry", "triple", *step]
+    done = tilesim("run", *kernel, "--calls", 2, "--trace", tmp_path / "t.json")
+    first, second = done.json["cycles"]
+    events = json.loads((tmp_path / "t.json").read_text())["traceEvents"][1:]
+    spans = [(event["name"], event["ts"], event["dur"]) for event in events]
+    assert spans == [("triple", 0, first), ("triple", first, second)]

@@ -88,6 +88,102 @@ def test_a_body_carries_values_and_chooses_with_a_runtime_parameter(run):
     assert np.array_equal(done.y, np.where(X < 0, X // 3, X.astype(np.int8)).cumsum())
 
 
+def test_a_body_branches_switches_and_takes_views(run):
+    body = f"""
+      %c2 = arith.constant 2 : index
+      %c8 = arith.constant 8 : index
+      memref.copy %a, %b : {T} to {T}
+      %square = memref.reinterpret_cast %b to offset: [0], sizes: [8, 8], strides: [8, 1]
+        : {T} to memref<8x8xi32>
+      %end:2 = scf.while (%i = %c0, %j = %c1) : (index, index) -> (index, index) {{
+        %more = arith.cmpi ult, %j, %c8 : index
+        scf.condition(%more) %i, %j : index, index
+      }} do {{
+      ^bb0(%p: index, %q: index):
+        %sum = arith.addi %p, %q : index
+        scf.yield %q, %sum : index, index
+      }}
+      %column = memref.subview %square[0, %end#0] [8, 1] [1, 1]
+        : memref<8x8xi32> to memref<8xi32, strided<[8], offset: ?>>
+      cf.br ^row(%c0 : index)
+    ^row(%r: index):
+      %old = memref.load %column[%r] : memref<8xi32, strided<[8], offset: ?>>
+      %new = scf.index_switch %r -> i32
+      case 2 {{
+        %half = arith.constant 5.000000e-01 : f32
+        %real = arith.sitofp %old : i32 to f32
+        %halved = arith.mulf %real, %half : f32
+        %whole = arith.fptosi %halved : f32 to i32
+        scf.yield %whole : i32
+      }} default {{
+        %number = arith.index_cast %r : index to i32
+        %shifted = arith.shrui %old, %number : i32
+        scf.yield %shifted : i32
+      }}
+      memref.store %new, %column[%r] : memref<8xi32, strided<[8], offset: ?>>
+      %next = arith.addi %r, %c1 : index
+      %again = arith.cmpi ne, %next, %c8 : index
+      cf.cond_br %again, ^row(%next : index), ^done
+    ^done:"""
+    expected = X.reshape(8, 8).copy()
+    column = expected[:, 5].copy()  # The last Fibonacci number below 8.
+    expected[:, 5] = (column.view(np.uint32) >> np.arange(8, dtype=np.uint32)).view(np.int32)
+    expected[2, 5] = int(column[2] / 2)
+    assert np.array_equal(run(one_core(body)).y, expected.ravel())
+
+
+def test_an_acquire_counts_the_objects_that_are_already_held(run):
+    piece = "memref<1xi32>"
+    view = f"!aie.objectfifosubview<{piece}>"
+    device = f"""{TILES}
+      aie.objectfifo @in(%shim, {{%core}}, 2 : i32) : !aie.objectfifo<{piece}>
+      aie.objectfifo @out(%core, {{%shim}}, 1 : i32) : !aie.objectfifo<{T}>
+      aie.core(%core) {{
+        %room = aie.objectfifo.acquire @out(Produce, 1) : !aie.objectfifosubview<{T}>
+        %y = aie.objectfifo.subview.access %room[0] : !aie.objectfifosubview<{T}> -> {T}
+        affine.for %i = 0 to 63 {{
+          %window = aie.objectfifo.acquire @in(Consume, 2) : {view}
+          %older = aie.objectfifo.subview.access %window[0] : {view} -> {piece}
+          %newer = aie.objectfifo.subview.access %window[1] : {view} -> {piece}
+          %a = affine.load %older[0] : {piece}
+          %b = affine.load %newer[0] : {piece}
+          %square = arith.muli %a, %a : i32
+          %c = arith.subi %square, %b : i32
+          affine.store %c, %y[%i] : {T}
+          aie.objectfifo.release @in(Consume, 1)
+        }}
+        aie.objectfifo.release @out(Produce, 1)
+        aie.end
+      }}"""
+    assert np.array_equal(run(device).y[:63], X[:-1] ** 2 - X[1:])
+
+
+def test_a_core_that_skips_the_lock_of_its_own_descriptor_is_warned(run):
+    def device(acquire):
+        return f"""{TILES} {SHIM}
+          aie.flow(%core, DMA : 0, %shim, DMA : 0)
+          %buffer = aie.buffer(%core) {{sym_name = "result"}} : {T} = dense<9>
+          %empty = aie.lock(%core) {{init = 1 : i32}}
+          %full = aie.lock(%core)
+          aie.mem(%core) {{ aie.dma(MM2S, 0) [{{
+            aie.use_lock(%full, AcquireGreaterEqual, 1)
+            aie.dma_bd(%buffer : {T})
+            aie.use_lock(%empty, Release, 1)
+          }}] }}
+          aie.core(%core) {{
+            {acquire}
+            %c = arith.constant 4 : i32
+            affine.store %c, %buffer[0] : {T}
+            aie.use_lock(%full, Release, 1)
+          }}"""
+
+    done = run(device("aie.use_lock(%empty, AcquireGreaterEqual, 1)"), RECEIVE)
+    assert (list(done.y), done.json["findings"]) == ([4] + [9] * 63, [])
+    assert "of 'result'), which the core has not acquired" in run(device(""), RECEIVE).text
+    overflow = device("aie.use_lock(%empty, Release, 63)")
+    assert "took lock 0 of tile (0, 2) to 64" in run(overflow, RECEIVE, status=1).text
+
+
 def test_a_call_fits_integers_of_another_width_and_no_other_type(run):
     device = one_core(
         f"%k = arith.constant -5 : i32 func.call @add(%a, %b, %k) : ({T}, {T}, i32) -> ()",

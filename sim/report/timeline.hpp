@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "sim/run/run.hpp"
+
+namespace tilesim::report {
+
+/// Chrome's trace event format, which Perfetto opens. A microsecond stands for a cycle.
+class Timeline {
+ public:
+  void add_track(const std::string& name);
+  /// To the latest track.
+  void add_span(const std::string& name, std::uint64_t begin, std::uint64_t cycles);
+
+  [[nodiscard]] std::string text() const { return "{\"traceEvents\":[\n" + events_ + "\n]}\n"; }
+
+ private:
+  std::string events_;
+  unsigned tracks_ = 0;
+};
+
+/// The timed part of each call, laid end to end.
+std::string timeline(const Kernel& kernel, const RunResult& result);
+
+}  // namespace tilesim::report
