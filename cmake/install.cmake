@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 # resources.cpp finds these from wherever the program is.
 set_target_properties(tilesim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tilesim COMPONENT runtime)
-foreach(folder isa/aie/include isa/ame/include ame_ops/include sim/check/host
+foreach(folder isa/aie/include isa/ame/include ame_ops/include sim/check/host sim/html/page
                sim/compile/riscv_runtime docs/lessons examples/traps)
   install(DIRECTORY ${folder}/ DESTINATION share/tilesim/${folder} COMPONENT runtime
           PATTERN CMakeLists.txt EXCLUDE PATTERN *.npy EXCLUDE)

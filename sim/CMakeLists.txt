@@ -22,7 +22,7 @@ set_source_files_properties(data/resources.cpp PROPERTIES COMPILE_DEFINITIONS
 
 file(GLOB sources CONFIGURE_DEPENDS
   compile/*.cpp data/*.cpp execute/*.cpp operators/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp
-  check/*.cpp design/*.cpp riscv/*.cpp)
+  check/*.cpp design/*.cpp html/*.cpp riscv/*.cpp)
 add_library(tilesim_sim ${sources})
 target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tilesim_sim

@@ -5,6 +5,7 @@
 
 #include "isa/ame/unit.hpp"
 #include "isa/riscv/hart.hpp"
+#include "models/ame/timeline.hpp"
 
 namespace tilesim::models::ame {
 
@@ -37,6 +38,7 @@ struct Job {
   std::optional<std::uint64_t> stop_address = {};
   std::optional<std::uint64_t> watched_address = {};
   bool reports_steps = false;
+  Timeline* timeline = nullptr;  ///< Is filled in, by a run with timing.
 };
 
 enum class Stop { by_host, at_address, at_cycle_limit };

@@ -46,6 +46,7 @@ MatrixUnit::Span MatrixUnit::move_data(const Work& work, std::uint64_t ready) {
   const unsigned joined = work.stride == work.segment_bytes ? work.segments : 1;
   const std::uint64_t finished = transfer(data_socket, request_, start, work.address,
                                           work.segments / joined, work.segment_bytes * joined);
+  if (timeline_ != nullptr) timeline_->transfers.add(start, finished);
   return {finished, finished};
 }
 
@@ -65,6 +66,7 @@ MatrixUnit::Span MatrixUnit::multiply(const Work& work, std::uint64_t arrival,
   busy_cycles_ += cycles;
   multiplied_bits_ += static_cast<double>(work.macs * work.element_bits);
   array_free_ = start + cycles;
+  if (timeline_ != nullptr) timeline_->array.add(start, array_free_);
   return {array_free_, array_free_ + timing_.array_latency};
 }
 
@@ -72,8 +74,9 @@ MatrixUnit::Span MatrixUnit::use_lanes(const Work& work, std::uint64_t ready) {
   // Setting a datatype clears its register at a stroke.
   const std::uint64_t bits = work.kind == Kind::datatype ? 0 : work.elements * work.element_bits;
   const std::uint64_t passes = std::max<std::uint64_t>(divide_up(bits, timing_.lane_bits), 1);
-  lanes_free_ =
-      std::max(ready, lanes_free_) + passes * (work.kind == Kind::math ? timing_.math_slowdown : 1);
+  const std::uint64_t start = std::max(ready, lanes_free_);
+  lanes_free_ = start + passes * (work.kind == Kind::math ? timing_.math_slowdown : 1);
+  if (timeline_ != nullptr) timeline_->lanes.add(start, lanes_free_);
   return {lanes_free_, lanes_free_ + timing_.lane_latency};
 }
 

@@ -7,6 +7,7 @@
 
 #include "models/ame/scoreboard.hpp"
 #include "models/ame/statistics.hpp"
+#include "models/ame/timeline.hpp"
 #include "models/ame/timing.hpp"
 #include "models/ame/transaction.hpp"
 
@@ -20,6 +21,9 @@ class MatrixUnit : public sc_core::sc_module {
   tlm_utils::simple_initiator_socket<MatrixUnit> data_socket{"data_socket"};
 
   MatrixUnit(const sc_core::sc_module_name& name, const Timing::Matrix& timing, unsigned tile);
+
+  /// Null records nothing.
+  void record_in(Timeline* timeline) { timeline_ = timeline; }
 
   /// Adds the array's figures to those of a run that has its cycles.
   void report(Statistics& statistics) const;
@@ -45,6 +49,7 @@ class MatrixUnit : public sc_core::sc_module {
   std::uint64_t path_free_ = 0, array_free_ = 0, lanes_free_ = 0;
   tlm::tlm_generic_payload request_;
 
+  Timeline* timeline_ = nullptr;
   ArrayStalls stalls_;
   std::uint64_t busy_cycles_ = 0;
   double multiplied_bits_ = 0;

@@ -19,6 +19,7 @@ Stop run_on_platform(const Job& job, const Timing& timing, Statistics& statistic
   unit.data_socket.bind(bus.matrix_socket);
   bus.memory_socket.bind(memory.socket);
 
+  unit.record_in(job.timeline);
   simulation.run();
   unit.report(statistics);
   statistics.bus_busy_cycles = bus.busy_cycles();

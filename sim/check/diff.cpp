@@ -41,7 +41,7 @@ std::vector<Difference> differences(const Bench& bench, const Trial& trial, cons
         found.emplace_back(trial, operand.spec.name, operand.type,
                            operand.values_in(operand.valid()), count, stats.max_ulp, stats.max_abs);
 
-    std::vector<std::size_t> places;
+    std::vector<std::size_t>& places = difference.places;
     for (std::size_t index = 0; index < now.size(); ++index) {
       const Value a = now[index], b = before[index];
       if (std::signbit(a) == std::signbit(b) && (a == b || (std::isnan(a) && std::isnan(b))))

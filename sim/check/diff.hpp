@@ -15,6 +15,7 @@ struct Difference {
   double max_abs;
   std::vector<WordPair> first = {};  ///< `got` is the current arm's.
   std::string pattern = {};
+  std::vector<std::size_t> places = {};  ///< Of all the values that differ.
 };
 
 std::vector<Difference> differences(const Bench& bench, const Trial& trial, const Attempt& base,

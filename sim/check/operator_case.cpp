@@ -82,6 +82,7 @@ void compare_words(const Words& base, const Words& current, Difference differenc
   Values before, now;
   for (std::size_t at = 0; at < current.size(); ++at) {
     if (base[at] == current[at]) continue;
+    difference.places.push_back(at);
     before.push_back(value_of(base[at], difference.type));
     now.push_back(value_of(current[at], difference.type));
     if (now.size() <= words_listed) difference.first.push_back({at, now.back(), before.back()});

@@ -38,6 +38,7 @@ class AieSubject final : public Subject {
   [[nodiscard]] RunResult run(const RunRequest& request) const override {
     return tilesim::run(kernel_, request);
   }
+  [[nodiscard]] const Kernel* aie_kernel() const override { return &kernel_; }
 
  private:
   Kernel kernel_;

@@ -18,6 +18,8 @@ class Subject {
   [[nodiscard]] virtual std::span<const Signature> entries() const = 0;
   [[nodiscard]] virtual std::string warnings() const = 0;
   [[nodiscard]] virtual RunResult run(const RunRequest& request) const = 0;
+  /// Null for any other machine.
+  [[nodiscard]] virtual const Kernel* aie_kernel() const { return nullptr; }
 };
 
 /// Each of these throws BadRequest or CannotBuild.

@@ -8,9 +8,11 @@
 
 #include "sim/check/json.hpp"
 #include "sim/check/junit.hpp"
+#include "sim/check/page_view.hpp"
 #include "sim/check/side_by_side.hpp"
 #include "sim/check/text.hpp"
 #include "sim/errors.hpp"
+#include "sim/html/page.hpp"
 #include "sim/report/text.hpp"
 #include "sim/report/wording.hpp"
 
@@ -56,7 +58,7 @@ Json warnings_of(const CaseResult& result) {
 
 // What the cases of one command came to.
 struct Tally {
-  Json cases = Json::array();
+  Json cases = Json::array(), views = Json::array();
   std::vector<JunitCase> junit;
   std::vector<Coverage> coverage;
   std::size_t failed = 0;
@@ -65,10 +67,18 @@ struct Tally {
   [[nodiscard]] SuiteReport report(const Json& json) const {
     return {failed == 0, all_built, report::dump(json)};
   }
+
+  [[nodiscard]] std::string page(const char* kind, const std::vector<Case>& all,
+                                 const std::string& json) const {
+    std::vector<std::string> sources;
+    for (const Case& one : all)
+      sources.insert(sources.end(), one.sources.begin(), one.sources.end());
+    return html::page({{"kind", kind}, {"report", Json::parse(json)}, {"views", views}}, sources);
+  }
 };
 
-// `examine` gives a case's "json", "text", "warnings" and "lines". One that does not compile fails
-// alone.
+// `examine` gives a case's "json", "text", "warnings", "lines" and "view". One that does not
+// compile fails alone.
 Tally run_cases(const std::vector<Case>& cases, const SuiteOptions& options,
                 const std::function<Json(std::size_t)>& examine) {
   const auto work = [&](std::size_t index) {
@@ -92,6 +102,7 @@ Tally run_cases(const std::vector<Case>& cases, const SuiteOptions& options,
   side_by_side(cases.size(), options.jobs, work, [&](std::size_t index, const Json& done) {
     const Json& json = tally.cases.emplace_back(done["json"]);
     const bool ok = json["ok"], built = !json.contains("error");
+    tally.views.push_back(done.value("view", Json()));
     tally.failed += !ok;
     tally.all_built &= built;
     tally.junit.push_back(
@@ -108,7 +119,8 @@ Tally run_checks(const std::vector<Case>& cases, const SuiteOptions& options, Wo
     return {{"json", to_json(cases[index], result)},
             {"text", to_text(cases[index], result)},
             {"warnings", warnings_of(result)},
-            {"lines", result.coverage.lines}};
+            {"lines", result.coverage.lines},
+            {"view", options.writes_page ? page_view(cases[index], result, workshop) : Json()}};
   });
 }
 
@@ -131,6 +143,7 @@ SuiteReport check(const std::vector<Case>& cases, const SuiteOptions& options) {
                                      {"cases", tally.cases},
                                      {"unreached", unreached_json(all)}});
   report.junit = to_junit(tally.junit);
+  if (options.writes_page) report.html = tally.page("check", cases, report.json);
   return report;
 }
 
@@ -145,7 +158,8 @@ SuiteReport diff(const std::vector<Case>& cases, const std::filesystem::path& ba
     return {{"json", to_json(cases[index], result)},
             {"text", to_text(cases[index], result)},
             {"warnings", warnings_of(result.current)},
-            {"lines", Json::array()}};
+            {"lines", Json::array()},
+            {"view", options.writes_page ? page_view(cases[index], result, workshop) : Json()}};
   });
 
   const auto count = [&](const char* key) {
@@ -171,6 +185,7 @@ SuiteReport diff(const std::vector<Case>& cases, const std::filesystem::path& ba
                                      {"warning", warning.empty() ? Json() : Json(warning)},
                                      {"cases", tally.cases}});
   report.performance_rows = report::dump(performance_rows(tally.cases));
+  if (options.writes_page) report.html = tally.page("diff", cases, report.json);
   return report;
 }
 

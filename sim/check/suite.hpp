@@ -11,6 +11,7 @@ struct SuiteOptions {
   Sampling sampling = {};
   unsigned jobs = 1;             ///< More than one forks, so the caller must have no other threads.
   std::ostream* text = nullptr;  ///< Gets each case as it ends, and then a summary.
+  bool writes_page = false;
 };
 
 struct SuiteReport {
@@ -19,6 +20,7 @@ struct SuiteReport {
   std::string json = {};
   std::string junit = {};             ///< From `check`.
   std::string performance_rows = {};  ///< From `diff`.
+  std::string html = {};              ///< From either, with `writes_page`.
 };
 
 SuiteReport check(const std::vector<Case>& cases, const SuiteOptions& options);

@@ -25,6 +25,7 @@ std::vector<check::Case> load_cases(const ContractFlags& flags) {
 
 check::SuiteOptions options_of(const ContractFlags& flags, const Outputs& outputs) {
   check::SuiteOptions options{.jobs = std::thread::hardware_concurrency(), .text = &outputs.text()};
+  options.writes_page = flags.html.has_value();
   if (flags.jobs) options.jobs = parse_count(*flags.jobs, "-j", most_jobs);
   options.sampling.first_seed = parse_count(flags.seed.value_or("0"), "--seed", UINT64_MAX);
   options.sampling.seeds = parse_count(flags.seeds.value_or("1"), "--seeds", most_seeds);
@@ -37,9 +38,10 @@ check::SuiteOptions options_of(const ContractFlags& flags, const Outputs& output
 
 template <class Command>
 ExitStatus run_suite(const ContractFlags& flags, const Command& command) {
-  const Outputs outputs({flags.json, flags.junit, flags.performance_rows});
+  const Outputs outputs({flags.json, flags.junit, flags.performance_rows, flags.html});
   const check::SuiteReport report = command(load_cases(flags), options_of(flags, outputs));
   write_output(flags.json, report.json);
+  write_output(flags.html, report.html);
   write_output(flags.junit, report.junit);
   write_output(flags.performance_rows, report.performance_rows);
   return !report.all_built ? cannot_build : report.ok ? all_well : found_errors;

@@ -8,6 +8,7 @@ namespace tilesim::cli {
 struct ContractFlags {
   std::vector<std::string> contracts, data;
   std::optional<std::string> selection, aie_api, jobs, seed, seeds, json, junit, performance_rows;
+  std::optional<std::string> html;
   std::string baseline;
   PolicyFlags policy;
 };

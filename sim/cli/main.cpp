@@ -53,6 +53,8 @@ constexpr const char* mutate_footer = R"(Example:
 
 Exit status: 0 the contract caught every fault, 1 it missed one, 2 bad request, 3 cannot be built.)";
 
+constexpr const char* html_help = "Write the report as one page for a browser";
+
 template <class Value>
 CLI::Option* add_flag(CLI::App& command, const char* name, const char* value, Value& into,
                       const char* help) {
@@ -106,8 +108,7 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
 }
 
 void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
-  const std::set<std::string> common{"sources", "--target", "-D",       "-I",     "--max-cycles",
-                                     "--json",  "--allow",  "--werror", "--trace"};
+  const std::set<std::string> common{"sources", "--target", "-D", "-I", "--max-cycles", "--json", "--html", "--trace", "--allow", "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
     if (option->get_group() == design_group)
       throw BadRequest(option->get_name() + " is for a .mlir design");
@@ -152,6 +153,7 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--saturation", "MODE", flags.saturation, "none, saturate or symmetric (none)");
   flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  flag("--html", "FILE", flags.html, html_help);
   add_policy_flags(command, flags.policy);
   flag("--device", "NAME", flags.device, "The aie.device to run, if there are several")
       ->group(design_group);
@@ -221,6 +223,8 @@ void add_contract_commands(CLI::App& app, ContractFlags& flags) {
   add_flag(diff, "--baseline-sources", "DIR", flags.baseline, "Stands in for the contract's folder")
       ->required();
   add_flag(diff, "--perf-out", "FILE", flags.performance_rows, "Write mlir-aie's performance rows");
+  for (CLI::App* command : {&check, &diff})
+    add_flag(*command, "--html", "FILE", flags.html, html_help);
   add_contract_command(app, "mutate", "Break a kernel on purpose, to prove its contract",
                        mutate_footer, flags);
 }

@@ -7,7 +7,7 @@
 #include "sim/cli/symbol_data.hpp"
 #include "sim/compile/riscv_build.hpp"
 #include "sim/data/files.hpp"
-#include "sim/report/json.hpp"
+#include "sim/html/run_pages.hpp"
 #include "sim/riscv/adapter.hpp"
 #include "sim/riscv/report.hpp"
 #include "sim/riscv/targets.hpp"
@@ -68,7 +68,7 @@ RiscvProgram build(const RunFlags& flags, const RiscvConfig& config,
     std::cerr << built.warnings;
     return {std::move(built.elf), request.sources.front().path.string()};
   } catch (const CannotBuild& error) {
-    write_output(flags.json, report::failure_json(error.what()));
+    report_failure(flags, error.what());
     throw;
   }
 }
@@ -115,7 +115,7 @@ bool is_for_riscv(const BuildFlags& flags) {
 ExitStatus run_riscv(const RunFlags& flags) {
   const RiscvFlags& own = flags.riscv;
   SymbolData data(own.loads, own.dumps);
-  std::vector names{flags.json, own.trace, own.save_elf, own.save_config};
+  std::vector names{flags.json, flags.html, own.trace, own.save_elf, own.save_config};
   for (const std::string& file : data.output_files()) names.emplace_back(file);
   const Outputs outputs(names);
   const RiscvConfig config = read_config(own);
@@ -138,10 +138,14 @@ ExitStatus run_riscv(const RunFlags& flags) {
   TraceFile trace(own.trace, options);
   write_output(own.save_elf, program.elf());
   write_output(own.save_config, to_toml(config));
+  RiscvRecording recording;
+  if (flags.html && options.timing) options.recording = &recording;
   RiscvResult result = machine.run(options);
   policy.apply(result.findings, !result.ok());
   const report::Dumps dumps = data.collect();
-  write_output(flags.json, report::to_json(program, config, result, dumps));
+  const std::string json = report::to_json(program, config, result, dumps);
+  write_output(flags.json, json);
+  if (flags.html) write_output(flags.html, html::riscv_page(json, program, options.recording));
   outputs.text() << report::to_text(dumps);
   print_findings(result.findings);
   std::cerr << report::summary(program, config, result);

@@ -5,6 +5,7 @@
 #include "sim/cli/design_command.hpp"
 #include "sim/data/files.hpp"
 #include "sim/errors.hpp"
+#include "sim/html/run_pages.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/text.hpp"
 #include "sim/report/timeline.hpp"
@@ -54,17 +55,22 @@ Kernel build(const RunFlags& flags) {
   try {
     return Kernel(request);
   } catch (const CannotBuild& error) {
-    write_output(flags.json, report::failure_json(error.what()));
+    report_failure(flags, error.what());
     throw;
   }
 }
 
 }  // namespace
 
+void report_failure(const RunFlags& flags, const std::string& message) {
+  write_output(flags.json, report::failure_json(message));
+  if (flags.html) write_output(flags.html, html::failure_page(message));
+}
+
 ExitStatus run_command(const RunFlags& flags) {
   if (is_design(flags.build)) return run_design(flags);
   if (is_for_riscv(flags.build)) return run_riscv(flags);
-  const Outputs outputs({flags.json, flags.riscv.trace});
+  const Outputs outputs({flags.json, flags.html, flags.riscv.trace});
   std::ostream& output = outputs.text();
   RunRequest request = core_settings(flags);
   request.output = &output;
@@ -82,6 +88,7 @@ ExitStatus run_command(const RunFlags& flags) {
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(kernel, result));
   if (flags.riscv.trace) write_output(flags.riscv.trace, report::timeline(kernel, result));
+  if (flags.html) write_output(flags.html, html::kernel_page(kernel, request, result));
   print_findings(result.findings);
   output << report::summary(kernel, result);
   return result.error_count() == 0 ? all_well : found_errors;

@@ -10,11 +10,14 @@ struct RunFlags {
   BuildFlags build;
   std::vector<std::string> later_entries;
   std::vector<std::vector<std::string>> arguments{1};  ///< Of the entry, and of each later one.
-  std::optional<std::string> calls, seed, rounding, saturation, max_cycles, json;
+  std::optional<std::string> calls, seed, rounding, saturation, max_cycles, json, html;
   PolicyFlags policy;
   std::string device, sequence;  ///< Of a design.
   RiscvFlags riscv;
 };
+
+/// Writes the reports of a run whose sources could not be built.
+void report_failure(const RunFlags& flags, const std::string& message);
 
 ExitStatus run_command(const RunFlags& flags);
 

@@ -95,15 +95,17 @@ RiscvResult RiscvMachine::run(const RiscvRunOptions& options) {
   State& state = *state_;
   RiscvResult result;
   Monitor monitor(state.program, state.config, state.hart, state.ram, state.files, options, result);
-  const models::ame::Job job{.hart = state.hart,
-                             .unit = state.unit,
-                             .ram = state.ram,
-                             .host = monitor,
-                             .first_cycle = state.environment.cycle(),
-                             .max_cycles = options.max_cycles,
-                             .stop_address = options.stop_address,
-                             .watched_address = monitor.tohost(),
-                             .reports_steps = options.trace != nullptr};
+  const models::ame::Job job{
+      .hart = state.hart,
+      .unit = state.unit,
+      .ram = state.ram,
+      .host = monitor,
+      .first_cycle = state.environment.cycle(),
+      .max_cycles = options.max_cycles,
+      .stop_address = options.stop_address,
+      .watched_address = monitor.tohost(),
+      .reports_steps = options.trace != nullptr || options.recording != nullptr,
+      .timeline = options.recording != nullptr ? &options.recording->unit : nullptr};
   monitor.conclude(options.timing ? run_on_platform(job, state.config.timing, result.statistics)
                                   : run_core_untimed(job, result.statistics));
   state.environment.advance(result.statistics.cycles);

@@ -15,6 +15,7 @@
 #include "sim/report/finding.hpp"
 #include "sim/riscv/config.hpp"
 #include "sim/riscv/program.hpp"
+#include "sim/riscv/recording.hpp"
 
 // Runs RISC-V programs. Build once, and make a machine for each fresh start:
 //
@@ -39,6 +40,7 @@ struct RiscvRunOptions {
 
   std::ostream* trace = nullptr;
   std::uint64_t max_trace_lines = 10'000'000;
+  RiscvRecording* recording = nullptr;  ///< A fresh one, to fill in.
 };
 
 struct RiscvResult {

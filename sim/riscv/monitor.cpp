@@ -121,11 +121,13 @@ void Monitor::on_refusal(const ame::Outcome& outcome) {
 }
 
 bool Monitor::on_step(std::uint64_t pc, std::uint64_t cycle) {
+  const bool records = options_.recording != nullptr && options_.recording->step(pc, cycle);
+  if (options_.trace == nullptr) return records;
   const unsigned rd = destination(fetch(ram_, pc, hart_.xlen()).value_or(riscv::Instruction()));
   const std::uint64_t value = rd < riscv::first_float_register ? hart_.x(rd) : hart_.registers[rd];
   const bool writes = rd != riscv::discard_register;
   trace(cycle, pc, writes ? fmt::format("{} = {:#x}", riscv::register_name(rd), value) : "");
-  return trace_lines_ <= options_.max_trace_lines;
+  return records || trace_lines_ <= options_.max_trace_lines;
 }
 
 void Monitor::trace(std::uint64_t cycle, std::uint64_t pc, const std::string& effect) {

@@ -103,24 +103,27 @@ std::string RiscvProgram::describe(std::uint64_t address) const {
                           : fmt::format("{:#x} ({}+{:#x})", address, label, address - start);
 }
 
-SourceLocation RiscvProgram::locate(std::uint64_t address) const {
-  SourceLocation place{name_};
-  const auto object = llvm::expectedToOptional(
+std::function<SourceLocation(std::uint64_t)> RiscvProgram::locator() const {
+  auto parsed = llvm::expectedToOptional(
       llvm::object::ObjectFile::createELFObjectFile(llvm::MemoryBufferRef(elf_, name_)));
-  if (!object) return place;
-  const auto dwarf =
-      llvm::DWARFContext::create(**object, llvm::DWARFContext::ProcessDebugRelocations::Ignore,
+  if (!parsed) return [this](std::uint64_t) { return SourceLocation{name_}; };
+  const std::shared_ptr<llvm::object::ObjectFile> object = std::move(*parsed);
+  const std::shared_ptr<llvm::DWARFContext> dwarf =
+      llvm::DWARFContext::create(*object, llvm::DWARFContext::ProcessDebugRelocations::Ignore,
                                  nullptr, "", llvm::consumeError, llvm::consumeError);
-  const llvm::DIInliningInfo frames = dwarf->getInliningInfoForAddress(
-      {address}, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
-  // From the inside out, past the headers in which intrinsics are defined.
-  for (unsigned index = 0; index < frames.getNumberOfFrames(); ++index) {
-    const llvm::DILineInfo& frame = frames.getFrame(index);
-    if (frame.Line == 0) continue;
-    place = {std::filesystem::path(frame.FileName).lexically_normal(), frame.Line, frame.Column};
-    if (!place.file.ends_with(".h") && !place.file.ends_with(".inc")) break;
-  }
-  return place;
+  return [this, object, dwarf](std::uint64_t address) {
+    SourceLocation place{name_};
+    const llvm::DIInliningInfo frames = dwarf->getInliningInfoForAddress(
+        {address}, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
+    // From the inside out, past the headers in which intrinsics are defined.
+    for (unsigned index = 0; index < frames.getNumberOfFrames(); ++index) {
+      const llvm::DILineInfo& frame = frames.getFrame(index);
+      if (frame.Line == 0) continue;
+      place = {std::filesystem::path(frame.FileName).lexically_normal(), frame.Line, frame.Column};
+      if (!place.file.ends_with(".h") && !place.file.ends_with(".inc")) break;
+    }
+    return place;
+  };
 }
 
 }  // namespace tilesim

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -42,7 +43,9 @@ class RiscvProgram {
   /// As in "0x80000124 (main+0x10)".
   [[nodiscard]] std::string describe(std::uint64_t address) const;
   /// Without debug information for the address, this is the program's name and line 0.
-  [[nodiscard]] SourceLocation locate(std::uint64_t address) const;
+  [[nodiscard]] SourceLocation locate(std::uint64_t address) const { return locator()(address); }
+  /// The same for many addresses: it reads the debug information once. The program must outlive it.
+  [[nodiscard]] std::function<SourceLocation(std::uint64_t)> locator() const;
 
  private:
   template <class Layout>
