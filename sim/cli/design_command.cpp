@@ -7,7 +7,7 @@
 #include "sim/data/files.hpp"
 #include "sim/design/report.hpp"
 #include "sim/errors.hpp"
-#include "sim/report/json.hpp"
+#include "sim/html/run_pages.hpp"
 #include "sim/run/argument_text.hpp"
 
 namespace tilesim::cli {
@@ -50,8 +50,10 @@ ParsedArgument parse_design_argument(std::string text, const DesignParameter& wa
 
 ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
   const FindingPolicy policy = flags.policy.added_to();
-  const ArrayDesign design(design_request(flags));
-  DesignRun settings{.records_timeline = flags.riscv.trace.has_value(), .output = &outputs.text()};
+  const DesignRequest request = design_request(flags);
+  const ArrayDesign design(request);
+  DesignRun settings{.records_timeline = flags.riscv.trace || flags.html,
+                     .output = &outputs.text()};
   if (flags.max_cycles)
     settings.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
   const std::uint64_t seed = parse_count(flags.seed.value_or("0"), "--seed", UINT64_MAX);
@@ -72,7 +74,8 @@ ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
   policy.apply(result.findings, result.stopped);
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(result));
-  if (settings.records_timeline) write_output(flags.riscv.trace, report::timeline(result));
+  if (flags.riscv.trace) write_output(flags.riscv.trace, report::timeline(result));
+  if (flags.html) write_output(flags.html, html::design_page(request.path, result));
   std::cerr << result.warnings;
   for (const std::string& note : result.notes) std::cerr << note << '\n';
   print_findings(result.findings);
@@ -87,11 +90,11 @@ bool is_design(const BuildFlags& flags) {
 }
 
 ExitStatus run_design(const RunFlags& flags) {
-  const Outputs outputs({flags.json, flags.riscv.trace});
+  const Outputs outputs({flags.json, flags.html, flags.riscv.trace});
   try {
     return simulate(flags, outputs);
   } catch (const CannotBuild& error) {
-    write_output(flags.json, report::failure_json(error.what()));
+    report_failure(flags, error.what());
     throw;
   }
 }

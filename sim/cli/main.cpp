@@ -121,8 +121,8 @@ void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
 
 void reject_flags_not_for_designs(const CLI::App& command) {
   const std::set<std::string> known{
-      "sources", "--target",     "-D",     "-I",      "--aie-api", "--max-stages", "--arg",
-      "--seed",  "--max-cycles", "--json", "--trace", "--allow",   "--werror"};
+      "sources", "--target",     "-D",     "-I",     "--aie-api", "--max-stages", "--arg",
+      "--seed",  "--max-cycles", "--json", "--html", "--trace",   "--allow",      "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
     if (known.contains(option->get_name()) || option->get_group() == design_group) continue;
     throw BadRequest(option->get_name() + " is not for a design");

@@ -6,6 +6,7 @@
 namespace tilesim {
 class Kernel;
 class RiscvProgram;
+struct DesignResult;
 struct RiscvRecording;
 struct RunRequest;
 struct RunResult;
@@ -15,6 +16,9 @@ struct RunResult;
 namespace tilesim::html {
 
 std::string kernel_page(const Kernel& kernel, const RunRequest& request, const RunResult& result);
+
+/// `path` is that of the `.mlir` file. The run must have recorded its timeline.
+std::string design_page(const std::string& path, const DesignResult& result);
 
 /// A run without timing has no recording.
 std::string riscv_page(const std::string& json, const RiscvProgram& program,
