@@ -41,7 +41,7 @@ function riscvPage({name, report, profile, tracks}) {
       section('Stalls, predicted', el('h3', 'Hart'), shares({issue: report.instructions, ...timing.hart_stalls}),
               report.macs > 0 && [el('h3', 'MAC array'), shares({busy: timing.array_busy_cycles, ...timing.array_stalls})]),
     ],
-    sourceSection(0, findings, profile),
+    sourceSection(0, findings, profile, name),
   ];
 }
 
@@ -50,20 +50,21 @@ function designPage({name, report, tracks}) {
     heading(`${baseName(name)} on ${report.target}`, verdict(report.findings)),
     report.stopped && note('An error stopped the run before its end.'), report.notes.map(text => note(text)),
     figures([number(report.cycles[0]), 'cycles, predicted'], report.bottleneck && [report.bottleneck, 'the busiest, predicted']),
-    findingsSection(0, report.findings), timelineSection(tracks, report.cycles[0]), sourceSection(0, report.findings),
+    findingsSection(0, report.findings), timelineSection(tracks, report.cycles[0]), sourceSection(0, report.findings, null, name),
   ];
 }
 
 const trialName = ({data: set, seed, least_aligned}) => `${set} data, seed ${seed}${least_aligned ? ', least aligned' : ''}`;
+const cyclesLabel = ({target}) => `cycles a call, predicted${target.endsWith('-ame') ? ' and uncalibrated' : ''}`;
 const inTrial = (list, view) => list.filter(one => trialName(one) === trialName(view));
 
-function checkedWords(one, view) {
+function checkedWords(one, view, findings) {
   const [shown] = inTrial(one.runs, view), outputs = one.runs.flatMap(run => run.outputs);
   const names = [...new Set(outputs.map(output => output.name))];
   return [
     figures([number(one.n_mismatch), `wrong of ${counted(one.n_checked, 'word')}`], [number(one.max_ulp), 'ulp at most'],
-            [number(one.cycles), 'cycles a call, predicted']),
-    one.message && el('p', one.message), one.reproduce && el('pre', one.reproduce),
+            [number(one.cycles), cyclesLabel(one)]),
+    one.message && el('p', one.message), one.reproduce && el('pre', one.reproduce), findings,
     view.maps.length > 0 && section(`Wrong words, on ${trialName(view)}`, view.maps.map(map => {
       const output = shown.outputs.find(({name}) => name === map.name);
       return wrongWords(map, output.pattern, output.first_wrong, 'wrong', ['got', 'expected']);
@@ -75,13 +76,14 @@ function checkedWords(one, view) {
   ];
 }
 
-function comparedWords(one, view) {
+function comparedWords(one, view, findings) {
   const [before, after] = one.cycles, change = `${after > before ? '+' : '−'}${percent(Math.abs(after / before - 1))}`;
   const differences = inTrial(one.differences, view);
   return [
     figures([number(one.words_differ), `of ${counted(one.words_compared, 'word')} differ`],
-            [`${number(before)} → ${number(after)}${before && after !== before ? ` (${change})` : ''}`, 'cycles a call, predicted'],
+            [`${number(before)} → ${number(after)}${before && after !== before ? ` (${change})` : ''}`, cyclesLabel(one)],
             one.accuracy.every(Boolean) && [one.accuracy.map(arm => number(arm.max_ulp)).join(' → '), 'ulp at most from the reference']),
+    findings,
     view.maps.length > 0 && section(`Words that differ, on ${trialName(view)}`, view.maps.map(
         (map, at) => wrongWords(map, differences[at].pattern, differences[at].first, 'differs', ['base', 'current']))),
   ];
@@ -92,12 +94,12 @@ function suitePage({kind, report, views}) {
   const words = kind === 'check' ? checkedWords : comparedWords;
   const outcome = one => one.ok ? (kind === 'check' ? 'passed' : 'same') : one.words_differ ? 'differs' : 'failed';
   const body = (one, scope, view) => one.error ? el('pre', one.error) : [
-    words(one, view), findingsSection(scope, one.findings),
+    words(one, view, findingsSection(scope, one.findings)),
     view.kernel ? [
       section(`Predicted cycles of ${kind === 'diff' ? 'the current version' : 'all calls'}, on ${trialName(view)}`,
               shares(view.kernel.profile.causes)),
       kernelSections(scope, view.kernel, one.findings),
-    ] : one.findings.length > 0 && sourceSection(scope, one.findings),
+    ] : sourceSection(scope, one.findings),
   ];
   return [
     heading(`${kind} of ${[...new Set(cases.map(one => baseName(one.contract)))].join(', ')}`,

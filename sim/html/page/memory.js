@@ -18,16 +18,16 @@ function memorySection(scope, {memory, findings, stack_bytes}) {
       const style = `left: ${100 * from / bank_bytes}%; width: ${100 * (to - from) / bank_bytes}%; --tone: ${tone}`;
       return from < to && el(selector, {style, title}, text);
     };
-    return el('div.lane', el('span', `bank ${index} `, el('code.faint', hex(base))), el(
+    return [el('span', `bank ${index} `, el('code.faint', hex(base))), el(
         'div.bank',
         regions.map(one => box('div.region', one, kinds[one.kind], `${one.name}, ${range(one)}`, one.name)),
-        accesses.map(one => box('div.access', one, `var(--${one.finding.severity})`, one.finding.message))));
+        accesses.map(one => box('div.access', one, `var(--${one.finding.severity})`, one.finding.message)))];
   });
   const present = Object.entries(kinds).filter(([kind]) => regions.some(one => one.kind === kind));
   const marks = [...new Set(accesses.map(one => one.finding.severity))];
   const bytes = one => number(one.size) + (one.kind === 'stack' ? `, of which ${number(stack_bytes)} are predicted to be used` : '');
   return section(
-      'Tile memory', banks,
+      'Tile memory', el('div.lanes', banks),
       legend([...present, ...marks.map(severity => [`bad access (${severity})`, `var(--${severity})`])]),
       el('div.beside',
          table(['Region', 'Addresses', 'Bytes'], regions.map(one => [one.name, el('code', range(one)), bytes(one)])),

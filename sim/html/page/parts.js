@@ -1,5 +1,9 @@
 // What every section is built from. Text only ever becomes a text node or a property.
-const data = JSON.parse(document.getElementById('data').textContent);
+
+// Words stay as they were written, since a number would lose the sign of zero and an int64's last bits.
+const verbatim = new Set(['got', 'expected', 'base', 'current', 'seed']);
+const data = JSON.parse(document.getElementById('data').textContent,
+                        (key, value, context) => verbatim.has(key) && typeof value === 'number' ? context?.source ?? value : value);
 
 // el('td.count', {title}, children...). Children may be nested, and false or null ones are left out.
 function el(selector, ...children) {
@@ -20,7 +24,7 @@ const sum = values => values.reduce((a, b) => a + b, 0);
 const most = values => values.reduce((a, b) => Math.max(a, b), 0);
 const percent = share => share > 0 && share < 0.001 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
 const spaced = name => name.replaceAll('_', ' ');
-const hue = index => `var(--c${index % 6})`;
+const hue = index => `var(--c${index % 7})`;
 const paint = name => getComputedStyle(document.body).getPropertyValue(name);
 
 const note = (...text) => el('p.faint', text);

@@ -8,13 +8,24 @@ function scheduleTable(scope, {ii, stages, schedule: {slots, instructions}}) {
         placeLink(scope, one, [one.name, one.line > 0 && el('span.faint', ` :${one.line}`)])));
   }
   const use = slot => instructions.filter(one => one.slot === slot).length;
+  const stages_used = [...new Set(instructions.map(one => Math.floor(one.cycle / ii)))];
+  const is_empty = bundle => cells[bundle]?.every(cell => cell.length === 0);
+  // Empty bundles that follow each other share a row.
+  const row = (bundle, first) => {
+    if (!is_empty(first)) return el('tr', el('td.faint', first), bundle.map(cell => el('td', cell)));
+    if (is_empty(first - 1)) return null;
+    let last = first;
+    while (is_empty(last + 1)) ++last;
+    return el('tr.faint', el('td', first, last > first && ` to ${last}`),
+              el('td', {colSpan: slots.length}, last > first && `${last - first + 1} empty bundles`));
+  };
   return [
     el('div.scroll', el(
         'table.schedule',
         el('tr', el('th', 'bundle'), slots.map((name, slot) => el('th', `${name} ${use(slot)}/${ii}`))),
-        cells.map((row, bundle) => el('tr', el('td.faint', bundle), row.map(cell => el('td', cell)))))),
+        cells.map(row))),
     ii > most_rows && note(`These are the first ${most_rows} bundles.`),
-    stages > 1 && legend(Array.from({length: stages}, (_, stage) => [`stage ${stage}`, hue(stage)])),
+    stages > 1 && legend(stages_used.map(stage => [`stage ${stage}`, hue(stage)])),
   ];
 }
 

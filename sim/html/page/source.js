@@ -62,22 +62,24 @@ function listing(scope, file, findings, lines, hottest) {
               el('td.number', line),
               el('td.text', text, here.map(one => el(`div.finding.${one.severity}`, findingText(one)))));
   });
-  return el('table.source', folded(rows, is_notable));
+  return el('table.source', is_notable.includes(true) ? folded(rows, is_notable) : rows);
 }
 
-function sourceSection(scope, findings, profile) {
+// `main` is the file that the user named, where others are libraries.
+function sourceSection(scope, findings, profile, main = '') {
   const lines = profile?.lines ?? [], hottest = most(lines.map(one => one.cycles));
   const parts = files.map(file => {
     const own = list => list.filter(one => one.file === file);
-    return {file, findings: own(findings), lines: own(lines), cycles: sum(own(lines).map(one => one.cycles))};
-  }).filter(part => part.findings.length || part.cycles || !profile);
-  parts.sort((a, b) => b.findings.length - a.findings.length || b.cycles - a.cycles);
+    return {file, is_main: baseName(file) === baseName(main),
+            findings: own(findings), lines: own(lines), cycles: sum(own(lines).map(one => one.cycles))};
+  }).filter(part => part.findings.length || part.cycles || part.is_main);
+  parts.sort((a, b) => b.is_main - a.is_main || b.findings.length - a.findings.length || b.cycles - a.cycles);
   const unplaced = sum(lines.filter(one => !one.line || !files.includes(one.file)).map(one => one.cycles));
   return parts.length > 0 && section(
       profile ? 'Source, with predicted cycles by line' : 'Source',
       profile?.cut && note(`Only the first ${number(profile.cycles)} cycles were followed.`),
-      parts.map(part => el(
-          'details.file', {open: part.findings.length > 0 || !profile || part.cycles >= profile.cycles / 50},
+      parts.map((part, rank) => el(
+          'details.file', {open: rank === 0 || part.findings.length > 0},
           el('summary', el('code', part.file),
              part.cycles > 0 && el('span.faint', ` · ${percent(part.cycles / profile.cycles)} of the cycles`)),
           listing(scope, part.file, part.findings, part.lines, hottest))),

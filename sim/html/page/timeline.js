@@ -43,8 +43,7 @@ function timelineSection(tracks, cycles) {
   return section(
       'Timeline, in predicted cycles',
       note('Drag across a row to zoom in. ', el('button', {onclick: () => show(0, Math.max(cycles, 1))}, 'Show the whole run')),
-      el('div.timeline', tracks.map((track, index) => el('div.lane', el('span', track.name), canvases[index])),
-         el('div.lane', el('span'), axis)),
+      el('div.lanes.timeline', tracks.map((track, index) => [el('span', track.name), canvases[index]]), el('span'), axis),
       legend(states.map(state => [labels[state] ?? state, hue(order.indexOf(state))])),
       tracks.filter(track => track.cut).map(
           track => note(`Nothing is recorded for ${track.name} after cycle ${number(track.spans.at(-1)?.[1] ?? 0)}.`)));

@@ -30,7 +30,8 @@ function ulpHistogram(accuracies) {
     const steps = Number(text), row = steps <= 4 ? steps : 2 + Math.ceil(Math.log2(steps));
     rows[row] = (rows[row] ?? 0) + count;
   }
-  const label = row => row <= 4 ? row : row <= 12 ? `${2 ** (row - 3) + 1} to ${2 ** (row - 2)}` : `2^${row - 3} to 2^${row - 2}`;
+  const label = row => row <= 4 ? row : row <= 22 ? `${number(2 ** (row - 3) + 1)} to ${number(2 ** (row - 2))}`
+                                                  : `up to 2^${row - 2}`;
   const tallest = most(rows), nans = sum(accuracies.map(one => one.nan_mismatch));
   return el('div.histogram',
             table(['ulp', 'Words', ''], rows.flatMap((count, row) => [[label(row), number(count), bar({words: count}, tallest)]])),

@@ -17,8 +17,7 @@ extern "C" void f(const int* __restrict x, int* __restrict y) {{\r
 """
 CONTRACT = """source = "k.cc"
 targets = ["aie2p"]
-data_cases = ["zeros"]
-arg = [{ name = "x", role = "in", count = 256 },
+arg = [{ name = "x", role = "in", count = 256, file = "zeros.bin" },
        { name = "y", role = "out", count = 256, expected = "zeros.bin" }]
 """
 
@@ -86,9 +85,9 @@ def test_a_kernel_has_its_lines_schedule_and_memory(write, tilesim):
     assert {link.get("href") for link in page.iter("a")} - {None} <= targets
 
     heading, *bundles = rows(of_class(page, "schedule")[0])
-    assert len(bundles) == profile["loops"][0]["ii"]
+    assert bundles[-1][0].split(" to ")[-1] == str(profile["loops"][0]["ii"] - 1)
     assert heading[3].startswith("st ")
-    assert any("store" in bundle[3] for bundle in bundles)
+    assert any("store" in "".join(bundle[3:4]) for bundle in bundles)
 
     bank = of_class(page, "bank")[2]
     assert [text(region) for region in of_class(bank, "region")] == ["'y'"]
