@@ -52,7 +52,7 @@ ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
   const FindingPolicy policy = flags.policy.added_to();
   const DesignRequest request = design_request(flags);
   const ArrayDesign design(request);
-  DesignRun settings{.records_timeline = flags.riscv.trace || flags.html,
+  DesignRun settings{.records_timeline = flags.trace || flags.html,
                      .output = &outputs.text()};
   if (flags.max_cycles)
     settings.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
@@ -74,7 +74,7 @@ ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
   policy.apply(result.findings, result.stopped);
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(result));
-  if (flags.riscv.trace) write_output(flags.riscv.trace, report::timeline(result));
+  if (flags.trace) write_output(flags.trace, report::timeline(result));
   if (flags.html) write_output(flags.html, html::design_page(request.path, result));
   std::cerr << result.warnings;
   for (const std::string& note : result.notes) std::cerr << note << '\n';
@@ -90,7 +90,7 @@ bool is_design(const BuildFlags& flags) {
 }
 
 ExitStatus run_design(const RunFlags& flags) {
-  const Outputs outputs({flags.json, flags.html, flags.riscv.trace});
+  const Outputs outputs({flags.json, flags.html, flags.trace});
   try {
     return simulate(flags, outputs);
   } catch (const CannotBuild& error) {

@@ -99,8 +99,7 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
   flag("--dump", "SYMBOL[:FILE]", flags.dumps,
        "Print or save it after; takes ,bytes=N and ,type=T");
   flag("--files", "DIR", flags.files, "Let semihosting reach the files in this folder");
-  flag("--trace", "FILE", flags.trace, "Write each instruction, or on AIE a timeline");
-  flag("--trace-limit", "N", flags.trace_limit, "Cut the trace after this many lines (1e7)");
+  flag("--trace-limit", "N", flags.trace_limit, "Cut --trace after this many lines (1e7)");
   flag("--save-elf", "FILE", flags.save_elf, "Write the program that is run");
   flag("--save-config", "FILE", flags.save_config, "Write the machine, with every key");
   toggle("--enable-ame", flags.enable_ame, "Start an ELF with mstatus.MS on");
@@ -154,6 +153,7 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
   flag("--html", "FILE", flags.html, html_help);
+  flag("--trace", "FILE", flags.trace, "Write a timeline for Perfetto; on RISC-V, each instruction");
   add_policy_flags(command, flags.policy);
   flag("--device", "NAME", flags.device, "The aie.device to run, if there are several")
       ->group(design_group);

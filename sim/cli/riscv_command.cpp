@@ -115,7 +115,7 @@ bool is_for_riscv(const BuildFlags& flags) {
 ExitStatus run_riscv(const RunFlags& flags) {
   const RiscvFlags& own = flags.riscv;
   SymbolData data(own.loads, own.dumps);
-  std::vector names{flags.json, flags.html, own.trace, own.save_elf, own.save_config};
+  std::vector names{flags.json, flags.html, flags.trace, own.save_elf, own.save_config};
   for (const std::string& file : data.output_files()) names.emplace_back(file);
   const Outputs outputs(names);
   const RiscvConfig config = read_config(own);
@@ -135,7 +135,7 @@ ExitStatus run_riscv(const RunFlags& flags) {
   if (own.enable_ame) machine.enable_matrix_unit();
   data.prepare(program, machine);
 
-  TraceFile trace(own.trace, options);
+  TraceFile trace(flags.trace, options);
   write_output(own.save_elf, program.elf());
   write_output(own.save_config, to_toml(config));
   RiscvRecording recording;

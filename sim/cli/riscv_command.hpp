@@ -6,7 +6,7 @@ namespace tilesim::cli {
 
 /// The flags of `tilesim run` that are for RISC-V alone, as they were typed.
 struct RiscvFlags {
-  std::optional<std::string> tile, config, preset, stop_at, files, trace, trace_limit;
+  std::optional<std::string> tile, config, preset, stop_at, files, trace_limit;
   std::optional<std::string> save_elf, save_config;
   std::vector<std::string> loads, dumps;
   bool no_timing = false, enable_ame = false;

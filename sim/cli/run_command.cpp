@@ -70,7 +70,7 @@ void report_failure(const RunFlags& flags, const std::string& message) {
 ExitStatus run_command(const RunFlags& flags) {
   if (is_design(flags.build)) return run_design(flags);
   if (is_for_riscv(flags.build)) return run_riscv(flags);
-  const Outputs outputs({flags.json, flags.html, flags.riscv.trace});
+  const Outputs outputs({flags.json, flags.html, flags.trace});
   std::ostream& output = outputs.text();
   RunRequest request = core_settings(flags);
   request.output = &output;
@@ -87,7 +87,7 @@ ExitStatus run_command(const RunFlags& flags) {
   policy.apply(result.findings, result.stopped, kernel.files());
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(kernel, result));
-  if (flags.riscv.trace) write_output(flags.riscv.trace, report::timeline(kernel, result));
+  if (flags.trace) write_output(flags.trace, report::timeline(kernel, result));
   if (flags.html) write_output(flags.html, html::kernel_page(kernel, request, result));
   print_findings(result.findings);
   output << report::summary(kernel, result);

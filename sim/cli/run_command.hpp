@@ -10,7 +10,8 @@ struct RunFlags {
   BuildFlags build;
   std::vector<std::string> later_entries;
   std::vector<std::vector<std::string>> arguments{1};  ///< Of the entry, and of each later one.
-  std::optional<std::string> calls, seed, rounding, saturation, max_cycles, json, html;
+  std::optional<std::string> calls, seed, rounding, saturation, max_cycles;
+  std::optional<std::string> json, html, trace;
   PolicyFlags policy;
   std::string device, sequence;  ///< Of a design.
   RiscvFlags riscv;

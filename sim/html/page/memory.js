@@ -31,6 +31,6 @@ function memorySection(scope, {memory, findings, stack_bytes}) {
       legend([...present, ...marks.map(severity => [`bad access (${severity})`, `var(--${severity})`])]),
       el('div.beside',
          table(['Region', 'Addresses', 'Bytes'], regions.map(one => [one.name, el('code', range(one)), bytes(one)])),
-         accesses.length > 0 && table(['First bad access', 'Finding', 'At'], accesses.map(
-             ({what, finding}) => [what, badge(finding.severity, finding.id), placeLink(scope, finding)]))));
+         accesses.length > 0 && el('div.accesses', table(['First bad access', 'Finding', 'At'], accesses.map(
+             ({what, finding}) => [what, badge(finding.severity, finding.id), placeLink(scope, finding)])))));
 }
