@@ -34,8 +34,11 @@ struct Context {
 template <class Word, class Observer>
 class Execution {
  public:
-  Execution(Context& context, Hart& hart, Observer& observer, const Instruction& in, Word pc)
-      : context_(context), hart_(hart), observer_(observer), in_(in), pc_(pc) {}
+  Execution(Context& context, Hart& hart, Observer& observer, std::uint64_t now, const Instruction& in, Word pc)
+      : context_(context), hart_(hart), observer_(observer), now_(now), in_(in), pc_(pc) {}
+
+  /// The cycle, once any access to memory is done.
+  [[nodiscard]] std::uint64_t now() const { return now_; }
 
   // Operands: whole registers, their low 32 bits, and singles and doubles.
   [[nodiscard]] Word pc() const { return pc_; }
@@ -82,7 +85,7 @@ class Execution {
     if (!context_.ram.write(to, value)) [[unlikely]] {
       return raise(Cause::store_fault, to);
     }
-    observer_.access(to, sizeof value, true);
+    now_ = observer_.access(now_, to, sizeof value, true);
     return to == context_.watched_address ? Flow::watched_store : Flow::next;
   }
 
@@ -171,7 +174,7 @@ class Execution {
     if (!value) [[unlikely]] {
       return raise(Cause::load_fault, from);
     }
-    observer_.access(from, sizeof(Value), false);
+    now_ = observer_.access(now_, from, sizeof(Value), false);
     return use(*value);
   }
 
@@ -185,6 +188,7 @@ class Execution {
   Context& context_;
   Hart& hart_;
   Observer& observer_;
+  std::uint64_t now_;
   const Instruction& in_;
   Word pc_;
 };

@@ -24,21 +24,24 @@ struct Meaning;
 enum class Pause { horizon, stop_address, watched_store, exception };
 
 /// Runs a hart. Code is decoded once, into blocks in which each step calls the next as its tail.
-/// As on hardware, a store to code shows only after `fence.i`.
+/// A step that leaves a block remembers where it went. As on hardware, a store to code shows only
+/// after `fence.i`.
 ///
-/// The `Observer` keeps the time, and cannot change a result. It has these members:
+/// The `Observer` keeps the time, and cannot change a result. The cycle goes from step to step as an
+/// argument, so that it stays in a register. Each of these is given it, and returns what it becomes:
 ///
-///   template <Op> void begin(const Instruction&);    // It is about to execute.
-///   void access(address, size, is_store);            // It touched memory.
-///   template <Op> void retire(const Instruction&);   // It raised no exception.
-///   void redirect();                                 // It jumped.
-///   std::uint64_t cycle();
+///   template <Op> begin(now, const Instruction&);    // It is about to execute.
+///   access(now, address, size, is_store);            // It touched memory.
+///   template <Op> retire(now, const Instruction&);   // It raised no exception.
+///   redirect(now);                                   // It jumped.
+///
+/// Wherever other code may run, `set_cycle(now)` hands it back, and `cycle()` takes it up again.
 template <class Word, class Observer>
 class Interpreter {
  public:
   /// With `single_step`, each block is one instruction.
-  Interpreter(Context& context, Observer& observer, std::optional<std::uint64_t> stop_address,
-              bool single_step)
+  Interpreter(const Context& context, Observer& observer,
+              std::optional<std::uint64_t> stop_address, bool single_step)
       : context_(context),
         observer_(observer),
         stop_address_(stop_address),
@@ -48,71 +51,93 @@ class Interpreter {
   /// After an exception, `Hart::pc` is still that of the instruction that raised it.
   Pause run(std::uint64_t horizon) {
     Hart& hart = context_.hart;
+    horizon_ = horizon;
     do {
-      Recent& recent = recent_[hart.pc / 2 % recent_count];
-      if (recent.pc != hart.pc) [[unlikely]] {
+      const Step*& first = recent(hart.pc);
+      if (first->pc != hart.pc) {
         if (hart.pc == stop_address_) return Pause::stop_address;
-        const Step* first = block_at(hart.pc);
-        if (first == nullptr) return Pause::exception;
-        recent = {hart.pc, first};
+        const Step* found = block_at(hart.pc);
+        if (found == nullptr) return Pause::exception;
+        first = found;
       }
-      const Flow flow = recent.first->run(recent.first, context_, hart, observer_);
-      if (flow > Flow::jump) [[unlikely]] {
-        if (flow == Flow::exception) return Pause::exception;
-        if (flow == Flow::watched_store) return Pause::watched_store;
-        forget();
-      }
+      const Flow flow = first->run(first, *this, hart, observer_, observer_.cycle());
+      if (flow == Flow::exception) return Pause::exception;
+      if (flow == Flow::watched_store) return Pause::watched_store;
+      if (flow == Flow::refetch) forget();
     } while (observer_.cycle() < horizon);
     return Pause::horizon;
   }
 
+  /// The latest.
+  [[nodiscard]] const Exception& exception() const { return context_.exception; }
+
  private:
   struct Step;
-  using Handler = Flow (*)(const Step*, Context&, Hart&, Observer&);
+  using Handler = Flow (*)(const Step*, Interpreter&, Hart&, Observer&, std::uint64_t now);
 
   struct Step {
     Handler run;
     Word pc;
     Instruction in;
+    mutable const Step* link;  ///< The block that it last left for.
   };
 
-  struct Recent {
-    std::uint64_t pc = 1;  // No instruction is at an odd address.
-    const Step* first = nullptr;
-  };
-
+  /// Stands for a block that is not known. No instruction is at an odd address.
+  static inline const Step unknown{nullptr, 1, {}, nullptr};
   static constexpr std::size_t recent_count = 4096;
   static constexpr std::size_t most_blocks = 1 << 16;
 
   template <Op op>
-  static Flow perform(const Step* step, Context& context, Hart& hart, Observer& observer) {
+  static Flow perform(const Step* step, Interpreter& self, Hart& hart, Observer& observer,
+                      std::uint64_t now) {
     constexpr bool uses_fpu = row(op).uses_float_registers(), rounds = row(op).has("rm");
-    Execution<Word, Observer> execution(context, hart, observer, step->in, step->pc);
-    observer.template begin<op>(step->in);
+    constexpr bool calls_out = row(op).unit == Unit::system;
+    now = observer.template begin<op>(now, step->in);
+    if (calls_out) observer.set_cycle(now);
+    Execution<Word, Observer> execution(self.context_, hart, observer, now, step->in, step->pc);
     const Flow flow = uses_fpu && !execution.prepare_fpu(rounds) ? execution.illegal()
                                                                  : Meaning<op>::of(execution);
+    now = calls_out ? observer.cycle() : execution.now();
     if (flow == Flow::exception) [[unlikely]] {
-      hart.pc = step->pc;
-      hart.retired += step->in.position;
-      return flow;
+      return stop_before(step, hart, observer, now, flow);
     }
-    observer.template retire<op>(step->in);
+    now = observer.template retire<op>(now, step->in);
     if (flow == Flow::next) {
-      [[clang::musttail]] return step[1].run(step + 1, context, hart, observer);
+      [[clang::musttail]] return step[1].run(step + 1, self, hart, observer, now);
     }
-    if (flow == Flow::jump) {
-      observer.redirect();
-    } else {
-      hart.pc = step[1].pc;
-    }
+    if (flow != Flow::jump) return stop_before(step + 1, hart, observer, now, flow);
     hart.retired += step->in.position + 1;
-    return flow;
+    [[clang::musttail]] return go_on(step, self, hart, observer, observer.redirect(now));
   }
 
-  static Flow leave_block(const Step* step, Context&, Hart& hart, Observer&) {
-    hart.pc = step->pc;
+  static Flow stop_before(const Step* step, Hart& hart, Observer& observer, std::uint64_t now,
+                          Flow why) {
     hart.retired += step->in.position;
-    return Flow::next;
+    hart.pc = step->pc;
+    observer.set_cycle(now);
+    return why;
+  }
+
+  static Flow leave_block(const Step* step, Interpreter& self, Hart& hart, Observer& observer,
+                          std::uint64_t now) {
+    hart.retired += step->in.position;
+    hart.pc = step->pc;
+    [[clang::musttail]] return go_on(step, self, hart, observer, now);
+  }
+
+  /// Enters the block at `Hart::pc`, if there is time and it is at hand.
+  [[gnu::always_inline]] static Flow go_on(const Step* step, Interpreter& self, Hart& hart,
+                                           Observer& observer, std::uint64_t now) {
+    const Word pc = hart.pc;
+    const Step* first = step->link;
+    if (first->pc != pc) [[unlikely]] {
+      step->link = first = self.recent(pc);
+    }
+    if (first->pc != pc || now >= self.horizon_) [[unlikely]] {
+      observer.set_cycle(now);
+      return Flow::jump;
+    }
+    [[clang::musttail]] return first->run(first, self, hart, observer, now);
   }
 
   static constexpr Handler handlers[] = {
@@ -120,6 +145,8 @@ class Interpreter {
 #include "isa/riscv/instructions.inc"
 #undef INSTRUCTION
   };
+
+  const Step*& recent(Word pc) { return recent_[pc / 2 % recent_count]; }
 
   const Step* block_at(Word pc) {
     if (const auto known = blocks_.find(pc); known != blocks_.end()) return known->second.data();
@@ -140,24 +167,26 @@ class Interpreter {
       std::optional<Instruction> in = fetch(context_.ram, pc, bits_of<Word>);
       if (!in || (row(in->op).unit == Unit::system && !steps.empty())) break;
       in->position = steps.size();
-      steps.push_back({handlers[static_cast<int>(in->op)], pc, *in});
+      steps.push_back({handlers[static_cast<int>(in->op)], pc, *in, &unknown});
       pc += in->length;
       if (row(in->op).unit == Unit::jump) break;
     }
-    steps.push_back({leave_block, pc, {.position = static_cast<std::uint8_t>(steps.size())}});
+    const Instruction none{.position = static_cast<std::uint8_t>(steps.size())};
+    steps.push_back({leave_block, pc, none, &unknown});
     return steps;
   }
 
   void forget() {
     blocks_.clear();
-    std::ranges::fill(recent_, Recent());
+    std::ranges::fill(recent_, &unknown);
   }
 
-  Context& context_;
+  Context context_;
+  std::uint64_t horizon_ = 0;
   Observer& observer_;
   std::optional<std::uint64_t> stop_address_;
   std::size_t longest_block_;
-  std::vector<Recent> recent_ = std::vector<Recent>(recent_count);
+  std::vector<const Step*> recent_ = std::vector(recent_count, &unknown);
   std::unordered_map<std::uint64_t, std::vector<Step>> blocks_;
 };
 

@@ -15,12 +15,13 @@ class InstructionCount {
   explicit InstructionCount(const riscv::Hart& hart) : hart_(hart), first_(hart.retired) {}
 
   [[nodiscard]] std::uint64_t cycle() const { return hart_.retired - first_; }
+  void set_cycle(std::uint64_t) {}
   template <riscv::Op>
-  void begin(const riscv::Instruction&) {}
+  std::uint64_t begin(std::uint64_t now, const riscv::Instruction&) { return now; }
   template <riscv::Op>
-  void retire(const riscv::Instruction&) {}
-  void access(std::uint64_t, unsigned, bool) {}
-  void redirect() {}
+  std::uint64_t retire(std::uint64_t now, const riscv::Instruction&) { return now + 1; }
+  std::uint64_t access(std::uint64_t now, std::uint64_t, unsigned, bool) { return now; }
+  std::uint64_t redirect(std::uint64_t now) { return now; }
   void trap(bool) {}
   std::uint64_t spin(std::uint64_t cycles) { return cycles; }
   void offload(const ztt::Work&) {}
@@ -60,14 +61,14 @@ class Core final : UnitEnvironment {
   /// Empty once the host wants no more steps.
   template <class Word>
   std::optional<Stop> run_as(bool stepping) {
-    riscv::Context context{job_.hart, *this, job_.ram, job_.watched_address.value_or(UINT64_MAX)};
+    const riscv::Context context{job_.hart, *this, job_.ram, job_.watched_address.value_or(UINT64_MAX)};
     riscv::Interpreter<Word, Clock> interpreter(context, clock_, job_.stop_address, stepping);
     while (clock_.cycle() < job_.max_cycles) {
       const std::uint64_t pc = job_.hart.pc, retired = job_.hart.retired;
       const std::uint64_t horizon = std::min(clock_.cycle() + quantum_cycles, job_.max_cycles);
       const riscv::Pause pause = interpreter.run(stepping ? 0 : horizon);
       if (pause == riscv::Pause::stop_address) return Stop::at_address;
-      const bool goes_on = pause == riscv::Pause::exception       ? take(context.exception)
+      const bool goes_on = pause == riscv::Pause::exception       ? take(interpreter.exception())
                            : pause == riscv::Pause::watched_store ? job_.host.on_watched_store()
                                                                   : true;
       const bool has_stepped = stepping && job_.hart.retired != retired;

@@ -18,22 +18,23 @@ void Pipeline::stall(std::uint64_t& cause, std::uint64_t until) {
   cycle_ = until;
 }
 
-void Pipeline::access_slowly(std::uint64_t address, unsigned size, bool is_store) {
+std::uint64_t Pipeline::access_slowly(std::uint64_t now, std::uint64_t address, unsigned size, bool is_store) {
+  cycle_ = now;
   for (const Transfer& transfer : transfers_) {
     if ((is_store || transfer.is_store) && address < transfer.high &&
         address + size > transfer.low) {
       stall(stalls().memory_order, transfer.finished);
     }
   }
-  if (cache_.touch(address)) return;
+  if (cache_.touch(address)) return cycle_;
   ++statistics_.cache_misses;
   stall(stalls().cache_miss, ports_.fill_line(address, cycle_));
+  return cycle_;
 }
 
 void Pipeline::trap(bool retired) {
-  ++cycle_;
   if (!retired) ++stalls().jump;
-  redirect();
+  cycle_ = redirect(cycle_ + 1);
 }
 
 std::uint64_t Pipeline::spin(std::uint64_t cycles) {

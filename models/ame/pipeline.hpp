@@ -35,39 +35,39 @@ class Pipeline {
   Pipeline(const Timing& timing, const riscv::Hart& hart, Ports& ports, Statistics& statistics);
 
   [[nodiscard]] std::uint64_t cycle() const { return cycle_; }
+  void set_cycle(std::uint64_t now) { cycle_ = now; }
   void synchronise() { ports_.synchronise(cycle_); }
 
   template <riscv::Op op>
-  void begin(const riscv::Instruction& in) {
+  [[nodiscard]] std::uint64_t begin(std::uint64_t now, const riscv::Instruction& in) const {
     constexpr riscv::Row row = riscv::row(op);
     constexpr bool first = row.has("s1"), second = row.has("s2"), third = row.has("s3");
-    std::uint64_t start = cycle_;
-    if (first) start = std::max(start, ready_[in.rs1]);
-    if (second) start = std::max(start, ready_[in.rs2]);
-    if (third) start = std::max(start, ready_[in.rs3]);
-    if (row.unit == riscv::Unit::divide) start = std::max(start, divider_free_);
-    cycle_ = start;
+    std::uint64_t ready = row.unit == riscv::Unit::divide ? divider_free_ : 0;
+    if (first) ready = std::max(ready, ready_[in.rs1]);
+    if (second) ready = std::max(ready, ready_[in.rs2]);
+    if (third) ready = std::max(ready, ready_[in.rs3]);
+    return std::max(now, ready);
   }
 
-  void access(std::uint64_t address, unsigned size, bool is_store) {
-    if (cycle_ < transfers_end_ || !cache_.is_most_recent(address)) [[unlikely]] {
-      access_slowly(address, size, is_store);
+  std::uint64_t access(std::uint64_t now, std::uint64_t address, unsigned size, bool is_store) {
+    if (now >= transfers_end_ && cache_.is_most_recent(address)) [[likely]] {
+      return now;
     }
+    return access_slowly(now, address, size, is_store);
   }
 
   template <riscv::Op op>
-  void retire(const riscv::Instruction& in) {
+  std::uint64_t retire(std::uint64_t now, const riscv::Instruction& in) {
     constexpr riscv::Row row = riscv::row(op);
     constexpr bool writes = row.has("rd") || row.has("fd");
-    const std::uint64_t now = cycle_;
-    if (writes) ready_[in.rd] = now + latency(row.unit);
+    if (writes) ready_[in.rd] = result_at(now, row.unit);
     if (row.unit == riscv::Unit::divide) divider_free_ = now + timing_.divide_latency;
-    cycle_ = now + 1;
+    return now + 1;
   }
 
-  void redirect() {
+  std::uint64_t redirect(std::uint64_t now) {
     ++redirects_;
-    cycle_ += timing_.jump_penalty;
+    return now + timing_.jump_penalty;
   }
 
   /// An instruction raised an exception. The host may have carried it out all the same.
@@ -91,20 +91,22 @@ class Pipeline {
     bool is_store;
   };
 
-  [[nodiscard]] unsigned latency(riscv::Unit unit) const {
+  /// A result that the next instruction can use was as good as always there. Saying so spares the
+  /// host a chain of dependent stores and loads.
+  [[nodiscard]] std::uint64_t result_at(std::uint64_t now, riscv::Unit unit) const {
     switch (unit) {
       case riscv::Unit::load:
-      case riscv::Unit::atomic: return timing_.load_latency;
-      case riscv::Unit::multiply: return timing_.multiply_latency;
-      case riscv::Unit::divide: return timing_.divide_latency;
-      case riscv::Unit::floating: return timing_.float_latency;
-      default: return 1;
+      case riscv::Unit::atomic: return now + timing_.load_latency;
+      case riscv::Unit::multiply: return now + timing_.multiply_latency;
+      case riscv::Unit::divide: return now + timing_.divide_latency;
+      case riscv::Unit::floating: return now + timing_.float_latency;
+      default: return 0;
     }
   }
 
   HartStalls& stalls() { return statistics_.hart_stalls; }
   void stall(std::uint64_t& cause, std::uint64_t until);
-  void access_slowly(std::uint64_t address, unsigned size, bool is_store);
+  std::uint64_t access_slowly(std::uint64_t now, std::uint64_t address, unsigned size, bool is_store);
   void track(const ztt::Work& work, std::uint64_t finished);
 
   std::uint64_t cycle_ = 0;

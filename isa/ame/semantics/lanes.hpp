@@ -35,11 +35,16 @@ enum class Scalar {
   control_b,  ///< A count, zero-extended.
 };
 
+/// Where a selection takes `b`, by `a`. Elsewhere it keeps a destination that it updates, and
+/// clears one that it writes.
+enum class Selection { none, below_zero, from_zero };
+
 struct LaneOperation {
   Bits (*compute)(const Lane&);
   TypeRule types{[](Datatype, Datatype, Datatype) { return true; }, {}};
   Access destination = Access::write;
   Scalar scalar = Scalar::data_a;
+  Selection selection = Selection::none;
 };
 
 namespace lanes {
@@ -161,16 +166,18 @@ inline constexpr LaneOperation cmpge{[](const Lane& l) { return -Bits{a_to_b(l) 
                                      integer_result};
 inline constexpr LaneOperation cmplt{[](const Lane& l) { return -Bits{a_to_b(l) < 0}; },
                                      integer_result};
-inline constexpr LaneOperation selge{[](const Lane& l) { return a_to_zero(l) >= 0 ? l.b.bits : 0; },
-                                     selects_b};
-inline constexpr LaneOperation sellt{[](const Lane& l) { return a_to_zero(l) < 0 ? l.b.bits : 0; },
-                                     selects_b};
-inline constexpr LaneOperation cmovge{
-    [](const Lane& l) { return a_to_zero(l) >= 0 ? l.b.bits : l.d.bits; }, selects_b,
-    Access::update};
-inline constexpr LaneOperation cmovlt{
-    [](const Lane& l) { return a_to_zero(l) < 0 ? l.b.bits : l.d.bits; }, selects_b,
-    Access::update};
+
+template <Selection where, Access destination>
+inline constexpr LaneOperation select{
+    [](const Lane& l) {
+      const bool takes_b = where == Selection::below_zero ? a_to_zero(l) < 0 : a_to_zero(l) >= 0;
+      return takes_b ? l.b.bits : destination == Access::update ? l.d.bits : 0;
+    },
+    selects_b, destination, Scalar::data_a, where};
+inline constexpr LaneOperation selge = select<Selection::from_zero, Access::write>,
+                               sellt = select<Selection::below_zero, Access::write>,
+                               cmovge = select<Selection::from_zero, Access::update>,
+                               cmovlt = select<Selection::below_zero, Access::update>;
 
 // Scaling and math functions
 

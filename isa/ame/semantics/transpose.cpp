@@ -3,15 +3,17 @@
 #include <cstring>
 #include <utility>
 
+#include "isa/ame/semantics/host_vectors.hpp"
+
 namespace tilesim::ame::semantics {
 namespace {
 
 /// Interleaving the upper half of the rows with the lower, log2(side) times, transposes a block.
 template <class Element, std::size_t... lane>
-[[gnu::always_inline]] inline void by_blocks(const std::uint8_t* from, std::uint8_t* to,
+TILESIM_INLINE inline void by_blocks(const std::uint8_t* from, std::uint8_t* to,
                                              std::size_t tile, std::index_sequence<lane...>) {
   constexpr std::size_t side = sizeof...(lane), half = side / 2;
-  using Row = Element __attribute__((ext_vector_type(side)));
+  using Row = Vector<Element, side>;
   const auto offset = [tile](std::size_t row, std::size_t column) {
     return (row * tile + column) * sizeof(Element);
   };
@@ -35,18 +37,15 @@ template <class Element, std::size_t... lane>
   }
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx512f"))) void words_with_avx512(const std::uint8_t* from,
-                                                          std::uint8_t* to, std::size_t tile) {
-  by_blocks<std::uint32_t>(from, to, tile, std::make_index_sequence<16>());
-}
-#endif
-
-void words(const std::uint8_t* from, std::uint8_t* to, std::size_t tile) {
-#ifdef __x86_64__
-  if (tile >= 16 && __builtin_cpu_supports("avx512f")) return words_with_avx512(from, to, tile);
-#endif
-  by_blocks<std::uint32_t>(from, to, tile, std::make_index_sequence<4>());
+/// In the largest blocks that suit the host. A shuffle of bytes is quick only within 16 of them.
+template <class Element>
+void on_host(const std::uint8_t* from, std::uint8_t* to, std::size_t tile) {
+  with_host_vectors([=](auto level) TILESIM_INLINE {
+    constexpr std::size_t words = level == HostLevel::avx512 ? 16 : level == HostLevel::avx2 ? 8 : 4;
+    constexpr std::size_t side = sizeof(Element) == 4 ? words : 16 / sizeof(Element);
+    if (tile >= side) return by_blocks<Element>(from, to, tile, std::make_index_sequence<side>());
+    by_blocks<Element>(from, to, tile, std::make_index_sequence<4>());
+  });
 }
 
 void by_elements(const std::uint8_t* from, std::uint8_t* to, std::size_t tile, unsigned bits) {
@@ -69,14 +68,12 @@ void transpose(const std::uint8_t* from, std::uint8_t* to, unsigned squares, uns
                unsigned element_bits) {
   const std::size_t square_bytes = tile * tile * element_bits / 8;
   for (unsigned s = 0; s < squares; ++s, from += square_bytes, to += square_bytes) {
-    if (element_bits == 8 && tile >= 16)
-      by_blocks<std::uint8_t>(from, to, tile, std::make_index_sequence<16>());
-    else if (element_bits == 8 && tile >= 8)
-      by_blocks<std::uint8_t>(from, to, tile, std::make_index_sequence<8>());
-    else if (element_bits == 16 && tile >= 8)
-      by_blocks<std::uint16_t>(from, to, tile, std::make_index_sequence<8>());
+    if (element_bits == 8 && tile >= 4)
+      on_host<std::uint8_t>(from, to, tile);
+    else if (element_bits == 16 && tile >= 4)
+      on_host<std::uint16_t>(from, to, tile);
     else if (element_bits == 32 && tile >= 4)
-      words(from, to, tile);
+      on_host<std::uint32_t>(from, to, tile);
     else
       by_elements(from, to, tile, element_bits);
   }

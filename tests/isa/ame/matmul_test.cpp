@@ -78,9 +78,11 @@ std::string by_oracle(const Problem& p) {
   return text(c, flags);
 }
 
-void check_paths_agree(const Problem& p) {
+/// The oracle is too slow for many terms. There the general path, which is held to it, stands in.
+void check_fast_path(const Problem& p) {
   INFO(p.name());
-  REQUIRE(on_unit(p, true) == on_unit(p, false));
+  const bool is_small = p.source_size() * p.config.tile <= 1024;
+  REQUIRE(on_unit(p, true) == (is_small ? by_oracle(p) : on_unit(p, false)));
 }
 
 TEST_CASE("ame matmul: each form agrees with the oracle, in any mix of datatypes") {
@@ -105,7 +107,9 @@ TEST_CASE("ame matmul: each form agrees with the oracle, in any mix of datatypes
   }
 }
 
-TEST_CASE("ame matmul: the fast path for integers agrees with the general one") {
+TEST_SUITE_BEGIN("fast paths");
+
+TEST_CASE("ame matmul: the fast path for integers is exact") {
   Samples samples(12);
   for (const std::string& mnemonic : mnemonics({Kind::matmul})) {
     for (const unsigned tile : {4, 8, 16, 32}) {
@@ -113,13 +117,13 @@ TEST_CASE("ame matmul: the fast path for integers agrees with the general one") 
         const auto type = [&](unsigned size) { return samples.below(2) ? int_of(size) : size; };
         Problem p{mnemonic, roomy(tile), type(32), type(4 << bits / 4), type(4 << bits % 4)};
         p.draw(samples);
-        check_paths_agree(p);
+        check_fast_path(p);
       }
     }
   }
 }
 
-TEST_CASE("ame matmul: the fast path for floats agrees with the general one") {
+TEST_CASE("ame matmul: the fast path for floats is exact") {
   Samples samples(13);
   const std::vector<std::string> forms = mnemonics({Kind::matmul});
   for (int round = 0; round < 1500; ++round) {
@@ -129,7 +133,7 @@ TEST_CASE("ame matmul: the fast path for floats agrees with the general one") {
     p.draw(samples);
     const int exponents[] = {0, -124, -140, 126};
     if (round % 5 < 4) p.draw_near(samples, exponents[round % 5]);
-    check_paths_agree(p);
+    check_fast_path(p);
   }
 }
 
@@ -147,7 +151,49 @@ TEST_CASE("ame matmul: the fast path raises each lone term's flags, and no other
     for (Elements* square : {&p.a, &p.b})
       (*square)[samples.below(square->size())] =
           samples.below(4) ? samples.element(source) : infinity * samples.below(2);
-    check_paths_agree(p);
+    check_fast_path(p);
+  }
+}
+
+TEST_CASE("ame matmul: each width of vector gives the oracle's word for every three corners") {
+  // One term of each sum is a * b, and the rest are zeros, so all the sums are alike.
+  Samples samples(17);
+  const Elements corners = float_corners(fp32);
+  for (const Bits a : corners) {
+    for (const Bits b : corners) {
+      for (const Bits c : corners) {
+        const unsigned tile = 4 << samples.below(4), k = samples.below(tile);
+        const Type type = fp32 | float_roundings[samples.below(4)];
+        std::vector<Element> row(tile, {fp32, 0}), column(tile, {fp32, 0});
+        row[k].bits = a | samples.below(2) << 31;
+        column[k].bits = b;
+        const Bits seed = c | samples.below(2) << 31;
+        Problem p{"mmulbtacc.2d", roomy(tile), type, fp32, fp32, Elements(tile * tile, seed)};
+        for (unsigned i = 0; i < tile * tile; ++i) {
+          p.a.push_back(row[i % tile].bits);
+          p.b.push_back(column[i % tile].bits);
+        }
+        const Result sum = oracle::dot({type, seed}, row, column, false);
+        INFO(p.name(), ": ", hex({seed, row[k].bits, b}));
+        REQUIRE(on_unit(p, true) == text(Elements(tile * tile, sum.bits), sum.flags));
+      }
+    }
+  }
+}
+
+TEST_CASE("ame matmul: bytes of either sign give the oracle's sums, however many share a unit") {
+  Samples samples(18);
+  const std::vector<std::string> forms = mnemonics({Kind::matmul});
+  for (const unsigned tile : {4, 8, 16, 32}) {
+    for (const unsigned unit_bits : {8, 16, 32}) {
+      for (unsigned signs = 0; signs < 4; ++signs) {
+        Problem p{forms[samples.below(6)], roomy(tile, unit_bits), int_of(32),
+                  signs & 1 ? int_of(8) : uint_of(8), signs & 2 ? int_of(8) : uint_of(8)};
+        p.draw(samples);
+        INFO(p.name());
+        REQUIRE(on_unit(p, true) == by_oracle(p));
+      }
+    }
   }
 }
 
@@ -155,10 +201,10 @@ TEST_CASE("ame matmul: the fast paths agree at the largest tiles") {
   Samples samples(15);
   Problem floats{"mmulatacc.2d", roomy(128), fp32, fp32, fp32};
   floats.draw_near(samples, 0);
-  check_paths_agree(floats);
+  check_fast_path(floats);
   Problem bytes{"mmulbtacc.2d", roomy(128), int_of(32), int_of(8), uint_of(8)};
   bytes.draw(samples);
-  check_paths_agree(bytes);
+  check_fast_path(bytes);
 }
 
 TEST_CASE("ame matmul: the host's floating-point environment is neither used nor changed") {
@@ -176,6 +222,8 @@ TEST_CASE("ame matmul: the host's floating-point environment is neither used nor
   CHECK(raised == FE_INVALID);
   CHECK(rounding == FE_UPWARD);
 }
+
+TEST_SUITE_END();
 
 TEST_CASE("ame matmul: integers saturate once, after the whole sum") {
   const Type byte = int_of(8) | saturating;

@@ -52,6 +52,10 @@ struct Result {
 /// All 132 descriptors.
 const std::vector<Type>& standard_types();
 
+/// Positive floats from zero to the NaNs. Their sums and products tie, in the normal range, among
+/// the subnormals and at the edge of overflow.
+Elements float_corners(Type type);
+
 std::string hex(Bits bits);
 std::string hex(const Elements& elements);
 

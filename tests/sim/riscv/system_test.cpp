@@ -36,6 +36,14 @@ TEST_CASE("hart: short programs give what the manual says, with timing and witho
       {"fmv.w.x fa0, zero; csrr a0, mstatus; sltz a0, a0", 1},  // SD
       // The store turns the li into `li a0, 2`.
       {"la t0, 1f; li t1, 0x00200513; sw t1, (t0); fence.i; 1: li a0, 1", 2},
+      // Half way through the loop, the addi that it has been jumping to comes to add 16.
+      {"li a0, 0; li t2, 8; 2: j 1f; 1: addi a0, a0, 1; addi t2, t2, -1; li t3, 4; bne t2, t3, 3f;"
+       "la t0, 1b; li t1, 0x01050513; sw t1, (t0); fence.i; 3: bnez t2, 2b",
+       4 + 4 * 16},
+      // One jump goes to two places in turn, whose addresses end in the same 13 bits.
+      {"li a0, 0; li t2, 5; 2: jal t0, 1f; addi a0, a0, 1; j 3f; .skip 8192 - 12; 3: jal t0, 1f;"
+       "addi a0, a0, 16; addi t2, t2, -1; beqz t2, 4f; j 2b; 1: jr t0; 4:",
+       5 * 17},
   };
   std::string text = ".option norvc\n";
   for (const auto& row : cases) text += fmt::format("do_{}: {}; ret\n", &row - cases, row.first);

@@ -1,0 +1,155 @@
+#include "isa/ame/semantics/host_product.hpp"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+#include "isa/ame/semantics/host_vectors.hpp"
+#include "isa/numeric/binary32.hpp"
+
+namespace tilesim::ame::semantics {
+namespace {
+
+namespace binary32 = numeric::binary32;
+namespace ieee = numeric::ieee;
+using Word = std::uint32_t;
+
+enum class Terms { words, pairs, floats };
+
+template <Terms terms, std::size_t lanes>
+TILESIM_INLINE inline void add_terms(Vector<Word, lanes>& sums, const Vector<Word, lanes>& x,
+                                     const Vector<Word, lanes>& y) {
+  using Words = Vector<Word, lanes>;
+  if constexpr (terms == Terms::words) {
+    sums += x * y;
+  } else if constexpr (terms == Terms::pairs) {
+    using Halves = Vector<std::int16_t, 2 * lanes>;
+    using Wide = Vector<Word, 2 * lanes>;
+    const Wide products = __builtin_convertvector(__builtin_bit_cast(Halves, x), Wide) *
+                          __builtin_convertvector(__builtin_bit_cast(Halves, y), Wide);
+    sums += products.even + products.odd;
+  } else {
+    using Floats = Vector<float, lanes>;
+    sums = __builtin_bit_cast(
+        Words, __builtin_elementwise_fma(__builtin_bit_cast(Floats, x), __builtin_bit_cast(Floats, y),
+                                         __builtin_bit_cast(Floats, sums)));
+  }
+}
+
+/// Keeps a block of `down` rows by `across` vectors in host registers.
+template <Terms terms, std::size_t lanes, std::size_t down, std::size_t across>
+TILESIM_INLINE inline void multiply_blocks(const HostProduct product) {
+  using Words = Vector<Word, lanes>;
+  const auto [a, b, out, tile, squares] = product;
+  for (std::size_t i = 0; i < tile; i += down) {
+    for (std::size_t j = 0; j < tile; j += across * lanes) {
+      Words sums[down * across];
+      const auto place = [&](std::size_t v) {
+        return out + sizeof(Word) * ((i + v / across) * tile + j + v % across * lanes);
+      };
+#pragma unroll
+      for (std::size_t v = 0; v < down * across; ++v) std::memcpy(&sums[v], place(v), sizeof(Words));
+      for (std::size_t square = 0; square < squares * tile * tile; square += tile * tile) {
+        for (std::size_t k = 0; k < tile; ++k) {
+#pragma unroll
+          for (std::size_t v = 0; v < down * across; ++v) {
+            const Words x = read<Word>(a, square + (i + v / across) * tile + k);
+            Words y;
+            std::memcpy(&y, b + sizeof(Word) * (square + k * tile + j + v % across * lanes), sizeof y);
+            add_terms<terms, lanes>(sums[v], x, y);
+          }
+        }
+      }
+#pragma unroll
+      for (std::size_t v = 0; v < down * across; ++v) std::memcpy(place(v), &sums[v], sizeof(Words));
+    }
+  }
+}
+
+/// Never inlined, so that no arithmetic can move past a change of the host's rounding mode.
+template <Terms terms>
+[[gnu::noinline]] void multiply(const HostProduct& product) {
+  with_host_vectors([&](auto level) TILESIM_INLINE {
+    if constexpr (level == HostLevel::avx512) {
+      if (product.tile >= 32) return multiply_blocks<terms, 16, 8, 2>(product);
+      if (product.tile == 16) return multiply_blocks<terms, 16, 8, 1>(product);
+    } else if constexpr (level == HostLevel::avx2) {
+      if (product.tile >= 16) return multiply_blocks<terms, 8, 4, 2>(product);
+    }
+    if (product.tile >= 8) return multiply_blocks<terms, 8, 4, 1>(product);
+    multiply_blocks<terms, 4, 4, 1>(product);
+  });
+}
+
+/// x86 judges tininess after rounding, as Ztt does, so its sticky flags are the unit's. Subnormals
+/// are kept, and exceptions masked.
+unsigned multiply_with_flags([[maybe_unused]] const HostProduct& product,
+                             [[maybe_unused]] ieee::Mode mode) {
+#ifdef __x86_64__
+  const unsigned rounding = mode == ieee::Mode::down          ? _MM_ROUND_DOWN
+                            : mode == ieee::Mode::up          ? _MM_ROUND_UP
+                            : mode == ieee::Mode::toward_zero ? _MM_ROUND_TOWARD_ZERO
+                                                              : _MM_ROUND_NEAREST;
+  const unsigned saved = _mm_getcsr();
+  _mm_setcsr(_MM_MASK_MASK | rounding);
+  multiply<Terms::floats>(product);
+  const unsigned raised = _mm_getcsr();
+  _mm_setcsr(saved);
+  return (raised & _MM_EXCEPT_INVALID ? ieee::invalid : 0) |
+         (raised & _MM_EXCEPT_OVERFLOW ? ieee::overflow : 0) |
+         (raised & _MM_EXCEPT_UNDERFLOW ? ieee::underflow : 0) |
+         (raised & _MM_EXCEPT_INEXACT ? ieee::inexact : 0);
+#else
+  __builtin_unreachable();
+#endif
+}
+
+bool any_nan(const std::uint8_t* words, std::size_t count) {
+  return with_host_vectors([=](auto) TILESIM_INLINE {
+    Word largest = 0;
+    for (std::size_t i = 0; i < count; ++i)
+      largest = std::max(largest, binary32::magnitude(read<Word>(words, i)));
+    return binary32::is_nan(largest);
+  });
+}
+
+/// Every element in column k of A meets every element in row k of B.
+bool multiplies_zero_by_infinity(const HostProduct& product) {
+  const std::size_t tile = product.tile;
+  const auto holds = [tile](const std::uint8_t* line, std::size_t step, Word magnitude) {
+    for (std::size_t i = 0; i < tile; ++i)
+      if (binary32::magnitude(read<Word>(line, i * step)) == magnitude) return true;
+    return false;
+  };
+  for (std::size_t square = 0; square < product.squares; ++square) {
+    for (std::size_t k = 0; k < tile; ++k) {
+      const std::uint8_t* column = product.a + sizeof(Word) * (square * tile * tile + k);
+      const std::uint8_t* row = product.b + sizeof(Word) * (square * tile + k) * tile;
+      if ((holds(column, tile, binary32::infinity) && holds(row, 1, 0)) ||
+          (holds(row, 1, binary32::infinity) && holds(column, tile, 0)))
+        return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void multiply_words(const HostProduct& product) { multiply<Terms::words>(product); }
+void multiply_pairs(const HostProduct& product) { multiply<Terms::pairs>(product); }
+
+bool can_multiply_floats(ieee::Mode mode) {
+  return host_level() >= HostLevel::avx2 && mode <= ieee::Mode::up;
+}
+
+unsigned multiply_floats(const HostProduct& product, ieee::Mode mode) {
+  const unsigned flags = multiply_with_flags(product, mode);
+  const std::size_t count = product.tile * product.tile;
+  if (!any_nan(product.sums, count)) return flags;
+  for (std::size_t i = 0; i < count; ++i)
+    if (binary32::is_nan(read<Word>(product.sums, i))) write(product.sums, i, binary32::quiet_nan);
+  // Zero times infinity is invalid even when added to a quiet NaN, but not on x86.
+  return flags | (multiplies_zero_by_infinity(product) ? ieee::invalid : 0);
+}
+
+}  // namespace tilesim::ame::semantics
