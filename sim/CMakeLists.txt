@@ -1,5 +1,6 @@
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_library(CLANG_LIBRARY clang-cpp REQUIRED HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -22,7 +23,7 @@ set_source_files_properties(data/resources.cpp PROPERTIES COMPILE_DEFINITIONS
 
 file(GLOB sources CONFIGURE_DEPENDS
   compile/*.cpp data/*.cpp execute/*.cpp operators/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp
-  check/*.cpp design/*.cpp html/*.cpp riscv/*.cpp)
+  check/*.cpp design/*.cpp html/*.cpp riscv/*.cpp shortcuts/*.cpp)
 add_library(tilesim_sim ${sources})
 target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tilesim_sim

@@ -86,8 +86,12 @@ class Narrowing {
     return is_nan(word) ? word >> 16 | ((word & fraction_mask) >> 16 == 0) : rounded;
   }
 
- private:
   /// What to add to a word so that cutting it rounds, by its sign and the last bit kept.
+  [[nodiscard]] constexpr std::uint32_t nudge(bool is_negative, bool is_odd) const {
+    return nudges_[2 * is_negative + is_odd];
+  }
+
+ private:
   std::array<std::uint32_t, 4> nudges_{};
 };
 

@@ -16,6 +16,9 @@ struct Source {
   std::optional<std::string> text = {};   ///< Compiled in place of what the file holds.
 };
 
+/// When to spend time on faster host code. It changes no word, cycle or finding.
+enum class Tuning { when_hot, never, always };
+
 struct BuildRequest {
   std::vector<Source> sources;
   aie::Architecture target = aie::Architecture::aie2p;
@@ -34,6 +37,7 @@ struct BuildRequest {
   std::map<std::filesystem::path, std::string> overlays = {};
   /// Runs say which lines they reached. That hinders the optimiser, so their cycles are wrong.
   bool records_lines = false;
+  Tuning tuning = Tuning::when_hot;
 };
 
 }  // namespace tilesim

@@ -94,9 +94,13 @@ class EmitModule : public clang::ASTFrontendAction {
 
 }  // namespace
 
+std::string text_of(const Source& source) {
+  return source.text ? *source.text : read_file(source.path, max_source_bytes);
+}
+
 TranslationUnit translate(const Source& source, const BuildRequest& request,
                           llvm::LLVMContext& context, const AstReader& reader) {
-  const std::string text = source.text ? *source.text : read_file(source.path, max_source_bytes);
+  const std::string text = text_of(source);
   const std::string path = source.path;
   const auto overlay = request.overlays.find(path);
   const std::string& read = overlay == request.overlays.end() ? text : overlay->second;
@@ -116,6 +120,7 @@ TranslationUnit translate(const Source& source, const BuildRequest& request,
                       llvm::StringRef(compiler.messages()).rtrim().str());
   }
   unit.warnings = compiler.messages();
+  unit.sightings = compiler.sightings();
   return unit;
 }
 

@@ -7,6 +7,7 @@
 
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/chess_hints.hpp"
+#include "sim/compile/sightings.hpp"
 #include "sim/compile/signature.hpp"
 
 namespace clang {
@@ -25,7 +26,11 @@ struct TranslationUnit {
   std::vector<ChessHint> chess_hints;
   std::string warnings;
   std::map<std::filesystem::path, std::string> files = {};  ///< The user's, as they were read.
+  Sightings sightings = {};
 };
+
+/// Throws BadRequest if it cannot be read.
+std::string text_of(const Source& source);
 
 using AstReader = std::function<void(clang::ASTContext&)>;
 

@@ -2,6 +2,7 @@
 
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
 #include "sim/compile/clang_target.hpp"
@@ -46,8 +47,10 @@ void GuestCompiler::remap(const std::string& file, const std::string& contents) 
 }
 
 void GuestCompiler::run(clang::FrontendAction& action, const std::string& file) {
+  clang_.createFileManager(files_);
   if (!action.BeginSourceFile(clang_, {file, clang::InputKind(clang::Language::CXX)})) return;
   llvm::consumeError(action.Execute());
+  if (clang_.getPreprocessor().SawDateOrTime()) sightings_.insert(never_the_same);
   action.EndSourceFile();
 }
 

@@ -3,6 +3,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 
 #include "sim/compile/build_request.hpp"
+#include "sim/compile/sightings.hpp"
 
 namespace tilesim::compile {
 
@@ -15,12 +16,17 @@ class GuestCompiler {
   GuestCompiler(aie::Architecture target, const std::vector<std::string>& arguments);
 
   clang::CompilerInstance& instance() { return clang_; }
+  llvm::vfs::OverlayFileSystem& files() { return *files_; }
   /// Reads `contents` wherever `file` is asked for.
   void remap(const std::string& file, const std::string& contents);
   void run(clang::FrontendAction& action, const std::string& file);
   [[nodiscard]] const std::string& messages() const { return messages_; }
+  [[nodiscard]] const Sightings& sightings() const { return sightings_; }
 
  private:
+  Sightings sightings_;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> files_ =
+      new llvm::vfs::OverlayFileSystem(watched_disk(sightings_));
   std::string messages_;
   llvm::raw_string_ostream stream_{messages_};
   clang::CompilerInstance clang_;

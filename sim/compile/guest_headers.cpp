@@ -85,17 +85,12 @@ std::vector<std::string> user_header_arguments(const Source& source, const Build
 
 std::string system_header_stamp(const BuildRequest& request) {
   std::string stamp;
-  const auto note = [&](const fs::path& path) {
-    std::error_code no_size;
-    stamp += fmt::format("{} {} {}\n", path.native(), fs::file_size(path, no_size),
-                         fs::last_write_time(path, no_size).time_since_epoch().count());
-  };
   // Debian's headers change only when a package does, and that touches their folder.
-  for (const std::string& dir : system_dirs()) note(dir);
+  for (const std::string& dir : system_dirs()) stamp += file_stamp(dir);
   std::vector<fs::path> edited{system_dirs()[0]};
   if (request.aie_api) edited.push_back(vendor_include_dir(*request.aie_api) / "aie_api");
   for (const fs::path& dir : edited) {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(dir)) note(entry);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(dir)) stamp += file_stamp(entry);
   }
   return stamp;
 }

@@ -58,6 +58,7 @@ TranslationUnit translate_and_link(const BuildRequest& request, llvm::LLVMContex
     llvm::append_range(all.chess_hints, unit.chess_hints);
     all.warnings += unit.warnings;
     all.files.merge(unit.files);
+    all.sightings.merge(unit.sightings);
   }
   all.module = link(std::move(modules));
   return all;
@@ -70,7 +71,8 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
                        .module = std::move(sources.module),
                        .chess_hints = std::move(sources.chess_hints),
                        .warnings = std::move(sources.warnings),
-                       .files = std::move(sources.files)};
+                       .files = std::move(sources.files),
+ .sightings = std::move(sources.sightings)};
   for (const std::string& name : entries) {
     program.entries.push_back(find_entry(sources.signatures, name));
   }

@@ -7,6 +7,7 @@
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/chess_hints.hpp"
 #include "sim/compile/optimise.hpp"
+#include "sim/compile/sightings.hpp"
 #include "sim/compile/signature.hpp"
 
 namespace llvm {
@@ -34,6 +35,7 @@ struct GuestProgram {
   std::vector<ChessHint> chess_hints = {};  ///< Of all the sources, reached or not.
   std::string warnings = {};
   std::map<std::filesystem::path, std::string> files = {};
+  Sightings sightings = {};
 };
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context);

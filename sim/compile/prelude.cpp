@@ -113,36 +113,35 @@ std::string load_prelude(const BuildRequest& request, const std::string& text) {
 
 // A macro changes a header only if that names it, and a -I folder only if it has a header's name.
 bool would_change(StringRef identifiers, StringRef headers, const std::vector<std::string>& macros,
-                  const clang::HeaderSearchOptions& search) {
+                  GuestCompiler& compiler) {
   const auto is_named = [&](StringRef macro) {
     return llvm::is_contained(llvm::split(identifiers, '\n'), macro);
   };
   const auto hides_a_header = [&](const clang::HeaderSearchOptions::Entry& dir) {
     return dir.Group == clang::frontend::Angled &&
            llvm::any_of(llvm::split(headers, '\n'), [&](StringRef header) {
-             return llvm::sys::fs::is_regular_file(dir.Path + '/' + header);
+             const auto found = compiler.files().status(dir.Path + '/' + header);
+             return found && found->isRegularFile();
            });
   };
-  return llvm::any_of(macros, is_named) || llvm::any_of(search.UserEntries, hides_a_header);
+  return llvm::any_of(macros, is_named) || llvm::any_of(compiler.instance().getHeaderSearchOpts().UserEntries, hides_a_header);
 }
 
-bool try_prelude(clang::CompilerInstance& clang, const BuildRequest& request,
+bool try_prelude(GuestCompiler& compiler, const BuildRequest& request,
                  const std::string& text, std::vector<std::string> macros) {
+  clang::CompilerInstance& clang = compiler.instance();
   for (const auto& [define, is_undefined] : clang.getPreprocessorOpts().Macros) {
     macros.push_back(define.substr(0, define.find_first_of("=( ")));
   }
   const std::string entry = load_prelude(request, text);
   const auto [rest, headers] = StringRef(entry).rsplit('\0');
   const auto [precompiled, identifiers] = rest.rsplit('\0');
-  if (entry.empty() || would_change(identifiers, headers, macros, clang.getHeaderSearchOpts())) {
+  if (entry.empty() || would_change(identifiers, headers, macros, compiler)) {
     return false;
   }
   const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   memory->addFile(prelude_file, 0, llvm::MemoryBuffer::getMemBufferCopy(precompiled));
-  const auto files =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-  files->pushOverlay(memory);
-  clang.createFileManager(files);
+  compiler.files().pushOverlay(memory);
   clang.getPreprocessorOpts().ImplicitPCHInclude = prelude_file;
   return true;
 }
@@ -151,10 +150,9 @@ bool try_prelude(clang::CompilerInstance& clang, const BuildRequest& request,
 
 void use_precompiled_prelude(GuestCompiler& compiler, const BuildRequest& request,
                              const std::string& text) {
-  clang::CompilerInstance& clang = compiler.instance();
-  const auto macros = macros_before_api(text, clang.getLangOpts());
-  if (macros && try_prelude(clang, request, "#include <aie_api/aie.hpp>\n", *macros)) return;
-  try_prelude(clang, request, "", {});  // The intrinsics, which every source gets first.
+  const auto macros = macros_before_api(text, compiler.instance().getLangOpts());
+  if (macros && try_prelude(compiler, request, "#include <aie_api/aie.hpp>\n", *macros)) return;
+  try_prelude(compiler, request, "", {});  // The intrinsics, which every source gets first.
 }
 
 }  // namespace tilesim::compile

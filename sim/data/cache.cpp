@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
@@ -16,26 +17,28 @@ namespace {
 constexpr std::uint64_t most_bytes = 1 << 30;
 constexpr std::size_t digest_size = 32;
 
-std::string digest(llvm::StringRef text) {
-  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits({text.bytes_begin(), text.size()});
+}  // namespace
+
+std::string digest(std::string_view text) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-}  // namespace
-
-std::string cached(std::string_view key, const std::function<std::string()>& make) {
+std::string cached(std::string_view key, const std::function<std::string()>& make,
+                   const std::function<bool(const std::string&)>& is_fresh) {
   llvm::SmallString<128> folder;
   if (!llvm::sys::path::cache_directory(folder)) return make();
   llvm::sys::path::append(folder, "tilesim");
   // pruneCache takes only files with this prefix.
   const std::string path = (folder + "/llvmcache-" + digest(key)).str();
   if (const auto file = llvm::MemoryBuffer::getFile(path)) {
-    const llvm::StringRef entry = (*file)->getBuffer(), contents = entry.substr(digest_size);
-    if (entry.starts_with(digest(contents))) return contents.str();
+    const llvm::StringRef entry = (*file)->getBuffer();
+    std::string contents = entry.substr(digest_size).str();
+    if (entry.starts_with(digest(contents)) && is_fresh(contents)) return contents;
   }
 
   std::string contents = make();
-  if (llvm::sys::fs::create_directories(folder)) return contents;
+  if (!is_fresh(contents) || llvm::sys::fs::create_directories(folder)) return contents;
   llvm::consumeError(llvm::writeToOutput(path, [&](llvm::raw_ostream& file) {
     file << digest(contents) << contents;
     return llvm::Error::success();

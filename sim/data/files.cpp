@@ -50,6 +50,12 @@ std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
   return contents;
 }
 
+std::string file_stamp(const std::filesystem::path& path) {
+  std::error_code no_size;
+  return fmt::format("{} {} {}\n", path.native(), std::filesystem::file_size(path, no_size),
+                     std::filesystem::last_write_time(path, no_size).time_since_epoch().count());
+}
+
 void check_writable(const std::vector<fs::path>& paths) {
   std::set<fs::path> seen;
   for (const fs::path& path : paths) {

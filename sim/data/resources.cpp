@@ -5,6 +5,8 @@
 
 #include <filesystem>
 
+#include "sim/data/files.hpp"
+
 // find_package(tilesim) defines this in each program that links the library.
 extern "C" [[gnu::weak]] const char tilesim_linked_resources[];
 
@@ -33,6 +35,11 @@ std::string resource(std::string_view path) {
     if (std::error_code ignored; fs::exists(root / path, ignored)) return root / path;
   }
   return installed / path;
+}
+
+const std::string& own_stamp() {
+  static const std::string stamp = file_stamp(own_binary());
+  return stamp;
 }
 
 }  // namespace tilesim

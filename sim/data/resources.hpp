@@ -9,4 +9,7 @@ namespace tilesim {
 /// folder. An installed tilesim has them under share/tilesim, wherever it is moved to.
 std::string resource(std::string_view path);
 
+/// Changes whenever tilesim is rebuilt or replaced.
+const std::string& own_stamp();
+
 }  // namespace tilesim

@@ -64,17 +64,16 @@ void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports
     regions.push_back({"'" + design_.buffers[buffer].name + "'", extent_of(buffer)});
     arguments_.push_back(execute::pointer_to(extent_of(buffer)).bits);
   }
-  machine_.emplace(core, code_.target, std::move(regions), execute::Limits{stack_bytes, UINT64_MAX},
-                   code_.ledger.counter_count(), output_, log_);
+  machine_.emplace(core, code_, std::move(regions), execute::Limits{stack_bytes, UINT64_MAX}, output_, log_);
   machine_->attach(link_.emplace(ports, machine_->memory(), guards()));
 
   const SourceLocation& start = code_.signatures[entry_].location;
   if (function_.calls_kernels) {
     code_.globals.load(machine_->memory());
-    for (const execute::EntryPoint initialiser : code_.initialisers)
+    for (const execute::EntryPoint initialiser : code_.code().initialisers)
       machine_->call(initialiser, {}, start);
   }
-  machine_->call(code_.entries[entry_], arguments_, start);
+  machine_->call(code_.code().entries[entry_], arguments_, start);
 }
 
 void CoreProgram::finish() {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "sim/compile/large_stack.hpp"
 #include "sim/data/files.hpp"
 #include "sim/design/buffer_allocation.hpp"
 #include "sim/design/core_program.hpp"
@@ -47,11 +46,7 @@ struct ArrayDesign::Lowered {
     build.sources.push_back({.path = file + ".cc", .text = cores.text});
     build.entries.clear();
     for (const CoreFunction& function : cores.functions) build.entries.push_back(function.name);
-    std::unique_ptr<execute::Executable> code;
-    compile::on_large_stack([&] {
-      code = std::make_unique<execute::Executable>(build, execute::Executable::Home::array);
-    });
-    return code;
+    return std::make_unique<execute::Executable>(build, execute::Home::array);
   }
 };
 

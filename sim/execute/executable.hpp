@@ -1,42 +1,27 @@
 #pragma once
 
-#include <deque>
-#include <memory>
-#include <vector>
+#include <atomic>
+#include <mutex>
 
-#include "sim/compile/build_request.hpp"
-#include "sim/compile/signature.hpp"
-#include "sim/execute/globals.hpp"
-#include "sim/execute/guest_state.hpp"
-#include "sim/execute/ledger.hpp"
-
-namespace llvm::orc {
-class LLJIT;
-}
+#include "sim/execute/host_code.hpp"
 
 namespace tilesim::execute {
 
-/// A kernel as host code. It holds no state of a run, so any number of runs can share it.
-struct Executable {
-  /// A lone tile refuses locks, streams and cascades.
-  enum class Home { lone_tile, array };
-
+/// A kernel, ready to run. It holds no state of a run, so any number of runs can share it.
+class Executable : public StoredImage {
+ public:
   explicit Executable(const BuildRequest& request, Home home = Home::lone_tile);
-  ~Executable();
 
-  aie::Architecture target;
-  std::vector<Signature> signatures;
-  std::vector<EntryPoint> entries;       ///< One for each signature.
-  std::vector<EntryPoint> initialisers;  ///< Of the globals that need code for it.
-  GlobalImage globals;
-  Ledger ledger;
-  std::vector<SourceLocation> lines;  ///< Of each line marker.
-  std::string warnings;
-  std::map<std::filesystem::path, std::string> files;
+  /// The code for the next call.
+  [[nodiscard]] const HostCode& code() const;
+  /// A call took this long.
+  void count(std::uint64_t cycles) const { cycles_run_ += cycles; }
 
  private:
-  std::deque<Site> sites_;  // Host code holds their addresses.
-  std::unique_ptr<llvm::orc::LLJIT> jit_;
+  std::uint64_t cycles_before_tuning_;
+  mutable std::atomic<std::uint64_t> cycles_run_ = 0;
+  mutable std::array<std::once_flag, 2> made_;
+  mutable std::array<std::optional<HostCode>, 2> tiers_;
 };
 
 }  // namespace tilesim::execute

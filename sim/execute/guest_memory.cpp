@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tilesim::execute {
 namespace {
@@ -29,8 +30,17 @@ void GuestMemory::add_neighbour(unsigned side, std::span<std::uint8_t> bytes) {
 }
 
 void GuestMemory::forbid(Extent buffer, const Trap* trap) {
-  std::erase_if(forbidden_, [&](const auto& entry) { return entry.first.begin == buffer.begin; });
+  const int before =
+      std::erase_if(forbidden_, [&](const auto& entry) { return entry.first.begin == buffer.begin; });
   if (trap != nullptr) forbidden_.emplace_back(buffer, trap);
+  add_guard(buffer, (trap != nullptr) - before);
+}
+
+void GuestMemory::add_guard(Extent extent, int change) {
+  if (change == 0 || extent.size == 0 || !data_memory.contains(extent)) return;
+  const unsigned first = (extent.begin - data_memory.begin) >> guard_shift;
+  const unsigned last = (extent.end() - 1 - data_memory.begin) >> guard_shift;
+  for (std::uint8_t& guard : std::span(guards_).subspan(first, last + 1 - first)) guard += change;
 }
 
 std::uint8_t* GuestMemory::locate(const Site& site, aie::Pointer pointer) {
@@ -95,7 +105,7 @@ void GuestMemory::mean_to_write(aie::Pointer to, unsigned size) {
 
 void GuestMemory::enter_restrict_scope(std::span<const std::uint64_t> pointers) {
   ++epoch_;
-  watching_ = false;
+  const bool was_watching = std::exchange(watching_, false);
   for (std::size_t later = 1; later < pointers.size(); ++later) {
     for (const std::uint64_t earlier : pointers.first(later)) {
       const Extent a = object_of({earlier});
@@ -104,6 +114,7 @@ void GuestMemory::enter_restrict_scope(std::span<const std::uint64_t> pointers) 
     }
   }
   if (watching_) footprints_.resize(data_memory.size);
+  add_guard(data_memory, watching_ - was_watching);
 }
 
 bool GuestMemory::is_in_memory(Extent access, bool writes) {

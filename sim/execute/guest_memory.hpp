@@ -56,6 +56,11 @@ class GuestMemory final : public aie::Memory {
     return std::span(written_).subspan(extent.begin - data_memory.begin, extent.size);
   }
 
+  /// A count for each 32 bytes of data memory. Where it is zero, an aligned access inside its own
+  /// object needs no judging, and only sets `written`.
+  static constexpr unsigned guard_shift = 5;
+  [[nodiscard]] const std::uint8_t* guards() const { return guards_.data(); }
+
  private:
   struct Footprint {
     std::uint64_t epoch = 0;
@@ -66,6 +71,7 @@ class GuestMemory final : public aie::Memory {
     return std::min((extent.begin - neighbourhood.begin) / data_memory.size, 3U);
   }
 
+  void add_guard(Extent extent, int change);
   bool is_in_memory(Extent access, bool writes);
   [[nodiscard]] bool is_in_object(aie::Pointer pointer, Extent access) const;
   void raise_stray(aie::Pointer pointer, Extent access, bool writes);
@@ -80,6 +86,7 @@ class GuestMemory final : public aie::Memory {
   std::array<std::span<std::uint8_t>, 4> memories_;
   std::vector<std::pair<Extent, const Trap*>> forbidden_;
   std::vector<std::uint8_t> written_;
+  std::array<std::uint8_t, (data_memory.size >> guard_shift)> guards_{};
   std::vector<Region> regions_;
   report::FindingLog& log_;
   const Site* site_ = nullptr;

@@ -18,11 +18,20 @@ struct GuestState {
   models::aie::Clock* clock = nullptr;
   std::uint64_t* counts = nullptr;  ///< One for each counter of the Ledger.
   std::uint32_t stack_pointer = 0;
+  /// One for each of the Machine's `services`, which takes the number of a site.
+  std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 16> thunks{};
+
+  // What shortcuts reach without the Machine. GuestMemory describes the first three.
+  std::uint8_t* memory = nullptr;
+  std::uint8_t* written = nullptr;
+  const std::uint8_t* guards = nullptr;
+  const aie::Modes* modes = nullptr;
 
   /// The scalar arguments of an entry, a marker or a library call, each widened with zeros.
   std::array<std::uint64_t, max_arguments> words{};
   aie::Operands operands;
   aie::Register result;
+  std::uint64_t banks = 0;  ///< That the latest operation reached.
 };
 
 /// Host code for an entry, which takes its arguments from `words`.

@@ -1,21 +1,36 @@
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
 
 #include "sim/execute/machine.hpp"
 
 namespace tilesim::execute {
 
-/// An IRBuilder that knows the GuestState, the Machine's services and guest pointers.
+/// An IRBuilder that knows the GuestState, the Machine's services and guest pointers. Its code
+/// holds no host address, so that another process can load it.
 class HostBuilder : public llvm::IRBuilder<> {
  public:
+  /// Calls that stand for an access and for an operation, until expand() gives them their code.
+  static constexpr const char* access_placeholder = "access";
+  static constexpr const char* operation_placeholder = "operation";
+
+  /// For a function with no blocks yet.
   explicit HostBuilder(llvm::Function& function)
       : IRBuilder(llvm::BasicBlock::Create(function.getContext(), "", &function)),
         state_(function.getArg(0)) {}
+  explicit HostBuilder(llvm::Instruction& before)
+      : IRBuilder(&before), state_(before.getFunction()->getArg(0)) {}
 
   [[nodiscard]] llvm::Value* state() const { return state_; }
   llvm::Value* field(std::size_t offset) { return CreatePtrAdd(state_, getInt64(offset)); }
   llvm::Value* word(unsigned index) { return field(offsetof(GuestState, words) + 8 * index); }
+  /// Loads a field that never changes.
+  llvm::Value* fixed_pointer(std::size_t offset) {
+    llvm::LoadInst* load = CreateLoad(getPtrTy(), field(offset));
+    load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(getContext(), {}));
+    return load;
+  }
   llvm::BasicBlock* new_block() {
     return llvm::BasicBlock::Create(getContext(), "", GetInsertBlock()->getParent());
   }
@@ -39,15 +54,27 @@ class HostBuilder : public llvm::IRBuilder<> {
   }
 
   /// Calls `service` for `site`, with `arguments` in GuestState::words.
-  template <std::uint64_t (Machine::*service)(const Site&)>
+  template <Service service>
   llvm::Value* call(const Site& site, llvm::ArrayRef<llvm::Value*> arguments = {}) {
+    constexpr std::size_t number = std::ranges::find(services, service) - services.begin();
+    static_assert(number < services.size());
     for (unsigned index = 0; index < arguments.size(); ++index) {
       CreateStore(to_word(arguments[index]), word(index));
     }
-    const auto thunk =
-        +[](GuestState* state, const Site* at) { return (state->machine->*service)(*at); };
-    return CreateCall(llvm::FunctionType::get(getInt64Ty(), {getPtrTy(), getPtrTy()}, false),
-                      host_address(thunk), {state_, host_address(&site)});
+    return CreateCall(llvm::FunctionType::get(getInt64Ty(), {getPtrTy(), getInt32Ty()}, false),
+                      CreateLoad(getPtrTy(), field(offsetof(GuestState, thunks) + 8 * number)),
+                      {state_, getInt32(site.number)});
+  }
+
+  /// The site's number follows the operands.
+  llvm::Value* placeholder(const char* name, const Site& site, llvm::Type* result,
+                           llvm::ArrayRef<llvm::Value*> operands) {
+    llvm::SmallVector<llvm::Value*> all(operands);
+    all.push_back(getInt32(site.number));
+    llvm::SmallVector<llvm::Type*> types;
+    for (const llvm::Value* value : all) types.push_back(value->getType());
+    llvm::FunctionType* type = llvm::FunctionType::get(result, types, false);
+    return CreateCall(GetInsertBlock()->getModule()->getOrInsertFunction(name, type), all);
   }
 
   /// Runs what `body` emits only when `condition` holds.
@@ -64,11 +91,6 @@ class HostBuilder : public llvm::IRBuilder<> {
  private:
   llvm::Type* bits_type(const llvm::Type* type) {
     return getIntNTy(type->getPrimitiveSizeInBits());
-  }
-
-  template <class Object>
-  llvm::Value* host_address(Object* object) {
-    return CreateIntToPtr(getInt64(reinterpret_cast<std::uintptr_t>(object)), getPtrTy());
   }
 
   llvm::Value* state_;

@@ -79,6 +79,7 @@ llvm::Function* HostModule::add_function(const llvm::Twine& name, llvm::Function
 
 Site& HostModule::add_site(SourceLocation place) {
   Site& site = sites_.emplace_back();
+  site.number = sites_.size() - 1;
   site.place = std::move(place);
   return site;
 }

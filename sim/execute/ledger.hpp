@@ -20,6 +20,8 @@ class Ledger {
   [[nodiscard]] std::size_t counter_count() const { return counters_.size(); }
   [[nodiscard]] Profile profile(std::span<const std::uint64_t> counts) const;
 
+  void serialize(auto& archive) { archive(loops_, counters_); }
+
  private:
   std::vector<LoopReport> loops_;
   std::vector<std::vector<schedule::Share>> counters_;

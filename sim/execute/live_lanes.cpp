@@ -6,6 +6,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "sim/compile/machine_calls.hpp"
+#include "sim/execute/byte_moves.hpp"
 #include "sim/execute/shape.hpp"
 
 namespace tilesim::execute {
@@ -26,40 +27,14 @@ Mask lane_bytes(Shape shape, unsigned lane) {
 
 unsigned lanes_in(Shape shape) { return shape.size / shape.lane_size; }
 
-// Runs the operation on bytes that spell their own place, to see where each one goes.
 std::optional<Demands> demands_of_move(const llvm::CallInst& call, const aie::Operation& row,
                                        const Mask& live, aie::Architecture target) {
-  if (call.arg_size() != row.semantics.operand_count || row.semantics.compute == nullptr) return {};
-  aie::Operands by_operand;
-  aie::Operands by_byte;
-  for (unsigned index = 0; index < call.arg_size(); ++index) {
-    const llvm::Value& operand = *call.getArgOperand(index);
-    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(&operand);
-    const std::optional<Shape> shape = shape_of(operand.getType());
-    if (!shape || (constant == nullptr && shape->size < 16)) return {};
-    aie::Register& value = by_byte[index];
-    value.size = shape->size;
-    value.lane_size = shape->lane_size;
-    for (unsigned byte = 0; byte < value.size; ++byte) value.bytes[byte] = byte;
-    if (constant != nullptr) value.set(0, constant->getLimitedValue());
-    by_operand[index] = value;
-    if (constant == nullptr) by_operand[index].bytes.fill(index + 1);
-  }
-
-  aie::Context context;
-  context.architecture = target;
-  const Shape shape = *shape_of(call.getType());
-  aie::Register operand_of{.size = shape.size, .lane_size = shape.lane_size};
-  aie::Register byte_of = operand_of;
-  row.semantics.compute(context, operand_of, by_operand);
-  row.semantics.compute(context, byte_of, by_byte);
-
+  const auto moves = trace_byte_moves(row, llvm::SmallVector<llvm::Value*>(call.args()),
+                                      *shape_of(call.getType()), target, live);
+  if (!moves) return {};
   Demands demands(call.getNumOperands());
-  for (unsigned byte = 0; byte < shape.size; ++byte) {
-    const unsigned source = operand_of.bytes[byte];
-    if (live[byte] && source >= 1 && source <= call.arg_size()) {
-      demands[source - 1].set(byte_of.bytes[byte]);
-    }
+  for (const auto& [byte, source] : llvm::enumerate(moves->sources)) {
+    if (live[byte] && source) demands[source->operand].set(source->byte);
   }
   return demands;
 }

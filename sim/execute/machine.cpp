@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "isa/aie/float/functions.hpp"
 #include "sim/execute/array_link.hpp"
 #include "sim/execute/library.hpp"
 #include "sim/report/wording.hpp"
@@ -34,20 +35,30 @@ std::string name_in(const Names& names, Mode mode) {
 
 }  // namespace
 
-Machine::Machine(models::aie::CoreServices& core, aie::Architecture target,
-                 std::vector<Region> regions, Limits limits, std::size_t counters,
+Machine::Machine(models::aie::CoreServices& core, const Image& image,
+                 std::vector<Region> regions, Limits limits,
                  std::ostream* output, report::FindingLog& log)
     : core_(core),
+      sites_(image.sites),
       limits_(limits),
       log_(log),
       memory_(core.data_memory(), std::move(regions), log),
       console_(output),
-      stopwatch_(counters) {
-  context_.architecture = target;
+      stopwatch_(image.ledger.counter_count()) {
+  context_.architecture = image.target;
   context_.memory = &memory_;
   state_.machine = this;
   state_.clock = &core.clock();
   state_.counts = stopwatch_.counts();
+  state_.memory = memory_.bytes(data_memory).data();
+  state_.written = memory_.written(data_memory).data();
+  state_.guards = memory_.guards();
+  state_.modes = &context_.modes;
+  [&]<std::size_t... index>(std::index_sequence<index...>) {
+    state_.thunks = {[](GuestState* state, std::uint32_t site) {
+      return (state->machine->*services[index])(state->machine->sites_[site]);
+    }...};
+  }(std::make_index_sequence<services.size()>{});
 }
 
 void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
@@ -112,17 +123,19 @@ std::uint64_t Machine::issue(const Site& site) {
   if (context_.modes.rounding != before.rounding) rounding_setter_ = &site;
   if (context_.modes.saturation != before.saturation) saturation_setter_ = &site;
 
-  for (const aie::Notice* notice : context_.notices) {
-    log_.raise(
-        trap_for(notice->kind), site.place, [&] { return std::string(notice->what); }, notice);
-  }
+  for (const aie::Notice* notice : context_.notices) raise(site, *notice);
   context_.notices.clear();
-  return memory_.banks_reached();
+  return state_.banks = memory_.banks_reached();
+}
+
+std::uint64_t Machine::raise_usual_notice(const Site& site) {
+  raise(site, *aie::floating::usual_notices[state_.words[0]]);
+  return 0;
 }
 
 std::uint64_t Machine::reach_array(const Site& site) {
   link_->perform(site, state_.operands, state_.result);
-  return 0;
+  return state_.banks = 0;
 }
 
 std::uint64_t Machine::call_library(const Site& site) {
@@ -184,6 +197,10 @@ std::uint64_t Machine::spring_trap(const Site& site) {
   log_.raise(*site.trap, site.place, [&] { return site.message; }, &site);
   if (site.trap->severity == Severity::error) throw Stop{};
   return 0;
+}
+
+void Machine::raise(const Site& site, const aie::Notice& notice) {
+  log_.raise(trap_for(notice.kind), site.place, [&] { return std::string(notice.what); }, &notice);
 }
 
 void Machine::check_cycle_limit(const SourceLocation& place) {

@@ -8,6 +8,7 @@
 #include "sim/execute/console.hpp"
 #include "sim/execute/guest_memory.hpp"
 #include "sim/execute/guest_state.hpp"
+#include "sim/execute/image.hpp"
 #include "sim/execute/stopwatch.hpp"
 
 namespace tilesim::execute {
@@ -25,8 +26,8 @@ struct Limits {
 /// Everything that a kernel's host code cannot do by itself, on behalf of one core.
 class Machine {
  public:
-  Machine(models::aie::CoreServices& core, aie::Architecture target, std::vector<Region> regions,
-          Limits limits, std::size_t counters, std::ostream* output, report::FindingLog& log);
+  Machine(models::aie::CoreServices& core, const Image& image, std::vector<Region> regions,
+          Limits limits, std::ostream* output, report::FindingLog& log);
 
   /// Runs one call, or throws Stop. `place` is where the function is defined.
   void call(EntryPoint entry, std::span<const std::uint64_t> arguments,
@@ -53,7 +54,8 @@ class Machine {
 
   // The services that host code calls. Arguments beyond the site are in GuestState.
   std::uint64_t locate(const Site& site);
-  std::uint64_t issue(const Site& site);  ///< Returns the banks that the operation reached.
+  std::uint64_t issue(const Site& site);
+  std::uint64_t raise_usual_notice(const Site& site);
   std::uint64_t reach_array(const Site& site);
   std::uint64_t call_library(const Site& site);
   std::uint64_t grow_stack(const Site& site);
@@ -65,10 +67,12 @@ class Machine {
   std::uint64_t spring_trap(const Site& site);
 
  private:
+  void raise(const Site& site, const aie::Notice& notice);
   void check_cycle_limit(const SourceLocation& place);
   void report_mode_leaks(const aie::Modes& before);
 
   models::aie::CoreServices& core_;
+  const std::deque<Site>& sites_;
   Limits limits_;
   report::FindingLog& log_;
   GuestMemory memory_;
@@ -87,5 +91,12 @@ class Machine {
   const Site* rounding_setter_ = nullptr;
   const Site* saturation_setter_ = nullptr;
 };
+
+using Service = std::uint64_t (Machine::*)(const Site&);
+inline constexpr std::array services{
+    &Machine::locate,      &Machine::issue,        &Machine::raise_usual_notice,
+    &Machine::reach_array, &Machine::call_library, &Machine::grow_stack,
+    &Machine::synchronise, &Machine::signal_event, &Machine::reach_line,
+    &Machine::leave_loop,  &Machine::enter_restrict_scope, &Machine::spring_trap};
 
 }  // namespace tilesim::execute

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <string>
@@ -26,6 +27,7 @@ struct Shape {
 
 /// What is known, before it runs, about a point where host code calls the machine.
 struct Site {
+  std::uint32_t number = 0;  ///< Its index among the kernel's sites.
   SourceLocation place;
 
   // An access. Of a frame, `bytes` is what its spills are predicted to add.
@@ -43,8 +45,11 @@ struct Site {
   std::bitset<aie::Register::capacity> live_lanes;
 
   // A finding that springs whenever the site is reached.
-  const Trap* trap = nullptr;
+  const Trap* trap = nullptr;  ///< One of `site_traps`.
   std::string message;
 };
+
+inline constexpr std::array site_traps{&trap::assertion_failed, &trap::emulated_f32, &trap::libcall,
+                                       &trap::undefined_behaviour};
 
 }  // namespace tilesim::execute

@@ -106,21 +106,14 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
   site.row = &row;
   site.result = *result;
   site.live_lanes = live_lanes_.of(call);
-  for (unsigned index = 0; index < arguments.size(); ++index) {
-    Value* value = arguments[index];
-    builder_.CreateAlignedStore(
-        site.operands[index].size < 8 ? builder_.to_word(value) : value,
-        builder_.field(offsetof(GuestState, operands) + index * sizeof(aie::Register)),
-        llvm::Align(alignof(aie::Register)));
-  }
-  Value* banks =
-      linked ? builder_.call<&Machine::reach_array>(site) : builder_.call<&Machine::issue>(site);
-  if (meter_.shares_a_bundle(call)) meter_.stall_if_banks_meet(call, banks);
-  if (row.effect == aie::Effect::gathers) meter_.stall_if_one_bank(call, banks);
-  if (call.getType()->isVoidTy()) return nullptr;
-  return builder_.CreateAlignedLoad(host_.type_for(call.getType()),
-                                    builder_.field(offsetof(GuestState, result)),
-                                    llvm::Align(alignof(aie::Register)));
+  Value* value = builder_.placeholder(HostBuilder::operation_placeholder, site,
+                                      host_.type_for(call.getType()), arguments);
+  const auto banks = [&] {
+    return builder_.CreateLoad(builder_.getInt64Ty(), builder_.field(offsetof(GuestState, banks)));
+  };
+  if (meter_.shares_a_bundle(call)) meter_.stall_if_banks_meet(call, banks());
+  if (row.effect == aie::Effect::gathers) meter_.stall_if_one_bank(call, banks());
+  return value;
 }
 
 Value* CallTranslator::marker(const llvm::CallInst& call, Values arguments) {

@@ -1,13 +1,11 @@
 #include "sim/run/kernel.hpp"
 
-#include "sim/compile/large_stack.hpp"
 #include "sim/execute/executable.hpp"
 
 namespace tilesim {
 
-Kernel::Kernel(const BuildRequest& request) {
-  compile::on_large_stack([&] { executable_ = std::make_shared<execute::Executable>(request); });
-}
+Kernel::Kernel(const BuildRequest& request)
+    : executable_(std::make_shared<execute::Executable>(request)) {}
 
 aie::Architecture Kernel::target() const { return executable_->target; }
 std::span<const Signature> Kernel::entries() const { return executable_->signatures; }

@@ -10,7 +10,7 @@
 namespace tilesim {
 
 namespace execute {
-struct Executable;
+class Executable;
 }
 
 /// Sources compiled for one target. Compile once and run often: copies are cheap.

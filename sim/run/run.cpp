@@ -23,10 +23,10 @@ class Harness final : public models::aie::Program {
     core.modes().rounding = request_.rounding.value_or(core.modes().rounding);
     core.modes().rounding_chosen = request_.rounding.has_value();
     core.modes().saturation = request_.saturation;
-    Machine machine(core, code_.target, regions(), {request_.stack_bytes, request_.max_cycles},
-                    code_.ledger.counter_count(), request_.output, log_);
+    Machine machine(core, code_, regions(), {request_.stack_bytes, request_.max_cycles}, request_.output, log_);
     load_once(machine.memory());
     for (std::uint32_t call = 0; call < request_.calls && !result_.stopped; ++call) {
+      const std::uint64_t start = core.clock().cycle;
       load_tiles(machine.memory(), call);
       try {
         if (call == 0) set_up(machine);
@@ -37,6 +37,7 @@ class Harness final : public models::aie::Program {
         result_.stopped = true;
       }
       save_tiles(machine.memory(), call);
+      code_.count(core.clock().cycle - start);
     }
     machine.finish();
     result_.intervals = machine.stopwatch().intervals();
@@ -98,18 +99,18 @@ class Harness final : public models::aie::Program {
   }
 
   void set_up(Machine& machine) const {
-    for (const execute::EntryPoint initialiser : code_.initialisers) {
+    for (const execute::EntryPoint initialiser : code_.code().initialisers) {
       machine.call(initialiser, {}, code_.signatures.front().location);
     }
     if (const auto entry = request_.setup) {
-      machine.call(code_.entries[*entry], {}, code_.signatures[*entry].location);
+      machine.call(code_.code().entries[*entry], {}, code_.signatures[*entry].location);
     }
   }
 
   void call_steps(Machine& machine) {
     for (std::size_t step = 0; step < request_.steps.size(); ++step) {
       const std::size_t entry = request_.steps[step].entry;
-      machine.call(code_.entries[entry], binding_.words[step], code_.signatures[entry].location);
+      machine.call(code_.code().entries[entry], binding_.words[step], code_.signatures[entry].location);
       result_.cycles.push_back(machine.count_call());
     }
   }

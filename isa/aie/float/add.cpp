@@ -8,9 +8,6 @@ namespace {
 
 using namespace numeric::binary32;
 
-constexpr Notice lost_bits{Notice::Kind::inexact_add,
-                           "a difference that IEEE arithmetic gets exactly lost its low bits"};
-
 /// For finite operands of opposite signs: IEEE's sum is exact, and `word` is not that sum.
 bool misses_exact_difference(std::uint32_t a, std::uint32_t b, std::uint32_t word) {
   if (magnitude(a) < magnitude(b)) std::swap(a, b);

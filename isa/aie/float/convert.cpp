@@ -10,7 +10,6 @@ namespace {
 using namespace numeric::binary32;
 using enum Notice::Kind;
 
-constexpr Notice floored{default_rounding, "a float was rounded down to bfloat16"};
 constexpr Notice flushed{subnormal_conversion, "a subnormal float became a bfloat16 zero"};
 constexpr Notice odd_narrowing{assumed_semantics,
                                "AIE2P's bfloat16 for a subnormal or a NaN is not published"};
@@ -46,7 +45,7 @@ void narrow(Context& context, Register& result, In a, bool is_limb) {
       context.raise(flushed, lane);
       context.raise(odd_narrowing, lane);
     } else if (unchosen && word << 16 != 0) {
-      context.raise(floored, lane);
+      context.raise(floored_float, lane);
     }
   }
   result.set(0, halves);

@@ -11,6 +11,13 @@ using In = const Register&;
 /// Bits of include/tilesim/float_controls.h.
 using Controls = unsigned;
 
+inline constexpr Notice floored_float{Notice::Kind::default_rounding,
+                                      "a float was rounded down to bfloat16"};
+inline constexpr Notice lost_bits{
+    Notice::Kind::inexact_add, "a difference that IEEE arithmetic gets exactly lost its low bits"};
+/// Some kernels raise these on nearly every call, so inline code can raise them too.
+inline constexpr std::array usual_notices{&floored_float, &lost_bits};
+
 // convert.cpp
 void to_bf16(Context&, Register& result, In a);
 void to_bf16_limb(Context&, Register& result, In a);

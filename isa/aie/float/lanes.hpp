@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "isa/aie/register.hpp"
+#include "isa/host.hpp"
 
 /// Marks what a lane loop calls: a call left in the loop would keep it scalar.
 #define TILESIM_IN_LOOP __attribute__((always_inline))
@@ -33,7 +34,7 @@ unsigned for_lanes(std::size_t lanes, Body body) {
     return flags;
   };
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2"))
+  if (host_level() >= HostLevel::avx2)
     return [&]() __attribute__((target("avx2"))) { return loop(); }();
 #endif
   return loop();

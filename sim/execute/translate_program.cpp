@@ -1,0 +1,91 @@
+#include "sim/execute/translate_program.hpp"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Verifier.h>
+
+#include "sim/errors.hpp"
+#include "sim/execute/host_builder.hpp"
+#include "sim/execute/host_module.hpp"
+#include "sim/execute/translate_function.hpp"
+
+namespace tilesim::execute {
+namespace {
+
+// An EntryPoint that calls `guest`.
+void add_entry_point(HostModule& host, const llvm::Function& guest, std::size_t index) {
+  llvm::Function* callee = host.function_for(guest);
+  llvm::Type* nothing = llvm::Type::getVoidTy(callee->getContext());
+  llvm::Function* entry = host.add_function(
+      Image::entry_symbol(index), llvm::FunctionType::get(nothing, callee->getArg(0)->getType(), false));
+  HostBuilder builder(*entry);
+  llvm::SmallVector<llvm::Value*> arguments{builder.state()};
+  for (const llvm::Argument& parameter : guest.args()) {
+    llvm::Value* word =
+        builder.CreateLoad(builder.getInt64Ty(), builder.word(parameter.getArgNo()));
+    arguments.push_back(builder.from_word(word, host.type_for(parameter.getType())));
+  }
+  builder.CreateCall(callee, arguments);
+  builder.CreateRetVoid();
+}
+
+const llvm::Function& callable(const llvm::Module& module, const Signature& signature) {
+  const auto refuse = [&](const std::string& what) {
+    throw CannotBuild(to_string(signature.location) + ": an entry that " + what +
+                      " is not modelled");
+  };
+  if (signature.returns_aggregate) refuse("returns a struct");
+  if (signature.parameters.size() > max_arguments) refuse("has over 64 parameters");
+  for (const Parameter& parameter : signature.parameters) {
+    if (!parameter.is_buffer && !parameter.type)
+      refuse("takes '" + parameter.declaration + "' by value");
+  }
+  const llvm::Function* function = module.getFunction(signature.symbol);
+  if (function == nullptr || function->isDeclaration()) refuse("leaves no code");
+  if (function->arg_size() != signature.parameters.size()) refuse("has hidden parameters");
+  return *function;
+}
+
+std::vector<const llvm::Function*> global_initialisers(const llvm::Module& module) {
+  std::vector<const llvm::Function*> functions;
+  if (const llvm::GlobalVariable* list = module.getNamedGlobal("llvm.global_ctors")) {
+    for (const llvm::Value* row : list->getInitializer()->operand_values()) {
+      functions.push_back(llvm::cast<llvm::Function>(llvm::cast<llvm::User>(row)->getOperand(1)));
+    }
+  }
+  return functions;
+}
+
+}  // namespace
+
+Image translate_program(const compile::GuestProgram& guest, Home home) {
+  Image image;
+  image.target = guest.target;
+  image.signatures = guest.entries;
+  image.lines = guest.lines;
+  image.warnings = guest.warnings;
+  image.files = guest.files;
+
+  const Globals addresses(*guest.module);
+  image.globals = addresses.image();
+  HostModule host(guest, addresses, image.sites);
+  host.is_in_array = home == Home::array;
+  std::size_t index = 0;
+  for (const Signature& signature : image.signatures) {
+    add_entry_point(host, callable(*guest.module, signature), index++);
+  }
+  for (const llvm::Function* function : global_initialisers(*guest.module)) {
+    add_entry_point(host, *function, index + image.initialiser_count++);
+  }
+  for (llvm::Function& function : *guest.module) {
+    if (!function.isDeclaration()) translate_function(function, host, image.ledger);
+  }
+
+  std::string flaws;
+  llvm::raw_string_ostream complaints(flaws), bitcode(image.bitcode);
+  if (llvm::verifyModule(*host.module, &complaints))
+    throw CannotBuild("the kernel cannot be made into host code: " + flaws);
+  llvm::WriteBitcodeToFile(*host.module, bitcode);
+  return image;
+}
+
+}  // namespace tilesim::execute
