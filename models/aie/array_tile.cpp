@@ -76,7 +76,7 @@ ArrayTile* ArrayTile::dma_neighbour(std::uint64_t side) {
   const auto seen = seen_by_memory_tile(id);
   if (side >= seen.size()) return nullptr;
   // Designs that pass on devices address the west of column 0, so some memory answers there.
-  return array.topology.device.has(seen[side]) ? array.find(seen[side]) : this;
+  return seen[side] != id && array.topology.device.has(seen[side]) ? array.find(seen[side]) : this;
 }
 
 Lock& ArrayTile::dma_lock(unsigned index, const Port& by) {
@@ -91,16 +91,18 @@ sc_core::sc_time ArrayTile::dma_access(std::uint64_t address, std::span<std::uin
                                        const Port& by) {
   if (id.kind() == TileKind::shim) return array.access_host(address, words, by);
   const std::size_t size = memory.bytes().size();
-  for (std::uint32_t& word : words) {
+  for (std::span rest = std::as_writable_bytes(words); !rest.empty();) {
     ArrayTile* owner = dma_neighbour(address / size);
     if (owner == nullptr) throw Fault{by, "ran past the end of the memory that it can reach"};
     std::uint8_t* bytes = &owner->memory.bytes()[address % size];
+    const std::size_t count = std::min(rest.size(), size - address % size);
     if (by.direction == Direction::mm2s) {
-      std::memcpy(&word, bytes, sizeof word);
+      std::memcpy(rest.data(), bytes, count);
     } else {
-      std::memcpy(bytes, &word, sizeof word);
+      std::memcpy(bytes, rest.data(), count);
     }
-    address += sizeof word;
+    address += count;
+    rest = rest.subspan(count);
   }
   return sc_core::SC_ZERO_TIME;
 }

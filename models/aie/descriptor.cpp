@@ -86,4 +86,10 @@ std::optional<std::uint64_t> Descriptor::offset_of(std::uint32_t index) const {
   return offset;
 }
 
+std::uint32_t Descriptor::consecutive_from(std::uint32_t index) const {
+  if (d0_stride != 0) return 1;
+  if (d0_size == 0) return buffer_length - index;
+  return d0_zero_before + d0_size - index % (d0_zero_before + d0_size + d0_zero_after);
+}
+
 }  // namespace tilesim::models::aie

@@ -27,6 +27,8 @@ struct Descriptor {
 
   /// Where the stream's word `index` lies, in words past the start. Empty for padding.
   [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uint32_t index) const;
+  /// How many words from that one on, which is no padding, are sure to lie side by side.
+  [[nodiscard]] std::uint32_t consecutive_from(std::uint32_t index) const;
 };
 
 /// Lock values are 7 bits with a sign. To acquire -n is to wait for n or more, and take n.

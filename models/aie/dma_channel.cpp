@@ -126,8 +126,7 @@ void DmaChannel::move(const Descriptor& descriptor, std::uint64_t start, std::ui
       words[at] = pad_word;
       continue;
     }
-    while (at + run < words.size() && descriptor.offset_of(first + at + run) == *offset + run)
-      ++run;
+    run = std::min<std::uint32_t>(descriptor.consecutive_from(first + at), words.size() - at);
     memory_delay_ = std::max(memory_delay_,
                              tile_.dma_access(start + 4 * *offset, words.subspan(at, run), port));
   }

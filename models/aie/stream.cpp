@@ -20,19 +20,21 @@ std::uint32_t packet_header(unsigned id, unsigned type, TileId source) {
 
 std::size_t StreamInput::receive(std::span<std::uint32_t> words, Activity& activity) {
   activity.is_sending = false;
-  stall_until([&] { return !words_.empty(); }, filled_, activity, State::stream);
+  stall_until([&] { return held_ != 0; }, filled_, activity, State::stream);
   std::uint64_t now = present_cycle();
-  if (const std::uint64_t arrival = words_.front().arrival; arrival > now) {
+  if (const std::uint64_t arrival = bursts_.front().arrival; arrival > now) {
     activity.enter(State::stream, now);
     spend(arrival - now);
     now = arrival;
     activity.enter(State::busy, now);
   }
   std::size_t count = 0;
-  while (count < words.size() && !words_.empty() && words_.front().arrival <= now) {
-    words[count++] = words_.front().value;
-    words_.pop_front();
+  while (count < words.size() && !bursts_.empty() && bursts_.front().arrival <= now) {
+    Burst& burst = bursts_.front();
+    while (count < words.size() && burst.next < burst.end) words[count++] = burst.words[burst.next++];
+    if (burst.next == burst.end) bursts_.pop_front();
   }
+  held_ -= count;
   drained_.notify();
   return count;
 }
@@ -68,15 +70,18 @@ void StreamOutput::send(std::span<const std::uint32_t> burst, bool is_last, Acti
   if (is_first) open(burst.front(), activity);
   for (const Branch& branch : open_) {
     const StreamInput& input = *branch.input;
-    stall_until([&] { return input.words_.size() + burst.size() <= input.capacity_; },
+    stall_until([&] { return input.held_ + burst.size() <= input.capacity_; },
                 input.drained_, activity, State::stream);
   }
   const std::uint64_t now = present_cycle();
+  StreamInput::Burst sent{{}, 0, static_cast<unsigned>(burst.size()), 0};
+  std::ranges::copy(burst, sent.words.begin());
   for (const auto& [input, route, latency] : open_) {
     const bool drops_header = is_first && route.packet_id && !route.keeps_header;
-    for (const std::uint32_t word : burst.subspan(drops_header ? 1 : 0)) {
-      input->words_.push_back({word, now + latency});
-    }
+    sent.next = drops_header ? 1 : 0;
+    sent.arrival = now + latency;
+    if (sent.next != sent.end) input->bursts_.push_back(sent);
+    input->held_ += sent.end - sent.next;
     input->filled_.notify();
     if (is_last) {
       input->is_in_packet_ = false;

@@ -22,13 +22,14 @@ class StreamInput {
  private:
   friend class StreamOutput;
 
-  struct Word {
-    std::uint32_t value;
+  struct Burst {
+    std::array<std::uint32_t, burst_words> words;
+    unsigned next, end;
     std::uint64_t arrival;
   };
 
-  std::deque<Word> words_;
-  std::size_t capacity_ = 0;
+  std::deque<Burst> bursts_;
+  std::size_t held_ = 0, capacity_ = 0;  // In words.
   bool is_in_packet_ = false;  // Packets from several sources take turns, each one whole.
   sc_core::sc_event filled_, drained_;
 };
@@ -37,7 +38,7 @@ class StreamOutput {
  public:
   void connect(StreamInput& input, const Route& route, const Timing& timing);
 
-  /// Waits until every receiver has room for the burst. On packet routes, the word that follows a
+  /// Waits until every receiver has room for the burst, of at most `burst_words`. On packet routes, the word that follows a
   /// last one is the header that picks the receivers.
   void send(std::span<const std::uint32_t> burst, bool is_last, Activity& activity);
 

@@ -8,7 +8,16 @@
 namespace tilesim::models::aie {
 
 /// Cycles are what we report. The period only gives them a place on SystemC's time axis.
-inline sc_core::sc_time cycle_period() { return {1, sc_core::SC_NS}; }
+inline sc_core::sc_time cycle_period() {
+  // Making one is slow, and it depends only on the kernel's time resolution.
+  static const sc_core::sc_simcontext* kernel = nullptr;
+  static sc_core::sc_time period;
+  if (kernel != sc_core::sc_get_curr_simcontext()) {
+    kernel = sc_core::sc_get_curr_simcontext();
+    period = {1, sc_core::SC_NS};
+  }
+  return period;
+}
 
 inline sc_core::sc_time duration_of(std::uint64_t cycles) {
   return sc_core::sc_time::from_value(cycles * cycle_period().value());
