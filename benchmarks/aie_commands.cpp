@@ -8,8 +8,14 @@ namespace tilesim::benchmarks {
 namespace {
 
 Words small_run(unsigned edition = 0) {
-  return {"run",   examples + "softmax.cc", "--target=aie2p", "--arg", "in:random:256",
-          "--arg", "out:/dev/null:256",     fmt::format("-DEDITION={}", edition)};
+  return {"run",
+          examples + "softmax.cc",
+          "--target=aie2p",
+          "--arg",
+          "in:random:256",
+          "--arg",
+          "out:/dev/null:256",
+          fmt::format("-DEDITION={}", edition)};
 }
 
 /// Over the first run ever, or over the first after an edit, when the headers are in the cache.
@@ -33,7 +39,8 @@ Words check_of(const ScratchFolder& folder, unsigned cases) {
     tolerance = {{ rtol = 0.01, atol = 1e-27 }}
     arg = [{{ name = "logits", role = "in", count = 256, range = [-8, 8] }},
            {{ name = "probabilities", role = "out", count = 256 }}]
-  )", examples);
+  )",
+                                 examples);
   for (unsigned index = 0; index < cases; ++index)
     text += fmt::format("[[case]]\nname = \"case{}\"\ncalls = {}\n", index, 4 + index % 4);
   const std::string path = folder.path() / fmt::format("{}.toml", cases);

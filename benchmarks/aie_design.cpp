@@ -22,11 +22,21 @@ std::string write_design(const ScratchFolder& folder) {
 /// As whole commands: the first time, or again. The bare core skips the 64 calls of clear_tile.
 void design_command(benchmark::State& state, bool is_first) {
   const ScratchFolder home;
-  const Words design{"run",   write_design(home), kernels, "--arg", "in:random",
+  const Words design{"run",   write_design(home), kernels, "--arg",   "in:random",
                      "--arg", "in:random",        "--arg", "in:zeros"};
   const std::string calls = std::to_string(output_tiles * steps);
-  const Words bare{"run",   kernels,          "--target=aie2p", "--entry=add_product", "--calls", calls,
-                   "--arg", "in:random:4096", "--arg",          "in:random:4096",      "--arg",   "in:zeros:4096"};
+  const Words bare{"run",
+                   kernels,
+                   "--target=aie2p",
+                   "--entry=add_product",
+                   "--calls",
+                   calls,
+                   "--arg",
+                   "in:random:4096",
+                   "--arg",
+                   "in:random:4096",
+                   "--arg",
+                   "in:zeros:4096"};
   const auto run = [&](const Words& words) {
     is_first ? cold_command(state, words) : command(state, home, words);
   };

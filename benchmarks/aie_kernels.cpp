@@ -25,7 +25,8 @@ struct Work {
 
 template <class... Tiles>
 void call(void (*function)(Tiles*...), std::span<void* const> tiles) {
-  std::apply(function, std::tuple{static_cast<Tiles*>(std::exchange(tiles, tiles.subspan(1))[0])...});
+  std::apply(function,
+             std::tuple{static_cast<Tiles*>(std::exchange(tiles, tiles.subspan(1))[0])...});
 }
 
 template <auto function>
@@ -95,8 +96,8 @@ void aie_calls_growth(benchmark::State& state) {
   state.counters["memory"] = peak_bytes_of(on_many) / peak_bytes_of(on_few);
 }
 
-#define ON_BOTH_TARGETS(work)                                             \
-  BENCHMARK_CAPTURE(aie_kernel, work##_aie2, work, aie2, Tuning::always); \
+#define ON_BOTH_TARGETS(work)                                               \
+  BENCHMARK_CAPTURE(aie_kernel, work##_aie2, work, aie2, Tuning::always);   \
   BENCHMARK_CAPTURE(aie_kernel, work##_aie2p, work, aie2p, Tuning::always); \
   BENCHMARK_CAPTURE(aie_kernel, work##_aie2p_untuned, work, aie2p, Tuning::never)
 

@@ -48,15 +48,16 @@ struct Squares {
   }
 
   std::uint64_t side;
-  Array a = random_array(Family::type, side * side, 1);
-  Array b = random_array(Family::type, side * side, 2);
+  Array a = random_array(Family::type, side* side, 1);
+  Array b = random_array(Family::type, side* side, 2);
   std::vector<typename Family::Output> c = decltype(c)(side * side);
 };
 
 /// The call alone, on matrices that already lie in the guest's memory, as Eigen's do in the host's.
 template <class Family>
 void ame_gemm(benchmark::State& state) {
-  const std::uint64_t side = usual_side, bytes = 4 * side * side, workspace_bytes = 12 * tile * tile;
+  const std::uint64_t side = usual_side, bytes = 4 * side * side,
+                      workspace_bytes = 12 * tile * tile;
   Squares<Family> squares(side);
   const RiscvLibrary library({.sources = {}, .keep = {Family::entry}});
   RiscvCaller caller(library, config, 3 * bytes + workspace_bytes);
@@ -67,8 +68,7 @@ void ame_gemm(benchmark::State& state) {
   machine.write(b, squares.b.bytes);
   const std::vector<std::uint64_t> arguments{
       side, side, side, a, side, b, side, c, side, 0, c - workspace_bytes, workspace_bytes};
-  compare(
-      state, [&] { machine.call(Family::entry, arguments); }, [&] { squares.multiply(); });
+  compare(state, [&] { machine.call(Family::entry, arguments); }, [&] { squares.multiply(); });
   squares.check(state, machine.memory(c, bytes));
 }
 
@@ -78,8 +78,7 @@ void ame_gemm_from_arrays(benchmark::State& state) {
   Squares<Family> squares(usual_side);
   const AmeOperators operators(64, config);
   Array c;
-  compare(
-      state, [&] { c = operators.gemm(squares.a, squares.b).c; }, [&] { squares.multiply(); });
+  compare(state, [&] { c = operators.gemm(squares.a, squares.b).c; }, [&] { squares.multiply(); });
   squares.check(state, c.bytes);
 }
 

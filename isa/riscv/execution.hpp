@@ -34,7 +34,8 @@ struct Context {
 template <class Word, class Observer>
 class Execution {
  public:
-  Execution(Context& context, Hart& hart, Observer& observer, std::uint64_t now, const Instruction& in, Word pc)
+  Execution(Context& context, Hart& hart, Observer& observer, std::uint64_t now,
+            const Instruction& in, Word pc)
       : context_(context), hart_(hart), observer_(observer), now_(now), in_(in), pc_(pc) {}
 
   /// The cycle, once any access to memory is done.

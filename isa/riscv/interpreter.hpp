@@ -27,8 +27,9 @@ enum class Pause { horizon, stop_address, watched_store, exception };
 /// A step that leaves a block remembers where it went. As on hardware, a store to code shows only
 /// after `fence.i`.
 ///
-/// The `Observer` keeps the time, and cannot change a result. The cycle goes from step to step as an
-/// argument, so that it stays in a register. Each of these is given it, and returns what it becomes:
+/// The `Observer` keeps the time, and cannot change a result. The cycle goes from step to step as
+/// an argument, so that it stays in a register. Each of these is given it, and returns what it
+/// becomes:
 ///
 ///   template <Op> begin(now, const Instruction&);    // It is about to execute.
 ///   access(now, address, size, is_store);            // It touched memory.
@@ -40,8 +41,8 @@ template <class Word, class Observer>
 class Interpreter {
  public:
   /// With `single_step`, each block is one instruction.
-  Interpreter(const Context& context, Observer& observer,
-              std::optional<std::uint64_t> stop_address, bool single_step)
+  Interpreter(const Context& context, Observer& observer, std::optional<std::uint64_t> stop_address,
+              bool single_step)
       : context_(context),
         observer_(observer),
         stop_address_(stop_address),

@@ -31,7 +31,8 @@ std::size_t StreamInput::receive(std::span<std::uint32_t> words, Activity& activ
   std::size_t count = 0;
   while (count < words.size() && !bursts_.empty() && bursts_.front().arrival <= now) {
     Burst& burst = bursts_.front();
-    while (count < words.size() && burst.next < burst.end) words[count++] = burst.words[burst.next++];
+    while (count < words.size() && burst.next < burst.end)
+      words[count++] = burst.words[burst.next++];
     if (burst.next == burst.end) bursts_.pop_front();
   }
   held_ -= count;
@@ -70,8 +71,8 @@ void StreamOutput::send(std::span<const std::uint32_t> burst, bool is_last, Acti
   if (is_first) open(burst.front(), activity);
   for (const Branch& branch : open_) {
     const StreamInput& input = *branch.input;
-    stall_until([&] { return input.held_ + burst.size() <= input.capacity_; },
-                input.drained_, activity, State::stream);
+    stall_until([&] { return input.held_ + burst.size() <= input.capacity_; }, input.drained_,
+                activity, State::stream);
   }
   const std::uint64_t now = present_cycle();
   StreamInput::Burst sent{{}, 0, static_cast<unsigned>(burst.size()), 0};

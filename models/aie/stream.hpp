@@ -30,7 +30,7 @@ class StreamInput {
 
   std::deque<Burst> bursts_;
   std::size_t held_ = 0, capacity_ = 0;  // In words.
-  bool is_in_packet_ = false;  // Packets from several sources take turns, each one whole.
+  bool is_in_packet_ = false;            // Packets from several sources take turns, each one whole.
   sc_core::sc_event filled_, drained_;
 };
 
@@ -38,8 +38,8 @@ class StreamOutput {
  public:
   void connect(StreamInput& input, const Route& route, const Timing& timing);
 
-  /// Waits until every receiver has room for the burst, of at most `burst_words`. On packet routes, the word that follows a
-  /// last one is the header that picks the receivers.
+  /// Waits until every receiver has room for the burst, of at most `burst_words`. On packet routes,
+  /// the word that follows a last one is the header that picks the receivers.
   void send(std::span<const std::uint32_t> burst, bool is_last, Activity& activity);
 
  private:

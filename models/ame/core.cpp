@@ -17,9 +17,13 @@ class InstructionCount {
   [[nodiscard]] std::uint64_t cycle() const { return hart_.retired - first_; }
   void set_cycle(std::uint64_t) {}
   template <riscv::Op>
-  std::uint64_t begin(std::uint64_t now, const riscv::Instruction&) { return now; }
+  std::uint64_t begin(std::uint64_t now, const riscv::Instruction&) {
+    return now;
+  }
   template <riscv::Op>
-  std::uint64_t retire(std::uint64_t now, const riscv::Instruction&) { return now + 1; }
+  std::uint64_t retire(std::uint64_t now, const riscv::Instruction&) {
+    return now + 1;
+  }
   std::uint64_t access(std::uint64_t now, std::uint64_t, unsigned, bool) { return now; }
   std::uint64_t redirect(std::uint64_t now) { return now; }
   void trap(bool) {}
@@ -61,7 +65,8 @@ class Core final : UnitEnvironment {
   /// Empty once the host wants no more steps.
   template <class Word>
   std::optional<Stop> run_as(bool stepping) {
-    const riscv::Context context{job_.hart, *this, job_.ram, job_.watched_address.value_or(UINT64_MAX)};
+    const riscv::Context context{job_.hart, *this, job_.ram,
+                                 job_.watched_address.value_or(UINT64_MAX)};
     riscv::Interpreter<Word, Clock> interpreter(context, clock_, job_.stop_address, stepping);
     while (clock_.cycle() < job_.max_cycles) {
       const std::uint64_t pc = job_.hart.pc, retired = job_.hart.retired;

@@ -18,7 +18,8 @@ void Pipeline::stall(std::uint64_t& cause, std::uint64_t until) {
   cycle_ = until;
 }
 
-std::uint64_t Pipeline::access_slowly(std::uint64_t now, std::uint64_t address, unsigned size, bool is_store) {
+std::uint64_t Pipeline::access_slowly(std::uint64_t now, std::uint64_t address, unsigned size,
+                                      bool is_store) {
   cycle_ = now;
   for (const Transfer& transfer : transfers_) {
     if ((is_store || transfer.is_store) && address < transfer.high &&

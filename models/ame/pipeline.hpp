@@ -106,7 +106,8 @@ class Pipeline {
 
   HartStalls& stalls() { return statistics_.hart_stalls; }
   void stall(std::uint64_t& cause, std::uint64_t until);
-  std::uint64_t access_slowly(std::uint64_t now, std::uint64_t address, unsigned size, bool is_store);
+  std::uint64_t access_slowly(std::uint64_t now, std::uint64_t address, unsigned size,
+                              bool is_store);
   void track(const ztt::Work& work, std::uint64_t finished);
 
   std::uint64_t cycle_ = 0;

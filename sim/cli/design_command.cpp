@@ -52,8 +52,7 @@ ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
   const FindingPolicy policy = flags.policy.added_to();
   const DesignRequest request = design_request(flags);
   const ArrayDesign design(request);
-  DesignRun settings{.records_timeline = flags.trace || flags.html,
-                     .output = &outputs.text()};
+  DesignRun settings{.records_timeline = flags.trace || flags.html, .output = &outputs.text()};
   if (flags.max_cycles)
     settings.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
   const std::uint64_t seed = parse_count(flags.seed.value_or("0"), "--seed", UINT64_MAX);

@@ -107,7 +107,8 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
 }
 
 void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
-  const std::set<std::string> common{"sources", "--target", "-D", "-I", "--max-cycles", "--json", "--html", "--trace", "--allow", "--werror"};
+  const std::set<std::string> common{"sources", "--target", "-D",      "-I",      "--max-cycles",
+                                     "--json",  "--html",   "--trace", "--allow", "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
     if (option->get_group() == design_group)
       throw BadRequest(option->get_name() + " is for a .mlir design");
@@ -153,7 +154,8 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
   flag("--html", "FILE", flags.html, html_help);
-  flag("--trace", "FILE", flags.trace, "Write a timeline for Perfetto; on RISC-V, each instruction");
+  flag("--trace", "FILE", flags.trace,
+       "Write a timeline for Perfetto; on RISC-V, each instruction");
   add_policy_flags(command, flags.policy);
   flag("--device", "NAME", flags.device, "The aie.device to run, if there are several")
       ->group(design_group);

@@ -90,7 +90,8 @@ std::string system_header_stamp(const BuildRequest& request) {
   std::vector<fs::path> edited{system_dirs()[0]};
   if (request.aie_api) edited.push_back(vendor_include_dir(*request.aie_api) / "aie_api");
   for (const fs::path& dir : edited) {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(dir)) stamp += file_stamp(entry);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(dir))
+      stamp += file_stamp(entry);
   }
   return stamp;
 }

@@ -72,7 +72,7 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
                        .chess_hints = std::move(sources.chess_hints),
                        .warnings = std::move(sources.warnings),
                        .files = std::move(sources.files),
- .sightings = std::move(sources.sightings)};
+                       .sightings = std::move(sources.sightings)};
   for (const std::string& name : entries) {
     program.entries.push_back(find_entry(sources.signatures, name));
   }

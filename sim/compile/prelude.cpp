@@ -124,11 +124,12 @@ bool would_change(StringRef identifiers, StringRef headers, const std::vector<st
              return found && found->isRegularFile();
            });
   };
-  return llvm::any_of(macros, is_named) || llvm::any_of(compiler.instance().getHeaderSearchOpts().UserEntries, hides_a_header);
+  return llvm::any_of(macros, is_named) ||
+         llvm::any_of(compiler.instance().getHeaderSearchOpts().UserEntries, hides_a_header);
 }
 
-bool try_prelude(GuestCompiler& compiler, const BuildRequest& request,
-                 const std::string& text, std::vector<std::string> macros) {
+bool try_prelude(GuestCompiler& compiler, const BuildRequest& request, const std::string& text,
+                 std::vector<std::string> macros) {
   clang::CompilerInstance& clang = compiler.instance();
   for (const auto& [define, is_undefined] : clang.getPreprocessorOpts().Macros) {
     macros.push_back(define.substr(0, define.find_first_of("=( ")));

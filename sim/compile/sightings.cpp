@@ -25,7 +25,8 @@ class WatchedDisk : public llvm::vfs::ProxyFileSystem {
     return ProxyFileSystem::status(path);
   }
 
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
     note(path.str());
     return ProxyFileSystem::openFileForRead(path);
   }
@@ -41,8 +42,8 @@ class WatchedDisk : public llvm::vfs::ProxyFileSystem {
 }  // namespace
 
 bool still_hold(const Sightings& sightings) {
-  return std::ranges::all_of(sightings,
-                             [](const auto& seen) { return what_is_at(seen.first) == seen.second; });
+  return std::ranges::all_of(
+      sightings, [](const auto& seen) { return what_is_at(seen.first) == seen.second; });
 }
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watched_disk(Sightings& sightings) {

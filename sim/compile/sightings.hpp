@@ -1,13 +1,15 @@
 #pragma once
 
-#include <llvm/ADT/IntrusiveRefCntPtr.h>
-
 #include <map>
 #include <string>
 
-namespace llvm::vfs {
+namespace llvm {
+template <class>
+class IntrusiveRefCntPtr;
+namespace vfs {
 class FileSystem;
 }
+}  // namespace llvm
 
 namespace tilesim::compile {
 

@@ -64,7 +64,8 @@ void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports
     regions.push_back({"'" + design_.buffers[buffer].name + "'", extent_of(buffer)});
     arguments_.push_back(execute::pointer_to(extent_of(buffer)).bits);
   }
-  machine_.emplace(core, code_, std::move(regions), execute::Limits{stack_bytes, UINT64_MAX}, output_, log_);
+  machine_.emplace(core, code_, std::move(regions), execute::Limits{stack_bytes, UINT64_MAX},
+                   output_, log_);
   machine_->attach(link_.emplace(ports, machine_->memory(), guards()));
 
   const SourceLocation& start = code_.signatures[entry_].location;

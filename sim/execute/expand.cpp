@@ -25,8 +25,8 @@ class Expander {
         builder_(placeholder),
         target_(image.target),
         operands_(placeholder.args()),
-        site_(image.sites[llvm::cast<llvm::ConstantInt>(operands_.pop_back_val())->getZExtValue()]) {
-  }
+        site_(
+            image.sites[llvm::cast<llvm::ConstantInt>(operands_.pop_back_val())->getZExtValue()]) {}
 
   Value* access(Tier tier) {
     if (tier == Tier::quick) return ask_for_access();
@@ -44,7 +44,8 @@ class Expander {
     const Lanes into_object = (pointer - (pointer >> object_offset_shift)) & (data_memory.size - 1);
     Lanes is_unusual = (((pointer ^ data_memory.begin) & telling) | guards) > 0;
     is_unusual = is_unusual | (into_object + site_.bytes > pointer >> object_size_shift);
-    if (site_.bytes > site_.granule) is_unusual = is_unusual | (offset + site_.bytes > data_memory.size);
+    if (site_.bytes > site_.granule)
+      is_unusual = is_unusual | (offset + site_.bytes > data_memory.size);
 
     const auto direct = [&] {
       if (site_.writes) {
@@ -92,7 +93,8 @@ class Expander {
     for (unsigned index = 0; index < operands_.size(); ++index) {
       builder_.CreateAlignedStore(
           site_.operands[index].size < 8 ? builder_.to_word(operands_[index]) : operands_[index],
-          builder_.field(offsetof(GuestState, operands) + index * sizeof(aie::Register)), alignment);
+          builder_.field(offsetof(GuestState, operands) + index * sizeof(aie::Register)),
+          alignment);
     }
     if (ArrayLink::operand_count(*site_.row)) {
       builder_.call<&Machine::reach_array>(site_);

@@ -30,8 +30,8 @@ void GuestMemory::add_neighbour(unsigned side, std::span<std::uint8_t> bytes) {
 }
 
 void GuestMemory::forbid(Extent buffer, const Trap* trap) {
-  const int before =
-      std::erase_if(forbidden_, [&](const auto& entry) { return entry.first.begin == buffer.begin; });
+  const int before = std::erase_if(
+      forbidden_, [&](const auto& entry) { return entry.first.begin == buffer.begin; });
   if (trap != nullptr) forbidden_.emplace_back(buffer, trap);
   add_guard(buffer, (trap != nullptr) - before);
 }

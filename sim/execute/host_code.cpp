@@ -69,8 +69,9 @@ std::string object_file(const Image& image, Tier tier, llvm::TargetMachine& mach
 
 HostCode::HostCode(const StoredImage& image, Tier tier) {
   JITTargetMachineBuilder machine = host_machine(tier);
-  const std::string key = fmt::format("{} {} {} {} {}", image.digest, static_cast<int>(tier),
-                                      own_stamp(), machine.getCPU(), machine.getFeatures().getString());
+  const std::string key =
+      fmt::format("{} {} {} {} {}", image.digest, static_cast<int>(tier), own_stamp(),
+                  machine.getCPU(), machine.getFeatures().getString());
   const std::string object = cached(
       key, [&] { return object_file(image, tier, *checked(machine.createTargetMachine())); });
 

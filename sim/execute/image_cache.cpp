@@ -1,5 +1,7 @@
 #include "sim/execute/image_cache.hpp"
 
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/bitset.hpp>
 #include <cereal/types/deque.hpp>
@@ -7,8 +9,6 @@
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
-#include <llvm/IR/LLVMContext.h>
-#include <llvm/IR/Module.h>
 
 #include <sstream>
 
@@ -54,13 +54,16 @@ FIELDS(Image, target, signatures, initialisers, globals, ledger, lines, warnings
        bitcode)
 #undef FIELDS
 
-template <class Archive>
-std::string save_minimal(const Archive& /*archive*/, const std::filesystem::path& path) {
-  return path;
+// A string would convert to a path, so these take the exact type.
+template <class Archive, std::same_as<std::filesystem::path> Path>
+void save(Archive& archive, const Path& path) {
+  archive(path.native());
 }
 
 template <class Archive>
-void load_minimal(const Archive& /*archive*/, std::filesystem::path& path, const std::string& text) {
+void load(Archive& archive, std::filesystem::path& path) {
+  std::string text;
+  archive(text);
   path = text;
 }
 
@@ -81,9 +84,9 @@ void serialize(Archive& archive, Site& site) {
           message);
   by_name(archive, row, &aie::Operation::name, aie::find_operation);
   by_name(archive, function, &LibraryFunction::name, find_library_function);
-  by_name(archive, trap, &Trap::id, +[](std::string_view id) {
-    return *std::ranges::find(site_traps, id, &Trap::id);
-  });
+  by_name(
+      archive, trap, &Trap::id,
+      +[](std::string_view id) { return *std::ranges::find(site_traps, id, &Trap::id); });
 }
 
 }  // namespace cereal

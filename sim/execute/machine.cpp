@@ -35,9 +35,8 @@ std::string name_in(const Names& names, Mode mode) {
 
 }  // namespace
 
-Machine::Machine(models::aie::CoreServices& core, const Image& image,
-                 std::vector<Region> regions, Limits limits,
-                 std::ostream* output, report::FindingLog& log)
+Machine::Machine(models::aie::CoreServices& core, const Image& image, std::vector<Region> regions,
+                 Limits limits, std::ostream* output, report::FindingLog& log)
     : core_(core),
       sites_(image.sites),
       limits_(limits),

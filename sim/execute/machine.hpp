@@ -93,10 +93,17 @@ class Machine {
 };
 
 using Service = std::uint64_t (Machine::*)(const Site&);
-inline constexpr std::array services{
-    &Machine::locate,      &Machine::issue,        &Machine::raise_usual_notice,
-    &Machine::reach_array, &Machine::call_library, &Machine::grow_stack,
-    &Machine::synchronise, &Machine::signal_event, &Machine::reach_line,
-    &Machine::leave_loop,  &Machine::enter_restrict_scope, &Machine::spring_trap};
+inline constexpr std::array services{&Machine::locate,
+                                     &Machine::issue,
+                                     &Machine::raise_usual_notice,
+                                     &Machine::reach_array,
+                                     &Machine::call_library,
+                                     &Machine::grow_stack,
+                                     &Machine::synchronise,
+                                     &Machine::signal_event,
+                                     &Machine::reach_line,
+                                     &Machine::leave_loop,
+                                     &Machine::enter_restrict_scope,
+                                     &Machine::spring_trap};
 
 }  // namespace tilesim::execute

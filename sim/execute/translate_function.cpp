@@ -311,7 +311,8 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     Value* pointer = value_of(*llvm::getLoadStorePointerOperand(&access));
     if (meter_.shares_a_bundle(access))
       meter_.stall_if_banks_meet(access, builder_.bank_bit(pointer));
-    return builder_.placeholder(HostBuilder::access_placeholder, site, builder_.getPtrTy(), pointer);
+    return builder_.placeholder(HostBuilder::access_placeholder, site, builder_.getPtrTy(),
+                                pointer);
   }
 
   llvm::Function& guest_;

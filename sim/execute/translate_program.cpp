@@ -15,8 +15,9 @@ namespace {
 void add_entry_point(HostModule& host, const llvm::Function& guest, std::size_t index) {
   llvm::Function* callee = host.function_for(guest);
   llvm::Type* nothing = llvm::Type::getVoidTy(callee->getContext());
-  llvm::Function* entry = host.add_function(
-      Image::entry_symbol(index), llvm::FunctionType::get(nothing, callee->getArg(0)->getType(), false));
+  llvm::Function* entry =
+      host.add_function(Image::entry_symbol(index),
+                        llvm::FunctionType::get(nothing, callee->getArg(0)->getType(), false));
   HostBuilder builder(*entry);
   llvm::SmallVector<llvm::Value*> arguments{builder.state()};
   for (const llvm::Argument& parameter : guest.args()) {

@@ -23,7 +23,8 @@ class Harness final : public models::aie::Program {
     core.modes().rounding = request_.rounding.value_or(core.modes().rounding);
     core.modes().rounding_chosen = request_.rounding.has_value();
     core.modes().saturation = request_.saturation;
-    Machine machine(core, code_, regions(), {request_.stack_bytes, request_.max_cycles}, request_.output, log_);
+    Machine machine(core, code_, regions(), {request_.stack_bytes, request_.max_cycles},
+                    request_.output, log_);
     load_once(machine.memory());
     for (std::uint32_t call = 0; call < request_.calls && !result_.stopped; ++call) {
       const std::uint64_t start = core.clock().cycle;
@@ -110,7 +111,8 @@ class Harness final : public models::aie::Program {
   void call_steps(Machine& machine) {
     for (std::size_t step = 0; step < request_.steps.size(); ++step) {
       const std::size_t entry = request_.steps[step].entry;
-      machine.call(code_.code().entries[entry], binding_.words[step], code_.signatures[entry].location);
+      machine.call(code_.code().entries[entry], binding_.words[step],
+                   code_.signatures[entry].location);
       result_.cycles.push_back(machine.count_call());
     }
   }

@@ -41,8 +41,8 @@ Lanes Call::vector(unsigned index, unsigned bits, unsigned count) {
   const unsigned size = operands[index]->getType()->getPrimitiveSizeInBits();
   require(size >= bits * count && size % bits == 0);
   if (is_covered) return Lanes(builder_, operands[index]).as_lanes_of(bits).part(0, count);
-  return {builder_,
-          llvm::Constant::getNullValue(llvm::FixedVectorType::get(builder_.getIntNTy(bits), count))};
+  return {builder_, llvm::Constant::getNullValue(
+                        llvm::FixedVectorType::get(builder_.getIntNTy(bits), count))};
 }
 
 Lanes Call::scalar(unsigned index, unsigned bits) {

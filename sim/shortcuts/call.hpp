@@ -8,7 +8,8 @@
 namespace tilesim::shortcuts {
 
 /// One machine operation, as its shortcut sees it. A shortcut is inline host code for the operands
-/// that kernels mostly meet. The rest go to the operation's lane function, which defines the result.
+/// that kernels mostly meet. The rest go to the operation's lane function, which defines the
+/// result.
 class Call {
  public:
   Call(execute::HostBuilder& builder, const execute::Site& site, aie::Architecture target,

@@ -52,8 +52,9 @@ Lanes accumulator(Call& call, unsigned index, unsigned count) {
 
 Lanes first_accumulator(Call& call, unsigned index, unsigned count, unsigned controls) {
   const Lanes words = call.vector(index, 32, count);
-  const Lanes kept = call.flag(controls, zero_first)
-                         .choose(words.like(0), negated_if(call.flag(controls, negate_first), words));
+  const Lanes kept =
+      call.flag(controls, zero_first)
+          .choose(words.like(0), negated_if(call.flag(controls, negate_first), words));
   call.leave_if_any(is_nonzero_below(kept, least_term));
   return kept;
 }
@@ -71,7 +72,8 @@ Lanes sum(Call& call, llvm::ArrayRef<Term> terms, int guard_bits = 0) {
   };
   Lanes total = snapped(terms[0], 0) << guard_bits;
   for (const Term& term : terms.drop_front()) total = total + snapped(term, guard_bits);
-  return total.nearest_floats() * (top - ((fraction_bits + guard_bits) << fraction_bits)).as_floats();
+  return total.nearest_floats() *
+         (top - ((fraction_bits + guard_bits) << fraction_bits)).as_floats();
 }
 
 // ---- Adds

@@ -54,7 +54,9 @@ Lanes multiply(Call& call) {
 }
 
 unsigned accumulator_bits(execute::Shape shape) { return shape.lane_size == 8 ? 64 : 32; }
-unsigned vector_bits(execute::Shape shape) { return shape.lane_size <= 2 ? 8 * shape.lane_size : 32; }
+unsigned vector_bits(execute::Shape shape) {
+  return shape.lane_size <= 2 ? 8 * shape.lane_size : 32;
+}
 
 Lanes add_accumulators(Call& call) {
   const unsigned bits = accumulator_bits(call.site.result);

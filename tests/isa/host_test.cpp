@@ -11,7 +11,8 @@
 
 using tilesim::HostLevel;
 
-TEST_CASE("host: the level is the best that Linux lists and TILESIM_HOST allows" * doctest::test_suite("fast paths")) {
+TEST_CASE("host: the level is the best that Linux lists and TILESIM_HOST allows" *
+          doctest::test_suite("fast paths")) {
   std::ifstream cpu("/proc/cpuinfo");
   const std::set<std::string> listed{std::istream_iterator<std::string>(cpu), {}};
   const HostLevel best = listed.contains("avx512bw") ? HostLevel::avx512

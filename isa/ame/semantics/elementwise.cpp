@@ -10,10 +10,12 @@ namespace {
 
 /// Operands of one width are the same registers or lie apart, so this may work in place.
 template <class Signed>
-void select_in_place(const LaneOperation& operation, const Operand& a, const Operand& b, const Operand& d) {
+void select_in_place(const LaneOperation& operation, const Operand& a, const Operand& b,
+                     const Operand& d) {
   const bool wants_negative = operation.selection == Selection::below_zero;
   const Signed kept = operation.destination == Access::update ? -1 : 0;
-  with_host_vectors([=, size = d.size(), a = a.bytes.data(), b = b.bytes.data(), d = d.bytes.data()](auto) TILESIM_INLINE {
+  with_host_vectors([=, size = d.size(), a = a.bytes.data(), b = b.bytes.data(),
+                     d = d.bytes.data()](auto) TILESIM_INLINE {
 #pragma clang loop vectorize(assume_safety)
     for (std::size_t i = 0; i < size; ++i) {
       const Signed taken = read<Signed>(b, i), other = read<Signed>(d, i) & kept;
@@ -23,7 +25,8 @@ void select_in_place(const LaneOperation& operation, const Operand& a, const Ope
 }
 
 /// A selection by a mask of signed integers, which is how kernels cut off a tail.
-bool select_on_host(const LaneOperation& operation, const Operand& a, const Operand& b, const Operand& d) {
+bool select_on_host(const LaneOperation& operation, const Operand& a, const Operand& b,
+                    const Operand& d) {
   if (operation.selection == Selection::none) return false;
   if (!a.type.is_signed_integer() || a.type.bits() != d.type.bits()) return false;
   switch (d.type.bits()) {

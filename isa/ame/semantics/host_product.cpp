@@ -30,9 +30,9 @@ TILESIM_INLINE inline void add_terms(Vector<Word, lanes>& sums, const Vector<Wor
     sums += products.even + products.odd;
   } else {
     using Floats = Vector<float, lanes>;
-    sums = __builtin_bit_cast(
-        Words, __builtin_elementwise_fma(__builtin_bit_cast(Floats, x), __builtin_bit_cast(Floats, y),
-                                         __builtin_bit_cast(Floats, sums)));
+    sums = __builtin_bit_cast(Words, __builtin_elementwise_fma(__builtin_bit_cast(Floats, x),
+                                                               __builtin_bit_cast(Floats, y),
+                                                               __builtin_bit_cast(Floats, sums)));
   }
 }
 
@@ -48,20 +48,23 @@ TILESIM_INLINE inline void multiply_blocks(const HostProduct product) {
         return out + sizeof(Word) * ((i + v / across) * tile + j + v % across * lanes);
       };
 #pragma unroll
-      for (std::size_t v = 0; v < down * across; ++v) std::memcpy(&sums[v], place(v), sizeof(Words));
+      for (std::size_t v = 0; v < down * across; ++v)
+        std::memcpy(&sums[v], place(v), sizeof(Words));
       for (std::size_t square = 0; square < squares * tile * tile; square += tile * tile) {
         for (std::size_t k = 0; k < tile; ++k) {
 #pragma unroll
           for (std::size_t v = 0; v < down * across; ++v) {
             const Words x = read<Word>(a, square + (i + v / across) * tile + k);
             Words y;
-            std::memcpy(&y, b + sizeof(Word) * (square + k * tile + j + v % across * lanes), sizeof y);
+            std::memcpy(&y, b + sizeof(Word) * (square + k * tile + j + v % across * lanes),
+                        sizeof y);
             add_terms<terms, lanes>(sums[v], x, y);
           }
         }
       }
 #pragma unroll
-      for (std::size_t v = 0; v < down * across; ++v) std::memcpy(place(v), &sums[v], sizeof(Words));
+      for (std::size_t v = 0; v < down * across; ++v)
+        std::memcpy(place(v), &sums[v], sizeof(Words));
     }
   }
 }

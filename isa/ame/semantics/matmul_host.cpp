@@ -53,7 +53,8 @@ void widen(const Operand& from, std::uint8_t* to) {
     return is_signed ? extend<std::int8_t>(from, to) : extend<std::uint8_t>(from, to);
   if (type.is_integer() && type.bits() == 16)
     return is_signed ? extend<std::int16_t>(from, to) : extend<std::uint16_t>(from, to);
-  if (type.is_float() && type.format() == ieee::bfloat16) return extend<std::uint16_t>(from, to, 16);
+  if (type.is_float() && type.format() == ieee::bfloat16)
+    return extend<std::uint16_t>(from, to, 16);
   for (std::size_t i = 0, size = from.size(); i < size; ++i)
     write(to, i, widened(type, from.get(i)));
 }

@@ -10,8 +10,8 @@ namespace {
 
 /// Interleaving the upper half of the rows with the lower, log2(side) times, transposes a block.
 template <class Element, std::size_t... lane>
-TILESIM_INLINE inline void by_blocks(const std::uint8_t* from, std::uint8_t* to,
-                                             std::size_t tile, std::index_sequence<lane...>) {
+TILESIM_INLINE inline void by_blocks(const std::uint8_t* from, std::uint8_t* to, std::size_t tile,
+                                     std::index_sequence<lane...>) {
   constexpr std::size_t side = sizeof...(lane), half = side / 2;
   using Row = Vector<Element, side>;
   const auto offset = [tile](std::size_t row, std::size_t column) {
@@ -41,7 +41,9 @@ TILESIM_INLINE inline void by_blocks(const std::uint8_t* from, std::uint8_t* to,
 template <class Element>
 void on_host(const std::uint8_t* from, std::uint8_t* to, std::size_t tile) {
   with_host_vectors([=](auto level) TILESIM_INLINE {
-    constexpr std::size_t words = level == HostLevel::avx512 ? 16 : level == HostLevel::avx2 ? 8 : 4;
+    constexpr std::size_t words = level == HostLevel::avx512 ? 16
+                                  : level == HostLevel::avx2 ? 8
+                                                             : 4;
     constexpr std::size_t side = sizeof(Element) == 4 ? words : 16 / sizeof(Element);
     if (tile >= side) return by_blocks<Element>(from, to, tile, std::make_index_sequence<side>());
     by_blocks<Element>(from, to, tile, std::make_index_sequence<4>());

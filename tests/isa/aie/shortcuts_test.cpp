@@ -51,8 +51,8 @@ std::vector<Form> float_forms(Architecture target) {
     const std::string both = fmt::format("A({0}), B({0})", halves);
     forms.push_back({factors, prefix + "mul_bf16", sums, both + ", s[0] & 15"});
     for (const char* controls : {"0", "s[0] & 15"}) {
-      forms.push_back({factors, prefix + "mac_bf16", sums,
-                       fmt::format("{}, C({}), {}", both, sums, controls)});
+      forms.push_back(
+          {factors, prefix + "mac_bf16", sums, fmt::format("{}, C({}), {}", both, sums, controls)});
     }
   };
   add_family("", "w16", target == aie2 ? "h32" : "h16");
@@ -140,8 +140,7 @@ struct Inputs {
   Inputs(Data data, Samples& samples) {
     for (unsigned call = 0; call < calls; ++call) {
       // Most calls are plain. The rest straddle each bound of the shortcuts, and the format's own.
-      const int exponent =
-          std::array{0, 3, -20, 30, -44, -50, -64, 58, 64}[samples.between(0, 8)];
+      const int exponent = std::array{0, 3, -20, 30, -44, -50, -64, 58, 64}[samples.between(0, 8)];
       const int spread = std::array{0, 1, 2, 6, 14}[samples.between(0, 4)];
       const int oddity = samples.between(0, 3);
       const auto number = [&](int centre) {
@@ -211,7 +210,8 @@ void compare_tiers(Architecture target, const std::vector<Form>& forms) {
   const Guest quick = compile(target, forms, Tuning::never);
   Samples samples(1);
   for (std::size_t index = 0; index < forms.size(); ++index) {
-    INFO(name(target), ' ', forms[index].row, '<', forms[index].result, ">(", forms[index].operands);
+    INFO(name(target), ' ', forms[index].row, '<', forms[index].result, ">(",
+         forms[index].operands);
     for (const RunRequest& settings : every_mode()) {
       const Inputs inputs(forms[index].data, samples);
       require_same(inputs.run(tuned, index, settings), inputs.run(quick, index, settings));
@@ -243,11 +243,10 @@ TEST_CASE("shortcuts all have a form above, and a row") {
 
 TEST_CASE("shortcuts of the float adder match the oracle") {
   for (const Architecture target : {aie2, aie2p}) {
-    const std::vector<Form> forms{
-        {Data::floats, "add_f", "w16", "A(w16), B(w16)"},
-        {Data::factors, "mac_bf16", "w16", "A(h32), B(h32), C(w16), 0"},
-        {Data::factors, target == aie2 ? "matrix_mac_bf16" : "mac_bf16", "w16",
-         "A(h32), B(h32), C(w16), 0"}};
+    const std::vector<Form> forms{{Data::floats, "add_f", "w16", "A(w16), B(w16)"},
+                                  {Data::factors, "mac_bf16", "w16", "A(h32), B(h32), C(w16), 0"},
+                                  {Data::factors, target == aie2 ? "matrix_mac_bf16" : "mac_bf16",
+                                   "w16", "A(h32), B(h32), C(w16), 0"}};
     const Guest guest = compile(target, forms, Tuning::always);
     Samples samples(2);
     for (unsigned trial = 0; trial < 30; ++trial) {
@@ -291,7 +290,7 @@ TEST_CASE("shortcuts to memory leave every bad access its finding") {
   const Guest tuned = build(Tuning::always), quick = build(Tuning::never);
   Samples samples(3);
   const Words words = Samples::lanes<std::uint32_t>(64, [&] { return samples.bits(); });
-  constexpr std::array offsets{0,   1,   4,   32,  64,      128,     192,      252,    255,
+  constexpr std::array offsets{0,   1,   4,  32, 64,      128,      192,      252,    255,
                                256, -64, -1, -4, 0x10000, -0x10000, 0x100000, 0xFBC0, INT32_MIN};
   std::set<std::string> kinds;
   for (unsigned trial = 0; trial < 3000; ++trial) {

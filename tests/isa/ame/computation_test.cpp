@@ -183,7 +183,8 @@ TEST_CASE("ame: each elementwise instruction follows its formula and its rule fo
   try_each({Kind::elementwise, Kind::math}, 2, attempt_elementwise);
 }
 
-TEST_CASE("ame: a selection by an integer mask copies bit for bit, in place too" * doctest::test_suite("fast paths")) {
+TEST_CASE("ame: a selection by an integer mask copies bit for bit, in place too" *
+          doctest::test_suite("fast paths")) {
   Samples samples(20);
   for (const std::string stem : {"mselge", "msellt", "mcmovge", "mcmovlt"}) {
     for (int round = 0; round < 100; ++round) {
@@ -195,7 +196,8 @@ TEST_CASE("ame: a selection by an integer mask copies bit for bit, in place too"
       Elements d = to == md ? t.d : t.b;
       t.run(true, {to, ms1, ms2});
       for (std::size_t i = 0; i < d.size(); ++i)
-        d[i] = t.step(oracle::formula(stem)({{t.a_type, t.a[i]}, {t.b_type, t.b[i]}, {t.d_type, d[i]}}));
+        d[i] = t.step(
+            oracle::formula(stem)({{t.a_type, t.a[i]}, {t.b_type, t.b[i]}, {t.d_type, d[i]}}));
       t.expect(to, t.d_type, d);
     }
   }

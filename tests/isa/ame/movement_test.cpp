@@ -74,7 +74,8 @@ void check_transfer(const std::string& mnemonic, const Config& config, Type type
   REQUIRE((rig.get(8, seen_as, count) == expected));
 }
 
-TEST_CASE("ame: each load and store has its layout, for packed, unit and wide datatypes" * doctest::test_suite("fast paths")) {
+TEST_CASE("ame: each load and store has its layout, for packed, unit and wide datatypes" *
+          doctest::test_suite("fast paths")) {
   Samples samples(7);
   for (const std::string& mnemonic : mnemonics({Kind::load, Kind::store}))
     for (const unsigned tile : {2, 4, 8, 16})
@@ -83,10 +84,12 @@ TEST_CASE("ame: each load and store has its layout, for packed, unit and wide da
           check_transfer(mnemonic, roomy(tile, unit_bits), int_of(bits), samples);
 }
 
-TEST_CASE("ame: transfers of squares that take several of the host's blocks" * doctest::test_suite("fast paths")) {
+TEST_CASE("ame: transfers of squares that take several of the host's blocks" *
+          doctest::test_suite("fast paths")) {
   Samples samples(19);
   for (const std::string& mnemonic : mnemonics({Kind::load, Kind::store}))
-    for (const unsigned bits : {8, 16, 32}) check_transfer(mnemonic, roomy(32), int_of(bits), samples);
+    for (const unsigned bits : {8, 16, 32})
+      check_transfer(mnemonic, roomy(32), int_of(bits), samples);
 }
 
 TEST_CASE("ame: a transfer that faults moves nothing") {

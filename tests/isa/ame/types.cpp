@@ -21,9 +21,21 @@ Elements float_corners(Type type) {
   const int digits = fraction_bits(type), bias = ones(exponent_bits(type) - 1);
   const auto power = [&](int exponent) { return Bits(bias + exponent) << digits; };
   const Bits normal = power(1 - bias), infinity = power(bias + 1), half = normal / 2;
-  return {0,        1,            normal - 1,      normal,       power(-digits - 1),       power(-1),
-          power(0) - 1, power(0), power(0) + 1, power(0) + half, power(bias - digits - 1), infinity - 1,
-          infinity, infinity + 1, infinity + half};
+  return {0,
+          1,
+          normal - 1,
+          normal,
+          power(-digits - 1),
+          power(-1),
+          power(0) - 1,
+          power(0),
+          power(0) + 1,
+          power(0) + half,
+          power(bias - digits - 1),
+          infinity - 1,
+          infinity,
+          infinity + 1,
+          infinity + half};
 }
 
 std::string hex(Bits bits) {

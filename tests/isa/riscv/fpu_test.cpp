@@ -1,4 +1,5 @@
-// Once NX is set, the FPU may use the host's arithmetic. The matrix unit's oracle has the same rules.
+// Once NX is set, the FPU may use the host's arithmetic. The matrix unit's oracle has the same
+// rules.
 #include "isa/riscv/fpu.hpp"
 
 #include <doctest/doctest.h>
@@ -49,7 +50,8 @@ void check_format(Type type) {
   }
 }
 
-TEST_CASE("fpu: words and flags are the oracle's, with the host's arithmetic and without" * doctest::test_suite("fast paths")) {
+TEST_CASE("fpu: words and flags are the oracle's, with the host's arithmetic and without" *
+          doctest::test_suite("fast paths")) {
   check_format<std::uint32_t>(fp32);
   check_format<std::uint64_t>(fp64);
 }

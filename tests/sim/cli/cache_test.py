@@ -1,6 +1,9 @@
-"""Precompiled headers must never change what a source means."""
+"""Cached headers and kernels must never change what a source means."""
 
+import os
 import shutil
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -26,27 +29,96 @@ def cache(tmp_path, monkeypatch):
 
 
 def entries(cache):
-    return sorted(cache.glob("llvmcache-*"))
+    """Each with its inode, which changes when it is written again."""
+    return {entry: entry.stat().st_ino for entry in cache.glob("llvmcache-*")}
 
 
-def test_an_entry_is_shared_between_sources_and_rebuilt_when_damaged(run, cache):
+def headers(cache):
+    return {entry: inode for entry, inode in entries(cache).items() if entry.stat().st_size > 1e6}
+
+
+def test_headers_are_shared_between_sources(run, cache):
     assert run(WITH_API, "-DVALUE=41").text.startswith("41")
-    (entry,) = entries(cache)
-    first = entry.stat()
+    first = headers(cache)
     assert run("// Another.\n#define VALUE 42\n#include <stdint.h>\n" + WITH_API).text[:2] == "42"
-    assert (entries(cache), entry.stat().st_ino) == ([entry], first.st_ino)
-
-    entry.write_bytes(entry.read_bytes()[: first.st_size // 2])
-    assert run(WITH_API, "-DVALUE=43").text.startswith("43")
-    assert entry.stat().st_size > first.st_size // 2
+    assert len(first) == 1
+    assert headers(cache) == first
 
 
-def test_two_first_runs_at_once_both_work(write, tilesim, cache):
+def test_a_repeat_run_builds_nothing_and_reports_the_same(run, cache):
+    text = "#warning mind\n#include <stdio.h>\n" + PRINT
+    first = run(text, "-DVALUE=1")
+    made = entries(cache)
+    for entry in headers(cache):
+        entry.unlink()
+        del made[entry]
+    again = run(text, "-DVALUE=1")
+    assert "mind" in first.text
+    assert (again.text, again.json, entries(cache)) == (first.text, first.json, made)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:],
+    ],
+    ids=["emptied", "cut", "flipped"],
+)
+def test_damaged_entries_are_rebuilt(run, cache, damage):
+    text = "#include <stdio.h>\n" + PRINT
+    run(text, "-DVALUE=43")
+    for entry in entries(cache):
+        entry.write_bytes(damage(entry.read_bytes()))
+    damaged = {entry: entry.read_bytes() for entry in entries(cache)}
+    assert run(text, "-DVALUE=43").text.startswith("43")
+    assert len(damaged) == 3
+    assert all(entry.read_bytes() != data for entry, data in damaged.items())
+
+
+def test_an_edit_to_a_header_shows_though_its_size_and_time_stay(run, write):
+    for value in "121":
+        write("value.h", f"#define VALUE {value}\n")
+        os.utime("value.h", (0, 0))
+        assert run('#include <stdio.h>\n#include "value.h"\n' + PRINT).text[0] == value
+
+
+def test_a_new_header_that_comes_first_on_the_path_shows(run, write):
+    for folder, value in (("late", "1"), ("early", "2")):
+        write(f"{folder}/value.h", f"#define VALUE {value}\n")
+        done = run("#include <stdio.h>\n#include <value.h>\n" + PRINT, "-Iearly", "-Ilate")
+        assert done.text[0] == value
+
+
+def test_a_header_that_was_only_asked_after_shows_once_it_is_there(run, write):
+    text = '#include <stdio.h>\n#if __has_include("x.h")\n#define VALUE 1\n#else\n#define VALUE 0\n#endif\n'
+    assert run(text + PRINT).text[0] == "0"
+    write("x.h", "")
+    assert run(text + PRINT).text[0] == "1"
+
+
+def test_a_kernel_that_prints_the_time_of_its_build_is_built_each_time(run):
+    text = '#include <stdio.h>\nextern "C" void f() { printf(__TIME__); }'
+    first = run(text).text[:8]
+    time.sleep(1.1)
+    assert run(text).text[:8] != first
+
+
+def test_first_runs_at_once_all_work(write, tilesim, cache):
     write("k.cc", "#include <stdio.h>\n" + PRINT)
     with ThreadPoolExecutor() as pool:
-        runs = pool.map(lambda n: tilesim("run", "k.cc", "--target=aie2", f"-DVALUE={n}"), "12")
-        assert [done.text[0] for done in runs] == ["1", "2"]
-    assert len(entries(cache)) == 1
+        runs = pool.map(lambda n: tilesim("run", "k.cc", "--target=aie2", f"-DVALUE={n}"), "1212")
+        assert [done.text[0] for done in runs] == list("1212")
+    assert len(headers(cache)) == 1
+
+
+def test_a_run_that_is_killed_as_it_writes_spoils_no_later_one(run, write, cache):
+    write("k.cc", WITH_API)
+    words = [os.environ["TILESIM"], "run", "k.cc", "--target=aie2p", "-DVALUE=8"]
+    # Past this size of a file, the process dies.
+    assert subprocess.run(["prlimit", "--fsize=65536", "--core=0", *words]).returncode != 0
+    assert run(WITH_API, "-DVALUE=8").text.startswith("8")
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(run, cache):
