@@ -42,7 +42,7 @@ Words check_of(const ScratchFolder& folder, unsigned cases) {
   )",
                                  examples);
   for (unsigned index = 0; index < cases; ++index)
-    text += fmt::format("[[case]]\nname = \"case{}\"\ncalls = {}\n", index, 4 + index % 4);
+    text += fmt::format("[[case]]\ntag = \"case{}\"\ncalls = {}\n", index, 4 + index % 4);
   const std::string path = folder.path() / fmt::format("{}.toml", cases);
   replace_file(path, text);
   return {"check", path, "-j1"};

@@ -92,7 +92,8 @@ def test_a_new_header_that_comes_first_on_the_path_shows(run, write):
 
 
 def test_a_header_that_was_only_asked_after_shows_once_it_is_there(run, write):
-    text = '#include <stdio.h>\n#if __has_include("x.h")\n#define VALUE 1\n#else\n#define VALUE 0\n#endif\n'
+    text = '#include <stdio.h>\n#if __has_include("x.h")\n'
+    text += "#define VALUE 1\n#else\n#define VALUE 0\n#endif\n"
     assert run(text + PRINT).text[0] == "0"
     write("x.h", "")
     assert run(text + PRINT).text[0] == "1"

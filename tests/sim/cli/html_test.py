@@ -200,7 +200,7 @@ def test_a_riscv_program_keeps_its_cycles_and_gains_a_timeline(write, tilesim):
 
 def test_a_riscv_program_without_timing_still_shows_its_trap(write, tilesim):
     source = EXAMPLES / "traps/unhandled_trap.c"
-    tilesim("run", source, "--target", "rv32-ame", "--no-timing", "--html", "page.html")
+    tilesim("run", source, "--target=rv32-ame", "--tile=4", "--no-timing", "--html", "page.html")
     page = drawn()
     assert "predicted" not in text(page)
     assert "unhandled-trap" in text(of_class(page, "text")[14])
