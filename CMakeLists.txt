@@ -8,6 +8,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # A fused multiply-add on the host would change the words we compute.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
 
+option(TILESIM_SANITIZE "Check addresses and undefined behaviour at run time" OFF)
+if(TILESIM_SANITIZE)
+  include(cmake/sanitize.cmake)
+endif()
+
 find_package(fmt REQUIRED)
 # Most of a file's compile time would go to parsing these, so each large target precompiles them.
 set(common_headers <algorithm> <array> <bit> <cmath> <filesystem> <functional> <map> <numeric>

@@ -73,4 +73,9 @@ if(TILESIM_PYTHON)
   add_pytest_files(${Python_EXECUTABLE} sim/python/*_test.py ../examples/levers/test_*.py)
   set_tests_properties(${files} PROPERTIES FIXTURES_REQUIRED package
                        ENVIRONMENT_MODIFICATION PYTHONPATH=set:${site})
+  if(TILESIM_SANITIZE)
+    # Python does not free its own objects at exit.
+    set_property(TEST ${files} APPEND PROPERTY ENVIRONMENT_MODIFICATION
+                 "LD_PRELOAD=set:${sanitizer_runtime} libstdc++.so.6" LSAN_OPTIONS=set:detect_leaks=0)
+  endif()
 endif()
