@@ -76,7 +76,7 @@ class Expander {
       return result;
     };
     return either(
-        call.is_unusual, [&] { return ask_for_operation(); },
+        call.is_unusual(), [&] { return ask_for_operation(); },
         [&] { return either(call.is_notable, notify, [&] { return result; }); });
   }
 

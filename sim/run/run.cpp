@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "models/aie/lone_tile.hpp"
 #include "sim/execute/executable.hpp"
 #include "sim/execute/machine.hpp"
@@ -123,8 +125,8 @@ class Harness final : public models::aie::Program {
       std::span written = memory.written(placed.region.extent);
       written = written.first(
           std::min(placed.buffer->valid.value_or(written.size()), written.size() / size) * size);
-      if (placed.buffer->role != Role::out || std::ranges::find(written, 0) == written.end())
-        continue;
+      if (placed.buffer->role != Role::out) continue;
+      if (std::memchr(written.data(), 0, written.size()) == nullptr) continue;
       const auto describe = [&] {
         std::vector<std::size_t> missed;
         for (std::size_t at = 0; at < written.size(); at += size) {

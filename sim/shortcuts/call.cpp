@@ -15,9 +15,23 @@ Call::Call(execute::HostBuilder& builder, const execute::Site& site, aie::Archit
     : site(site),
       target(target),
       operands(operands),
-      is_unusual(builder, builder.getFalse()),
-      is_notable(is_unusual),
-      builder_(builder) {}
+      is_notable(builder, builder.getFalse()),
+      builder_(builder),
+      is_unusual_(is_notable),
+      unusual_lanes_(Lanes(builder, builder.getIntN(mask_bits, 0)).as_lanes_of(32)) {}
+
+void Call::leave_if_any(const Lanes& condition) {
+  const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(condition.value());
+  const unsigned bits =
+      comparison ? comparison->getOperand(0)->getType()->getScalarSizeInBits() : 1;
+  if (bits * condition.count() % mask_bits != 0) {
+    is_unusual_ = condition.any() | is_unusual_;
+    return;
+  }
+  const Lanes masks = condition.resized(bits, true).as_lanes_of(32);
+  for (unsigned first = 0; first < masks.count(); first += mask_bits / 32)
+    unusual_lanes_ = masks.part(first, mask_bits / 32) | unusual_lanes_;
+}
 
 void Call::raise_if_any_live(const aie::Notice& notice, const Lanes& condition) {
   using aie::floating::usual_notices;

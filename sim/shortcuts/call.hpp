@@ -20,13 +20,14 @@ class Call {
   const llvm::ArrayRef<llvm::Value*> operands;
 
   /// Conditions of the running code: the lane function must run, or a notice is due.
-  Lanes is_unusual, is_notable;
+  [[nodiscard]] Lanes is_unusual() const { return unusual_lanes_.any() | is_unusual_; }
+  Lanes is_notable;
   unsigned notice_index = 0;
   /// False once it turns out that this site can have no shortcut.
   bool is_covered = true;
 
   void require(bool holds) { is_covered &= holds; }
-  void leave_if_any(const Lanes& condition) { is_unusual = is_unusual | condition.any(); }
+  void leave_if_any(const Lanes& condition);
   /// `notice` is one of `usual_notices`.
   void raise_if_any_live(const aie::Notice& notice, const Lanes& condition);
 
@@ -50,6 +51,10 @@ class Call {
   Lanes mode(std::size_t offset, unsigned bits);
 
   execute::HostBuilder& builder_;
+  Lanes is_unusual_;
+  // Comparisons gather here as the host leaves them, since `any` costs far more than `|`.
+  static constexpr unsigned mask_bits = 256;
+  Lanes unusual_lanes_;
 };
 
 }  // namespace tilesim::shortcuts

@@ -25,9 +25,12 @@ struct Term {
   Lanes value, place;
 };
 
-/// Shifting drops the sign, and taking one sends a zero to the far end.
+/// Shifting drops the sign. The offset sends a zero to the far end of the signed numbers, which
+/// hosts compare in one instruction.
 Lanes is_nonzero_below(const Lanes& words, std::uint32_t least) {
-  return (words << 1) - 1 < 2 * (least >> (32 - words.bits())) - 1;
+  const unsigned unused = 32 - words.bits();
+  const std::uint32_t offset = ~sign_bit >> unused;
+  return ((words << 1) + offset).signed_less(2 * (least >> unused) + offset);
 }
 
 Lanes widen(const Lanes& halves) { return halves.resized(32) << 16; }
@@ -62,9 +65,10 @@ Lanes first_accumulator(Call& call, unsigned index, unsigned count, unsigned con
 /// The rules of shared_grid.hpp. Terms after the first keep `guard_bits` below the grid.
 Lanes sum(Call& call, llvm::ArrayRef<Term> terms, int guard_bits = 0) {
   // As integers, since a NaN or an infinity must come out on top.
-  Lanes top = terms[0].place.as_lanes_of(32).max(least_term);
+  Lanes top = terms[0].place.as_lanes_of(32);
   for (const Term& term : terms.drop_front()) top = top.max(term.place.as_lanes_of(32));
   call.leave_if_any(top > highest_place);
+  top = top.max(least_term);
 
   const auto snapped = [&](const Term& term, int bits) {
     const Lanes scale = top.like(power_of_two(0) + power_of_two(fraction_bits + bits)) - top;
@@ -130,7 +134,7 @@ Lanes elementwise(Call& call) {
   const unsigned depth = call.target == aie::Architecture::aie2 ? 2 : 1;
   const auto source = [&](unsigned k, unsigned lane) { return k * stride + lane; };
   call.require(stride >= count);
-  if (!call.is_covered) return call.is_unusual;
+  if (!call.is_covered) return call.is_notable;
   return multiply(call, count, depth, depth == 1 ? count : depth * stride, source, source);
 }
 

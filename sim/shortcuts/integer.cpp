@@ -36,19 +36,26 @@ Lanes multiply(Call& call) {
                call.site.result.size * 8 == shape.outputs() * bits);
   const unsigned count = call.live_count(bits);
 
+  // Hosts have an instruction that multiplies 16-bit lanes and adds neighbouring products.
+  const bool in_pairs = mode.a_bits == 8 && mode.b_bits == 8 && bits == 32 && shape.terms % 2 == 0;
+  const unsigned group = in_pairs ? 2 : 1, factor_bits = bits / group;
   const Lanes a = call.vector(0, mode.a_bits, shape.a_count())
-                      .widened(bits, control_flag(call, control::a_signed));
+                      .widened(factor_bits, control_flag(call, control::a_signed));
   const Lanes b = call.vector(1, mode.b_bits, shape.b_count())
-                      .widened(bits, control_flag(call, control::b_signed));
-  const auto product = [&](unsigned k) {
-    const auto in_a = [&](unsigned lane) {
+                      .widened(factor_bits, control_flag(call, control::b_signed));
+  const auto product = [&](unsigned first) {
+    const auto in_a = [&](unsigned at) {
+      const unsigned lane = at / group, k = first + at % group;
       return (lane / row_size * shape.row_step + k) * shape.channels + lane % shape.channels;
     };
-    const auto in_b = [&](unsigned lane) { return k * row_size + lane % row_size; };
-    return a.pick(count, in_a) * b.pick(count, in_b);
+    const auto in_b = [&](unsigned at) {
+      return (first + at % group) * row_size + at / group % row_size;
+    };
+    const Lanes x = a.pick(count * group, in_a), y = b.pick(count * group, in_b);
+    return in_pairs ? x.products_in_pairs(y) : x * y;
   };
   Lanes total = product(0);
-  for (unsigned k = 1; k < shape.terms; ++k) total = total + product(k);
+  for (unsigned k = group; k < shape.terms; k += group) total = total + product(k);
   total = negated_if(call, control::negate_product, total);
   return call.operands.size() == 3 ? total : total + accumulators(call, 2, bits, count);
 }

@@ -109,6 +109,12 @@ class Lanes {
     if (first == 0 && size == count()) return *this;
     return pick(size, [&](unsigned lane) { return std::min(first + lane, count()); });
   }
+  /// Of signed 16-bit lanes: the 32-bit sum of each two neighbouring products.
+  [[nodiscard]] Lanes products_in_pairs(const Lanes& other) const {
+    const Lanes products = resized(32, true) * other.resized(32, true);
+    return products.pick(count() / 2, [](unsigned lane) { return 2 * lane; }) +
+           products.pick(count() / 2, [](unsigned lane) { return 2 * lane + 1; });
+  }
 
  private:
   using Op = llvm::Instruction::BinaryOps;
