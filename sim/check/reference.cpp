@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/xxhash.h>
 #include <sys/file.h>
@@ -12,6 +13,7 @@
 #include <cstring>
 
 #include "sim/check/host/call_reference.hpp"
+#include "sim/data/cache.hpp"
 #include "sim/data/files.hpp"
 #include "sim/data/process.hpp"
 #include "sim/data/resources.hpp"
@@ -29,21 +31,39 @@ constexpr std::size_t slot_words = sizeof(Slot) / sizeof(std::uint64_t);
 // So that a reference which runs a little past one buffer does not spoil the next.
 constexpr std::size_t gap_words = 64;
 
-constexpr const char* main_text = R"(#define TILESIM_REFERENCE_MAIN
-#include "call_reference.hpp"
-int main(int, char** argv) { return tilesim_reference::serve(&reference, argv); }
-)";
+constexpr std::uint64_t most_built_bytes = 1 << 30;
 
-fs::path compile(const Case& one, const fs::path& folder) {
+std::vector<std::string> compiler_command(const Case& one) {
   std::vector<std::string> command{HOST_COMPILER, "-std=c++20", "-O1", "-ffp-contract=off"};
-  command.insert(command.end(), {"-ferror-limit=10", "-Drestrict=__restrict"});
-  command.insert(command.end(),
-                 {"-isystem", EIGEN_INCLUDE, "-isystem", resource("sim/check/host")});
-  command.insert(command.end(), {"-include", "cstdint", "-include", one.reference});
-  for (const fs::path& dir : one.include_dirs) command.insert(command.end(), {"-I", dir});
+  command.insert(command.end(), {"-ferror-limit=10", "-Drestrict=__restrict", "-xc++"});
   for (const auto& [macro, value] : one.defines)
     command.push_back(fmt::format("-D{}={}", macro, value));
-  const std::string key = fmt::to_string(fmt::join(command, "\n"));
+  return command;
+}
+
+// Returns what the compiler writes to `output`.
+std::string run_compiler(const Case& one, const std::vector<std::string>& arguments,
+                         const fs::path& output) {
+  std::vector<std::string> words = compiler_command(one);
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  words.insert(words.end(), {"-o", output});
+  const Ended ended = run_program(words);
+  if (ended.status == 0) return read_file(output, most_built_bytes);
+  if (ended.printed.find("undeclared identifier 'reference'") != std::string::npos) {
+    throw BadRequest(fmt::format("{}: '{}' defines no function named reference",
+                                 to_string(one.reference_place), one.reference.string()));
+  }
+  throw CannotBuild(one.reference.string() + " does not compile\n" + ended.printed);
+}
+
+fs::path compile(const Case& one, const fs::path& folder) {
+  std::vector<std::string> inlining{"-E", "-frewrite-includes",
+                                    resource("sim/check/host/reference_main.inc")};
+  inlining.insert(inlining.end(),
+                  {"-isystem", EIGEN_INCLUDE, "-isystem", resource("sim/check/host")});
+  inlining.insert(inlining.end(), {"-include", "cstdint", "-include", one.reference});
+  for (const fs::path& dir : one.include_dirs) inlining.insert(inlining.end(), {"-I", dir});
+  const std::string key = fmt::format("{} {}", compiler_command(one), inlining);
   fs::path program = folder / fmt::format("{:x}", llvm::xxh3_64bits(key));
 
   // Cases that run side by side wait here for the first of them.
@@ -52,16 +72,13 @@ fs::path compile(const Case& one, const fs::path& folder) {
   flock(lock, LOCK_EX);
   if (fs::exists(program)) return program;
 
-  const std::string main = program.string() + ".cpp";
-  replace_file(main, main_text);
-  command.insert(command.end(), {main, "-o", program});
-  const Ended ended = run_program(command);
-  if (ended.status == 0) return program;
-  if (ended.printed.find("undeclared identifier 'reference'") != std::string::npos) {
-    throw BadRequest(fmt::format("{}: '{}' defines no function named reference",
-                                 to_string(one.reference_place), one.reference.string()));
-  }
-  throw CannotBuild(one.reference.string() + " does not compile\n" + ended.printed);
+  // Inlining the headers is quick, and gives one text that holds all that the program depends on.
+  const std::string text = program.string() + ".cpp";
+  const std::string identity =
+      run_compiler(one, inlining, text) + key + file_stamp(HOST_COMPILER) + own_stamp();
+  replace_file(program, cached(identity, [&] { return run_compiler(one, {text}, program); }));
+  fs::permissions(program, fs::perms::owner_all);
+  return program;
 }
 
 std::string wanted_signature(const Case& one, std::span<const Tensor> arguments) {

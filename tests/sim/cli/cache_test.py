@@ -148,3 +148,22 @@ def test_an_edit_to_the_users_own_aie_api_shows(run, cache):
     for value in ("5", "6"):
         header.write_text(f"#include <stdio.h>\n#define VALUE {value}\n")
         assert run(WITH_API, "--aie-api", "api").text.startswith(value)
+
+
+def test_a_reference_is_built_once_and_follows_its_headers(write, tilesim, cache):
+    write("k.cc", 'extern "C" void f(int* y) { *y = 1; }')
+    write("r.cpp", '#include <value.h>\nextern "C" void reference(int64_t* y) { *y = VALUE; }')
+    write("far/value.h", "#define VALUE 1")
+    arg = 'arg = [{ name = "y", role = "out", count = 1 }]'
+    keys = 'source = "k.cc"\nreference = "r.cpp"\ntargets = ["aie2"]'
+    write("k.toml", f'{keys}\ninclude_dirs = ["near", "far"]\n{arg}')
+    write("near/other.h", "")
+    assert tilesim("check", "k.toml").returncode == 0
+    first = entries(cache)
+    assert sum(b"__libc_start_main" in path.read_bytes() for path in first) == 1
+    assert tilesim("check", "k.toml").returncode == 0
+    assert entries(cache) == first
+    write("far/value.h", "#define VALUE 2")
+    assert tilesim("check", "k.toml").returncode == 1
+    write("near/value.h", "#define VALUE 1")
+    assert tilesim("check", "k.toml").returncode == 0

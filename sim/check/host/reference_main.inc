@@ -1,0 +1,5 @@
+// The program that holds a reference. The reference's own source is included before this.
+#define TILESIM_REFERENCE_MAIN
+#include "call_reference.hpp"
+
+int main(int, char** argv) { return tilesim_reference::serve(&reference, argv); }
