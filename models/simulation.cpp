@@ -2,13 +2,41 @@
 
 #include <systemc>
 
+#if __has_feature(address_sanitizer)
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 // The SystemC library will not link without this, though we never enter through its main().
 extern "C" __attribute__((weak)) int sc_main(int, char**) { return 1; }
 
 namespace tilesim::models {
 namespace {
+
 std::mutex kernel_in_use;
+
+// On each return from a process, SystemC 2.3.4 tells AddressSanitizer that our stack is empty. The
+// next exception would then give false reports.
+void keeping_stack_bounds(const auto& work) {
+#if __has_feature(address_sanitizer)
+  struct Bounds {
+    const void* bottom = nullptr;
+    std::size_t size = 0;
+  };
+  const auto exchange = [](Bounds bounds) {
+    __sanitizer_start_switch_fiber(nullptr, bounds.bottom, bounds.size);
+    __sanitizer_finish_switch_fiber(nullptr, &bounds.bottom, &bounds.size);
+    return bounds;
+  };
+  const Bounds ours = exchange({});
+  exchange(ours);
+  work();
+  exchange(ours);
+#else
+  work();
+#endif
 }
+
+}  // namespace
 
 Simulation::Simulation()
     : turn_(kernel_in_use),
@@ -22,6 +50,12 @@ Simulation::~Simulation() {
   sc_core::sc_curr_simcontext = outer_;
 }
 
-void Simulation::run() { sc_core::sc_start(); }
+void Simulation::run() {
+  keeping_stack_bounds([] { sc_core::sc_start(); });
+}
+
+void Simulation::run(const sc_core::sc_time& limit) {
+  keeping_stack_bounds([&] { sc_core::sc_start(limit, sc_core::SC_EXIT_ON_STARVATION); });
+}
 
 }  // namespace tilesim::models

@@ -5,7 +5,8 @@
 
 namespace sc_core {
 class sc_simcontext;
-}
+class sc_time;
+}  // namespace sc_core
 
 namespace tilesim::models {
 
@@ -18,6 +19,8 @@ class Simulation {
 
   /// Returns when no process has anything left to do.
   void run();
+  /// Or else after that long.
+  void run(const sc_core::sc_time& limit);
 
  private:
   std::unique_lock<std::mutex> turn_;

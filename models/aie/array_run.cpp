@@ -118,15 +118,14 @@ void record_state(ArrayTile& tile, ArrayOutcome& outcome) {
 }  // namespace
 
 ArrayOutcome run_on_array(ArrayJob& job) {
-  const Simulation simulation;
+  Simulation simulation;
   ArrayOutcome outcome;
   Array array("array", job.topology, job.programs);
   HostMemory host("host", job.host, job.topology.device.timing);
   Controller controller("controller", array, job, outcome);
   array.host_socket.bind(host.socket);
   controller.socket.bind(array.control_socket);
-  sc_core::sc_start(duration_of(std::min(job.max_cycles, longest_run) + 1),
-                    sc_core::SC_EXIT_ON_STARVATION);
+  simulation.run(duration_of(std::min(job.max_cycles, longest_run) + 1));
 
   outcome.cycles = present_cycle();
   outcome.failure = array.failure();
