@@ -8,6 +8,10 @@
 #include "sim/compile/clang_target.hpp"
 #include "sim/compile/guest_headers.hpp"
 
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace tilesim::compile {
 
 std::vector<std::string> guest_arguments(const BuildRequest& request) {
@@ -47,6 +51,9 @@ void GuestCompiler::remap(const std::string& file, const std::string& contents) 
 }
 
 void GuestCompiler::run(clang::FrontendAction& action, const std::string& file) {
+#if __has_feature(address_sanitizer)
+  const __lsan::ScopedDisabler not_ours;  // clang 19 leaks a few of its diagnostics.
+#endif
   clang_.createFileManager(files_);
   if (!action.BeginSourceFile(clang_, {file, clang::InputKind(clang::Language::CXX)})) return;
   llvm::consumeError(action.Execute());

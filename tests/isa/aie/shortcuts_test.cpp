@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <set>
+
 #include "isa/aie/include/tilesim/multiply_modes.h"
 #include "sim/shortcuts/shortcut.hpp"
 #include "tests/isa/aie/float/oracle.hpp"
@@ -87,7 +89,7 @@ std::vector<Form> integer_forms(Architecture target) {
   add("pack", "b32", "A(h32), s[0] & 1");
   add("unpack", "h32", "A(b32), s[0] & 1");
   for (const std::string lanes : {"b64", "h32", "w16"}) {
-    const std::string one = "A(" + lanes + ")", two = one + ", B(" + lanes + ")";
+    const std::string one = "A(" + lanes + ")", two = fmt::format("{}, B({})", one, lanes);
     for (const char* row : {"add_or_sub", "select"}) add(row, lanes, two + ", D(long long)");
     for (const char* row : {"min", "max", "maxdiff"}) add(row, lanes, two + ", s[0] & 1");
     for (const char* row : {"lt", "ge", "lt_too", "ge_too"})
@@ -132,7 +134,6 @@ Guest compile(Architecture target, const std::vector<Form>& forms, Tuning tuning
   return Guest({.sources = {{"kernel.cc", {}, text}},
                 .target = target,
                 .entries = entries,
-
                 .tuning = tuning});
 }
 
@@ -307,9 +308,7 @@ TEST_CASE("shortcuts to memory leave every bad access its finding") {
 
 TEST_CASE("shortcuts take over in the middle of a long run, and nothing shows it") {
   const auto run = [](Tuning tuning) {
-    const Guest guest({.sources = {{source_dir() / "examples/softmax.cc"}},
-
-                       .tuning = tuning});
+    const Guest guest({.sources = {{source_dir() / "examples/softmax.cc"}}, .tuning = tuning});
     constexpr std::uint32_t many = 4000;
     const Buffer logits{Buffer::Role::in, random_array(ElementType::float32, 256 * many, 1)};
     return guest.call({logits, out<float>(256)}, {.calls = many});
