@@ -120,7 +120,11 @@ class mask {
   }
 
   TILESIM_INLINE constexpr mask operator<<(unsigned lanes) const {
-    return lanes < Elems ? starting_at(-int(lanes)) : mask();
+    if constexpr (Elems <= 32) {
+      return from_uint32(lanes < Elems ? words_[0] << lanes : 0);
+    } else {
+      return lanes < Elems ? starting_at(-int(lanes)) : mask();
+    }
   }
   TILESIM_INLINE constexpr mask operator>>(unsigned lanes) const {
     return lanes < Elems ? starting_at(int(lanes)) : mask();

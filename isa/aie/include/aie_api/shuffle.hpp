@@ -20,7 +20,10 @@ TILESIM_INLINE V shuffle_down_fill(const V& v, const V& fill, unsigned n) {
   if constexpr (V::type_bits() == 4) {
     if (!detail::known(n % 2 == 0)) return shuffle_down_fill(v.unpack(), fill.unpack(), n).pack();
   }
-  if constexpr (V::size() < lanes) {
+  if constexpr (V::bits() == 128) {
+    return detail::shifted(aie::concat(v, fill, V(), V()), V(), bytes)
+        .template extract<V::size()>(0);
+  } else if constexpr (V::size() < lanes) {
     return detail::shifted(aie::concat(v, fill), V(), bytes).template extract<V::size()>(0);
   } else if constexpr (V::size() == lanes) {
     return detail::shifted(v, fill, bytes);
@@ -45,11 +48,14 @@ TILESIM_INLINE V shuffle_down_fill(const V& v, const V& fill, unsigned n) {
 /// The last n lanes are undefined.
 template <Vector V>
 TILESIM_INLINE V shuffle_down(const V& v, unsigned n) {
-  if constexpr (V::type_bits() == 4 || V::bits() > 512) {
+  if constexpr (V::bits() > 512) {
     return shuffle_down_fill(v, V(), n);
   } else {
     detail::require(n <= V::size());
     if (detail::known(n == 0)) return v;
+    if constexpr (V::type_bits() == 4) {
+      if (!detail::known(n % 2 == 0)) return shuffle_down(v.unpack(), n).pack();
+    }
     return detail::shifted(v, v, n * V::type_bits() / 8).template extract<V::size()>(0);
   }
 }
@@ -90,7 +96,14 @@ namespace detail {
 
 template <class V>
 TILESIM_INLINE V pushed(const V& v, typename V::value_type first) {
-  return shuffle_up_fill(v, spread<V>(first), 1);
+  using Whole = vector<typename V::value_type>;
+  if constexpr (V::type_bits() == 4) {
+    return pushed(v.unpack(), first).pack();
+  } else if constexpr (V::size() < Whole::size()) {
+    return pushed(v.template grow<Whole::size()>(), first).template extract<V::size()>(0);
+  } else {
+    return shuffle_up_fill(v, spread<V>(first), 1);
+  }
 }
 
 /// The base-2 logarithm of a chunk's bytes. Shuffle modes are numbered by it, two to a size: one
@@ -99,7 +112,7 @@ template <class V>
 TILESIM_INLINE unsigned chunk_order(unsigned chunk_elems) {
   require(is_power_of_two(chunk_elems) && chunk_elems <= V::size() &&
           chunk_elems * V::type_bits() >= 8);
-  return 31 - __builtin_clz(chunk_elems * V::type_bits() / 8 | 1);
+  return floor_log2(chunk_elems) + floor_log2(V::type_bits()) - 3;
 }
 
 inline constexpr unsigned register_order = 6;
@@ -109,7 +122,8 @@ template <class V>
 TILESIM_INLINE auto alternate_chunks(const V& v, unsigned order, unsigned odd) {
   using T = typename V::value_type;
   constexpr unsigned lanes = native_vector_length_v<T>;
-  const unsigned mode = (order == register_order ? T512_1x2_lo : T8_64x2_lo + 2 * order) + odd;
+  const bool is_whole = V::size() > lanes && order == register_order;
+  const unsigned mode = (is_whole ? T512_1x2_lo : T8_64x2_lo + 2 * order) + odd;
   if constexpr (V::size() <= lanes) {
     return shuffled(v, v, mode).template extract<V::size() / 2>(0);
   } else {
@@ -143,8 +157,14 @@ TILESIM_INLINE auto filter_odd(const V& v, unsigned chunk_elems = 1) {
 template <Vector V>
 TILESIM_INLINE std::pair<V, V> interleave_unzip(const V& a, const V& b, unsigned chunk_elems) {
   if (detail::known(chunk_elems == V::size())) return {a, b};
-  const auto both = aie::concat(a, b);
-  return {filter_even(both, chunk_elems), filter_odd(both, chunk_elems)};
+  if constexpr (V::bits() >= 1024) {
+    if (chunk_elems == V::size()) return {a, b};
+    return {aie::concat(filter_even(a, chunk_elems), filter_even(b, chunk_elems)),
+            aie::concat(filter_odd(a, chunk_elems), filter_odd(b, chunk_elems))};
+  } else {
+    const auto both = aie::concat(a, b);
+    return {filter_even(both, chunk_elems), filter_odd(both, chunk_elems)};
+  }
 }
 
 /// Chunks of `a` and `b` in turn, as a first half and a second.
@@ -153,10 +173,12 @@ TILESIM_INLINE std::pair<V, V> interleave_zip(const V& a, const V& b, unsigned c
   using T = typename V::value_type;
   constexpr unsigned lanes = native_vector_length_v<T>;
   const unsigned order = detail::chunk_order<V>(chunk_elems);
-  const unsigned mode = T8_2x64_lo - 2 * order;
+  const bool is_whole = V::size() >= lanes && order == detail::register_order;
+  const unsigned mode = is_whole ? T512_1x2_lo : T8_2x64_lo - 2 * order;
+  if (V::size() > lanes && chunk_elems == V::size()) return {a, b};
   vector<T, std::max(lanes, 2 * V::size())> both;
   unroll_times<decltype(both)::size() / lanes>([&](unsigned i) {
-    if (V::size() >= lanes && order >= detail::register_order) {
+    if ((V::size() > 2 * lanes && order > detail::register_order) || detail::known(is_whole)) {
       const unsigned run = 1 << (order - detail::register_order);
       const unsigned from = (i / 2 & -run) + (i & (run - 1));
       both.insert(i, (i & run) != 0 ? b.template grow_extract<lanes>(from)

@@ -6,7 +6,8 @@
 namespace aie {
 namespace detail {
 
-inline constexpr unsigned no_mode = ~0U;
+/// It moves nothing.
+inline constexpr unsigned no_mode = T512_1x2_lo;
 
 /// Of a vector in two registers, `pair` modes shuffle both together, each giving the low register
 /// and the next mode the high one. Then `each` modes shuffle every register by itself.
@@ -77,22 +78,40 @@ inline constexpr Transposition transpositions[] = {
 #endif
 };
 
-template <Transposition Steps, class V>
-TILESIM_INLINE V transposed(const V& v) {
+/// By the base-2 logarithm of the rows. One row or one column takes no step.
+template <unsigned LaneBits, unsigned Lanes>
+inline constexpr auto transpositions_of = [] {
+  std::array<Transposition, floor_log2(Lanes) + 1> found{};
+  found.fill(within(LaneBits, Lanes, 1, no_mode));
+  for (const Transposition& steps : transpositions)
+    if (steps.lane_bits == LaneBits && steps.lanes == Lanes) found[floor_log2(steps.rows)] = steps;
+  return found;
+}();
+
+/// Where the rows are not constant, the modes are loaded, and each step that any shape has is
+/// taken.
+template <class V>
+TILESIM_INLINE V transposed(const V& v, unsigned rows) {
   constexpr unsigned lanes = native_vector_length_v<typename V::value_type>;
+  constexpr const auto& table = transpositions_of<V::type_bits(), V::size()>;
+  const Transposition& steps = table[floor_log2(rows & -rows)];
   auto moved = v.template grow<std::max(lanes, V::size())>();
   unroll_times<2>([&](auto i) {
-    if constexpr (Steps.pair[i] != no_mode) {
+    if constexpr (std::any_of(table.begin(), table.end(),
+                              [](auto& any) { return any.pair[decltype(i){}] != no_mode; })) {
+      if (known(steps.pair[i] == no_mode)) return;
       const auto low = moved.template extract<lanes>(0);
       const auto high = moved.template extract<lanes>(1);
       moved =
-          aie::concat(shuffled(low, high, Steps.pair[i]), shuffled(low, high, Steps.pair[i] + 1));
+          aie::concat(shuffled(low, high, steps.pair[i]), shuffled(low, high, steps.pair[i] + 1));
     }
   });
   unroll_times<3>([&](auto i) {
-    if constexpr (Steps.each[i] != no_mode) {
+    if constexpr (std::any_of(table.begin(), table.end(),
+                              [](auto& any) { return any.each[decltype(i){}] != no_mode; })) {
+      if (known(steps.each[i] == no_mode)) return;
       moved = in_pieces<lanes>(
-          [&](const auto& piece) { return shuffled(piece, piece, Steps.each[i]); }, moved);
+          [&](const auto& piece) { return shuffled(piece, piece, steps.each[i]); }, moved);
     }
   });
   return moved.template extract<V::size()>(0);
@@ -158,14 +177,7 @@ TILESIM_INLINE V transpose(const V& v, unsigned rows, unsigned columns) {
                                                            transpose(im, rows, columns));
   } else {
     detail::require(rows * columns == V::size());
-    V result = v;
-    unroll_times<std::size(detail::transpositions)>([&](auto i) {
-      constexpr detail::Transposition steps = detail::transpositions[i];
-      if constexpr (steps.lane_bits == V::type_bits() && steps.lanes == V::size()) {
-        if (rows == steps.rows) result = detail::transposed<steps>(v);
-      }
-    });
-    return result;
+    return detail::transposed(v, rows);
   }
 }
 

@@ -8,20 +8,10 @@
 
 namespace aie::detail {
 
-/// As aie::transpose(), without the code for other shapes that the compiler would have to discard.
-template <unsigned Rows, class V>
-TILESIM_INLINE V transposed_rows(const V& v) {
-  constexpr Transposition steps =
-      *std::find_if(std::begin(transpositions), std::end(transpositions), [](Transposition t) {
-        return t.lane_bits == V::type_bits() && t.lanes == V::size() && t.rows == Rows;
-      });
-  return transposed<steps>(v);
-}
-
 /// A column of `Rows` elements, repeated along `repeated`, times a row repeated likewise.
 template <unsigned Rows, class V>
 TILESIM_INLINE auto outer_product(const V& column, const V& row, Controls c, const auto&... sum) {
-  const V spread = transposed_rows<V::size() / Rows>(column);
+  const V spread = transposed(column, V::size() / Rows);
   using Acc = accum<accfloat, V::size()>;
   if constexpr (V::type_bits() == 32 &&
                 (tilesim::is_aie2 ? sizeof...(sum) == 0 : V::size() == 16)) {
@@ -75,13 +65,13 @@ template <Shape S, class A, class B>
 TILESIM_INLINE auto float_matrix(const A& a, const B& b, Controls c, const auto&... sum) {
   if constexpr (S == on(8, 8, 8)) {
     using Wide = accum<accfloat, 64>;
-    const B columns = transposed_rows<8>(b);
+    const B columns = transposed(b, 8);
     // The larger shape widens B on the multiplier, which is otherwise idle.
     const Wide wide =
         A::size() == 64 ? elementwise_product<Wide>(columns, bfloat16(1), {}) : Wide(columns);
     return block_product(a, wide.to_vector<bfp16ebs8>(), c.zero_sum, sum...);
   } else {
-    const auto columns = transposed_rows<S.rows>(a.template grow<S.a_count()>());
+    const auto columns = transposed(a.template grow<S.a_count()>(), S.rows);
     const auto term = [&](unsigned k, Controls controls,
                           const auto&... so_far) __attribute__((always_inline)) {
       return outer_product<S.rows>(repeated_group<S.rows>(columns, k),

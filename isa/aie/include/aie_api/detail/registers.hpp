@@ -21,6 +21,7 @@ TILESIM_INLINE void require(bool condition) {
 }
 
 constexpr bool is_power_of_two(unsigned n) { return n != 0 && (n & (n - 1)) == 0; }
+TILESIM_INLINE constexpr unsigned floor_log2(unsigned n) { return 31 - __builtin_clzg(n, 32); }
 
 /// `Bytes` bytes of `Lane`s, held in registers of at most `Widest` bytes. Every kernel inlines
 /// these members many times over, so each takes a short cut where there is only one register.
