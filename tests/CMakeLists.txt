@@ -29,10 +29,10 @@ add_test_folder(models tilesim_models)
 add_test_folder(sim Boost::headers Eigen3::Eigen)
 add_test_folder(examples Eigen3::Eigen)
 
-# Tuned code follows the host's vector unit, so test it on lesser ones too.
+# Fast paths follow the host's vector unit, so test them on lesser ones too.
 foreach(level baseline avx2)
-  add_test(NAME "isa: shortcuts on a host with ${level}" COMMAND isa_tests --test-case=shortcuts*)
-  set_tests_properties("isa: shortcuts on a host with ${level}" PROPERTIES
+  add_test(NAME "isa: fast paths on a host with ${level}" COMMAND isa_tests "--test-suite=fast paths")
+  set_tests_properties("isa: fast paths on a host with ${level}" PROPERTIES
                        COST 100 ENVIRONMENT "TILESIM_HOST=${level};${own_cache}")
 endforeach()
 

@@ -222,6 +222,8 @@ void compare_tiers(Architecture target, const std::vector<Form>& forms) {
 
 }  // namespace
 
+TEST_SUITE_BEGIN("fast paths");
+
 TEST_CASE("shortcuts of float rows match their lane functions") {
   for (const Architecture target : {aie2, aie2p}) compare_tiers(target, float_forms(target));
 }
@@ -317,5 +319,7 @@ TEST_CASE("shortcuts take over in the middle of a long run, and nothing shows it
   REQUIRE(quick.profile.cycles.total() > 3'000'000);
   require_same(run(Tuning::when_hot), quick);
 }
+
+TEST_SUITE_END();
 
 }  // namespace tilesim::test

@@ -54,6 +54,8 @@ Halves halves(Samples& samples, unsigned count, int exponent) {
 
 }  // namespace
 
+TEST_SUITE_BEGIN("fast paths");
+
 TEST_CASE("add, sub and neg agree with the oracle, and notice just the exact differences lost") {
   Samples samples(6);
   int noticed = 0;
@@ -223,5 +225,7 @@ TEST_CASE("bfp16 multiplies agree with the oracle at both shapes") {
     }
   }
 }
+
+TEST_SUITE_END();
 
 }  // namespace tilesim::aie::floating

@@ -17,6 +17,8 @@ float as_float(Word half) { return std::bit_cast<float>(half << 16); }
 
 }  // namespace
 
+TEST_SUITE_BEGIN("fast paths");
+
 TEST_CASE("narrowing agrees with the oracle just past every bfloat16") {
   Samples samples(1);
   Bench first(aie2), second(aie2p);
@@ -86,5 +88,7 @@ TEST_CASE("fix2float and float2fix agree with the oracle, and say when they had 
     REQUIRE(bench.silent() == (std::ldexp(double{std::bit_cast<float>(x)}, shift) == fixed));
   }
 }
+
+TEST_SUITE_END();
 
 }  // namespace tilesim::aie::floating
