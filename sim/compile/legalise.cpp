@@ -80,7 +80,7 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
                           arithmetic(Instruction::FMul, first, call.getArgOperand(1)),
                           call.getArgOperand(2));
       case llvm::Intrinsic::fabs:
-        return with_sign(first, llvm::Constant::getNullValue(first->getType()));
+        return builder_.CreateBitCast(without_sign(first), first->getType());
       case llvm::Intrinsic::copysign: return with_sign(first, call.getArgOperand(1));
       case llvm::Intrinsic::frexp: return call_frexp(call);
       case llvm::Intrinsic::is_fpclass:
@@ -112,11 +112,15 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
         value, with(value, builder_.getIntNTy(value->getType()->getScalarSizeInBits())));
   }
 
+  Value* without_sign(Value* value) {
+    Value* bits = bits_of(value);
+    return builder_.CreateAnd(bits, ~sign_bit(bits));
+  }
+
   Value* with_sign(Value* magnitude, Value* sign) {
-    Value* bits = bits_of(magnitude);
+    Value* bits = without_sign(magnitude);
     return builder_.CreateBitCast(
-        builder_.CreateOr(builder_.CreateAnd(bits, ~sign_bit(bits)),
-                          builder_.CreateAnd(bits_of(sign), sign_bit(bits))),
+        builder_.CreateOr(bits, builder_.CreateAnd(bits_of(sign), sign_bit(bits))),
         magnitude->getType());
   }
 

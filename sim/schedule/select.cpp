@@ -219,7 +219,8 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     const unsigned bytes = BlockBuilder::bytes_of(shuffle);
     if (const llvm::Value* lane = llvm::getSplatValue(&shuffle))
       return broadcast(shuffle, *lane, bytes);
-    if (bytes == vector_bytes && llvm::getSplatIndex(shuffle.getShuffleMask()) >= 0) {
+    if (bytes == vector_bytes && llvm::getSplatIndex(shuffle.getShuffleMask()) >= 0 &&
+        !moves_whole_halves(shuffle)) {
       return out_.emit({"broadcast", &shuffle, issue::vector_move, {}, operands(shuffle)},
                        File::vector, bytes);
     }
