@@ -89,6 +89,19 @@ void round_address_down(llvm::Function& function) {
   address->replaceUsesWithIf(rounded, [&](llvm::Use& use) { return use.getUser() != rounded; });
 }
 
+// AIE2's sliding window loads whole vectors from floor_ptr(address), which leaves the rounding to
+// the load.
+void round_window_down(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (!is_floor_ptr(&instruction)) continue;
+    llvm::IRBuilder<> builder(&instruction);
+    llvm::Value* address = instruction.getOperand(0);
+    instruction.setOperand(0, builder.CreateIntrinsic(llvm::Intrinsic::ptrmask,
+                                                      {address->getType(), builder.getInt32Ty()},
+                                                      {address, builder.getInt32(-32)}));
+  }
+}
+
 // Another release of the headers may give these names other parameters.
 bool takes_address_and_count(const llvm::Function& function) {
   return function.arg_size() >= 2 && function.getArg(0)->getType()->isPointerTy() &&
@@ -99,8 +112,10 @@ bool takes_address_and_count(const llvm::Function& function) {
 }  // namespace
 
 void explain_vendor_accesses(llvm::Function& function) {
-  if (!takes_address_and_count(function)) return;
   const llvm::StringRef name = vendor_name(&function);
+  if (name == "pop" && function.getName().contains("sliding_window_buffer_stream"))
+    round_window_down(function);
+  if (!takes_address_and_count(function)) return;
   if (name == "load_unaligned") mark_granules(function, "mean_to_read");
   if (name == "store_unaligned") mark_granules(function, "mean_to_write");
   if (name == "load_floor_bytes_v" || name == "store_floor_bytes_v") round_address_down(function);

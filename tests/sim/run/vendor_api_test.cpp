@@ -82,11 +82,14 @@ TEST_CASE("another aie_api's unaligned accesses are judged by the bytes that the
   }
 }
 
-TEST_CASE("another aie_api's floor load is no truncation") {
-  const Guest guest(with_body("*(v32int8*)y = aie::load_floor_bytes_v(x + 37, 32).lanes;"));
-  const Outcome outcome = guest.call({in(counting(64)), out<std::int8_t>(32)});
-  CHECK(outcome.ids() == "");
-  CHECK(outcome.words<std::int8_t>(1) == counting(32, 32));
+TEST_CASE("another aie_api's floor load and sliding window are no truncation") {
+  for (const std::string load :
+       {"load_floor_bytes_v(x + 37, 32)", "sliding_window_buffer_stream{x + 37}.pop()"}) {
+    const Guest guest(with_body("*(v32int8*)y = aie::" + load + ".lanes;"));
+    const Outcome outcome = guest.call({in(counting(64)), out<std::int8_t>(32)});
+    CHECK(outcome.ids() == "");
+    CHECK(outcome.words<std::int8_t>(1) == counting(32, 32));
+  }
 }
 
 TEST_CASE("an intrinsic that Peano only declares is refused by name") {

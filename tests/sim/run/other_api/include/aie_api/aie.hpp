@@ -34,6 +34,16 @@ struct bytes32 {
   }
 };
 
+struct sliding_window_buffer_stream {
+  const int8* next;
+
+  TILESIM_INLINE bytes32 pop() {
+    bytes32 granule;
+    granule.load(floor_ptr(next));
+    return granule;
+  }
+};
+
 TILESIM_INLINE bytes32 load_floor_bytes_v(const int8* address, unsigned /*bytes*/) {
   return {*(const v32int8*)address};
 }
