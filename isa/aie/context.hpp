@@ -73,6 +73,7 @@ struct Context {
   /// What the current operation raised, each notice once.
   std::vector<const Notice*> notices;
 
+  void raise(const Notice&&, auto...) = delete;  // A notice is known by its address.
   void raise(const Notice& notice) {
     if (std::ranges::find(notices, &notice) == notices.end()) notices.push_back(&notice);
   }

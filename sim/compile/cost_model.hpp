@@ -75,7 +75,8 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
     for (const llvm::Use& use : load.uses()) {
       const aie::Operation* row = operation_of(*use.getUser());
       if (row == nullptr) continue;
-      if (row->name == "shuffle" || row->name == "shift_bytes") return bits / 32;
+      if (row->name == "shuffle" || row->name == "shift_bytes" || row->name == "shift_quietly")
+        return bits / 32;
       if (row->name.starts_with("mac") && use.getUser()->getType() == type) return bits / 64;
       if (row->name == "mul" || row->name == "mac")
         return bits / (use.getOperandNo() == 0 ? 8 : 32);

@@ -41,6 +41,7 @@ void addmac(Context&, Register& result, In a, In b, In first, In second, Control
 void matrix_mul(Context&, Register& result, In a, In b, Controls);
 void matrix_mac(Context&, Register& result, In a, In b, In first, Controls);
 void matrix_addmac(Context&, Register& result, In a, In b, In first, In second, Controls);
+void assume_complex_order(Context&, Register&);
 
 // block.cpp: bfp16, with an exponent byte for every eight mantissas. `block` is 8 or 16.
 void block_mantissas(Context&, Register& result, In a, unsigned block);

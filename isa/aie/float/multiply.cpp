@@ -82,4 +82,11 @@ void matrix_addmac(Context& context, Register& result, In a, In b, In first, In 
   matrix(context, result, a, b, controls, first, second);
 }
 
+void assume_complex_order(Context& context, Register&) {
+  static constexpr Notice own_order{
+      Notice::Kind::assumed_semantics,
+      "the order of this complex float sum is tilesim's own, so a device's last bits may differ"};
+  context.raise(own_order);
+}
+
 }  // namespace tilesim::aie::floating

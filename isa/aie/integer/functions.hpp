@@ -23,6 +23,9 @@ void unpack4(Context&, Register& result, const Register& vector, bool is_signed)
 
 // permute.cpp
 void shuffle(Context&, Register& result, const Register& a, const Register& b, unsigned mode);
+/// For the API, which discards or leaves undefined the bytes from past both operands.
+void shift_quietly(Context&, Register& result, const Register& a, const Register& b,
+                   unsigned shift);
 void shift_bytes(Context&, Register& result, const Register& a, const Register& b, unsigned step,
                  unsigned shift);
 void select(Context&, Register& result, const Register& a, const Register& b, std::uint64_t take_b);

@@ -81,6 +81,12 @@ void shuffle(Context& context, Register& result, const Register& a, const Regist
   for (unsigned i = 0; i < vector_bytes; ++i) result.bytes[i] = bytes[shuffle_sources[mode][i]];
 }
 
+void shift_quietly(Context&, Register& result, const Register& a, const Register& b,
+                   unsigned shift) {
+  const auto bytes = joined(a, b);
+  std::copy_n(bytes.begin() + shift % (2 * vector_bytes), vector_bytes, result.bytes.begin());
+}
+
 // The low bytes come from a and the top `shift` bytes from b. Steps 1 to 4 move a by 4 to 32 bytes
 // and not by `shift`, which keeps a sliding window going.
 void shift_bytes(Context& context, Register& result, const Register& a, const Register& b,
@@ -91,9 +97,9 @@ void shift_bytes(Context& context, Register& result, const Register& a, const Re
     context.raise(odd_byte_shift, i / result.lane_size);
   }
 
-  const auto bytes = joined(a, b);
-  std::copy_n(bytes.begin() + shift, vector_bytes, result.bytes.begin());
+  shift_quietly(context, result, a, b, shift);
   if (step == 0 || step > 4) return;
+  const auto bytes = joined(a, b);
   for (unsigned i = 0; i + shift < vector_bytes; ++i) {
     const unsigned source = i + (2U << step);
     result.bytes[i] = source < vector_bytes ? bytes[source] : 0;

@@ -70,7 +70,8 @@ void by_columns(Context& context, Register& result, const Register& a, const Reg
   Register b;
   for_each_held(context, mask, 2, [&](unsigned slot, unsigned index) {
     const unsigned column = slot / held;
-    b.set(slot % held * side + column, data.get<std::uint16_t>(slot));
+    const unsigned by_rows = slot % held * side + column;
+    b.set(by_rows, data.get<std::uint16_t>(by_rows));
     for (unsigned row = 0; row < side; ++row)
       picked[column].set(row * held + slot % held,
                          a.get<std::uint16_t>(row * terms + index % terms));
@@ -123,17 +124,21 @@ void pop_size(Context& context, Register& result, Pointer from) {
   result.set<std::uint32_t>(0, mask_bytes + (std::popcount(mask_at(context, from)) + 3) / 4 * 4);
 }
 
-// B has eight columns, stored one after another. Only its 4-bit form meets a 1024-bit A.
+// B has eight columns. It is 4-bit where a row of A has 32 elements.
 void mul(Context& context, Register& result, const Register& a, const Register& data,
          const Register& mask, unsigned word) {
   constexpr unsigned columns = 8;
   const bool b_signed = word & control::b_signed;
-  const unsigned width = data.lane_size == 2 ? 2 : 1, per_slot = a.size == 128 ? 2 : 1;
+  const unsigned rows = result.size / result.lane_size / columns;
+  const unsigned width = data.lane_size == 2 ? 2 : 1;
+  const unsigned per_slot = a.size / a.lane_size / rows == 32 ? 2 : 1;
   const unsigned terms = 2 * chunk_bytes / width * per_slot / columns;
 
-  std::array<std::int64_t, 32> sums{};
-  const unsigned rows = result.lane_size == 8 ? 2 : 4;
-  for_each_held(context, mask, width, [&](unsigned slot, unsigned index) {
+  std::array<std::int64_t, 64> sums{};
+  const unsigned depth = chunk_bytes / width / columns;
+  for_each_held(context, mask, width, [&](unsigned stored, unsigned index) {
+    const bool by_rows = context.architecture == Architecture::aie2;
+    const unsigned slot = by_rows ? stored % depth * columns + stored / depth : stored;
     for (unsigned part = 0; part < per_slot; ++part) {
       const unsigned at = index * per_slot + part;
       const std::int64_t b = per_slot == 2 ? integer::nibble(data.bytes, 2 * slot + part, b_signed)

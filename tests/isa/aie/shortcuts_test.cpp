@@ -102,6 +102,8 @@ std::vector<Form> integer_forms(Architecture target) {
     add("shuffle", "w16", fmt::format("A(w16), B(w16), {}", mode));
   for (const char* steps : {"0, 0", "0, 6", "2, 20", "0, 64", "0, 100", "0, 130", "0, s[1]"})
     add("shift_bytes", "h32", fmt::format("A(h32), B(h32), {}", steps));
+  for (const char* bytes : {"6", "100", "130", "s[1]"})
+    add("shift_quietly", "h32", fmt::format("A(h32), B(h32), {}", bytes));
   if (target == aie2p) add("broadcast_128", "w16", "A(w16), 2");
   if (target == aie2p) add("shuffle_exponents", "long long", "A(long long), B(long long), 3");
   add("step_2d", "int", "s[0], s[2], s[3], s[1]");

@@ -7,8 +7,8 @@
 namespace aie {
 namespace detail {
 
-template <bool Subtract, Vector V>
-TILESIM_INLINE V vector_sum(const V& a, const V& b) {
+template <bool Subtract, class A, class B, class V = VectorAmong<A, B>>
+TILESIM_INLINE V vector_sum(const A& a, const B& b) {
   const auto intrinsic = [](auto x, auto y) __attribute__((always_inline)) {
     if constexpr (Subtract) {
       return ::sub(x, y);
@@ -17,16 +17,16 @@ TILESIM_INLINE V vector_sum(const V& a, const V& b) {
     }
   };
   if constexpr (V::is_complex()) {
-    return from_parts<V>(vector_sum<Subtract>(as_parts(a), as_parts(b)));
+    return from_parts<V>(vector_sum<Subtract>(as_parts(spread<V>(a)), as_parts(spread<V>(b))));
   } else if constexpr (V::is_floating_point()) {
     using Acc = accum<accfloat, V::size()>;
     const auto piece = [&](const auto& x, const auto& y) {
       return accum(intrinsic(x.to_native(), y.to_native()));
     };
-    return in_pieces<float_add_lanes>(piece, Acc(a), Acc(b))
+    return in_pieces<float_add_lanes>(piece, Acc(spread<V>(a)), Acc(spread<V>(b)))
         .template to_vector<typename V::value_type>();
   } else {
-    return per_register(intrinsic, a, b);
+    return elementwise(intrinsic, a, b);
   }
 }
 
@@ -88,7 +88,7 @@ TILESIM_INLINE auto sum(const A& a, const B& b) {
     using V = VectorAmong<A, B>;
     if (known_zero(b)) return spread<V>(a);
     if (!Subtract && known_zero(a)) return spread<V>(b);
-    return vector_sum<Subtract>(spread<V>(a), spread<V>(b));
+    return vector_sum<Subtract>(a, b);
   }
 }
 

@@ -18,12 +18,17 @@ TILESIM_INLINE mask<V::size()> mask_from(Intrinsic intrinsic, const V& first, co
     return mask_from(intrinsic, first.unpack(), rest.unpack()...);
   } else {
     constexpr unsigned lanes = native_vector_length_v<typename V::value_type>;
-    return in_pieces<lanes>(
-        [&](const auto&... pieces) {
-          [[clang::always_inline]] return mask<lanes>::from_uint64(
-              assume_zero_padding_t{}, intrinsic(pieces.to_native()...));
-        },
-        first, rest...);
+    mask<lanes> parts[std::max(1U, V::size() / lanes)];
+    unroll_times<sizeof parts / sizeof *parts>([&](unsigned i) {
+      [[clang::always_inline]] parts[i] = mask<lanes>::from_uint64(
+          assume_zero_padding_t{}, intrinsic(first.template grow_extract<lanes>(i).to_native(),
+                                             rest.template grow_extract<lanes>(i).to_native()...));
+    });
+    if constexpr (V::size() < lanes) {
+      return parts[0].template extract<V::size()>(0);
+    } else {
+      return mask<V::size()>::from_masks(parts);
+    }
   }
 }
 
@@ -46,13 +51,6 @@ TILESIM_INLINE V left_operand(const V& v) {
 /// a < b, or with `Less` false a >= b.
 template <bool Less, class A, class B, class V = VectorAmong<A, B>>
 TILESIM_INLINE mask<V::size()> ordered(const A& a, const B& b) {
-  if constexpr (!std::is_same_v<typename V::value_type, float>) {
-    if (known_zero(a) || known_zero(b)) {
-      const auto less = Elem<B> ? mask_from([](auto v) { return ::ltz(v); }, spread<V>(a))
-                                : mask_from([](auto v) { return ::gtz(v); }, spread<V>(b));
-      return Less ? less : ~less;
-    }
-  }
   const auto intrinsic = [](auto x, auto y) {
     if constexpr (Less) {
       return ::lt(x, y);
@@ -60,23 +58,27 @@ TILESIM_INLINE mask<V::size()> ordered(const A& a, const B& b) {
       return ::ge(x, y);
     }
   };
-  return mask_from(intrinsic, left_operand(spread<V>(a)), spread<V>(b));
+  if constexpr (Elem<A> && V::bits() > 512) {
+    const auto left = left_operand(spread<vector<typename V::value_type>>(a));
+    return mask_from(intrinsic, left.template grow_replicate<V::size()>(), b);
+  } else if constexpr (tilesim::is_aie2 && V::bits() > 512) {
+    return mask_from(
+        [&](auto x, auto y) { return intrinsic(left_operand(vector(x)).to_native(), y); },
+        spread<V>(a), spread<V>(b));
+  } else {
+    return mask_from(intrinsic, left_operand(spread<V>(a)), spread<V>(b));
+  }
 }
 
 /// a == b, or with `Equal` false a != b.
 template <bool Equal, class A, class B, RealVector V = VectorAmong<A, B>>
 TILESIM_INLINE mask<V::size()> matched(const A& a, const B& b) {
-  if constexpr (!std::is_same_v<typename V::value_type, float>) {
-    if (known_zero(a) || known_zero(b)) {
-      const auto zero =
-          mask_from([](auto v) { return ::eqz(v); }, Elem<B> ? spread<V>(a) : spread<V>(b));
-      return Equal ? zero : ~zero;
-    }
-  }
   if constexpr (!Equal && !V::is_floating_point() && V::type_bits() == 32 && V::size() == 16) {
     // AMD's API keeps all 32 bits of this inverted compare, so the upper 16 are set.
     return mask<16>::from_uint32(assume_zero_padding_t{},
                                  ::ne(spread<V>(a).to_native(), spread<V>(b).to_native()));
+  } else if constexpr (!Equal && V::type_bits() <= 8) {
+    return mask_from([](auto x, auto y) { return ::ne(x, y); }, spread<V>(a), spread<V>(b));
   } else if constexpr (!V::is_floating_point()) {
     const auto same =
         mask_from([](auto x, auto y) { return ::eq(x, y); }, spread<V>(a), spread<V>(b));
@@ -127,9 +129,14 @@ TILESIM_INLINE bool equal(const A& a, const B& b) {
   if constexpr (V::is_floating_point()) {
     return aie::eq(detail::spread<V>(a), detail::spread<V>(b)).full();
   } else {
-    return aie::eq(vector_cast<uint16>(detail::spread<V>(a)),
-                   vector_cast<uint16>(detail::spread<V>(b)))
-        .full();
+    const auto x = vector_cast<uint16>(detail::spread<V>(a));
+    const auto y = vector_cast<uint16>(detail::spread<V>(b));
+    constexpr unsigned lanes = std::min(V::bits(), 512U) / 16;
+    mask<lanes> same(true);
+    unroll_times<V::bits() / 16 / lanes>([&](unsigned i) {
+      same &= aie::eq(x.template extract<lanes>(i), y.template extract<lanes>(i));
+    });
+    return same.full();
   }
 }
 
@@ -142,7 +149,7 @@ TILESIM_INLINE bool not_equal(const A& a, const B& b) {
 /// A scalar loop.
 template <Vector V, detail::OperandFor<V> E>
   requires Elem<E>
-TILESIM_INLINE bool contains(E element, const V& v) {
+bool contains(E element, const V& v) {
   for (unsigned lane = 0; lane < V::size(); ++lane)
     if (v.get(lane) == detail::value_of(element)) return true;
   return false;

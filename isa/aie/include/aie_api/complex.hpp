@@ -19,7 +19,7 @@ TILESIM_INLINE constexpr auto abs_square(const E& element) {
   return decltype(z.real)(z.real * z.real + z.imag * z.imag);
 }
 
-template <AnyOf<int16, int32> To = int32, ComplexIntegralVector V>
+template <AnyOf<int16, int32, bfloat16, float> To = int32, ComplexVector V>
 TILESIM_INLINE vector<To, V::size()> abs_square(const V& v, int shift = 0) {
   const auto wide = v.template grow<std::max(V::size(), 16U)>();
   return mac_square(mul_square(real(wide)), imag(wide))

@@ -18,6 +18,13 @@ TILESIM_INLINE vector<T> register_as(v64uint8 bytes) {
   return vector<uint8>(bytes).cast_to<T>();
 }
 
+/// A register to shift lanes into. A plain variable would carry the last trip's lanes round a loop,
+/// and make each trip wait for the one before.
+template <class T>
+TILESIM_INLINE vector<T> fresh_register() {
+  return register_as<T>(tilesim::undefined<v64uint8>());
+}
+
 template <class V>
 TILESIM_INLINE auto shuffled(const V& a, const V& b, unsigned mode) {
   return register_as<typename V::value_type>(::shuffle(register_of(a), register_of(b), mode));
@@ -28,6 +35,13 @@ template <class Low, class High>
 TILESIM_INLINE auto shifted(const Low& low, const High& high, unsigned bytes) {
   return register_as<typename Low::value_type>(
       ::shift_bytes(register_of(low), register_of(high), bytes));
+}
+
+/// shifted(), by any count. The caller has no use for the bytes from past `high`.
+template <class Low, class High>
+TILESIM_INLINE auto shifted_past(const Low& low, const High& high, unsigned bytes) {
+  return register_as<typename Low::value_type>(
+      tilesim::op::shift_quietly<v64uint8>(register_of(low), register_of(high), bytes));
 }
 
 /// The first `Elems` lanes of a register repeated without end.
@@ -102,11 +116,22 @@ template <ElemBaseType T, unsigned Elems = native_vector_length_v<T>, unsigned C
   requires(detail::is_power_of_two(Count) && Count * detail::type_bits_v<T> <= 64)
 TILESIM_INLINE vector<T, Elems> broadcast(const T (&pattern)[Count]) {
   constexpr unsigned bits = std::max(8U, Count * detail::type_bits_v<T>);
-  using Word = std::conditional_t<bits == 64, uint64_t, detail::Integer<bits, false>>;
-  Word word = 0;
-  unroll_times<bits / detail::type_bits_v<T>>([&](unsigned i) {
-    word |= Word(detail::bits_of(pattern[i % Count])) << i * detail::type_bits_v<T>;
-  });
+  using Word = detail::Integer<std::min(bits, 32U), false>;
+  constexpr unsigned per_word = 8 * sizeof(Word) / detail::type_bits_v<T>;
+  const auto packed = [&](unsigned first) __attribute__((always_inline)) {
+    Word word = 0;
+    unroll_times<per_word>([&](unsigned i) {
+      word |= Word(detail::bits_of(pattern[(first + i) % Count])) << i * detail::type_bits_v<T>;
+    });
+    return word;
+  };
+  const auto word = [&] {
+    if constexpr (bits == 64) {
+      return (uint64_t)v2uint32{packed(0), packed(per_word)};
+    } else {
+      return packed(0);
+    }
+  }();
   return detail::filled_with<Elems>(detail::register_as<T>(tilesim::filled<v64uint8>(word)));
 }
 
@@ -118,9 +143,9 @@ TILESIM_INLINE vector<T, Elems> broadcast_vector(const vector<T, From>& v, unsig
   if constexpr (bits >= 128) {
     return v.template extract<Count>(index).template grow_replicate<Elems>();
   } else if constexpr (bits == 64) {
-    const auto words = v.template cast_to<uint32>();
-    const uint32 pair[] = {words.get(2 * index), words.get(2 * index + 1)};
-    return broadcast<uint32, Elems * 2 / Count>(pair).template cast_to<T>();
+    const auto words = v.template cast_to<int32>().template grow_extract<16>(index / 8);
+    return detail::filled_with<Elems>(
+        vector_cast<T>(vector(::broadcast_v2s32(::extract_v2int32(words, index % 8)))));
   } else {
     using Word = detail::Integer<bits, false>;
     return broadcast<Word, Elems / Count>(v.template cast_to<Word>().get(index))
@@ -154,7 +179,7 @@ TILESIM_INLINE auto concat(const First& first, const Rest&... rest) {
     // A quarter of a register has no name, so each one is shifted in from the top.
     constexpr unsigned per_register = std::min(count, 4U);
     unroll_times<count / per_register>([&](unsigned r) {
-      vector<typename First::value_type> joined;
+      auto joined = detail::fresh_register<typename First::value_type>();
       unroll_times<per_register>([&](unsigned i) {
         const unsigned bytes = i + 1 < per_register ? 16 : 64 - 16 * i;
         joined = detail::shifted(joined, parts[r * per_register + i], bytes);
@@ -191,7 +216,19 @@ TILESIM_INLINE V spread(const T& operand) {
 template <class Intrinsic, class A, class B>
 TILESIM_INLINE VectorAmong<A, B> elementwise(Intrinsic intrinsic, const A& a, const B& b) {
   using V = VectorAmong<A, B>;
-  return per_register(intrinsic, spread<V>(a), spread<V>(b));
+  if constexpr (V::type_bits() == 4 && !(Vector<A> && Vector<B>)) {
+    // The element is widened before it is spread.
+    const auto wide = [](const auto& operand) __attribute__((always_inline)) {
+      if constexpr (Vector<std::remove_cvref_t<decltype(operand)>>) {
+        return operand.unpack();
+      } else {
+        return Wider<typename V::value_type>(value_of(operand));
+      }
+    };
+    return elementwise(intrinsic, wide(a), wide(b)).pack();
+  } else {
+    return per_register(intrinsic, spread<V>(a), spread<V>(b));
+  }
 }
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 // Changes of lane width: to and from accumulators, and packing.
 #pragma once
 
+#include "chunks.hpp"
 #include "compare.hpp"
 #include "shuffle.hpp"
 
@@ -68,7 +69,14 @@ TILESIM_INLINE vector<T, Elems> shifted_down(const accum<Tag, Elems>& acc, int s
     // A plain move. As in AMD's API, the shift is ignored.
     return vector_cast<T>(acc);
   } else if constexpr (type_bits_v<T> < narrowest_bits<Tag>) {
-    return shifted_down<Wider<T>>(acc, shift, sign).pack_sign(sign);
+    // AMD's API packs what each 1024 bits of accumulator give.
+    constexpr unsigned lanes = tilesim::is_aie2 && type_bits_v<T> == 8 ? 16 : Elems;
+    return in_pieces<lanes>(
+        [&](const auto& piece) {
+          [[clang::always_inline]] return shifted_down<Wider<T>>(piece, shift, sign)
+              .pack_sign(sign);
+        },
+        acc);
   } else {
     using Piece = vector<T, conversion_lanes<T, Tag, Elems>>;
     return in_pieces<Piece::size()>(

@@ -10,10 +10,14 @@ namespace detail {
 
 template <class V>
 TILESIM_INLINE V lane_by_lane(auto function, const V& v) {
-  V result;
-#pragma clang loop unroll(full)
-  for (unsigned lane = 0; lane < V::size(); ++lane) result.set(function(v.get(lane)), lane);
-  return result;
+  constexpr unsigned lanes = std::min(V::size(), native_vector_length_v<typename V::value_type>);
+  return in_pieces<lanes>(
+      [&](const auto& piece) __attribute__((always_inline)) {
+        vector<typename V::value_type, lanes> result;
+        for (unsigned lane = 0; lane < lanes; ++lane) result.set(function(piece.get(lane)), lane);
+        return result;
+      },
+      v);
 }
 
 #if __AIE_ARCH__ == 20
@@ -102,7 +106,7 @@ TILESIM_INLINE vector<bfloat16, Elems> reciprocal(const vector<bfloat16, Elems>&
   return in_pieces<lanes>(
       [](const accum<accfloat, lanes>& piece) {
         const v16int32 words = vector_cast<int32>(piece.template grow<16>());
-        vector<float> results;
+        auto results = fresh_register<float>();
         for (unsigned i = 0; i < lanes / 2; ++i) {
           v2int32 pair = ::extract_v2int32(words, i);
           unroll_times<2>([&](unsigned half) {

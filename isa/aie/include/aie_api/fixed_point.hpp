@@ -102,10 +102,12 @@ TILESIM_INLINE vector<To, Acc::size()> to_float(const Acc& acc, int shift = 0) {
   return detail::in_pieces<16>(
       [&](const auto& piece) {
         const auto digit = [&](int place, bool sign) __attribute__((always_inline)) {
-          const scoped_mode wrapping(saturation_mode::none);
-          const scoped_mode flooring(rounding_mode::floor);
-          return vector_cast<accfloat>(detail::floated<float>(
-              piece.template to_vector_sign<int16>(sign, place), shift - place, sign));
+          const auto bits = [&]() __attribute__((always_inline)) {
+            const scoped_mode wrapping(saturation_mode::none);
+            const scoped_mode flooring(rounding_mode::floor);
+            return piece.template to_vector_sign<int16>(sign, place);
+          }();
+          return vector_cast<accfloat>(detail::floated<float>(bits, shift - place, sign));
         };
         constexpr int top = Acc::accum_bits() - 16;
         auto sum = digit(top, true);

@@ -6,41 +6,43 @@
 namespace aie {
 
 template <ElemBaseType T, unsigned Elems>
-struct interleave_zip_mode {
-  TILESIM_INLINE constexpr explicit interleave_zip_mode(unsigned elems) : chunk_elems(elems) {}
-  unsigned chunk_elems;
+struct interleave_zip_mode : detail::Chunks<vector<T, Elems>, true> {
+  using detail::Chunks<vector<T, Elems>, true>::Chunks;
 };
 
 template <ElemBaseType T, unsigned Elems>
-struct interleave_unzip_mode {
-  TILESIM_INLINE constexpr explicit interleave_unzip_mode(unsigned elems) : chunk_elems(elems) {}
-  unsigned chunk_elems;
+struct interleave_unzip_mode : detail::Chunks<vector<T, Elems>, false> {
+  using detail::Chunks<vector<T, Elems>, false>::Chunks;
 };
 
 template <ElemBaseType T, unsigned Elems>
 struct filter_mode {
-  TILESIM_INLINE static constexpr filter_mode even(unsigned elems) { return {elems, false}; }
-  TILESIM_INLINE static constexpr filter_mode odd(unsigned elems) { return {elems, true}; }
-  unsigned chunk_elems;
-  bool is_odd;
+  using Chunks = detail::Chunks<vector<T, Elems>, false>;
+  TILESIM_INLINE static constexpr filter_mode even(unsigned elems) {
+    return {Chunks::of(elems), 0};
+  }
+  TILESIM_INLINE static constexpr filter_mode odd(unsigned elems) { return {Chunks::of(elems), 1}; }
+  Chunks chunks;
+  unsigned first;
 };
 
 template <class T, unsigned Elems>
 TILESIM_INLINE auto interleave_zip(const vector<T, Elems>& a, const vector<T, Elems>& b,
                                    const interleave_zip_mode<T, Elems>& mode) {
-  return interleave_zip(a, b, mode.chunk_elems);
+  mode.checked(mode.elems);
+  return detail::zipped_pair(a, b, mode);
 }
 
 template <class T, unsigned Elems>
 TILESIM_INLINE auto interleave_unzip(const vector<T, Elems>& a, const vector<T, Elems>& b,
                                      const interleave_unzip_mode<T, Elems>& mode) {
-  return interleave_unzip(a, b, mode.chunk_elems);
+  mode.checked(mode.elems);
+  return detail::unzipped_pair(a, b, mode);
 }
 
 template <class T, unsigned Elems>
 TILESIM_INLINE auto filter(const vector<T, Elems>& v, filter_mode<T, Elems> mode) {
-  return detail::alternate_chunks(v, detail::chunk_order<vector<T, Elems>>(mode.chunk_elems),
-                                  mode.is_odd);
+  return detail::alternate_chunks(v, mode.chunks, mode.first);
 }
 
 namespace detail {
@@ -50,14 +52,21 @@ concept SixteenLanes = Vector<V> && V::size() == 16;
 
 /// Lane i of the pair is lane `source(i)` of `a` followed by `b`.
 template <class V>
-TILESIM_INLINE std::pair<V, V> permuted(const V& a, const V& b, auto source) {
-  const auto both = aie::concat(a, b);
-  std::pair<V, V> result;
-  unroll_times<16>([&](unsigned i) {
-    result.first.set(both.get(source(i)), i);
-    result.second.set(both.get(source(16 + i)), i);
-  });
-  return result;
+TILESIM_INLINE std::pair<V, V> permuted(V a, V b, auto source) {
+  unsigned sources[32];
+  unroll_times<32>([&](unsigned i) { sources[i] = source(i); });
+  const auto gathered = [&](const unsigned* from) __attribute__((always_inline)) {
+    V lanes;
+    for (unsigned i = 0; i < 16; ++i) {
+      if (from[i] < 16) {
+        lanes.set(a.get(from[i]), i);
+      } else {
+        lanes.set(b.get(from[i] - 16), i);
+      }
+    }
+    return lanes;
+  };
+  return {gathered(sources), gathered(sources + 16)};
 }
 
 }  // namespace detail

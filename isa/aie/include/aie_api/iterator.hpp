@@ -65,18 +65,20 @@ class Ring : public Stepping<Ring<T, Value, Size, Random>, Value> {
   TILESIM_INLINE Ring(T* base, std::size_t elems = Size) : Ring(base, base, elems) {}
   TILESIM_INLINE Ring(T* start, T* base, std::size_t elems = Size)
       : address_(reinterpret_cast<Value*>(start)),
+        base_(reinterpret_cast<Value*>(base)),
         length_(elems * type_bits_v<T> / type_bits_v<Value>),
-        position_(address_ - reinterpret_cast<Value*>(base)) {}
+        position_(address_ - base_) {}
 
   TILESIM_INLINE Value* address() const { return address_; }
   TILESIM_INLINE void advance(int steps)
     requires Random
   {
-    const int from = position_;
-    position_ += steps;
-    if (position_ >= length_) position_ -= length_;
-    if (steps < 0 && position_ < 0) position_ += length_;
-    address_ += position_ - from;
+    // With the address as both counts, a 3D step picks whichever of three steps lands in the ring.
+    const int bytes = steps * int(sizeof(Value)), ring = length_ * sizeof(Value);
+    const auto number = [](const Value* pointer) { return int(uintptr_t(pointer)); };
+    addr_t low = number(address_), high = low;
+    address_ = ::add_3d_byte(address_, bytes - ring, number(base_ - steps), low, bytes + ring,
+                             number(base_ - steps + length_), high, bytes);
   }
 
   TILESIM_INLINE Ring& operator++() {
@@ -90,6 +92,7 @@ class Ring : public Stepping<Ring<T, Value, Size, Random>, Value> {
 
  private:
   Value* address_;
+  Value* base_;
   int length_;
   addr_t position_;
 };

@@ -4,9 +4,19 @@
 #pragma once
 
 #include "bitwise.hpp"
+#include "iterator.hpp"
 #include "lut.hpp"
 
 namespace aie {
+namespace detail {
+
+/// AMD's class parks each bfloat16 input in memory while the table is read, to spare a register.
+struct ParkedInputs {
+  alignas(32) bfloat16 slots[64];
+  vector_circular_iterator<bfloat16, 16, 64> in{slots}, out{slots};
+};
+
+}  // namespace detail
 
 template <class T, ParallelLUT Lut>
 class linear_approx {
@@ -36,20 +46,21 @@ class linear_approx {
   }
 
   template <unsigned Elems>
-  TILESIM_INLINE auto compute(const vector<T, Elems>& x) const {
+  TILESIM_INLINE auto compute(const vector<T, Elems>& x) {
     return evaluate(x.template grow<256 / detail::type_bits_v<T>>()).template extract<Elems>(0);
   }
 
  private:
   [[nodiscard]] TILESIM_INLINE int shift() const { return step_bits_ - Table::index_shift; }
 
-  [[nodiscard]] TILESIM_INLINE accum<accfloat, 16> evaluate(const vector<bfloat16, 16>& x) const {
+  [[nodiscard]] TILESIM_INLINE accum<accfloat, 16> evaluate(const vector<bfloat16, 16>& x) {
+    *parked_.in++ = x;
     const vector<int32, 16> unclamped = ::bfloat16_to_int(x, -shift());
     const auto at = aie::min(aie::max(unclamped, -bias_), table_.last_offset() - bias_);
     const auto offsets = vector_cast<accfloat>(table_.template gathered<float>(at, T32_16x2_hi));
     // A slope is stored as a float. This brings the low halves first, and they meet zeros.
     const auto slopes = table_.template gathered<bfloat16>(at, T16_16x4_lo);
-    const auto inputs = zeros<bfloat16, 32>().insert(1, x);
+    const auto inputs = zeros<bfloat16, 32>().insert(1, *parked_.out++);
     if constexpr (tilesim::is_aie2) {
       return detail::multiply<detail::Shape::elementwise(16, 2)>(slopes, inputs, {}, offsets);
     } else {
@@ -58,7 +69,7 @@ class linear_approx {
   }
 
   template <class V>
-  TILESIM_INLINE auto evaluate(const V& x) const {
+  TILESIM_INLINE auto evaluate(const V& x) {
     using Wide = accum<acc64, V::size()>;
     using Rest = detail::Unsigned<T>;
     const auto rest = bit_and(Rest((1U << step_bits_) - 1), x.template cast_to<Rest>());
@@ -89,6 +100,7 @@ class linear_approx {
   int step_bits_;
   int bias_;
   int shift_offset_;
+  std::conditional_t<floats, detail::ParkedInputs, std::tuple<>> parked_;
 };
 
 }  // namespace aie

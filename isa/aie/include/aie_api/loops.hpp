@@ -58,8 +58,9 @@ TILESIM_INLINE void staggered_loop(unsigned count, auto&... bodies) {
     };
     (run.template operator()<Options.peel_front>(bodies), ...);
   });
-  for (unsigned i = 0; i < count - peeled; ++i) {
-    [[clang::always_inline]] (bodies(LaterTrip<LoopPart::loop>{{}, Options.peel_front + i}), ...);
+  for (unsigned i = lead; i < count - (peeled - lead); ++i) {
+    [[clang::always_inline]] (
+        bodies(LaterTrip<LoopPart::loop>{{}, i - (lead - Options.peel_front)}), ...);
   }
   unroll_times<std::max({Options.peel_back...})>([&](auto step) {
     const auto run = [&]<unsigned Back>(auto& body) __attribute__((always_inline)) {

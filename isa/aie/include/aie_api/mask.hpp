@@ -11,11 +11,10 @@ template <unsigned Elems>
 class mask {
   static_assert(detail::is_power_of_two(Elems), "a mask has a power of two of lanes");
 
-  // One word is what one compare instruction gives.
-  using Word = std::conditional_t<Elems <= 32, uint32_t, uint64_t>;
-  static constexpr unsigned word_bits = Elems < 64 ? Elems : 64;
+  using Word = uint32_t;
+  static constexpr unsigned word_bits = Elems < 32 ? Elems : 32;
   static constexpr unsigned word_count = Elems / word_bits;
-  static constexpr Word all = Word(~uint64_t{0} >> (64 - word_bits));
+  static constexpr Word all = ~Word{0} >> (32 - word_bits);
 
   template <unsigned>
   friend class mask;
@@ -25,7 +24,14 @@ class mask {
 
   TILESIM_INLINE constexpr mask() : mask(false) {}
   TILESIM_INLINE constexpr explicit mask(bool all_set) {
-    unroll_times<word_count>([&](auto i) { words_[i] = all_set ? all : 0; });
+    // Either form gives the same bits. Each leaves the optimiser where AMD's class of that size
+    // does.
+    if constexpr (word_count <= 2) {
+      words_[0] = words_[word_count - 1] = all_set ? all : 0;
+    } else {
+#pragma clang loop unroll(full)
+      for (Word& word : words_) word = all_set ? all : 0;
+    }
   }
   template <class... Words>
   TILESIM_INLINE constexpr explicit mask(const Words&... words) : mask(from_uint32(words...)) {}
@@ -34,17 +40,17 @@ class mask {
     requires(sizeof...(Words) == (Elems + 31) / 32)
   TILESIM_INLINE static constexpr mask from_uint32(const Words&... words) {
     mask result;
-    unsigned lane = 0;
-    ((result.words_[lane / 64] |= (Word(uint32_t(words)) << lane % 64) & all, lane += 32), ...);
+    unsigned i = 0;
+    ((result.words_[i++] = Word(words) & all), ...);
     return result;
   }
 
   template <AnyOf<uint64_t, mask64>... Words>
-    requires(sizeof...(Words) == word_count)
+    requires(sizeof...(Words) == (Elems + 63) / 64)
   TILESIM_INLINE static constexpr mask from_uint64(const Words&... words) {
     mask result;
     unsigned i = 0;
-    ((result.words_[i++] = Word(uint64_t(words)) & all), ...);
+    (result.set_pair(i++, uint64_t(words), all), ...);
     return result;
   }
 
@@ -53,7 +59,7 @@ class mask {
   }
   TILESIM_INLINE static constexpr mask from_uint64(assume_zero_padding_t, uint64_t word) {
     mask result;
-    result.words_[0] = Word(word);
+    result.set_pair(0, word, ~Word{0});
     return result;
   }
 
@@ -61,7 +67,13 @@ class mask {
     requires(Part* Count == Elems)
   TILESIM_INLINE static constexpr mask from_masks(const mask<Part> (&parts)[Count]) {
     mask result;
-    unroll_times<Count>([&](auto i) { result.insert(i, parts[i]); });
+    unroll_times<Count>([&](auto i) {
+      if constexpr (Part < 32) {
+        result.words_[i * Part / 32] |= parts[i].words_[0] << i * Part % 32;
+      } else {
+        result.insert(i, parts[i]);
+      }
+    });
     return result;
   }
   TILESIM_INLINE static constexpr mask from_masks(const Mask auto&... parts) {
@@ -73,20 +85,17 @@ class mask {
   TILESIM_INLINE static mask from_vector(const First& first, const Rest&... rest) {
     const auto words = concat(first, rest...).template cast_to<uint32>();
     mask result;
-    unroll_times<(Elems + 31) / 32>(
-        [&](unsigned i) { result.words_[i / 2] |= (Word{words.get(i)} << i % 2 * 32) & all; });
+    unroll_times<word_count>([&](unsigned i) { result.words_[i] = words.get(i) & all; });
     return result;
   }
   template <unsigned Words>
   TILESIM_INLINE vector<uint32, Words> to_vector() const {
-    vector<uint32, Words> words;
-    unroll_times<(Elems + 31) / 32>([&](unsigned i) { words.set(to_uint32(i), i); });
-    return words;
+    return detail::from_values<vector<uint32, Words>>(words_);
   }
 
   TILESIM_INLINE constexpr bool test(unsigned i) const { return (word_at(i) & bit(i)) != 0; }
-  TILESIM_INLINE constexpr void set(unsigned i) { words_[i / 64 % word_count] |= bit(i); }
-  TILESIM_INLINE constexpr void clear(unsigned i) { words_[i / 64 % word_count] &= ~bit(i); }
+  TILESIM_INLINE constexpr void set(unsigned i) { words_[i / 32 % word_count] |= bit(i); }
+  TILESIM_INLINE constexpr void clear(unsigned i) { words_[i / 32 % word_count] &= ~bit(i); }
 
   TILESIM_INLINE constexpr unsigned to_uint32() const
     requires(Elems <= 32)
@@ -98,10 +107,15 @@ class mask {
   {
     return to_uint64(0);
   }
-  TILESIM_INLINE constexpr unsigned to_uint32(unsigned i) const {
-    return unsigned(uint64_t{word_at(32 * i)} >> (32 * i % 64));
+  TILESIM_INLINE constexpr unsigned to_uint32(unsigned i) const { return word_at(32 * i); }
+  TILESIM_INLINE constexpr uint64_t to_uint64(unsigned i) const {
+    if (word_count > 2 && !std::is_constant_evaluated()) {
+      uint64_t pair;
+      __builtin_memcpy(&pair, words_ + 2 * i % word_count, sizeof pair);
+      return pair;
+    }
+    return word_at(64 * i) | (word_count > 1 ? uint64_t{word_at(64 * i + 32)} << 32 : 0);
   }
-  TILESIM_INLINE constexpr uint64_t to_uint64(unsigned i) const { return word_at(64 * i); }
 
   TILESIM_INLINE constexpr mask& operator&=(const mask& other) {
     unroll_times<word_count>([&](auto i) { words_[i] &= other.words_[i]; });
@@ -119,18 +133,10 @@ class mask {
     return result;
   }
 
-  TILESIM_INLINE constexpr mask operator<<(unsigned lanes) const {
-    if constexpr (Elems <= 32) {
-      return from_uint32(lanes < Elems ? words_[0] << lanes : 0);
-    } else {
-      return lanes < Elems ? starting_at(-int(lanes)) : mask();
-    }
-  }
-  TILESIM_INLINE constexpr mask operator>>(unsigned lanes) const {
-    return lanes < Elems ? starting_at(int(lanes)) : mask();
-  }
-  TILESIM_INLINE constexpr mask& operator<<=(unsigned lanes) { return *this = *this << lanes; }
-  TILESIM_INLINE constexpr mask& operator>>=(unsigned lanes) { return *this = *this >> lanes; }
+  TILESIM_INLINE constexpr mask& operator<<=(unsigned lanes) { return move<true>(lanes); }
+  TILESIM_INLINE constexpr mask& operator>>=(unsigned lanes) { return move<false>(lanes); }
+  TILESIM_INLINE constexpr mask operator<<(unsigned lanes) const { return mask(*this) <<= lanes; }
+  TILESIM_INLINE constexpr mask operator>>(unsigned lanes) const { return mask(*this) >>= lanes; }
 
   TILESIM_INLINE constexpr bool operator==(const mask& other) const {
     bool same = true;
@@ -150,7 +156,7 @@ class mask {
   TILESIM_INLINE constexpr unsigned clz() const {
     unsigned used = 0;
     unroll_times<word_count>([&](auto i) {
-      if (words_[i] != 0) used = 64 * i + 8 * sizeof(Word) - __builtin_clzg(words_[i]);
+      if (words_[i] != 0) used = 32 * i + 32 - __builtin_clzg(words_[i]);
     });
     return Elems - used;
   }
@@ -160,7 +166,7 @@ class mask {
   TILESIM_INLINE constexpr mask<ElemsOut> extract(unsigned index) const {
     mask<ElemsOut> part;
     unroll_times<mask<ElemsOut>::word_count>([&](auto i) {
-      const unsigned lane = index * ElemsOut + 64 * i;
+      const unsigned lane = index * ElemsOut + 32 * i;
       part.words_[i] = (word_at(lane) >> lane % word_bits) & mask<ElemsOut>::all;
     });
     return part;
@@ -175,8 +181,8 @@ class mask {
     requires(ElemsIn <= Elems)
   TILESIM_INLINE constexpr mask& insert(unsigned index, const mask<ElemsIn>& part) {
     unroll_times<mask<ElemsIn>::word_count>([&](auto i) {
-      const unsigned lane = index * ElemsIn + 64 * i;
-      Word& word = words_[lane / 64 % word_count];
+      const unsigned lane = index * ElemsIn + 32 * i;
+      Word& word = words_[lane / 32 % word_count];
       word &= ~(Word{mask<ElemsIn>::all} << lane % word_bits);
       word |= Word{part.words_[i]} << lane % word_bits;
     });
@@ -191,18 +197,37 @@ class mask {
  private:
   TILESIM_INLINE static constexpr Word bit(unsigned lane) { return Word{1} << lane % word_bits; }
   TILESIM_INLINE constexpr Word word_at(unsigned lane) const {
-    return words_[lane / 64 % word_count];
+    return words_[lane / 32 % word_count];
   }
 
-  /// The mask whose lane 0 is this one's lane `first`, which may lie before the start.
-  TILESIM_INLINE constexpr mask starting_at(int first) const {
-    mask result;
-    unroll_times_2d<word_count, word_count>([&](auto to, auto from) {
-      const int down = first + 64 * (int(to) - int(from));
-      if (down >= 0 && down < int(word_bits)) result.words_[to] |= words_[from] >> down;
-      if (down < 0 && -down < int(word_bits)) result.words_[to] |= (words_[from] << -down) & all;
-    });
-    return result;
+  TILESIM_INLINE constexpr void set_pair(unsigned index, uint64_t pair, Word kept) {
+    words_[2 * index] = Word(pair) & kept;
+    if constexpr (word_count > 1) words_[2 * index + 1] = Word(pair >> 32);
+  }
+
+  /// A long mask takes two loops, as in AMD's API: one for the words that keep some bits, from the
+  /// end that they move towards, and one for those that are cleared. Inlining is left to the
+  /// optimiser, as it is there.
+  template <bool Up>
+  constexpr mask& move(unsigned lanes) {
+    if constexpr (word_count == 1) {
+      words_[0] = lanes >= Elems ? 0 : (Up ? words_[0] << lanes : words_[0] >> lanes) & all;
+    } else {
+      constexpr int last = Up ? 0 : word_count - 1, step = Up ? -1 : 1;
+      const int kept = lanes < Elems ? word_count - lanes / 32 : 0;
+      const int first = word_count - 1 - last, cleared = first + step * kept;
+      const unsigned bits = lanes % 32;
+      for (int to = first, from = first + step * int(lanes / 32); step * to < step * cleared;
+           to += step, from += step) {
+        const Word near = words_[from], next = words_[from == last ? from : from + step];
+        const Word far = from == last ? 0 : next;
+        words_[to] = bits == 0 ? near
+                     : Up      ? near << bits | far >> (32 - bits)
+                               : near >> bits | far << (32 - bits);
+      }
+      for (int to = cleared; step * to <= step * last; to += step) words_[to] = 0;
+    }
+    return *this;
   }
 
   Word words_[word_count]{};

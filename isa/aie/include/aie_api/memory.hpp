@@ -43,13 +43,12 @@ TILESIM_INLINE T* floored(T* address, unsigned bytes) {
   return __builtin_align_down(address, bytes);
 }
 
-/// Whether the caller's promise, or the optimiser, shows that a plain access will do.
+/// Whether the caller's promise shows that a plain access will do.
 template <class V>
-TILESIM_INLINE bool known_aligned(const void* address, unsigned aligned_elems) {
+TILESIM_INLINE bool known_aligned(unsigned aligned_elems) {
   constexpr unsigned needed = vector_ldst_align_v<typename V::value_type, V::size()>;
   require(is_power_of_two(aligned_elems));
-  return known(aligned_elems * V::type_bits() >= 8 * needed) ||
-         known(offset_in(address, needed) == 0);
+  return known(aligned_elems * V::type_bits() >= 8 * needed);
 }
 
 template <unsigned Bytes>
@@ -63,8 +62,7 @@ template <class V>
 TILESIM_INLINE V read_unaligned(const void* address, unsigned aligned_elems) {
   static_assert(V::bits() <= 1024, "an unaligned load takes at most 1024 bits");
   using T = typename V::value_type;
-  if (known_aligned<V>(address, aligned_elems))
-    return load_v<V::size()>(static_cast<const T*>(address));
+  if (known_aligned<V>(aligned_elems)) return load_v<V::size()>(static_cast<const T*>(address));
 
   constexpr unsigned granule_bytes = V::bytes() < 64 ? 32 : tilesim::widest_access;
   constexpr unsigned registers = V::registers_type::count;
@@ -89,7 +87,7 @@ TILESIM_INLINE V read_unaligned(const void* address, unsigned aligned_elems) {
 /// Merges each 256 bits into the two granules around them, and writes both back whole.
 template <class V>
 TILESIM_INLINE void write_unaligned(void* address, const V& v, unsigned aligned_elems) {
-  if (known_aligned<V>(address, aligned_elems)) {
+  if (known_aligned<V>(aligned_elems)) {
     return v.store(static_cast<typename V::value_type*>(address));
   }
 

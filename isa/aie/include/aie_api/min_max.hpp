@@ -11,9 +11,13 @@ TILESIM_INLINE V with_sign(Intrinsic intrinsic, const A& a, const B& b, bool sig
   if constexpr (V::is_floating_point()) {
     return elementwise(intrinsic, a, b);
   } else if constexpr (V::type_bits() == 4) {
-    return with_sign(intrinsic, spread<V>(a).unpack_sign(sign), spread<V>(b).unpack_sign(sign),
-                     sign)
-        .pack_sign(sign);
+    return in_pieces<64>(
+        [&](const auto& x, const auto& y) {
+          [[clang::always_inline]] return with_sign(intrinsic, x.unpack_sign(sign),
+                                                    y.unpack_sign(sign), sign)
+              .pack_sign(sign);
+        },
+        spread<V>(a), spread<V>(b));
   } else {
     return elementwise([&](auto x, auto y) { return intrinsic(x, y, sign); }, a, b);
   }
@@ -24,17 +28,21 @@ template <class Intrinsic, Vector V>
 TILESIM_INLINE std::tuple<V, mask<V::size()>> with_mask(Intrinsic intrinsic, const V& a,
                                                         const V& b) {
   constexpr unsigned lanes = std::min(64U, native_vector_length_v<typename V::value_type>);
-  mask<std::max(lanes, V::size())> taken;
+  constexpr unsigned pieces = std::max(1U, V::size() / lanes);
+  mask<lanes> taken[pieces];
   unsigned piece = 0;
-  const V chosen = per_register(
-      [&](auto x, auto y) {
-        std::conditional_t<lanes == 64, unsigned long long, unsigned> bits = 0;
-        const auto result = intrinsic(x, y, bits);
-        taken.insert(piece++, mask<lanes>::from_uint64(assume_zero_padding_t{}, bits));
-        return result;
+  const auto choose = [&](auto x, auto y) {
+    std::conditional_t<lanes == 64, unsigned long long, unsigned> bits = 0;
+    const auto result = intrinsic(x, y, bits);
+    taken[piece++] = mask<lanes>::from_uint64(assume_zero_padding_t{}, bits);
+    return result;
+  };
+  const V chosen = in_pieces<lanes>(
+      [&](const auto&... pieces) {
+        [[clang::always_inline]] return per_register(choose, pieces...);
       },
       a, b);
-  return {chosen, taken.template extract<V::size()>(0)};
+  return {chosen, mask<pieces * lanes>::from_masks(taken).template extract<V::size()>(0)};
 }
 
 }  // namespace detail
@@ -79,10 +87,13 @@ template <class A, class B, class V = detail::VectorAmong<A, B>>
   requires detail::Operands<A, B>
 TILESIM_INLINE V maxdiff(const A& a, const B& b, bool sign = V::is_signed()) {
   if constexpr (V::is_floating_point()) {
-    const V x = detail::spread<V>(a);
-    const V y = detail::spread<V>(b);
-    const auto positive = aie::lt(y, x);
-    return aie::select(zeros<typename V::value_type, V::size()>(), sub(x, y), positive);
+    using Piece = vector<typename V::value_type>;
+    return detail::in_pieces<Piece::size()>(
+        [](const Piece& x, const Piece& y) __attribute__((always_inline)) {
+          const auto positive = aie::lt(y, x);
+          return aie::select(zeros<typename V::value_type>(), sub(x, y), positive);
+        },
+        detail::spread<V>(a), detail::spread<V>(b));
   } else {
     return detail::with_sign([](auto... operands) { return ::maxdiff(operands...); }, a, b, sign);
   }

@@ -63,7 +63,13 @@ class mmul {
   TILESIM_INLINE mmul& operator=(const accum_type& acc) { return *this = mmul(acc); }
 
   TILESIM_INLINE accum_type to_accum() const {
-    if constexpr (narrowed) {
+    if constexpr (narrowed && !tiling.dense) {
+      const auto low_words = [&](unsigned i) __attribute__((always_inline)) {
+        return filter_even(vector_cast<int32>(held_.template extract<8>(i)));
+      };
+      return vector_cast<acc32>(detail::row_major<tiling, 1>(
+          aie::concat(low_words(0), low_words(1), low_words(2), low_words(3))));
+    } else if constexpr (narrowed) {
       return vector_cast<acc32>(filter_even(vector_cast<int32>(in_rows())));
     } else {
       return in_rows();

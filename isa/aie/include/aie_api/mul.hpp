@@ -1,7 +1,7 @@
 // Elementwise multiplies. Either factor may be a single element.
 #pragma once
 
-#include "detail/multiplier.hpp"
+#include "detail/complex_product.hpp"
 
 namespace aie {
 

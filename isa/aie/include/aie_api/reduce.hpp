@@ -105,7 +105,7 @@ template <Vector V>
 TILESIM_INLINE typename V::value_type reduce_add(const V& v) {
   using T = typename V::value_type;
   if constexpr (V::is_complex()) {
-    static_assert(V::is_integral(), "tilesim does not model the order of a complex float sum");
+    static_assert(!SameAs<T, cbfloat16>, "AMD's API has no reduce_add of cbfloat16");
     const auto [re, im] = detail::components(zeros<T, std::max(8U, V::size())>().insert(0, v));
     return {reduce_add(re), reduce_add(im)};
   } else if constexpr (std::is_same_v<T, bfloat16>) {
@@ -138,7 +138,11 @@ TILESIM_INLINE T reduce_add(const accum<accfloat, Elems>& acc) {
 template <Vector V, tilesim::OneOf<V>... Rest>
   requires(sizeof...(Rest) < 4)
 TILESIM_INLINE V reduce_add_v(const V& first, const Rest&... rest) {
-  return V(reduce_add(first), reduce_add(rest)...);
+  V sums;
+  unsigned lane = 0;
+  sums.set(reduce_add(first), lane);
+  (sums.set(reduce_add(rest), ++lane), ...);
+  return sums;
 }
 
 template <Vector V>

@@ -20,8 +20,7 @@ TILESIM_INLINE T abs(const E& element) {
   static_assert(!SameAs<T, bfloat16>, "AMD's API has no abs of one bfloat16");
   const T value = element;
   if constexpr (detail::is_floating_point_v<T>) {
-    using Bits = detail::Unsigned<T>;
-    return __builtin_bit_cast(T, Bits(detail::bits_of(value) & Bits(-1) >> 1));
+    return __builtin_fabsf(value);
   } else {
     return value < 0 ? T(0U - value) : value;
   }

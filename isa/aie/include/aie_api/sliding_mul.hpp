@@ -11,8 +11,10 @@ namespace detail {
 /// `Elems` lanes of a ring, from `start` on.
 template <unsigned Elems, class T, unsigned Size>
 TILESIM_INLINE vector<T, Elems> ring_window(const vector<T, Size>& ring, unsigned start) {
-  constexpr unsigned turned = std::max(Size, native_vector_length_v<T>);
-  const auto rotated = shuffle_down_rotate(ring.template grow_replicate<turned>(), start % Size);
+  // AMD's API turns bytes at the window's length, which is slower where `start` varies.
+  constexpr unsigned turned =
+      std::max({Size, native_vector_length_v<T>, sizeof(T) == 1 ? Elems : 0});
+  const auto rotated = shuffle_down_rotate(ring.template grow_replicate<turned>(), start % turned);
   return rotated.template grow_replicate<std::max(Elems, turned)>().template extract<Elems>(0);
 }
 
@@ -65,13 +67,15 @@ TILESIM_INLINE Acc filter(const Coeff& coeff, unsigned coeff_start, const Data& 
   } else if constexpr (!Acc::is_floating_point() && Acc::accum_bits() == 32 &&
                        Data::type_bits() == 16) {
     // The only 16-bit convolution has 64-bit lanes. Their low halves are the result.
+    constexpr unsigned padded = std::max(Acc::size(), 16U);
     const auto widened = [](const Acc& acc) {
-      return vector_cast<acc64>(
-          aie::concat(interleave_zip(vector_cast<int32>(acc), zeros<int32, Acc::size()>(), 1)));
+      const auto words = vector_cast<int32>(acc.template grow<padded>());
+      return vector_cast<acc64>(zipped(words, zeros<int32, padded>(), 1));
     };
-    const auto wide = filter<accum<acc64, Acc::size()>, S, Points, DataStep>(
+    const auto wide = filter<accum<acc64, padded>, S, Points, DataStep>(
         coeff, coeff_start, data, data_start, c, widened(sum)...);
-    return vector_cast<acc32>(filter_even(vector_cast<int32>(wide)));
+    return vector_cast<acc32>(filter_even(vector_cast<int32>(wide)))
+        .template extract<Acc::size()>(0);
   } else {
     return from_pieces<Acc, lanes>([&](unsigned i) {
       const unsigned first = data_start + i * lanes;
@@ -124,6 +128,9 @@ struct PlainFilter {
   static_assert(steps_are(1, 1, 1) || steps_are(2, 1, 1) || steps_are(1, 2, 2) ||
                     steps_are(2, 2, 2) || (strides_rows && steps_are(1, 16, 1)),
                 "there is no sliding multiply with these steps");
+  static_assert(!(floats && is_complex_v<Tag>) ||
+                    (SameAs<Component<DataType>, bfloat16> && steps_are(1, 1, 1)),
+                "of complex floats, only cbfloat16 slides, and only by steps of 1");
   static_assert(tilesim::is_aie2
                     ? !AnyOf<uint32, CoeffType, DataType> || AnyOf<int32, CoeffType, DataType>
                     : !SameAs<DataType, float> || Lanes <= 32,

@@ -31,9 +31,8 @@ TILESIM_INLINE Acc channel_filter(const Coeff& coeff, unsigned coeff_start, cons
     return channel_filter<Acc, S, Channels, taps / Channels>(kept, 0, data, data_start, c, sum...);
   } else if constexpr (Channels < S.channels) {
     // Each group is doubled to fill the mode. As in AMD's API, the product is never negated.
-    // AMD's cannot rotate 2048 bits, and gives undefined lanes from any start but 0.
-    tilesim::marker::assertion(Data::bits() < 1024 || data_start == 0);
-    const auto doubled = [](const auto& v) { return aie::concat(interleave_zip(v, v, Channels)); };
+    // AMD's cannot rotate 2048 bits, so with 1024 bits of data the start must be a constant 0.
+    const auto doubled = [](const auto& v) { return zipped(v, v, Channels); };
     const auto wide = channel_filter<accum<acc32, 2 * Acc::size()>, S, S.channels, Points>(
         doubled(coeff), coeff_start, doubled(data), data_start, {c.a_signed, c.b_signed});
     const Acc product = vector_cast<acc32>(filter_even(vector_cast<int32>(wide), Channels));

@@ -1,11 +1,10 @@
 // A matrix B in which two of each four elements are zero, held by columns. Only mmul reads one.
 #pragma once
 
+#include "detail/fifo_stream.hpp"
 #include "detail/multiplier.hpp"
 
 namespace aie {
-
-#if __AIE_ARCH__ == 20
 
 template <ElemBaseType T, unsigned Elems>
 class sparse_vector {
@@ -13,7 +12,10 @@ class sparse_vector {
   static_assert(detail::type_bits_v<T> <= 16 && !detail::is_complex_v<T> &&
                     (count == 1 || (count == 2 && detail::type_bits_v<T> > 4)),
                 "a sparse vector holds 1024 bits, or 2048 of 8- or 16-bit elements");
+  static_assert(tilesim::is_aie2 || !detail::is_floating_point_v<T>,
+                "AIE2P has no sparse vectors of floats");
   using Data = tilesim::Vector<detail::LaneFor<T>, 64>;
+  using TwoPairs = tilesim::sparse::TwoPairs<Data>;
 
   template <ElemBaseType, unsigned>
   friend class sparse_vector;
@@ -21,7 +23,8 @@ class sparse_vector {
  public:
   using value_type = T;
   using native_type = tilesim::sparse::Pair<Data>;
-  using native_pointer_type = tilesim::sparse::Stored<Data>;
+  using native_pointer_type = tilesim::sparse::Stored<
+      std::conditional_t<tilesim::is_aie2p && count == 2, TwoPairs, native_type>>;
 
   static constexpr unsigned type_bits() { return detail::type_bits_v<T>; }
   static constexpr unsigned size() { return Elems; }
@@ -40,6 +43,9 @@ class sparse_vector {
   TILESIM_INLINE sparse_vector(const native_type& native)
     requires(count == 1)
       : parts_{native} {}
+  TILESIM_INLINE sparse_vector(const TwoPairs& native)
+    requires(count == 2)
+      : parts_{native.halves[0], native.halves[1]} {}
 
   TILESIM_INLINE operator native_type() const
     requires(count == 1)
@@ -72,6 +78,8 @@ class sparse_vector {
   native_type parts_[count];
 };
 
+#if __AIE_ARCH__ == 20
+
 template <DecoratedElemBaseType T, unsigned Elems, aie_dm_resource = aie_dm_resource::none>
 class sparse_vector_input_buffer_stream {
  public:
@@ -87,7 +95,8 @@ class sparse_vector_input_buffer_stream {
 
   TILESIM_INLINE vector_type pop() {
     constexpr unsigned parts = vector_type::bits() / 1024;
-    ::sparse_fill(next_);
+    if (!detail::known(pops_since_fill_ != 0)) ::sparse_fill(next_);
+    pops_since_fill_ = (pops_since_fill_ + 1) % (4 / parts);
     vector_type v;
     unroll_times<parts>([&](unsigned i) {
       v.insert(i, sparse_vector<elem_type, Elems / parts>(::sparse_pop(next_)));
@@ -101,7 +110,20 @@ class sparse_vector_input_buffer_stream {
 
  private:
   typename vector_type::native_pointer_type* next_;
+  unsigned pops_since_fill_ = 0;
 };
+
+#else
+
+template <DecoratedElemBaseType T, unsigned Elems, aie_dm_resource = aie_dm_resource::none>
+class sparse_vector_input_buffer_stream
+    : public detail::FifoReader<sparse_vector<std::remove_const_t<T>, Elems>> {
+ public:
+  TILESIM_INLINE sparse_vector_input_buffer_stream(const T* address)
+      : sparse_vector_input_buffer_stream::FifoReader(address) {}
+};
+
+#endif
 
 namespace detail {
 
@@ -118,41 +140,36 @@ TILESIM_INLINE auto sparse_tile(const A& a, const B& b, unsigned index, Controls
     else
       return a.template extract<lanes>(index).to_native();
   }();
-  const auto y = [&]() __attribute__((always_inline)) -> typename B::native_type {
+  const auto popped = [&]() __attribute__((always_inline)) -> typename B::native_type {
     if constexpr (B::size() > S.b_count())
       return b.template extract<S.b_count()>(index);
     else
       return b;
   }();
 
-#define TILESIM_SPARSE_MODE(rows, terms, columns, ...)                         \
-  if constexpr (S == Shape::matrix(rows, terms, columns)) {                    \
-    if constexpr (sizeof...(sum) == 0)                                         \
-      return accum(::mul_##rows##x##terms##_##terms##x##columns(__VA_ARGS__)); \
-    else                                                                       \
-      return accum(::mac_##rows##x##terms##_##terms##x##columns##_conf(        \
-          __VA_ARGS__, sum.to_native()..., c.zero_sum, 0, 0));                 \
+#define TILESIM_SPARSE_MODE(shape, name, ...)                                               \
+  if constexpr (S == Shape::shape) {                                                        \
+    if constexpr (sizeof...(sum) == 0)                                                      \
+      return accum(::mul_##name(__VA_ARGS__));                                              \
+    else                                                                                    \
+      return accum(::mac_##name##_conf(__VA_ARGS__, sum.to_native()..., c.zero_sum, 0, 0)); \
   }
-  TILESIM_SPARSE_MODE(4, 16, 8, x, c.a_signed, y, c.b_signed)
-  TILESIM_SPARSE_MODE(2, 16, 8, x, c.a_signed, y, c.b_signed)
-  TILESIM_SPARSE_MODE(2, 8, 8, x, c.a_signed, y, c.b_signed)
-  TILESIM_SPARSE_MODE(4, 16, 4, x, y)
+#if __AIE_ARCH__ == 20
+  const auto y = ::shuffle(popped, B::type_bits() == 8 ? T8_8x8
+                                   : S.columns == 8    ? T16_8x4
+                                                       : T16_4x8);
+  TILESIM_SPARSE_MODE(matrix(4, 16, 8), 4x16_16x8, x, c.a_signed, y, c.b_signed)
+  TILESIM_SPARSE_MODE(matrix(2, 16, 8), 2x16_16x8, x, c.a_signed, y, c.b_signed)
+  TILESIM_SPARSE_MODE(matrix(2, 8, 8), 2x8_8x8, x, c.a_signed, y, c.b_signed)
+  TILESIM_SPARSE_MODE(matrix(4, 16, 4), 4x16_16x4, x, y)
+#else
+  TILESIM_SPARSE_MODE(matrix(8, 16, 8), 8x16_16x8T, x, c.a_signed, popped, c.b_signed)
+  TILESIM_SPARSE_MODE(matrix(4, 16, 8), 4x16_16x8T, x, c.a_signed, popped, c.b_signed)
+  TILESIM_SPARSE_MODE(matrix(4, 8, 8), 4x8_8x8T, x, c.a_signed, popped, c.b_signed)
+#endif
 #undef TILESIM_SPARSE_MODE
 }
 
 }  // namespace detail
-
-#else
-
-template <ElemBaseType T, unsigned Elems>
-class sparse_vector {
-  static_assert(Elems == 0,
-                "Peano has no sparse loads or multiplies for AIE2P, and nor has tilesim");
-};
-
-template <DecoratedElemBaseType T, unsigned Elems, aie_dm_resource = aie_dm_resource::none>
-using sparse_vector_input_buffer_stream = sparse_vector<std::remove_const_t<T>, Elems>;
-
-#endif
 
 }  // namespace aie

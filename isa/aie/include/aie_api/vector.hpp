@@ -26,7 +26,7 @@ template <class V>
 using VectorFor = vector<ElementIn<tilesim::LaneOf<V>>,
                          8 * sizeof(V) / type_bits_v<ElementIn<tilesim::LaneOf<V>>>>;
 
-// The members that issue machine operations, in conversion.hpp, construct.hpp and memory.hpp.
+// The members that issue machine operations, in conversion, construct, shuffle and memory.hpp.
 template <class To, class From, unsigned Elems>
 vector<To, Elems> widened(const vector<From, Elems>& v, bool sign);
 template <class To, class From, unsigned Elems>
@@ -35,6 +35,8 @@ template <unsigned ElemsOut, class T, unsigned Elems>
 vector<T, ElemsOut> replicated(const vector<T, Elems>& v);
 template <class V>
 V pushed(const V& v, typename V::value_type first);
+template <class V, unsigned Count>
+V from_values(const typename V::value_type (&values)[Count]);
 template <class V>
 V read_unaligned(const void* address, unsigned aligned_elems);
 template <class V>
@@ -87,11 +89,8 @@ class vector {
   /// Sets the first lanes and leaves the rest undefined.
   template <class... Rest>
     requires(sizeof...(Rest) < Elems)
-  TILESIM_INLINE explicit vector(T first, const Rest&... rest) {
-    unsigned lane = 0;
-    set(first, lane);
-    (set(T(rest), ++lane), ...);
-  }
+  TILESIM_INLINE explicit vector(T first, const Rest&... rest)
+      : vector(detail::from_values<vector>({first, T(rest)...})) {}
 
   TILESIM_INLINE native_type to_native() const {
     static_assert(bits() <= 1024, "no native vector is this long");
@@ -108,10 +107,21 @@ class vector {
   TILESIM_INLINE T get(unsigned index) const {
     detail::require(index < Elems);
     if constexpr (has_nibbles) {
+      if constexpr (Elems == per_register) {
+        if (!__builtin_constant_p(index))
+          return vector(::shift_bytes(to_native(), to_native(), index / 64 * 32))
+              .template extract<64>(0)
+              .get(index % 64);
+      }
       return T(grow_extract<64>(index / 64).unpack().get(index % 64));
     } else if constexpr (is_complex()) {
       const auto parts = cast_to<detail::Component<T>>();
       return {parts.get(2 * index), parts.get(2 * index + 1)};
+    } else if constexpr (bits() == 1024) {
+      // Under Peano, AMD's API never finds this index constant, and shifts the lane to the front.
+      using Register = typename registers_type::Register;
+      return tilesim::op::shift_quietly<Register>(registers.held[0], registers.held[1],
+                                                  index * sizeof(T))[0];
     } else {
       return grow_extract<per_register>(index / per_register).to_native()[index % per_register];
     }
@@ -119,20 +129,26 @@ class vector {
 
   TILESIM_INLINE void set(T value, unsigned index) {
     detail::require(index < Elems);
-    constexpr unsigned lanes = std::min(Elems, has_nibbles ? 64 : per_register);
-    if constexpr (has_nibbles) {
-      auto part = extract<lanes>(index / lanes).unpack();
-      part.set(value, index % lanes);
-      insert(index / lanes, part.pack());
+    constexpr unsigned lanes = std::min(Elems, per_register);
+    if constexpr (has_nibbles && Elems <= 64) {
+      auto wide = unpack();
+      wide.set(value, index);
+      *this = wide.pack();
+    } else if constexpr (has_nibbles) {
+      auto pairs = cast_to<uint8>();
+      const uint8 old = pairs.template extract<64>(index / 128).get(index / 2 % 64);
+      const uint8 nibble = uint4(value);
+      pairs.set(index % 2 == 0 ? (old & 0xF0) | nibble : (old & 0x0F) | nibble << 4, index / 2);
+      *this = pairs.template cast_to<T>();
     } else if constexpr (is_complex()) {
       auto parts = cast_to<detail::Component<T>>();
       parts.set(value.real, 2 * index);
       parts.set(value.imag, 2 * index + 1);
       registers = parts.registers;
     } else {
-      auto part = extract<lanes>(index / lanes).to_native();
-      part[index % lanes] = value;
-      insert(index / lanes, part);
+      auto part = grow_extract<per_register>(index / lanes).to_native();
+      part[index % per_register] = value;
+      insert(index / lanes, vector<T>(part).template extract<lanes>(0));
     }
   }
 

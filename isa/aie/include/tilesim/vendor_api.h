@@ -68,9 +68,6 @@ TILESIM_DECLARED_PRODUCT(msc)
 TILESIM_DECLARED_PRODUCT(addmac)
 #undef TILESIM_DECLARED_PRODUCT
 
-v32bfloat16 extract_sparse_data(v64bfloat16_sparse);
-v64bfloat16_sparse shuffle(v64bfloat16_sparse, unsigned mode);
-
 #else
 
 TILESIM_DECLARED(broadcast_zero_to_v16cacc64)
@@ -78,30 +75,6 @@ TILESIM_DECLARED(srs_to_v8cint16)
 TILESIM_DECLARED(srs_to_v16cint16)
 TILESIM_DECLARED(srs_to_v4cint32)
 TILESIM_DECLARED(srs_to_v8cint32)
-
-// AIE2P's sparse vectors.
-#define TILESIM_DECLARED_SPARSE(name) \
-  struct name {};                     \
-  struct name##_unaligned {};         \
-  TILESIM_DECLARED(extract_##name)
-TILESIM_DECLARED_SPARSE(v256int4_sparse)
-TILESIM_DECLARED_SPARSE(v256uint4_sparse)
-TILESIM_DECLARED_SPARSE(v128int8_sparse)
-TILESIM_DECLARED_SPARSE(v128uint8_sparse)
-TILESIM_DECLARED_SPARSE(v256int8_sparse)
-TILESIM_DECLARED_SPARSE(v256uint8_sparse)
-TILESIM_DECLARED_SPARSE(v64int16_sparse)
-TILESIM_DECLARED_SPARSE(v64uint16_sparse)
-TILESIM_DECLARED_SPARSE(v128int16_sparse)
-TILESIM_DECLARED_SPARSE(v128uint16_sparse)
-#undef TILESIM_DECLARED_SPARSE
-TILESIM_DECLARED(extract_sparse_data)
-TILESIM_DECLARED(mul_8x16_16x8T)
-TILESIM_DECLARED(mac_8x16_16x8T_conf)
-TILESIM_DECLARED(mul_4x16_16x8T)
-TILESIM_DECLARED(mac_4x16_16x8T_conf)
-TILESIM_DECLARED(mul_4x8_8x8T)
-TILESIM_DECLARED(mac_4x8_8x8T_conf)
 
 #endif
 #undef TILESIM_DECLARED

@@ -241,12 +241,58 @@ TEST_CASE("a constant that AMD's API rejects stops the run") {
 
 TEST_CASE("a 4-channel filter that AMD's API cannot start stops the run") {
   const Guest guest = guest_with(Architecture::aie2p, R"(
-    extern "C" void filter(int8* x, unsigned start) {
+    TILESIM_INLINE void filter(int8* x, unsigned start) {
       const auto sums = aie::sliding_mul_ch<8, 4, 8>(aie::load_v<64>(x), 0, aie::load_v<128>(x), start);
       aie::store_v(x, sums.to_vector<int8>());
-    })");
-  CHECK(guest.call({inout(counting<int>(32)), number(0)}).ids() == "");
-  CHECK(guest.call({inout(counting<int>(32)), number(1)}).ids() == "assertion-failed");
+    }
+    extern "C" void constant(int8* x) { filter(x, 0); }
+    extern "C" void variable(int8* x, unsigned start) { filter(x, start); })",
+                                 {"constant", "variable"});
+  CHECK(guest.call("constant", {inout(counting<int>(32))}).ids() == "");
+  CHECK(guest.call("variable", {inout(counting<int>(32)), number(0)}).ids() == "assertion-failed");
+}
+
+TEST_CASE("a call to which AMD's API gives undefined lanes stops the run") {
+  const Guest guest = guest_with(Architecture::aie2, R"(
+    using Long = aie::vector<int, 64>;
+    extern "C" void by_register(Long* x) { *x = aie::shuffle_down_rotate(*x, 16); }
+    extern "C" void by_lane(Long* x) { *x = aie::shuffle_down_rotate(*x, 1); }
+    extern "C" void down(Long* x) { *x = aie::shuffle_down(*x, 16); }
+    extern "C" void values(Long* x) { *x = Long(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16); })",
+                                 {"by_register", "by_lane", "down", "values"});
+  std::vector<int> rotated = counting<int>(64);
+  std::ranges::rotate(rotated, rotated.begin() + 16);
+  const Outcome outcome = guest.call("by_register", {inout(counting<int>(64))});
+  CHECK(outcome.ids() == "");
+  CHECK(outcome.words<int>(0) == rotated);
+  for (const char* entry : {"by_lane", "down", "values"})
+    CHECK(guest.call(entry, {inout(counting<int>(64))}).ids() == "assertion-failed");
+}
+
+TEST_CASE("padding a short vector to read one lane is no broadcast, and takes no cycles") {
+  const Guest guest = guest_with(Architecture::aie2p, R"(
+    template <unsigned N> void step(int8* x, const int8* y) {
+      aie::store_v(x, aie::broadcast<int8, 64>(aie::load_v<N>(y).get(2)));
+    }
+    extern "C" void part(int8* x, const int8* y) { step<32>(x, y); }
+    extern "C" void whole(int8* x, const int8* y) { step<64>(x, y); })",
+                                 {"part", "whole"});
+  const auto cycles = [&](const char* entry) {
+    return guest.call(entry, {inout(counting<int>(16)), in(counting<int>(16))}).cycles.at(0);
+  };
+  CHECK(cycles("part") <= cycles("whole"));
+}
+
+TEST_CASE("a loop that builds a vector from parts carries nothing from trip to trip") {
+  for (const std::string built : {"aie::concat(aie::load_v<4>(x), aie::load_v<4>(x + 4))",
+                                  "aie::vector<int, 8>(x[0], x[1], x[2], x[3])"}) {
+    const Outcome outcome = guest_with(Architecture::aie2p, R"(
+      extern "C" void build(const int* restrict x, int* restrict y) {
+        for (int i = 0; i < 64; ++i, x += 8, y += 8) aie::store_v(y, )" +
+                                                                built + "); }")
+                                .call({in(counting<int>(512)), out<int>(512)});
+    CHECK(outcome.profile.loops.at(0).schedule.recurrence_ii <= 1);
+  }
 }
 
 TEST_CASE("an undefined vector is stored nowhere") {

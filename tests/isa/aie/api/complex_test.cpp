@@ -20,8 +20,14 @@ constexpr const char* helpers = R"(
   template <unsigned N> auto z(const aie::vector<int16, N>& v) { return v.template cast_to<cint16>(); }
   template <unsigned N> auto z(const aie::vector<int32, N>& v) { return v.template cast_to<cint32>(); }
   template <unsigned N> auto z(const aie::accum<acc64, N>& v) { return v.template cast_to<cacc64>(); }
+  #if __AIE_ARCH__ == 20
+  template <unsigned N> auto z(const aie::vector<float, N>& v) { return v.template cast_to<cfloat>(); }
+  template <unsigned N> auto z(const aie::vector<bfloat16, N>& v) { return v.template cast_to<cbfloat16>(); }
+  template <unsigned N> auto z(const aie::accum<accfloat, N>& v) { return v.template cast_to<caccfloat>(); }
+  #endif
   template <class Z> auto parts(const Z& v) {
-    if constexpr (aie::Accum<Z>) return v.template cast_to<acc64>();
+    if constexpr (aie::Accum<Z>)
+      return v.template cast_to<std::conditional_t<Z::is_floating_point(), accfloat, acc64>>();
     else return v.template cast_to<decltype(Z::value_type::real)>();
   }
   alignas(64) uint8 scratch[2][2048];)";
@@ -116,6 +122,57 @@ void add_products(Probes& probes, const std::string& x, const std::string& y) {
       });
 }
 
+/// The lanes are small whole numbers, so no order of summing can round.
+void add_float_products(Probes& probes, const std::string& x, const std::string& y) {
+  const Operand a(probes, x, 16), b(probes, y, 16), c(probes, "caccfloat", 16);
+  const auto add = [&](const std::string& expression, int lanes,
+                       const std::function<Complex(int)>& lane) {
+    probes.add("parts(" + fmt::format(fmt::runtime(expression), a.named("a"), b.named("b")) + ")",
+               {a.lanes, b.lanes, c.lanes}, as_parts("accfloat", lanes, lane));
+  };
+  probes.about("`mul`, `mac`, `msc`, `op_conj`", x + " × " + y);
+  add("mul({}, {})", 16, [&](int i) { return a[i] * b[i]; });
+  add("negmul({}.extract<8>(1), {}[2])", 8, [&](int i) { return Complex() - a[8 + i] * b[2]; });
+  add("mac(op_zero(z(c), yes), {}, {})", 16, [&](int i) { return a[i] * b[i]; });
+  if (a.is_complex)
+    add("msc(z(c), op_conj({}), {})", 16, [&](int i) { return c[i] - a[i].conj() * b[i]; });
+  if (b.is_complex)
+    add("mac(z(c), {}, op_conj({}))", 16, [&](int i) { return c[i] + a[i] * b[i].conj(); });
+
+  probes.about(fmt::format("`mmul` of {} × {}", x, y), "2x8x2");
+  add(fmt::format("mmul<2, 8, 2, {}, {}>(z(c).extract<4>(0)).mac({{}}, {{}}).to_accum()", x, y), 4,
+      [&](int i) {
+        Complex sum = c[i];
+        for (int k = 0; k < 8; ++k) sum = sum + a[i / 2 * 8 + k] * b[k * 2 + i % 2];
+        return sum;
+      });
+  if (x.ends_with("16")) {
+    probes.about("`sliding_mul`", x + " × " + y);
+    add("sliding_mul<8, 3>({}, 1, {}, 2)", 8,
+        [&](int i) { return a[1] * b[2 + i] + a[2] * b[3 + i] + a[3] * b[4 + i]; });
+  }
+}
+
+void add_complex_floats(Probes& probes) {
+  for (const std::string part : {"float", "bfloat16"}) {
+    const std::string type = "c" + part;
+    for (const auto& [x, y] : {std::pair{type, type}, {type, part}, {part, type}})
+      add_float_products(probes, x, y);
+    const Operand a(probes, type, 8);
+    probes.about("`abs_square`", type);
+    probes.add("abs_square<float>(z(a))", {a.lanes},
+               tabulate("float", 8, [&](int i) { return (a[i] * a[i].conj()).re; }));
+  }
+  const Operand a(probes, "cfloat", 16);
+  probes.about("`reduce_add`", "cfloat");
+  probes.add("parts(broadcast<cfloat, 4>(reduce_add(z(a))))", {a.lanes},
+             as_parts("float", 4, [&](int) {
+               Complex sum;
+               for (int i = 0; i < 16; ++i) sum = sum + a[i];
+               return sum;
+             }));
+}
+
 struct Family {
   std::string a, b;
   std::vector<std::array<int, 3>> aie2, aie2p;
@@ -162,37 +219,40 @@ void add_transform(Probes& probes, const std::string& type, const std::vector<in
   const int padded = static_cast<int>(std::bit_ceil(static_cast<unsigned>(n)));
   const Lanes x = probes.uniform(type.substr(1), 2 * padded, -400, 400);
 
-  Lanes twiddles{"int16", {}};
+  const bool floats = type.find("float") != std::string::npos;
+  Lanes twiddles{floats ? x.type : "int16", {}};
   std::string stages, from = fmt::format("(const {}*)pa", type);
   for (int blocks = 1, side = 0; const int radix : radices) {
     std::vector<std::string> tables;
     for (int r = 1; r < radix; ++r) {
-      tables.push_back(fmt::format("(const cint16*)pb + {}", twiddles.size() / 2));
+      tables.push_back(fmt::format("(const c{}*)pb + {}", twiddles.type, twiddles.size() / 2));
       for (int i = 0; i < blocks; ++i) {
-        const std::complex<double> w = 32768.0 * turn(1.0 * r * i / (blocks * radix));
+        const std::complex<double> w = turn(1.0 * r * i / (blocks * radix));
         for (const double part : {w.real(), w.imag()})
-          twiddles.values.push_back(std::min(std::round(part), 32767.0));
+          twiddles.values.push_back(floats ? part : std::min(std::round(32768 * part), 32767.0));
       }
       twiddles.values.resize((twiddles.size() + 31) / 32 * 32UL);
     }
     if (radix == 4) std::swap(tables[0], tables[1]);
     blocks *= radix;
     const std::string to = fmt::format("({}*)scratch[{}]", type, side ^= 1);
-    stages += fmt::format("fft_dit_r{}_stage<{}>({}, {}, {}, 15, 15, {}, {});", radix, n / blocks,
-                          from, fmt::join(tables, ", "), n, inverse, to);
+    stages += fmt::format("fft_dit_r{}_stage<{}>({}, {}, {}, {}{}, {});", radix, n / blocks, from,
+                          fmt::join(tables, ", "), n, floats ? "" : "15, 15, ", inverse, to);
     from = to;
   }
   twiddles.values.resize(std::bit_ceil(twiddles.values.size()));
 
   // The last 32 outputs. Each stage rounds by half a unit or so, and later stages sum those errors
-  // as they sum noise.
+  // as they sum noise. A float's unit is that of the largest input.
+  const double unit = !floats ? 1 : std::ldexp(400, x.type == "float" ? -22 : -6);
   const Lanes expected = as_parts(x.type, 32, [&](int i) {
     std::complex<double> sum;
     for (int j = 0; j < n; ++j) {
       sum += std::complex(static_cast<double>(x[2 * j]), static_cast<double>(x[2 * j + 1])) *
              turn((inverse ? -1.0 : 1.0) * (n - 32 + i) * j / n);
     }
-    return Complex{std::round(sum.real()), std::round(sum.imag())};
+    return floats ? Complex{sum.real(), sum.imag()}
+                  : Complex{std::round(sum.real()), std::round(sum.imag())};
   });
   probes.about(
       fmt::format("`fft_dit_r{}_stage`, `fft_dit_r{}_stage`", radices.back(), radices.front()),
@@ -200,7 +260,27 @@ void add_transform(Probes& probes, const std::string& type, const std::vector<in
   probes.add(fmt::format("({{ scoped_mode nearest(rounding_mode::conv_even); {0} "
                          "parts(concat(load_v<16>({1} + {2}), load_v<16>({1} + {2} + 16))); }})",
                          stages, from, n - 32),
-             {x, twiddles}, expected, 0, 2 * std::sqrt(n));
+             {x, twiddles}, expected, 0, 2 * unit * std::sqrt(n));
+}
+
+/// The second vector of butterflies of a stage, from the class, with no shifts.
+void add_butterflies(Probes& probes) {
+  const int lanes = probes.on_aie2() ? 8 : 16;
+  const Operand x(probes, "cint16", 64), twiddles(probes, "cint16", 4);
+  probes.about("`fft_dit`", "cint16");
+  probes.add(fmt::format(R"(({{
+    fft_dit<{0}, 2, cint16, cint32> fft;
+    static_assert(fft.out_vector_size == {0});
+    auto stage = fft.begin_stage((const cint16*)pa, (const cint16*)pb);
+    const auto out = fft.dit(*++stage, 0, 0, false);
+    parts(concat(out[0], out[1]));
+  }}))",
+                         lanes),
+             {x.lanes, twiddles.lanes}, as_parts("int32", 2 * lanes, [&](int i) {
+               const Complex first = x[2 * lanes + i % lanes];
+               const Complex turned = x[3 * lanes + i % lanes] * twiddles[1];
+               return i < lanes ? first + turned : first - turned;
+             }));
 }
 
 }  // namespace
@@ -215,6 +295,7 @@ TEST_CASE("API complex vectors follow complex arithmetic") {
           for (const char* b : {"int16", "int32", "cint16", "cint32"}) add_products(probes, a, b);
         }
         for (const Family& family : families) add_matrices(probes, family);
+        if (probes.on_aie2()) add_complex_floats(probes);
       },
       helpers);
 }
@@ -226,6 +307,11 @@ TEST_CASE("API FFT stages add up to the Fourier transform") {
         const bool inverse = probes.on_aie2();
         add_transform(probes, "cint16", {5, 2, 2, 2, 2, 2}, inverse);
         add_transform(probes, "cint32", {3, 4, 4, 4}, !inverse);
+        add_butterflies(probes);
+        if (!probes.on_aie2()) return;
+        add_transform(probes, "cfloat", {5, 2, 2, 2, 2, 2}, false);
+        add_transform(probes, "cfloat", {3, 4, 4, 4}, true);
+        add_transform(probes, "cbfloat16", {3, 4, 4, 2, 2}, false);
       },
       helpers);
 }

@@ -46,7 +46,13 @@ const std::vector<Family> float_families{
     {"float", "float", "accfloat", {{4, 8, 4}, {4, 1, 4}, {4, 1, 8}}},
 };
 
-const std::vector<Family> sparse_families{
+const std::vector<Family> aie2p_sparse_families{
+    {"uint8", "int8", "acc32", {{4, 16, 8}, {8, 16, 8}}},
+    {"int16", "uint8", "acc64", {{2, 16, 8}, {4, 16, 8}}},
+    {"uint16", "int16", "acc64", {{2, 8, 8}, {4, 8, 8}}},
+};
+
+const std::vector<Family> aie2_sparse_families{
     {"uint8", "int8", "acc32", {{4, 16, 8}, {8, 16, 8}, {4, 16, 16}}},
     {"int16", "uint8", "acc64", {{2, 16, 8}, {4, 16, 8}}},
     {"int16", "int16", "acc64", {{2, 8, 8}, {4, 8, 8}}},
@@ -127,6 +133,20 @@ void add_sparse_family(Probes& probes, const Family& family) {
   }
 }
 
+/// Every group keeps its second and third element, so those are the data of the vector.
+void add_sparse_data(Probes& probes) {
+  Lanes b = probes.uniform("uint8", 512, 1, 256);
+  for (int i = 0; i < b.size(); i += 4) b.values[i] = b.values[i + 3] = 0;
+  probes.about("`sparse_vector::extract_data`", "int8");
+  probes.add(R"(({
+    sparse_vector<uint8, 256> first, second;
+    sparse_vector_input_buffer_stream<uint8, 256>(pa) >> first >> second;
+    second.extract_data();
+  }))",
+             {compressed(bytes_of(b))},
+             tabulate("uint8", 128, [&](int i) { return b[256 + i / 2 * 4 + 1 + i % 2]; }));
+}
+
 /// Eight mantissas after each exponent, and the values that they stand for.
 struct Blocks {
   Lanes bytes{"uint8", {}}, values;
@@ -165,8 +185,9 @@ TEST_CASE("API mmul computes every float shape") {
 
 TEST_CASE("API mmul computes every sparse shape") {
   sweep(SupportTable("Sparse matrices", "vendor source and docs"), [](Probes& probes) {
-    if (!probes.on_aie2()) return;
-    for (const Family& family : sparse_families) add_sparse_family(probes, family);
+    for (const Family& family : probes.on_aie2() ? aie2_sparse_families : aie2p_sparse_families)
+      add_sparse_family(probes, family);
+    add_sparse_data(probes);
   });
 }
 

@@ -78,7 +78,8 @@ TEST_CASE("API calls that AMD's headers lack on AIE2P do not compile") {
                     {"make_restrict_tensor_buffer_stream((const int*)0, "
                      "make_tensor_descriptor<int, 16>(tensor_dim(2, 1)))",
                      "make_restrict_tensor_buffer_stream"},
-                    {"sparse_vector<int8, 128>()", "no sparse loads"},
+                    {"mmul<4, 16, 16, int8>()", "no mmul of this shape"},
+                    {"sparse_vector<bfloat16, 64>()", "no sparse vectors of floats"},
                 });
 }
 

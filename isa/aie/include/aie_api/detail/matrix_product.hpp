@@ -4,14 +4,20 @@
 #include "../block_vector.hpp"
 #include "../sparse_vector.hpp"
 #include "../transpose.hpp"
+#include "complex_product.hpp"
 #include "mmul_shapes.hpp"
 
 namespace aie::detail {
 
-/// A column of `Rows` elements, repeated along `repeated`, times a row repeated likewise.
+/// A column of `Rows` elements that repeats along a vector, with each element's copies together.
 template <unsigned Rows, class V>
-TILESIM_INLINE auto outer_product(const V& column, const V& row, Controls c, const auto&... sum) {
-  const V spread = transposed(column, V::size() / Rows);
+TILESIM_INLINE V spread_column(const V& column) {
+  return transposed(column, V::size() / Rows);
+}
+
+/// A spread column times a row that repeats along a vector.
+template <class V>
+TILESIM_INLINE auto outer_product(const V& spread, const V& row, Controls c, const auto&... sum) {
   using Acc = accum<accfloat, V::size()>;
   if constexpr (V::type_bits() == 32 &&
                 (tilesim::is_aie2 ? sizeof...(sum) == 0 : V::size() == 16)) {
@@ -59,7 +65,32 @@ TILESIM_INLINE vector<T> repeated_group(const vector<T, Elems>& v, unsigned inde
   }
 }
 
-/// AIE2P has no float matrix mode. It sums one outer product for each k, in order, or with
+/// Calls `step(k, spread column, row)` for each k in order. All the factors are made first.
+template <Shape S, class A, class B>
+TILESIM_INLINE void for_each_outer_product(const A& a, const B& b, auto step) {
+  const auto columns = transposed(a.template grow<S.a_count()>(), S.rows);
+  vector<typename A::value_type> spread[S.terms], rows[S.terms];
+  unroll_times<S.terms>(
+      [&](unsigned k) { spread[k] = spread_column<S.rows>(repeated_group<S.rows>(columns, k)); });
+  unroll_times<S.terms>([&](unsigned k) { rows[k] = repeated_group<S.columns>(b, k); });
+  unroll_times<S.terms>([&](auto k) { [[clang::always_inline]] step(k, spread[k], rows[k]); });
+}
+
+/// AMD's function for floats is too long to be inlined. Its later steps obey the accuracy macros.
+template <Shape S>
+accum<accfloat, 16> float_outer_products(v32float a, v32float b, bool zero_sum, auto... sum) {
+  v16accfloat total;
+  for_each_outer_product<S>(vector(a), vector(b), [&](auto k, v16float x, v16float y) {
+    if constexpr (k > 0) {
+      total = ::mac_elem_16(x, y, total);
+    } else {
+      total = outer_product(vector(x), vector(y), {.zero_sum = zero_sum}, accum(sum)...);
+    }
+  });
+  return total;
+}
+
+/// AIE2P has no float matrix mode. It sums outer products, or with
 /// AIE_API_EMULATE_BFLOAT16_MMUL_WITH_BFP16 narrows both factors to bfp16.
 template <Shape S, class A, class B>
 TILESIM_INLINE auto float_matrix(const A& a, const B& b, Controls c, const auto&... sum) {
@@ -70,16 +101,18 @@ TILESIM_INLINE auto float_matrix(const A& a, const B& b, Controls c, const auto&
     const Wide wide =
         A::size() == 64 ? elementwise_product<Wide>(columns, bfloat16(1), {}) : Wide(columns);
     return block_product(a, wide.to_vector<bfp16ebs8>(), c.zero_sum, sum...);
+  } else if constexpr (A::type_bits() == 32) {
+    return float_outer_products<S>(a, b, c.zero_sum, sum.to_native()...);
   } else {
-    const auto columns = transposed(a.template grow<S.a_count()>(), S.rows);
-    const auto term = [&](unsigned k, Controls controls,
-                          const auto&... so_far) __attribute__((always_inline)) {
-      return outer_product<S.rows>(repeated_group<S.rows>(columns, k),
-                                   repeated_group<S.columns>(b, k), controls, so_far...);
-    };
-    auto result = term(0, c, sum...);
-    unroll_for<unsigned, 1, S.terms>([&](unsigned k) { result = term(k, c.continued(), result); });
-    return result;
+    accum<accfloat, S.outputs()> total;
+    for_each_outer_product<S>(a, b, [&](auto k, const auto& x, const auto& y) {
+      if constexpr (k > 0) {
+        total = outer_product(x, y, c.continued(), total);
+      } else {
+        total = outer_product(x, y, c, sum...);
+      }
+    });
+    return total;
   }
 }
 
@@ -91,8 +124,8 @@ TILESIM_INLINE auto tile_product(const A& a, const B& b, Controls c, const auto&
   if constexpr (!A::is_floating_point()) {
     return multiply<S>(a, b, c, sum...);
   } else if constexpr (S.terms == 1) {
-    return outer_product<S.rows>(a.template grow_replicate<S.outputs()>(),
-                                 b.template grow_replicate<S.outputs()>(), c, sum...);
+    return outer_product(spread_column<S.rows>(a.template grow_replicate<S.outputs()>()),
+                         b.template grow_replicate<S.outputs()>(), c, sum...);
   } else {
     return float_matrix<S>(a, b, c, sum...);
   }
@@ -108,7 +141,7 @@ constexpr bool unpacks(Shape mode) {
 template <Tiling T, class A, class B>
 constexpr auto held_tag() {
   if constexpr (is_floating_point_v<A> || BlockType<A>) {
-    return accfloat{};
+    return std::conditional_t<ComplexType<A> || ComplexType<B>, caccfloat, accfloat>{};
   } else if constexpr (ComplexType<A>) {
     return cacc64{};
   } else if constexpr (!T.dense) {
@@ -185,10 +218,31 @@ TILESIM_INLINE Result product_by_rows(const A& a, const B& b, Controls c, const 
   return result;
 }
 
-/// Chunks of `a` and `b` in turn.
-template <class V>
-TILESIM_INLINE auto zipped(const V& a, const V& b, unsigned chunk) {
-  return aie::concat(interleave_zip(a, b, chunk));
+/// 2x8x2 is one real product, in which each row of A gives a row of real parts and one of
+/// imaginary.
+template <class A, class B>
+TILESIM_INLINE auto complex_float_matrix(const A& a, const B& b, Controls c, const auto&... sum) {
+  if constexpr (SameAs<Component<typename A::value_type>, bfloat16>) assume_complex_order();
+  const auto real_form = [](const auto& v, unsigned chunk) __attribute__((always_inline)) {
+    using V = std::remove_cvref_t<decltype(v)>;
+    if constexpr (V::is_complex()) {
+      const auto [re, im] = components(v);
+      return zipped(re, im, chunk);
+    } else {
+      return zipped(v, zeros<typename V::value_type, V::size()>(), chunk);
+    }
+  };
+  const auto rows =
+      vector_cast<cfloat>(tile_product<on(4, 8, 4)>(real_form(a, 8), real_form(b, 1), {}));
+  const auto [by_real, by_imaginary] = interleave_unzip(rows, rows, 2);
+  const auto product = complex_sum<false>(vector_cast<caccfloat>(by_real),
+                                          times_i(vector_cast<caccfloat>(by_imaginary)))
+                           .template extract<4>(0);
+  if constexpr (sizeof...(sum) == 0) {
+    return product;
+  } else {
+    return complex_sum<false>(controlled(c, sum...), product);
+  }
 }
 
 /// A matrix of four or eight rows as two channels of four.
@@ -212,6 +266,8 @@ TILESIM_INLINE Result matrix_product(const A& a, const B& b, Controls c, const a
     });
   } else if constexpr (!T.dense) {
     static_assert(T.dense, "this shape of mmul takes only a sparse B");
+  } else if constexpr (Result::is_complex() && Result::is_floating_point()) {
+    return complex_float_matrix(a, b, c, sum...);
   } else if constexpr (A::is_complex()) {
     return product_by_rows<T, Result>(a, b, c, sum...);
   } else if constexpr (unpacks<TA, typename B::value_type>(mode)) {

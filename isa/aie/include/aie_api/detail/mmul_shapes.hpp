@@ -148,6 +148,12 @@ inline constexpr MatrixShape matrix_shapes[] = {
     {Numbers::integers, 32, 32, {4,  1, 8, on(4, 2, 8), 64}},
     {Numbers::integers, 32, 32, {4,  4, 8, on(4, 2, 8), 64}},
     {Numbers::integers, 32, 32, {4,  4, 4, on(4, 2, 8), 64}},
+    {Numbers::integers,  8,  8, sparse(4, 16, 8, on(8, 16, 8), 32)},
+    {Numbers::integers,  8,  8, sparse(8, 16, 8, on(8, 16, 8), 32)},
+    {Numbers::integers, 16,  8, sparse(2, 16, 8, on(4, 16, 8), either)},
+    {Numbers::integers, 16,  8, sparse(4, 16, 8, on(4, 16, 8), either)},
+    {Numbers::integers, 16, 16, sparse(2,  8, 8, on(4, 8, 8), either)},
+    {Numbers::integers, 16, 16, sparse(4,  8, 8, on(4, 8, 8), either)},
     {Numbers::complex_by_real, 32, 16, whole(4, 4, 8)},
     {Numbers::complex_by_real, 32, 16, whole(2, 4, 8)},
     {Numbers::complex, 32, 32, whole(1, 4, 8)},
@@ -187,8 +193,10 @@ constexpr Tiling find_tiling(unsigned m, unsigned k, unsigned n) {
     if (eights && m == 8 && k == 8 && n == 16 && std::is_same_v<A, B>)
       return {m, k, n, on(4, 8, 16)};
 #endif
+  } else if constexpr (floats && (ComplexType<A> || ComplexType<B>)) {
+    if (Factors<A, B> && m == 2 && k == 8 && n == 2) return whole(m, k, n);
   } else if constexpr (Factors<A, B> && (!floats || accum_bits_v<Tag> == 32) &&
-                       ComplexTag<Tag> == ComplexType<A> && !(floats && ComplexType<A>)) {
+                       ComplexTag<Tag> == ComplexType<A>) {
     constexpr Numbers wanted = ComplexType<B>   ? Numbers::complex
                                : ComplexType<A> ? Numbers::complex_by_real
                                : floats         ? Numbers::floats

@@ -210,51 +210,6 @@ TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, cons
   }
 }
 
-/// The real and imaginary part of a vector or an element. A real one stands for both.
-template <unsigned Lanes, class T>
-TILESIM_INLINE auto factor_components(const T& factor) {
-  if constexpr (ComplexVector<T>) {
-    return components(factor.template grow<Lanes>());
-  } else if constexpr (Vector<T>) {
-    return std::pair{factor.template grow<Lanes>(), factor.template grow<Lanes>()};
-  } else if constexpr (ComplexType<T>) {
-    return std::pair{factor.real, factor.imag};
-  } else {
-    return std::pair{factor, factor};
-  }
-}
-
-/// Real products give the words of the complex multiplier, since nothing is rounded.
-template <Accum Acc, class A, class B>
-  requires(Acc::is_complex())
-TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
-  constexpr bool complex_a = ComplexType<element_t<A>>, complex_b = ComplexType<element_t<B>>;
-  static_assert(complex_a || complex_b, "a complex accumulator takes complex products");
-  static_assert(!Acc::is_floating_point(), "tilesim does not model products of complex floats");
-  constexpr unsigned lanes = std::max(Acc::size(), 8U);
-  const auto term = [](const auto& x, const auto& y, Controls controls, bool negated,
-                       const auto&... so_far) __attribute__((always_inline)) {
-    controls.negate = controls.negate != negated;
-    return elementwise_product<accum<acc64, lanes>>(x, y, controls, so_far...);
-  };
-
-  const auto [a_re, a_im] = factor_components<lanes>(a);
-  const auto [b_re, b_im] = factor_components<lanes>(b);
-  auto [re, im] = [&](const auto&... parts) __attribute__((always_inline)) {
-    auto real = term(a_re, b_re, c, false, parts.first...);
-    if constexpr (complex_a) {
-      return std::pair{real, term(a_im, b_re, c, c.a_conjugate, parts.second...)};
-    } else {
-      return std::pair{real, term(a_re, b_im, c, c.b_conjugate, parts.second...)};
-    }
-  }(components(sum.template grow<lanes>())...);
-  if constexpr (complex_a && complex_b) {
-    re = term(a_im, b_im, c.continued(), c.a_conjugate == c.b_conjugate, re);
-    im = term(a_re, b_im, c.continued(), c.b_conjugate, im);
-  }
-  return from_components<typename Acc::value_type>(re, im).template extract<Acc::size()>(0);
-}
-
 /// Element types that may meet in a product.
 template <class A, class B>
 concept Factors =

@@ -15,9 +15,13 @@ TILESIM_INLINE constexpr bool known(bool condition) {
 }
 
 /// AMD's API refuses to compile a call whose constant arguments break its rules. Here that call
-/// stops the run. Other arguments go unchecked in both.
-TILESIM_INLINE void require(bool condition) {
-  if (known(!condition)) tilesim::marker::assertion(false);
+/// stops the run. Both tell the optimiser to assume that other arguments keep the rules.
+TILESIM_INLINE constexpr void require(bool condition) {
+  if (known(!condition)) {
+    tilesim::marker::assertion(false);
+  } else {
+    __builtin_assume(condition);
+  }
 }
 
 constexpr bool is_power_of_two(unsigned n) { return n != 0 && (n & (n - 1)) == 0; }
@@ -38,14 +42,6 @@ struct Registers {
   using Part = Registers<Lane, PartBytes, Widest>;
 
   Register held[count];
-
-  TILESIM_INLINE static Registers undefined() {
-    if constexpr (count == 1) {
-      return {{__builtin_nondeterministic_value(Register{})}};
-    } else {
-      return from([](unsigned) { return __builtin_nondeterministic_value(Register{}); });
-    }
-  }
 
   TILESIM_INLINE static Registers of(Whole whole) {
     if constexpr (count == 1) {
@@ -112,7 +108,7 @@ struct Registers {
       return {{tilesim::with_only<typename Grown::Register>(index, held[0])}};
     } else {
       constexpr unsigned filled = Bytes < Widest ? Widest : Bytes;
-      Grown grown = Grown::undefined();
+      Grown grown;
       grown.template insert<filled>(index * Bytes / filled, grow<filled>(index));
       return grown;
     }

@@ -55,6 +55,8 @@ OPERATION(fifo_push,            floating::fifo_push,            stores, mixes, a
 OPERATION(fifo_held_after_push, floating::fifo_held_after_push, pure,   mixes, absent, on(none, 1, assumed))
 OPERATION(fifo_flush,           floating::fifo_flush,           stores, mixes, absent, on(st, 1, assumed))
 
+OPERATION(assume_complex_order, floating::assume_complex_order, ordered, mixes, on(none, 0, assumed), absent)
+
 #undef ADDER_AIE2
 #undef ADDER_AIE2P
 

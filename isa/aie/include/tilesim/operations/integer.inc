@@ -17,6 +17,7 @@ OPERATION(unpack4, unpack4, pure,       mixes,    on(ldb, 1, reported),     on(l
 // Moves between lanes.
 OPERATION(shuffle,       shuffle,       pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, reported).bypassed())
 OPERATION(shift_bytes,   shift_bytes,   pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
+OPERATION(shift_quietly, shift_quietly, pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
 OPERATION(select,        select,        pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
 OPERATION(broadcast_128, broadcast_128, pure, moves, absent,                              on(mv, 2, reported).bypassed())
 
