@@ -77,15 +77,18 @@ void mark_granules(llvm::Function& function, std::string_view intent) {
   }
 }
 
+llvm::Value* rounded_down(llvm::IRBuilder<>& builder, llvm::Value* address, llvm::Value* bytes) {
+  return builder.CreateIntrinsic(llvm::Intrinsic::ptrmask, {address->getType(), bytes->getType()},
+                                 {address, builder.CreateNeg(bytes)});
+}
+
 // The first parameter is the address, and the last the multiple to round it down to.
 void round_address_down(llvm::Function& function) {
   llvm::Argument* address = function.getArg(function.hasStructRetAttr() ? 1 : 0);
   llvm::Argument* bytes = function.getArg(function.arg_size() - 1);
   llvm::BasicBlock& entry = function.getEntryBlock();
   llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-  llvm::Value* rounded =
-      builder.CreateIntrinsic(llvm::Intrinsic::ptrmask, {address->getType(), bytes->getType()},
-                              {address, builder.CreateNeg(bytes)});
+  llvm::Value* rounded = rounded_down(builder, address, bytes);
   address->replaceUsesWithIf(rounded, [&](llvm::Use& use) { return use.getUser() != rounded; });
 }
 
@@ -95,10 +98,8 @@ void round_window_down(llvm::Function& function) {
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     if (!is_floor_ptr(&instruction)) continue;
     llvm::IRBuilder<> builder(&instruction);
-    llvm::Value* address = instruction.getOperand(0);
-    instruction.setOperand(0, builder.CreateIntrinsic(llvm::Intrinsic::ptrmask,
-                                                      {address->getType(), builder.getInt32Ty()},
-                                                      {address, builder.getInt32(-32)}));
+    instruction.setOperand(0,
+                           rounded_down(builder, instruction.getOperand(0), builder.getInt32(32)));
   }
 }
 

@@ -99,10 +99,9 @@ void shift_bytes(Context& context, Register& result, const Register& a, const Re
 
   shift_quietly(context, result, a, b, shift);
   if (step == 0 || step > 4) return;
-  const auto bytes = joined(a, b);
   for (unsigned i = 0; i + shift < vector_bytes; ++i) {
     const unsigned source = i + (2U << step);
-    result.bytes[i] = source < vector_bytes ? bytes[source] : 0;
+    result.bytes[i] = source < vector_bytes ? a.bytes[source] : 0;
   }
 }
 

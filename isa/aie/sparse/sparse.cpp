@@ -136,8 +136,8 @@ void mul(Context& context, Register& result, const Register& a, const Register& 
 
   std::array<std::int64_t, 64> sums{};
   const unsigned depth = chunk_bytes / width / columns;
+  const bool by_rows = context.architecture == Architecture::aie2;
   for_each_held(context, mask, width, [&](unsigned stored, unsigned index) {
-    const bool by_rows = context.architecture == Architecture::aie2;
     const unsigned slot = by_rows ? stored % depth * columns + stored / depth : stored;
     for (unsigned part = 0; part < per_slot; ++part) {
       const unsigned at = index * per_slot + part;

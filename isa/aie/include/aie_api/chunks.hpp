@@ -34,9 +34,9 @@ struct Chunks {
   [[nodiscard]] TILESIM_INLINE bool is_whole() const {
     return V::size() > lanes ? mode == no_mode : known(elems == V::size());
   }
-  /// Only whole registers move.
-  [[nodiscard]] TILESIM_INLINE bool names_registers() const {
-    return (V::size() > 2 * lanes && elems > lanes) || known(elems == lanes);
+  /// A chunk is several registers, and not the whole vector.
+  [[nodiscard]] TILESIM_INLINE bool is_long() const {
+    return V::size() > 2 * lanes && elems > lanes;
   }
   [[nodiscard]] TILESIM_INLINE unsigned registers() const { return elems / lanes; }
 
@@ -53,21 +53,19 @@ TILESIM_INLINE auto alternate_chunks(const V& v, const Chunks<Whole, false>& chu
     return shuffled(v, v, chunks.mode + odd).template extract<V::size() / 2>(0);
   } else {
     vector<T, V::size() / 2> result;
-    if (V::size() > 2 * lanes && chunks.elems > lanes) {
+    if (chunks.is_long()) {
       const unsigned run = chunks.registers();
       unsigned next = 0;
       for (unsigned pair = 0; pair < V::size() / chunks.elems / 2; ++pair) {
         for (unsigned i = 0; i < run; ++i)
           result.insert(next++, v.template extract<lanes>((2 * pair + odd) * run + i));
       }
+    } else if (V::size() == 2 * lanes && known(chunks.elems == lanes)) {
+      result.insert(0, v.template extract<lanes>(odd));
     } else {
       unroll_times<V::size() / 2 / lanes>([&](unsigned i) {
-        const auto even_one = v.template extract<lanes>(2 * i);
-        const auto odd_one = v.template extract<lanes>(2 * i + 1);
-        result.insert(i, V::size() > 2 * lanes || !known(chunks.elems == lanes)
-                             ? shuffled(even_one, odd_one, chunks.mode + odd)
-                         : odd != 0 ? odd_one
-                                    : even_one);
+        result.insert(i, shuffled(v.template extract<lanes>(2 * i),
+                                  v.template extract<lanes>(2 * i + 1), chunks.mode + odd));
       });
     }
     return result;
@@ -97,7 +95,7 @@ TILESIM_INLINE auto zipped(const V& a, const V& b, const Chunks<V, true>& chunks
   }
   vector<T, std::max(lanes, 2 * V::size())> both;
   unroll_times<decltype(both)::size() / lanes>([&](unsigned i) {
-    if (chunks.names_registers()) {
+    if (chunks.is_long() || known(chunks.elems == lanes)) {
       const unsigned run = chunks.registers();
       const unsigned from = (i / 2 & -run) + (i & (run - 1));
       both.insert(i, (i & run) != 0 ? b.template grow_extract<lanes>(from)

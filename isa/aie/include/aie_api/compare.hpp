@@ -18,8 +18,9 @@ TILESIM_INLINE mask<V::size()> mask_from(Intrinsic intrinsic, const V& first, co
     return mask_from(intrinsic, first.unpack(), rest.unpack()...);
   } else {
     constexpr unsigned lanes = native_vector_length_v<typename V::value_type>;
-    mask<lanes> parts[std::max(1U, V::size() / lanes)];
-    unroll_times<sizeof parts / sizeof *parts>([&](unsigned i) {
+    constexpr unsigned count = std::max(1U, V::size() / lanes);
+    mask<lanes> parts[count];
+    unroll_times<count>([&](unsigned i) {
       [[clang::always_inline]] parts[i] = mask<lanes>::from_uint64(
           assume_zero_padding_t{}, intrinsic(first.template grow_extract<lanes>(i).to_native(),
                                              rest.template grow_extract<lanes>(i).to_native()...));

@@ -212,20 +212,23 @@ TILESIM_INLINE V spread(const T& operand) {
   }
 }
 
+/// A vector or an element at twice the width.
+template <class T>
+TILESIM_INLINE auto unpacked(const T& operand, bool sign) {
+  if constexpr (Vector<T>) {
+    return operand.unpack_sign(sign);
+  } else {
+    return Wider<operand_base_type_t<T>>(value_of(operand));
+  }
+}
+
 /// per_register() for two operands of which one may be an element.
 template <class Intrinsic, class A, class B>
 TILESIM_INLINE VectorAmong<A, B> elementwise(Intrinsic intrinsic, const A& a, const B& b) {
   using V = VectorAmong<A, B>;
   if constexpr (V::type_bits() == 4 && !(Vector<A> && Vector<B>)) {
     // The element is widened before it is spread.
-    const auto wide = [](const auto& operand) __attribute__((always_inline)) {
-      if constexpr (Vector<std::remove_cvref_t<decltype(operand)>>) {
-        return operand.unpack();
-      } else {
-        return Wider<typename V::value_type>(value_of(operand));
-      }
-    };
-    return elementwise(intrinsic, wide(a), wide(b)).pack();
+    return elementwise(intrinsic, unpacked(a, V::is_signed()), unpacked(b, V::is_signed())).pack();
   } else {
     return per_register(intrinsic, spread<V>(a), spread<V>(b));
   }

@@ -38,8 +38,8 @@ TILESIM_INLINE std::tuple<V, mask<V::size()>> with_mask(Intrinsic intrinsic, con
     return result;
   };
   const V chosen = in_pieces<lanes>(
-      [&](const auto&... pieces) {
-        [[clang::always_inline]] return per_register(choose, pieces...);
+      [&](const auto& x, const auto& y) {
+        [[clang::always_inline]] return per_register(choose, x, y);
       },
       a, b);
   return {chosen, mask<pieces * lanes>::from_masks(taken).template extract<V::size()>(0)};

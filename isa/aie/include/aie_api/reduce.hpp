@@ -105,7 +105,7 @@ template <Vector V>
 TILESIM_INLINE typename V::value_type reduce_add(const V& v) {
   using T = typename V::value_type;
   if constexpr (V::is_complex()) {
-    static_assert(!SameAs<T, cbfloat16>, "AMD's API has no reduce_add of cbfloat16");
+    static_assert(!SameAs<T, cbfloat16>, "tilesim does not model the order of a cbfloat16 sum");
     const auto [re, im] = detail::components(zeros<T, std::max(8U, V::size())>().insert(0, v));
     return {reduce_add(re), reduce_add(im)};
   } else if constexpr (std::is_same_v<T, bfloat16>) {

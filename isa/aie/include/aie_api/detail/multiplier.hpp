@@ -120,16 +120,6 @@ constexpr Shape elementwise_shape() {
   return Shape::elementwise(32, type_bits_v<T> == 8 ? 2 : 1);
 }
 
-/// A vector or an element at twice the width.
-template <class T>
-TILESIM_INLINE auto unpacked(const T& factor, bool sign) {
-  if constexpr (Vector<T>) {
-    return factor.unpack_sign(sign);
-  } else {
-    return Wider<T>(factor);
-  }
-}
-
 template <unsigned Lanes, class T>
 TILESIM_INLINE auto factor_piece(const T& factor, unsigned index) {
   if constexpr (Vector<T>) {
