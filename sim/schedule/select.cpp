@@ -121,6 +121,9 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     if (llvm::isa<llvm::PtrToIntInst, llvm::IntToPtrInst>(cast)) {
       return scalar(cast, issue::scalar_move, operands(cast));
     }
+    // No register holds a lane of four bits: a mask widens it, or a shift up and a shift down.
+    if (llvm::isa<llvm::ZExtInst, llvm::SExtInst>(cast) && cast.getSrcTy()->isIntegerTy(4))
+      return scalar_chain(cast, llvm::isa<llvm::SExtInst>(cast) ? 2 : 1);
     // Loads, extracts and comparisons fill a whole register, and a register needs no narrowing.
     const bool is_free =
         !llvm::isa<llvm::ZExtInst, llvm::SExtInst>(cast) ||

@@ -6,14 +6,23 @@
 namespace aie {
 namespace detail {
 
+/// The multiplier takes no 4-bit lanes here.
+template <Vector V>
+TILESIM_INLINE auto at_least_bytes(const V& v) {
+  if constexpr (V::type_bits() == 4)
+    return v.unpack();
+  else
+    return v;
+}
+
 /// Adds the terms from `First` on.
 template <class Acc, unsigned First, class Coeff, class Data, std::size_t Count>
 TILESIM_INLINE Acc weighted_sum(const Coeff& coeff, unsigned start,
                                 const std::array<Data, Count>& data, Controls c,
                                 const auto&... sum) {
-  using T = std::conditional_t<Data::type_bits() == 4, Wider<typename Data::value_type>,
-                               typename Data::value_type>;
-  using Weight = typename Coeff::value_type;
+  using T = typename decltype(at_least_bytes(data[0]))::value_type;
+  const auto weights_held = at_least_bytes(coeff);
+  using Weight = typename decltype(weights_held)::value_type;
   static_assert(!std::is_same_v<T, float>, "accumulate does not take float vectors");
   static_assert(Acc::is_complex() ||
                     (Acc::accum_bits() == 32
@@ -29,13 +38,8 @@ TILESIM_INLINE Acc weighted_sum(const Coeff& coeff, unsigned start,
   constexpr bool paired = shape.terms == 2 && First + 1 < Count && type_bits_v<T> < 32 &&
                           type_bits_v<Weight> == type_bits_v<T>;
 
-  const auto weight = [&](unsigned term) { return coeff.get(start + First + term); };
-  const auto operand = [&](unsigned term) {
-    if constexpr (Data::type_bits() == 4)
-      return data[First + term].unpack();
-    else
-      return data[First + term];
-  };
+  const auto weight = [&](unsigned term) { return weights_held.get(start + First + term); };
+  const auto operand = [&](unsigned term) { return at_least_bytes(data[First + term]); };
   Acc result;
   if constexpr (paired) {
     const auto weights =

@@ -295,6 +295,17 @@ TEST_CASE("a loop that builds a vector from parts carries nothing from trip to t
   }
 }
 
+TEST_CASE("a 4-bit lane takes scalar operations to widen, and an unpacked one does not") {
+  const Guest guest = guest_with(Architecture::aie2, R"(
+    extern "C" void nibble(const int8* x, int* y) { *y = aie::load_v<64>((const int4*)x).get(2); }
+    extern "C" void byte(const int8* x, int* y) { *y = aie::load_v<64>((const int4*)x).unpack().get(2); })",
+                                 {"nibble", "byte"});
+  const auto cycles = [&](const char* entry) {
+    return guest.call(entry, {in(counting<int>(8)), out<int>(1)}).cycles.at(0);
+  };
+  CHECK(cycles("nibble") > cycles("byte"));
+}
+
 TEST_CASE("an undefined vector is stored nowhere") {
   const Guest guest = guest_with(Architecture::aie2p, R"(
     extern "C" void clear(int* x) { *(v16int32*)x = undef_v16int32(); })");
