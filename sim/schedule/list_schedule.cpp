@@ -26,20 +26,24 @@ std::vector<int> list_schedule(const MachineBlock& block, const Edges& edges,
     }
   }
 
-  std::priority_queue<std::pair<int, int>> ready;  // By height, and then in program order.
+  // By height, then by how many wait for it, and then in program order.
+  std::priority_queue<std::tuple<int, std::size_t, int>> ready;
+  const auto make_ready = [&](int index) {
+    ready.emplace(height[index], leaving[index].size(), -index);
+  };
   for (int index = 0; index < count; ++index) {
-    if (waits_for[index] == 0) ready.emplace(height[index], -index);
+    if (waits_for[index] == 0) make_ready(index);
   }
   std::vector<int> cycles = std::move(release);
   Bundles bundles(block.code);
   while (!ready.empty()) {
-    const int index = -ready.top().second;
+    const int index = -std::get<2>(ready.top());
     ready.pop();
     while (!bundles.blockers(index, cycles[index]).empty()) ++cycles[index];
     bundles.place(index, cycles[index]);
     for (const Edge& edge : leaving[index]) {
       cycles[edge.to] = std::max(cycles[edge.to], cycles[index] + edge.latency);
-      if (--waits_for[edge.to] == 0) ready.emplace(height[edge.to], -edge.to);
+      if (--waits_for[edge.to] == 0) make_ready(edge.to);
     }
   }
   return cycles;

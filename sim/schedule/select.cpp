@@ -49,6 +49,19 @@ bool is_index(const llvm::Value& counter) {
          llvm::any_of(counter.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
 }
 
+// A 64-bit integer is a pair of registers, so to take it apart or put it together costs nothing.
+bool only_pairs_registers(const Instruction& instruction) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* half = nullptr;
+  const auto is_word = [&] { return half->getType()->isIntegerTy(32); };
+  const auto shifted_up = m_Shl(m_Value(), m_SpecificInt(32));
+  return instruction.getType()->isIntegerTy(64) &&
+         (match(&instruction, shifted_up) ||
+          match(&instruction, m_LShr(m_Value(), m_SpecificInt(32))) ||
+          (match(&instruction, m_ZExt(m_Value(half))) && is_word()) ||
+          (match(&instruction, m_c_Or(shifted_up, m_ZExt(m_Value(half)))) && is_word()));
+}
+
 // Each visit emits an instruction's machine code, and returns where its value then is.
 class Selector : public llvm::InstVisitor<Selector, Pieces> {
  public:
@@ -69,6 +82,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   }
 
   Pieces visitInstruction(Instruction& instruction) {
+    if (only_pairs_registers(instruction)) return rename(instruction);
     const unsigned bytes = BlockBuilder::bytes_of(instruction);
     if (bytes <= 8) return scalar_chain(instruction, bytes > 4 ? 2 : 1);
     Pieces result;

@@ -18,6 +18,13 @@ TILESIM_INLINE V vector_sum(const A& a, const B& b) {
   };
   if constexpr (V::is_complex()) {
     return from_parts<V>(vector_sum<Subtract>(as_parts(spread<V>(a)), as_parts(spread<V>(b))));
+  } else if constexpr (V::is_floating_point() && tilesim::is_aie2 && V::size() > float_add_lanes) {
+    V result;
+    unroll_times<V::size() / float_add_lanes>([&](unsigned i) {
+      result.insert(i, vector_sum<Subtract>(piece_of<float_add_lanes>(a, i),
+                                            piece_of<float_add_lanes>(b, i)));
+    });
+    return result;
   } else if constexpr (V::is_floating_point()) {
     using Acc = accum<accfloat, V::size()>;
     const auto piece = [&](const auto& x, const auto& y) {
@@ -30,8 +37,9 @@ TILESIM_INLINE V vector_sum(const A& a, const B& b) {
   }
 }
 
-template <bool Subtract, Accum Acc>
-TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const Acc& b) {
+/// `b` is an accumulator, or a vector that is widened a piece at a time.
+template <bool Subtract, Accum Acc, class B>
+TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const B& b) {
   constexpr unsigned float_lanes = tilesim::is_aie2 ? 16 : Acc::size() <= 32 ? 32 : 64;
   constexpr unsigned integer_lanes = 8 * tilesim::widest_accumulator / Acc::accum_bits();
   const auto intrinsic = [](auto... operands) __attribute__((always_inline)) {
@@ -42,20 +50,20 @@ TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const Acc& b) {
     }
   };
   return in_pieces<Acc::is_floating_point() ? float_lanes : integer_lanes>(
-      [&](const auto& x, const auto& y) {
+      [&]<class Piece>(const Piece& x, const auto& y) {
         if constexpr (Acc::is_floating_point()) {
-          return intrinsic(x.to_native(), y.to_native(), int{zero_a}, 0, 0);
+          return intrinsic(x.to_native(), Piece(y).to_native(), int{zero_a}, 0, 0);
         } else {
-          return intrinsic(x.to_native(), y.to_native(), int{zero_a}, 0, 0, 0);
+          return intrinsic(x.to_native(), Piece(y).to_native(), int{zero_a}, 0, 0, 0);
         }
       },
       a, b);
 }
 
-template <bool Subtract, Accum Acc>
+template <bool Subtract, Accum Acc, class B>
   requires(Acc::is_complex())
-TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const Acc& b) {
-  return from_parts<Acc>(accum_sum<Subtract>(as_parts(a), zero_a, as_parts(b)));
+TILESIM_INLINE Acc accum_sum(const Acc& a, bool zero_a, const B& b) {
+  return from_parts<Acc>(accum_sum<Subtract>(as_parts(a), zero_a, as_parts(Acc(b))));
 }
 
 /// What can be added to an accumulator: another, a vector of its length, or an element.
@@ -66,9 +74,12 @@ concept AddendFor = (AccumOrOp<T> && std::is_same_v<result_type_t<T>, result_typ
                     Elem<T>;
 
 template <class Acc, class T>
-TILESIM_INLINE Acc as_addend(const T& operand) {
+TILESIM_INLINE auto as_addend(const T& operand) {
   if constexpr (Elem<T>) {
     return Acc(broadcast<operand_base_type_t<T>, Acc::size()>(operand));
+  } else if constexpr (Vector<T> && !Acc::is_floating_point() &&
+                       Acc::bits() > 8 * tilesim::widest_accumulator) {
+    return operand;
   } else {
     return Acc(evaluated(operand));
   }

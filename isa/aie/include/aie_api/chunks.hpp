@@ -23,11 +23,15 @@ struct Chunks {
   TILESIM_INLINE static constexpr Chunks of(unsigned elems) { return Chunks(checked(elems)); }
 
   static constexpr unsigned mode_for(unsigned elems) {
-    if (V::size() > lanes && elems == V::size()) return no_mode;
-    if (V::size() >= lanes && elems == lanes) return T512_1x2_lo;
-    // Modes are numbered by the logarithm of a chunk's bytes, two to a size.
-    const unsigned order = floor_log2(elems) + floor_log2(V::type_bits()) - 3;
-    return Zips ? T8_2x64_lo - 2 * order : T8_64x2_lo + 2 * order;
+    if constexpr (V::type_bits() == 4) {
+      return Chunks<vector<uint8, V::size() / 2>, Zips>::mode_for(elems / 2);
+    } else {
+      if (V::size() > lanes && elems == V::size()) return no_mode;
+      if (V::size() >= lanes && elems == lanes) return T512_1x2_lo;
+      // Modes are numbered by the logarithm of a chunk's bytes, two to a size.
+      const unsigned order = floor_log2(elems) + floor_log2(V::type_bits() / 8);
+      return Zips ? T8_2x64_lo - 2 * order : T8_64x2_lo + 2 * order;
+    }
   }
 
   /// A chunk is the whole vector, so nothing moves.
@@ -69,6 +73,17 @@ TILESIM_INLINE auto alternate_chunks(const V& v, const Chunks<Whole, false>& chu
       });
     }
     return result;
+  }
+}
+
+template <class V>
+TILESIM_INLINE auto filtered(const V& v, unsigned chunk_elems, unsigned odd) {
+  const auto chunks = Chunks<V, false>::of(chunk_elems);
+  if constexpr (V::type_bits() == 4) {
+    return vector_cast<typename V::value_type>(
+        filtered(vector_cast<uint8>(v), chunk_elems / 2, odd));
+  } else {
+    return alternate_chunks(v, chunks, odd);
   }
 }
 
@@ -123,12 +138,12 @@ TILESIM_INLINE std::pair<V, V> zipped_pair(const V& a, const V& b, const Chunks<
 
 template <Vector V>
 TILESIM_INLINE auto filter_even(const V& v, unsigned chunk_elems = 1) {
-  return detail::alternate_chunks(v, detail::Chunks<V, false>::of(chunk_elems), 0);
+  return detail::filtered(v, chunk_elems, 0);
 }
 
 template <Vector V>
 TILESIM_INLINE auto filter_odd(const V& v, unsigned chunk_elems = 1) {
-  return detail::alternate_chunks(v, detail::Chunks<V, false>::of(chunk_elems), 1);
+  return detail::filtered(v, chunk_elems, 1);
 }
 
 /// The even chunks of `a` then `b`, and their odd chunks.

@@ -127,7 +127,14 @@ template <class A, class B>
   requires detail::Operands<A, B>
 TILESIM_INLINE bool equal(const A& a, const B& b) {
   using V = detail::VectorAmong<A, B>;
-  if constexpr (V::is_floating_point()) {
+  constexpr unsigned piece = std::min(64U, native_vector_length_v<typename V::value_type>);
+  if constexpr ((Elem<A> || Elem<B>) && V::size() > piece) {
+    bool same = true;
+    unroll_times<V::size() / piece>([&](unsigned i) {
+      same &= aie::equal(detail::piece_of<piece>(a, i), detail::piece_of<piece>(b, i));
+    });
+    return same;
+  } else if constexpr (V::is_floating_point()) {
     return aie::eq(detail::spread<V>(a), detail::spread<V>(b)).full();
   } else {
     const auto x = vector_cast<uint16>(detail::spread<V>(a));

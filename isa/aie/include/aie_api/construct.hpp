@@ -186,6 +186,8 @@ TILESIM_INLINE auto concat(const First& first, const Rest&... rest) {
       });
       result.insert(r, joined.template extract<per_register * First::size()>(0));
     });
+  } else if constexpr (count == 2 && decltype(result)::registers_type::count == 1) {
+    result = tilesim::joined(parts[0].to_native(), parts[1].to_native());
   } else {
     unroll_times<count>([&](unsigned i) { result.insert(i, parts[i]); });
   }
@@ -209,6 +211,16 @@ TILESIM_INLINE V spread(const T& operand) {
     return operand;
   } else {
     return broadcast<typename V::value_type, V::size()>(operand);
+  }
+}
+
+/// Piece `index` of spread(), where an element is spread over one piece only.
+template <unsigned Lanes, class T>
+TILESIM_INLINE auto piece_of(const T& operand, unsigned index) {
+  if constexpr (Vector<T>) {
+    return operand.template extract<Lanes>(index);
+  } else {
+    return broadcast<operand_base_type_t<T>, Lanes>(operand);
   }
 }
 

@@ -109,11 +109,6 @@ class mask {
   }
   TILESIM_INLINE constexpr unsigned to_uint32(unsigned i) const { return word_at(32 * i); }
   TILESIM_INLINE constexpr uint64_t to_uint64(unsigned i) const {
-    if (word_count > 2 && !std::is_constant_evaluated()) {
-      uint64_t pair;
-      __builtin_memcpy(&pair, words_ + 2 * i % word_count, sizeof pair);
-      return pair;
-    }
     return word_at(64 * i) | (word_count > 1 ? uint64_t{word_at(64 * i + 32)} << 32 : 0);
   }
 

@@ -5,13 +5,18 @@
 namespace aie {
 namespace detail {
 
+/// The signedness of a call that names none.
+template <class V>
+using OwnSign = std::bool_constant<V::is_signed()>;
+
 /// Applies an intrinsic whose integer forms take their signedness as an operand.
-template <class Intrinsic, class A, class B, class V = VectorAmong<A, B>>
-TILESIM_INLINE V with_sign(Intrinsic intrinsic, const A& a, const B& b, bool sign) {
+template <class Intrinsic, class A, class B, class Sign, class V = VectorAmong<A, B>>
+TILESIM_INLINE V with_sign(Intrinsic intrinsic, const A& a, const B& b, Sign sign) {
   if constexpr (V::is_floating_point()) {
     return elementwise(intrinsic, a, b);
   } else if constexpr (V::type_bits() == 4) {
-    return in_pieces<64>(
+    // Given a sign, AMD's API unpacks all the lanes first.
+    return in_pieces<std::is_same_v<Sign, OwnSign<V>> ? 64 : V::size()>(
         [&](const auto& x, const auto& y) {
           [[clang::always_inline]] return with_sign(intrinsic, x.unpack_sign(sign),
                                                     y.unpack_sign(sign), sign)
@@ -19,7 +24,7 @@ TILESIM_INLINE V with_sign(Intrinsic intrinsic, const A& a, const B& b, bool sig
         },
         spread<V>(a), spread<V>(b));
   } else {
-    return elementwise([&](auto x, auto y) { return intrinsic(x, y, sign); }, a, b);
+    return elementwise([&](auto x, auto y) { return intrinsic(x, y, bool(sign)); }, a, b);
   }
 }
 
@@ -47,15 +52,15 @@ TILESIM_INLINE std::tuple<V, mask<V::size()>> with_mask(Intrinsic intrinsic, con
 
 }  // namespace detail
 
-template <class A, class B, class V = detail::VectorAmong<A, B>>
+template <class A, class B, class V = detail::VectorAmong<A, B>, class Sign = detail::OwnSign<V>>
   requires detail::Operands<A, B>
-TILESIM_INLINE V max(const A& a, const B& b, bool sign = V::is_signed()) {
+TILESIM_INLINE V max(const A& a, const B& b, Sign sign = {}) {
   return detail::with_sign([](auto... operands) { return ::max(operands...); }, a, b, sign);
 }
 
-template <class A, class B, class V = detail::VectorAmong<A, B>>
+template <class A, class B, class V = detail::VectorAmong<A, B>, class Sign = detail::OwnSign<V>>
   requires detail::Operands<A, B>
-TILESIM_INLINE V min(const A& a, const B& b, bool sign = V::is_signed()) {
+TILESIM_INLINE V min(const A& a, const B& b, Sign sign = {}) {
   return detail::with_sign([](auto... operands) { return ::min(operands...); }, a, b, sign);
 }
 
@@ -83,9 +88,9 @@ TILESIM_INLINE auto min_cmp(const V& a, const V& b) {
 }
 
 /// a - b where that is positive, and 0 elsewhere.
-template <class A, class B, class V = detail::VectorAmong<A, B>>
+template <class A, class B, class V = detail::VectorAmong<A, B>, class Sign = detail::OwnSign<V>>
   requires detail::Operands<A, B>
-TILESIM_INLINE V maxdiff(const A& a, const B& b, bool sign = V::is_signed()) {
+TILESIM_INLINE V maxdiff(const A& a, const B& b, Sign sign = {}) {
   if constexpr (V::is_floating_point()) {
     using Piece = vector<typename V::value_type>;
     return detail::in_pieces<Piece::size()>(

@@ -33,16 +33,41 @@ TILESIM_INLINE V pair_shifted(const V& v, const V& fill, unsigned n) {
   return aie::concat(half(0), half(1));
 }
 
-/// shuffle_down_fill() of 4-bit lanes by any count. Two registers of them move lane by lane.
+/// shuffle_down_fill() of 4-bit lanes that are too many to unpack.
 template <class V>
-TILESIM_INLINE V nibbles_shifted(const V& v, const V& fill, unsigned n) {
-  if constexpr (V::bits() <= 512) {
-    return shuffle_down_fill(v.unpack(), fill.unpack(), n).pack();
+TILESIM_INLINE V shifted_by_lane(const V& v, const V& fill, unsigned n) {
+  V result;
+  for (unsigned i = n; i < V::size(); ++i) result.set(v.get(i), i - n);
+  for (unsigned i = 0; i < n; ++i) result.set(fill.get(i), V::size() - n + i);
+  return result;
+}
+
+template <class V>
+TILESIM_INLINE V shifted_into(const V& v, const V& fill, unsigned n) {
+  using T = typename V::value_type;
+  constexpr unsigned lanes = native_vector_length_v<T>;
+  const unsigned bytes = n * (V::type_bits() / 8);
+  if constexpr (V::type_bits() == 4) {
+    if (known(n % 2 == 0))
+      return vector_cast<T>(shifted_into(vector_cast<uint8>(v), vector_cast<uint8>(fill), n / 2));
+    if constexpr (V::bits() <= 512) {
+      return shuffle_down_fill(v.unpack(), fill.unpack(), n).pack();
+    } else {
+      return shifted_by_lane(v, fill, n);
+    }
+  } else if constexpr (V::bits() == 128) {
+    return shifted(aie::concat(v, fill, V(), V()), V(), bytes).template extract<V::size()>(0);
+  } else if constexpr (V::size() < lanes) {
+    return shifted(aie::concat(v, fill), V(), bytes).template extract<V::size()>(0);
+  } else if constexpr (V::size() == lanes) {
+    return shifted(v, fill, bytes);
+  } else if constexpr (V::bits() == 1024) {
+    return pair_shifted(v, fill, n);
   } else {
-    V result;
-    for (unsigned i = n; i < V::size(); ++i) result.set(v.get(i), i - n);
-    for (unsigned i = 0; i < n; ++i) result.set(fill.get(i), V::size() - n + i);
-    return result;
+    // AMD's API moves so long a vector by one register only, and else gives undefined lanes.
+    tilesim::marker::assertion(known(n == lanes));
+    const auto both = aie::concat(v, fill);
+    return V(V::registers_type::from([&](unsigned i) { return both.registers.held[i + 1]; }));
   }
 }
 
@@ -51,34 +76,10 @@ TILESIM_INLINE V nibbles_shifted(const V& v, const V& fill, unsigned n) {
 /// Lane i comes from lane i + n, and the last n lanes from the first n of `fill`.
 template <Vector V>
 TILESIM_INLINE V shuffle_down_fill(const V& v, const V& fill, unsigned n) {
-  using T = typename V::value_type;
-  constexpr unsigned lanes = native_vector_length_v<T>;
   detail::require(n <= V::size());
   if (detail::known(n == 0)) return v;
   if (V::bits() <= 1024 && detail::known(n == V::size())) return fill;
-
-  const unsigned bytes = n * V::type_bits() / 8;
-  if constexpr (V::type_bits() == 4) {
-    if (!detail::known(n % 2 == 0)) return detail::nibbles_shifted(v, fill, n);
-  }
-  if constexpr (V::bits() == 128) {
-    return detail::shifted(aie::concat(v, fill, V(), V()), V(), bytes)
-        .template extract<V::size()>(0);
-  } else if constexpr (V::size() < lanes) {
-    return detail::shifted(aie::concat(v, fill), V(), bytes).template extract<V::size()>(0);
-  } else if constexpr (V::size() == lanes) {
-    return detail::shifted(v, fill, bytes);
-  } else if constexpr (V::bits() == 1024 && V::type_bits() == 4) {
-    return vector_cast<T>(
-        detail::pair_shifted(vector_cast<uint8>(v), vector_cast<uint8>(fill), n / 2));
-  } else if constexpr (V::bits() == 1024) {
-    return detail::pair_shifted(v, fill, n);
-  } else {
-    // AMD's API moves so long a vector by one register only, and else gives undefined lanes.
-    tilesim::marker::assertion(detail::known(n == lanes));
-    const auto both = aie::concat(v, fill);
-    return V(V::registers_type::from([&](unsigned i) { return both.registers.held[i + 1]; }));
-  }
+  return detail::shifted_into(v, fill, n);
 }
 
 /// The last n lanes are undefined.
@@ -89,7 +90,7 @@ TILESIM_INLINE V shuffle_down(const V& v, unsigned n) {
   if constexpr (V::type_bits() == 4) {
     if (!detail::known(n % 2 == 0)) {
       if constexpr (V::bits() > 512) {
-        return detail::nibbles_shifted(v, V(), n);
+        return detail::shifted_by_lane(v, V(), n);
       } else {
         return shuffle_down(v.unpack(), n).pack();
       }
@@ -111,7 +112,14 @@ TILESIM_INLINE V shuffle_down(const V& v, unsigned n) {
 
 template <Vector V>
 TILESIM_INLINE V shuffle_down_rotate(const V& v, unsigned n) {
-  return shuffle_down_fill(v, v, n);
+  detail::require(n <= V::size());
+  if (detail::known(n == 0 || n == V::size())) return v;
+  if constexpr (V::type_bits() == 4 && V::bits() <= 512) {
+    // Each test on a path makes it look colder. With this few, as in AMD's API, the optimiser still
+    // inlines the shifts of the masks.
+    if (!detail::known(n % 2 == 0)) return shuffle_down_rotate(v.unpack(), n).pack();
+  }
+  return detail::shifted_into(v, v, n);
 }
 
 template <Vector V>
@@ -133,7 +141,8 @@ TILESIM_INLINE V shuffle_up(const V& v, unsigned n) {
 
 template <Vector V>
 TILESIM_INLINE V shuffle_up_rotate(const V& v, unsigned n) {
-  return shuffle_up_fill(v, v, n);
+  detail::require(n <= V::size());
+  return shuffle_down_rotate(v, V::size() - n);
 }
 
 template <Vector V>

@@ -306,6 +306,22 @@ TEST_CASE("a 4-bit lane takes scalar operations to widen, and an unpacked one do
   CHECK(cycles("nibble") > cycles("byte"));
 }
 
+// Under AMD's headers, the int16 loop takes 1.1 times as long as the bfloat16 one.
+TEST_CASE("linear_approx keeps its object in memory, so a loop of integer lookups is no faster") {
+  const auto cycles = [](const std::string& types) {
+    return guest_with(Architecture::aie2, types + R"(
+      extern "C" void curve(const T* restrict x, T* restrict y, const int* table) {
+        aie::linear_approx<T, Lut> approx(Lut(4, table, table), 4);
+        for (int i = 0; i < 64; ++i, x += 16, y += 16)
+          aie::store_v(y, approx.compute(aie::load_v<16>(x)).to_vector<T>());
+      })")
+        .call({in(std::vector<int>(512)), out<int>(512), in(std::vector<int>(16))})
+        .cycles.at(0);
+  };
+  CHECK(cycles("using T = int16; using Lut = aie::lut<4, int16>;") >=
+        cycles("using T = bfloat16; using Lut = aie::lut<4, float, bfloat16>;"));
+}
+
 TEST_CASE("an undefined vector is stored nowhere") {
   const Guest guest = guest_with(Architecture::aie2p, R"(
     extern "C" void clear(int* x) { *(v16int32*)x = undef_v16int32(); })");
