@@ -43,8 +43,8 @@ File narrow_file_of(const llvm::Value& value) {
       if (const File file = narrow_file_of(*source); file != File::scalar) return file;
     }
   } else if (const aie::Operation* row = compile::operation_of(value)) {
-    if (row->name == "fifo_fill" || row->name == "fifo_held_after_pop") return File::load_fifo;
     if (row->name == "fifo_held_after_push") return File::store_fifo;
+    if (row->name == "fifo_fill" || row->name.starts_with("fifo_held")) return File::load_fifo;
   }
   return File::scalar;
 }

@@ -12,6 +12,7 @@
 #include "sim/compile/legalise.hpp"
 #include "sim/compile/machine_calls.hpp"
 #include "sim/schedule/block_builder.hpp"
+#include "sim/schedule/free_instructions.hpp"
 #include "sim/schedule/issue_classes.hpp"
 #include "sim/schedule/register_files.hpp"
 #include "sim/schedule/routine_costs.hpp"
@@ -47,19 +48,6 @@ bool accesses_through(const llvm::User* user, const llvm::Value& pointer) {
 bool is_index(const llvm::Value& counter) {
   return llvm::isa<llvm::PHINode>(counter) &&
          llvm::any_of(counter.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
-}
-
-// A 64-bit integer is a pair of registers, so to take it apart or put it together costs nothing.
-bool only_pairs_registers(const Instruction& instruction) {
-  using namespace llvm::PatternMatch;
-  llvm::Value* half = nullptr;
-  const auto is_word = [&] { return half->getType()->isIntegerTy(32); };
-  const auto shifted_up = m_Shl(m_Value(), m_SpecificInt(32));
-  return instruction.getType()->isIntegerTy(64) &&
-         (match(&instruction, shifted_up) ||
-          match(&instruction, m_LShr(m_Value(), m_SpecificInt(32))) ||
-          (match(&instruction, m_ZExt(m_Value(half))) && is_word()) ||
-          (match(&instruction, m_c_Or(shifted_up, m_ZExt(m_Value(half)))) && is_word()));
 }
 
 // Each visit emits an instruction's machine code, and returns where its value then is.
@@ -256,6 +244,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
 
   Pieces visitIntrinsicInst(llvm::IntrinsicInst& call) {
     if (call.getType()->isVoidTy()) return {};
+    if (only_shows_rounding(call)) return out_.pieces_of(*call.getArgOperand(0));
     const bool compares_and_selects =
         llvm::isa<llvm::MinMaxIntrinsic>(call) && !call.getType()->isVectorTy();
     return compares_and_selects ? scalar_chain(call, 2) : visitInstruction(call);

@@ -15,6 +15,9 @@ constexpr Notice ran_dry{Notice::Kind::assumed_semantics,
 constexpr Notice mid_block{Notice::Kind::assumed_semantics,
                            "a bfp16 stream stands between two vectors of a 64-byte-aligned buffer, "
                            "where a device is reported to return garbage"};
+constexpr Notice window{Notice::Kind::assumed_semantics,
+                        "a sliding window is assumed to hold the 64 bytes at its pointer; a device "
+                        "may need each run of windows to start on a 64-byte boundary"};
 
 constexpr unsigned word_bytes = 64;
 constexpr unsigned group = 8;  // Mantissas to an exponent byte of the register.
@@ -79,6 +82,17 @@ void fifo_pop_exponents(Context& context, Register& result, Pointer at, unsigned
 void fifo_held_after_pop(Context&, Register& result, Pointer at, unsigned held, unsigned block) {
   const unsigned loaded = after_load(at, held);
   result.set(0, loaded - std::min(loaded, Layout(block).size()));
+}
+
+void fifo_pop_window(Context& context, Register& result, Pointer at) {
+  context.raise(window);
+  // The caller may keep as little as the shortest vector.
+  context.memory->mean_to_read(at, 16);
+  context.memory->read(at, std::span(result.bytes).first(word_bytes), Memory::Purpose::covering);
+}
+
+void fifo_held_after_window(Context&, Register& result, Pointer at, unsigned /*held*/) {
+  result.set(0, -at.address() % word_bytes);
 }
 
 void fifo_push(Context& context, Register& tail_after, Pointer at, In tail, unsigned held, In data,

@@ -71,6 +71,8 @@ void fifo_fill(Context&, Register& held_after, Pointer at, unsigned held);
 void fifo_pop(Context&, Register& result, Pointer at, unsigned held, unsigned block);
 void fifo_pop_exponents(Context&, Register& result, Pointer at, unsigned block);
 void fifo_held_after_pop(Context&, Register& result, Pointer at, unsigned held, unsigned block);
+void fifo_pop_window(Context&, Register& result, Pointer at);
+void fifo_held_after_window(Context&, Register& result, Pointer at, unsigned held);
 void fifo_push(Context&, Register& tail_after, Pointer at, In tail, unsigned held, In data,
                In exponents, unsigned block);
 void fifo_held_after_push(Context&, Register& result, Pointer at, unsigned block);

@@ -23,6 +23,13 @@ TEST_CASE("two words make a 64-bit mask at no cost") {
   CHECK(selecting("uint64_t{high} << 32 | low") == selecting("uint64_t{6} << 32 | 5"));
 }
 
+TEST_CASE("a floor load of one granule costs what a plain load does") {
+  const auto copying = [](const std::string& load) {
+    return cycles_of("aie::store_v(y, aie::" + load + "<32>(x));");
+  };
+  CHECK(copying("load_floor_v") == copying("load_v"));
+}
+
 TEST_CASE("of two loads with equal chains, the order in the source does not matter") {
   const std::string a = "const auto a = aie::load_v<64>(x);";
   const std::string b = "const auto b = aie::load_v<64>(x + 128);";

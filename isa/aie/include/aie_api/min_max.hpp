@@ -52,13 +52,15 @@ TILESIM_INLINE std::tuple<V, mask<V::size()>> with_mask(Intrinsic intrinsic, con
 
 }  // namespace detail
 
-template <class A, class B, class V = detail::VectorAmong<A, B>, class Sign = detail::OwnSign<V>>
+template <class A, class B, class V = detail::VectorAmong<A, B>,
+          std::convertible_to<bool> Sign = detail::OwnSign<V>>
   requires detail::Operands<A, B>
 TILESIM_INLINE V max(const A& a, const B& b, Sign sign = {}) {
   return detail::with_sign([](auto... operands) { return ::max(operands...); }, a, b, sign);
 }
 
-template <class A, class B, class V = detail::VectorAmong<A, B>, class Sign = detail::OwnSign<V>>
+template <class A, class B, class V = detail::VectorAmong<A, B>,
+          std::convertible_to<bool> Sign = detail::OwnSign<V>>
   requires detail::Operands<A, B>
 TILESIM_INLINE V min(const A& a, const B& b, Sign sign = {}) {
   return detail::with_sign([](auto... operands) { return ::min(operands...); }, a, b, sign);
@@ -88,7 +90,8 @@ TILESIM_INLINE auto min_cmp(const V& a, const V& b) {
 }
 
 /// a - b where that is positive, and 0 elsewhere.
-template <class A, class B, class V = detail::VectorAmong<A, B>, class Sign = detail::OwnSign<V>>
+template <class A, class B, class V = detail::VectorAmong<A, B>,
+          std::convertible_to<bool> Sign = detail::OwnSign<V>>
   requires detail::Operands<A, B>
 TILESIM_INLINE V maxdiff(const A& a, const B& b, Sign sign = {}) {
   if constexpr (V::is_floating_point()) {

@@ -94,29 +94,48 @@ class Windows {
   TILESIM_INLINE V pop() {
     const uint8* at = cursor_.at;
     cursor_.advance(0);
-    if constexpr (tilesim::is_aie2p) {
-      return read_unaligned<V>(at, 1);
-    } else {
-      // It loads from the next 32-byte boundary, and keeps the bytes before that from the last
-      // window. So a run of windows must start on a boundary.
-      const uint8* ahead = at + 31;
-      const unsigned fresh = offset_in(ahead, 32) + 33;
-      const auto loaded = [&](unsigned i) {
-        return register_of(aie::concat(granule<32>(ahead, 2 * i), granule<32>(ahead, 2 * i + 1)));
-      };
-      tilesim::op::mean_to_read(static_cast<const void*>(at), V::bytes());
-      const v64uint8 first = loaded(0);
-      window_ = ::shiftx(window_.to_native(), first, step_, fresh);
-      auto bytes = window_.grow<std::max(64U, V::bytes())>();
-      if constexpr (V::bytes() > 64) bytes.insert(1, ::shift_bytes(first, loaded(1), fresh));
-      return bytes.template extract<V::bytes()>(0).template cast_to<T>();
-    }
+    tilesim::op::mean_to_read(static_cast<const void*>(at), V::bytes());
+    return registers_from(at).template extract<V::bytes()>(0).template cast_to<T>();
   }
 
  private:
+  using Bytes = vector<uint8, std::max(64U, V::bytes())>;
+
   Cursor<Level, const uint8> cursor_;
   int step_;
+
+#if __AIE_ARCH__ == 20
+  /// It loads from the next 32-byte boundary, and keeps the bytes before that from the last window.
+  /// So a run of windows must start on a boundary.
+  TILESIM_INLINE Bytes registers_from(const uint8* at) {
+    const uint8* ahead = at + 31;
+    const unsigned fresh = offset_in(ahead, 32) + 33;
+    const auto loaded = [&](unsigned i) {
+      const uint8* from = floored(ahead + 64 * i, 32);
+      return register_of(aie::concat(granule<32>(from, 0), granule<32>(from, 1)));
+    };
+    const v64uint8 first = loaded(0);
+    window_ = ::shiftx(window_.to_native(), first, step_, fresh);
+    Bytes bytes = window_.grow<Bytes::size()>();
+    if constexpr (V::bytes() > 64) bytes.insert(1, ::shift_bytes(first, loaded(1), fresh));
+    return bytes;
+  }
+
   vector<uint8> window_;
+#else
+  TILESIM_INLINE Bytes registers_from(const uint8* at) {
+    auto* next = reinterpret_cast<const v64uint8*>(at);
+    Bytes bytes;
+    bytes.insert(0, ::fifo_ld_popx(next, fifo_, step_ - 2, 63));
+    unroll_for<unsigned, 1, Bytes::size() / 64>(
+        [&](unsigned i) { bytes.insert(i, ::fifo_ld_pop(next, fifo_)); });
+    // AMD's API steps back over the first register only.
+    cursor_.at += Bytes::size() - 64;
+    return bytes;
+  }
+
+  fifo_state_t fifo_{};
+#endif
 };
 
 template <class T, unsigned Elems, class Level>

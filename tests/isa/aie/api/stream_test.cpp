@@ -133,17 +133,25 @@ void add_vector_walks(Probes& probes, const std::string& type, int bytes, int n)
 }
 
 void add_windows(Probes& probes) {
-  const Lanes a = probes.random("int8", 256);
-  for (const int step : {8, 32}) {
-    probes.about("`sliding_window_dim_1d`", "yes");
+  const Lanes a = probes.random("int8", 512);
+  const auto add = [&](int lanes, const std::string& dim, const std::vector<int>& starts) {
+    probes.about("`" + dim.substr(0, dim.find('(')) + "`", "yes");
     probes.add(fmt::format(R"(({{
       auto it = make_tensor_buffer_stream(pa,
-          make_tensor_descriptor_from_native_bytes<int8, 64>(sliding_window_dim_1d({})));
+          make_tensor_descriptor_from_native_bytes<int8, {}>({}));
       four([&] {{ return it.pop(); }});
     }}))",
-                           step),
-               {a}, runs(a, {0, step, 2 * step, 3 * step}, 64));
-  }
+                           lanes, dim),
+               {a}, runs(a, starts, lanes));
+  };
+  add(64, "sliding_window_dim_1d(8)", {0, 8, 16, 24});
+  add(64, "sliding_window_dim_1d(32)", {0, 32, 64, 96});
+  add(32, "sliding_window_dim_1d(16)", {0, 16, 32, 48});
+  add(64, "sliding_window_dim_2d(1, 8, 112)", {0, 8, 128, 136});
+  add(64, "sliding_window_dim_3d(1, 8, 0, 0, 48)", {0, 8, 64, 72});
+  // On AIE2P, AMD's API leaves the pointer a register further on after each long window.
+  const int step = probes.on_aie2() ? 8 : 72;
+  add(128, "sliding_window_dim_1d(8)", {0, step, 2 * step, 3 * step});
 }
 
 void add_loops(Probes& probes) {

@@ -207,6 +207,24 @@ TEST_CASE("a bfp16 stream that runs dry or leaves its buffer is reported") {
   CHECK(ids(2, 0, 3) == "out-of-bounds");
 }
 
+TEST_CASE("a FIFO's window is an assumption, and only a whole one is modelled") {
+  const char* kernel = R"(extern "C" void f(uint8* x, v64uint8* y, int start) {
+    auto* p = (v64uint8*)(x + start);
+    fifo_state_t state;
+    state.pos = 0;
+    y[0] = fifo_ld_popx(p, state, 0, MASK);
+    y[1] = fifo_ld_pop(p, state);
+  })";
+  const Guest guest(aie2p, kernel, {""}, {"MASK=63"});
+  Bytes x(192);
+  std::iota(x.begin(), x.end(), 0);
+  const Outcome outcome = guest.call({in(x), out<std::uint8_t>(128), number(8)});
+  CHECK(outcome.words<std::uint8_t>(1) == Bytes(x.begin() + 8, x.begin() + 136));
+  CHECK(outcome.ids() == "assumed-semantics");
+  CHECK_THROWS_WITH(Guest(aie2p, kernel, {""}, {"MASK=31"}),
+                    doctest::Contains("'fifo_pop_part_window' is not modelled"));
+}
+
 TEST_CASE("plain streams copy between any alignments, and step in one, two and three dimensions") {
   const Guest guest(aie2p, R"(extern "C" void f(uint16* x, uint16* y) {
     auto* __restrict p = (v32uint16*)x;

@@ -46,14 +46,16 @@ OPERATION(sqrt_f,    floating::sqrt,    pure, mixes,    absent, on(alu, 4, assum
 // It borrows load unit A, and the port through which stores read a vector.
 OPERATION(gather, floating::gather, gathers, mixes, on(ldb, 7, vendor_source).holding(lda | st), on(ldb, 7, reported).holding(lda | st))
 
-OPERATION(fifo_fill,            floating::fifo_fill,            pure,   mixes, absent, on(lda | ldb, 1, assumed))
-OPERATION(fifo_pop,             floating::fifo_pop,             loads,  mixes, absent, on(lda | ldb, 8, reported))
-OPERATION(fifo_pop_exponents,   floating::fifo_pop_exponents,   loads,  mixes, absent, on(none, 8, reported))
-OPERATION(fifo_held_after_pop,  floating::fifo_held_after_pop,  pure,   mixes, absent, on(none, 1, assumed))
-OPERATION(fifo_pop_window,      not_modelled,                   loads,  mixes, absent, on(ldb, 8, assumed))
-OPERATION(fifo_push,            floating::fifo_push,            stores, mixes, absent, on(st, 1, reported))
-OPERATION(fifo_held_after_push, floating::fifo_held_after_push, pure,   mixes, absent, on(none, 1, assumed))
-OPERATION(fifo_flush,           floating::fifo_flush,           stores, mixes, absent, on(st, 1, assumed))
+OPERATION(fifo_fill,              floating::fifo_fill,              pure,   mixes, absent, on(lda | ldb, 1, assumed))
+OPERATION(fifo_pop,               floating::fifo_pop,               loads,  mixes, absent, on(lda | ldb, 8, reported))
+OPERATION(fifo_pop_exponents,     floating::fifo_pop_exponents,     loads,  mixes, absent, on(none, 8, reported))
+OPERATION(fifo_held_after_pop,    floating::fifo_held_after_pop,    pure,   mixes, absent, on(none, 1, assumed))
+OPERATION(fifo_pop_window,        floating::fifo_pop_window,        loads,  mixes, absent, on(ldb, 8, assumed))
+OPERATION(fifo_held_after_window, floating::fifo_held_after_window, pure,   mixes, absent, on(none, 1, assumed))
+OPERATION(fifo_pop_part_window,   not_modelled,                     loads,  mixes, absent, on(ldb, 8, assumed))
+OPERATION(fifo_push,              floating::fifo_push,              stores, mixes, absent, on(st, 1, reported))
+OPERATION(fifo_held_after_push,   floating::fifo_held_after_push,   pure,   mixes, absent, on(none, 1, assumed))
+OPERATION(fifo_flush,             floating::fifo_flush,             stores, mixes, absent, on(st, 1, assumed))
 
 OPERATION(assume_complex_order, floating::assume_complex_order, ordered, mixes, on(none, 0, assumed), absent)
 

@@ -94,10 +94,16 @@ TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_pop(P& p, fifo_state_t& stat
   }
 }
 
+/// Only the mask that AMD's API uses is modelled. `step` then does not change the bytes.
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_popx(P& p, fifo_state_t&, int step = 31,
-                                                         int mask = 31) {
-  return tilesim::op::fifo_pop_window<tilesim::floating::ItemOf<P>>((const char*)p, step, mask);
+TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_popx(P& p, fifo_state_t& state,
+                                                         int /*step*/ = 31, int mask = 31) {
+  using namespace tilesim;
+  using Item = floating::ItemOf<P>;
+  const char* at = (const char*)p;
+  floating::pass_item(p);
+  state.pos = op::fifo_held_after_window<int>(at, state.pos);
+  return mask == 63 ? op::fifo_pop_window<Item>(at) : op::fifo_pop_part_window<Item>(at, mask);
 }
 
 template <tilesim::floating::StreamPointer P>
