@@ -46,7 +46,7 @@ TILESIM_INLINE Acc weighted_sum(const Coeff& coeff, unsigned start,
         aie::concat(broadcast<Weight, lanes>(weight(0)), broadcast<Weight, lanes>(weight(1)));
     result = from_pieces<Acc, lanes>([&](unsigned i) {
       const auto terms =
-          aie::concat(factor_piece<lanes>(operand(0), i), factor_piece<lanes>(operand(1), i));
+          aie::concat(piece_of<lanes>(operand(0), i), piece_of<lanes>(operand(1), i));
       return multiply<shape>(terms, weights, c, sum.template grow_extract<lanes>(i)...);
     });
   } else {

@@ -127,6 +127,7 @@ TILESIM_INLINE vector<T, Elems> broadcast(const T (&pattern)[Count]) {
   };
   const auto word = [&] {
     if constexpr (bits == 64) {
+      // A pair of words gives AMD's cycles, and one shifted integer does not.
       return (uint64_t)v2uint32{packed(0), packed(per_word)};
     } else {
       return packed(0);
@@ -214,11 +215,11 @@ TILESIM_INLINE V spread(const T& operand) {
   }
 }
 
-/// Piece `index` of spread(), where an element is spread over one piece only.
+/// Piece `index` of a vector, padded if it is short, or an element spread over one piece.
 template <unsigned Lanes, class T>
 TILESIM_INLINE auto piece_of(const T& operand, unsigned index) {
   if constexpr (Vector<T>) {
-    return operand.template extract<Lanes>(index);
+    return operand.template grow_extract<Lanes>(index);
   } else {
     return broadcast<operand_base_type_t<T>, Lanes>(operand);
   }

@@ -122,7 +122,7 @@ TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, cons
                 "a caccfloat takes products of complex floats");
   return from_pieces<Acc, 16>([&](unsigned i) {
     const auto parts_of = [&](const auto& factor, bool conjugate) __attribute__((always_inline)) {
-      const auto [re, im] = factor_components<16>(factor_piece<16>(factor, i));
+      const auto [re, im] = factor_components<16>(piece_of<16>(factor, i));
       return std::pair{re, conjugate ? aie::neg(im) : im};
     };
     return [&](const auto&... sums) __attribute__((always_inline)) {

@@ -120,15 +120,6 @@ constexpr Shape elementwise_shape() {
   return Shape::elementwise(32, type_bits_v<T> == 8 ? 2 : 1);
 }
 
-template <unsigned Lanes, class T>
-TILESIM_INLINE auto factor_piece(const T& factor, unsigned index) {
-  if constexpr (Vector<T>) {
-    return factor.template grow_extract<Lanes>(index);
-  } else {
-    return broadcast<T, Lanes>(factor);
-  }
-}
-
 /// Builds an accumulator from `piece(index)`, each `Lanes` long.
 template <class Acc, unsigned Lanes>
 TILESIM_INLINE Acc from_pieces(auto piece) {
@@ -179,15 +170,14 @@ TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, cons
     const bool sign = Acc::accum_bits() == 32 ? is_signed_v<TB> : c.b_signed;
     return elementwise_product<Acc>(a, unpacked(b, sign), c, sum...);
   } else if constexpr (!Acc::is_floating_point() && a_bits == 32 && Acc::accum_bits() == 32) {
-    return low_word_product(factor_piece<32>(a, 0), factor_piece<32>(b, 0), c,
-                            sum.template grow<32>()...)
+    return low_word_product(piece_of<32>(a, 0), piece_of<32>(b, 0), c, sum.template grow<32>()...)
         .template extract<Acc::size()>(0);
   } else {
     constexpr Shape shape = elementwise_shape<TA, typename Acc::value_type, Acc::size()>();
     constexpr unsigned lanes = shape.outputs();
     return from_pieces<Acc, lanes>([&](unsigned i) {
-      const auto x = factor_piece<lanes>(a, i);
-      const auto y = factor_piece<lanes>(b, i);
+      const auto x = piece_of<lanes>(a, i);
+      const auto y = piece_of<lanes>(b, i);
       if constexpr (shape.terms == 1) {
         return multiply<shape>(x, y, c, sum.template grow_extract<lanes>(i)...);
       } else if constexpr (Acc::is_floating_point()) {
