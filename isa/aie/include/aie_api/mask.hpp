@@ -209,7 +209,8 @@ class mask {
       words_[0] = lanes >= Elems ? 0 : (Up ? words_[0] << lanes : words_[0] >> lanes) & all;
     } else {
       constexpr int last = Up ? 0 : word_count - 1, step = Up ? -1 : 1;
-      const int kept = lanes < Elems ? word_count - lanes / 32 : 0;
+      // Counting from the lanes that stay gives AMD's cycles when none does.
+      const int kept = lanes < Elems ? (Elems - 1 - lanes) / 32 + 1 : 0;
       const int first = word_count - 1 - last, cleared = first + step * kept;
       const unsigned bits = lanes % 32;
       for (int to = first, from = first + step * int(lanes / 32); step * to < step * cleared;
