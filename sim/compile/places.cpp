@@ -64,6 +64,17 @@ SourceLocation place_of(const llvm::Instruction& instruction) {
 
 SourceLocation place_of(const llvm::Function& function) { return place_of(function, 16); }
 
+std::string intrinsic_of(const llvm::Instruction& instruction) {
+  llvm::StringRef outermost;
+  for (const llvm::DILocation* frame = instruction.getDebugLoc(); frame != nullptr;
+       frame = frame->getInlinedAt()) {
+    const llvm::StringRef file = frame->getFilename();
+    if (!is_guest_header(file) || !file.contains("/include/tilesim/")) break;
+    outermost = frame->getScope()->getSubprogram()->getName();
+  }
+  return outermost.split('<').first.str();
+}
+
 void refuse(const llvm::Instruction& instruction, const std::string& what) {
   throw CannotBuild(to_string(place_of(instruction)) + ": " + what + " is not modelled");
 }

@@ -17,6 +17,9 @@ bool is_users(const llvm::Function& function);
 SourceLocation place_of(const llvm::Instruction& instruction);
 SourceLocation place_of(const llvm::Function& function);
 
+/// The name of the intrinsic whose body holds an instruction. Empty if there is none.
+std::string intrinsic_of(const llvm::Instruction& instruction);
+
 /// Throws CannotBuild: `what`, at this place, is not modelled.
 [[noreturn]] void refuse(const llvm::Instruction& instruction, const std::string& what);
 

@@ -6,6 +6,7 @@
 #include "machine.h"
 #include "resources.h"
 #include "types.h"
+#include "unmodelled.h"
 
 // Order matters: the float intrinsics build on the integer ones.
 #include "intrinsics/integer.h"

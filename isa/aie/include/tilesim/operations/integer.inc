@@ -60,6 +60,10 @@ OPERATION(mean_to_write, mean_to_write, ordered, mixes, on(none, 0, vendor_sourc
 
 OPERATION(schedule_barrier, do_nothing, ordered, mixes, on(none, 0, vendor_source), on(none, 0, vendor_source))
 
+// What tilesim::unmodelled issues for an intrinsic with no row of its own.
+OPERATION(unmodelled_value,  not_modelled, pure,    mixes, on(mv, 2, assumed), on(mv, 2, assumed))
+OPERATION(unmodelled_effect, not_modelled, ordered, mixes, on(mv, 2, assumed), on(mv, 2, assumed))
+
 // These reach past one core and its data memory.
 OPERATION(get_cascade,       not_modelled, ordered, mixes, on(lda, 7, assumed), on(lda, 7, assumed))
 OPERATION(put_cascade,       not_modelled, ordered, mixes, on(st, 1, assumed),  on(st, 1, assumed))

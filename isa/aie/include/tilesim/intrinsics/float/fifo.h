@@ -2,6 +2,7 @@
 // by what the FIFO holds. `pos` counts the bytes held, and `extra` keeps those not yet stored.
 #pragma once
 
+#include "../../unmodelled.h"
 #include "block.h"
 
 namespace tilesim::floating {
@@ -92,6 +93,11 @@ TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_pop(P& p, fifo_state_t& stat
   } else {
     return (ItemOf<P>)first.mantissa;
   }
+}
+
+template <tilesim::floating::StreamPointer P>
+TILESIM_INLINE void fifo_ld_fillx(P& p, fifo_state_t& state, int step = 31, int mask = 31) {
+  tilesim::unmodelled(p, state.pos, step, mask);
 }
 
 /// Only the mask that AMD's API uses is modelled. `step` then does not change the bytes.
