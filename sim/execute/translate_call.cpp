@@ -94,9 +94,12 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
                                  Values arguments) {
   const auto linked = host_.is_in_array ? ArrayLink::operand_count(row) : std::nullopt;
   if ((row.semantics.compute == nullptr && !linked) || !row.on(host_.guest.target)) {
-    refuse(call,
-           fmt::format("on {} {} tile, the machine operation '{}'",
-                       host_.is_in_array ? "an" : "a lone", name(host_.guest.target), row.name));
+    const std::string intrinsic = compile::intrinsic_of(call);
+    const bool needs_an_array = ArrayLink::operand_count(row).has_value();
+    refuse(call, fmt::format("on {} {} tile, the {} '{}'", needs_an_array ? "a lone" : "an",
+                             name(host_.guest.target),
+                             intrinsic.empty() ? "machine operation" : "intrinsic",
+                             intrinsic.empty() ? row.name : intrinsic));
   }
   const std::optional<Shape> result = shape_of(call.getType());
   if (!result || arguments.size() != linked.value_or(row.semantics.operand_count)) {

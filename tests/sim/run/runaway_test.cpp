@@ -66,8 +66,8 @@ TEST_CASE("a stopped run keeps the words that it had written") {
 
 TEST_CASE("what is not modelled is refused by name") {
   const std::pair<const char*, const char*> cases[] = {
-      {"put_cascade", "put_mcd(*(v16int32*)x);"},
-      {"acquire_lock", "acquire_greater_equal(48, 1);"},
+      {"put_mcd", "put_mcd(*(v16int32*)x);"},
+      {"acquire_greater_equal", "acquire_greater_equal(48, 1);"},
       {"inline assembly", "asm(\"nop\");"},
       {"'system' is not defined", "system(\"true\");"},
       {"'elsewhere' is used but not defined", "extern int elsewhere; *x = elsewhere;"},

@@ -351,7 +351,8 @@ TEST_CASE("the API's locks compile, and a lone tile refuses them by name") {
       *x = input.acquire()[1];
       input.release();
     })";
-  CHECK_THROWS_WITH(guest_with(Architecture::aie2p, kernel), doctest::Contains("'acquire_lock'"));
+  CHECK_THROWS_WITH(guest_with(Architecture::aie2p, kernel),
+                    doctest::Contains("'acquire_greater_equal'"));
 }
 
 TEST_CASE("print and the unroll helpers follow AMD's forms") {

@@ -222,7 +222,7 @@ TEST_CASE("a FIFO's window is an assumption, and only a whole one is modelled") 
   CHECK(outcome.words<std::uint8_t>(1) == Bytes(x.begin() + 8, x.begin() + 136));
   CHECK(outcome.ids() == "assumed-semantics");
   CHECK_THROWS_WITH(Guest(aie2p, kernel, {""}, {"MASK=31"}),
-                    doctest::Contains("'fifo_pop_part_window' is not modelled"));
+                    doctest::Contains("'fifo_ld_popx' is not modelled"));
 }
 
 TEST_CASE("plain streams copy between any alignments, and step in one, two and three dimensions") {

@@ -104,18 +104,18 @@ TEST_CASE("a _conf intrinsic leaves the reset rounding mode unchosen") {
 
 TEST_CASE("what lies beyond one core is refused by name") {
   const std::pair<const char*, const char*> uses[] = {
-      {"*(v16int32*)p = get_scd_v16int32();", "get_cascade"},
-      {"put_mcd(*(v16acc64*)p);", "put_cascade"},
-      {"*p = get_ss();", "get_stream"},
-      {"put_ms(*p, 1);", "put_stream"},
-      {"acquire_greater_equal(48, 1);", "acquire_lock"},
-      {"release(48, 1);", "release_lock"},
-      {"write_tm(1, 0x1F000);", "write_tile_memory"},
-      {"*p = get_cycles();", "get_cycles"},
+      {"*(v16int32*)p = get_scd_v16int32();", "'get_scd_v16int32'"},
+      {"put_mcd(*(v16acc64*)p);", "'put_mcd'"},
+      {"*p = get_ss();", "'get_ss'"},
+      {"put_ms(*p, 1);", "'put_ms'"},
+      {"acquire_greater_equal(48, 1);", "'acquire_greater_equal'"},
+      {"release(48, 1);", "'release'"},
+      {"write_tm(1, 0x1F000);", "'write_tm'"},
+      {"*p = get_cycles();", "'get_cycles'"},
   };
-  for (const auto& [body, row] : uses) {
+  for (const auto& [body, intrinsic] : uses) {
     CHECK_THROWS_WITH((void)with_body(Architecture::aie2p, body).call({out<int>(32)}),
-                      doctest::Contains(row));
+                      doctest::Contains(intrinsic));
   }
 }
 
