@@ -2,6 +2,8 @@
 
 #include <systemc>
 
+#include "models/interrupt.hpp"
+
 #if __has_feature(address_sanitizer)
 #include <sanitizer/common_interface_defs.h>
 #endif
@@ -38,15 +40,17 @@ void keeping_stack_bounds(const auto& work) {
 
 }  // namespace
 
-Simulation::Simulation()
-    : turn_(kernel_in_use),
-      outer_(sc_core::sc_curr_simcontext),
-      context_(std::make_unique<sc_core::sc_simcontext>()) {
+Simulation::Simulation() : turn_(kernel_in_use), outer_(sc_core::sc_curr_simcontext) {
+  check_interrupt();
+  context_ = std::make_unique<sc_core::sc_simcontext>();
   sc_core::sc_curr_simcontext = context_.get();
+  outer_fatal_actions_ =
+      sc_core::sc_report_handler::set_actions(sc_core::SC_FATAL, sc_core::SC_THROW);
 }
 
 Simulation::~Simulation() {
   context_.reset();
+  sc_core::sc_report_handler::set_actions(sc_core::SC_FATAL, outer_fatal_actions_);
   sc_core::sc_curr_simcontext = outer_;
 }
 

@@ -12,6 +12,7 @@ namespace tilesim::models {
 
 /// A SystemC kernel of its own, so that one process can run many simulations. Make the modules
 /// after it, and let them go before it. SystemC's state is global, so other threads wait here.
+/// While it lives, a fatal error of SystemC's is an exception, and does not end the process.
 class Simulation {
  public:
   Simulation();
@@ -25,6 +26,7 @@ class Simulation {
  private:
   std::unique_lock<std::mutex> turn_;
   sc_core::sc_simcontext* outer_;
+  unsigned outer_fatal_actions_ = 0;
   std::unique_ptr<sc_core::sc_simcontext> context_;
 };
 

@@ -93,7 +93,7 @@ CaseResult check_case(const Case& one, const Sampling& sampling, Workshop& works
       request.max_cycles = std::max(request.max_cycles, RunRequest().max_cycles);
       result.coverage.add(bench.attempt(*workshop.subject(one, true), request).coverage);
     }
-    result.trials.push_back(judge.judge(std::move(sample), {&attempt, 1}).front());
+    result.trials.push_back(judge.judge(sample, {&attempt, 1}).front());
     if (!result.trials.back().problem.empty()) break;
   }
   return result;

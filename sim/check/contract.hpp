@@ -101,6 +101,7 @@ struct Case {
   Reference reference_function;  ///< Stands in for the file.
   bool needs_python = false;     ///< The command could not load it.
   std::optional<Tolerance> tolerance;
+  std::map<std::string, Reference> bound_functions;  ///< Stand in for tolerances' `bound` files.
   FindingPolicy policy;
 };
 

@@ -7,6 +7,7 @@
 #include "models/aie/memory_map.hpp"
 #include "sim/check/riscv_keys.hpp"
 #include "sim/check/subject.hpp"
+#include "sim/data/inputs.hpp"
 
 namespace tilesim::check {
 namespace {
@@ -59,10 +60,22 @@ fs::path path(const Setting& setting) {
   if (std::error_code ignored; !fs::exists(found, ignored)) {
     setting.reject("names '" + found.string() + "', which does not exist");
   }
+  note_input(found);  // Even if its case is not selected.
   return found;
 }
 
 // ---- Tolerances and layouts
+
+// Python names its own functions in angle brackets.
+void read_bound(const Setting& given, Tolerance& to) {
+  to.bound = given.text().starts_with('<') ? given.text() : path(given).string();
+}
+
+constexpr std::pair<std::string_view, Tolerance::Preset> tolerance_names[] = {
+    {"exact", Tolerance::Preset::none},
+    {"default", Tolerance::Preset::ours},
+    {"upstream", Tolerance::Preset::upstream},
+};
 
 constexpr Key<Tolerance> tolerance_keys[] = {
     {"rtol", [](auto& given, auto& to) { to.rtol = bound(given); }},
@@ -71,6 +84,7 @@ constexpr Key<Tolerance> tolerance_keys[] = {
     {"lsb", [](auto& given, auto& to) { to.atol = given.count(0, UINT32_MAX) + 0.5; }},
     {"range_frac", [](auto& given, auto& to) { to.range_frac = bound(given); }},
     {"max_mismatch_frac", [](auto& given, auto& to) { to.max_mismatch_frac = bound(given, 1); }},
+    {"bound", read_bound},
     {"note", [](auto& given, auto& to) { to.note = given.text(); }},
 };
 
@@ -310,8 +324,11 @@ void add_cases(Draft draft, const CaseTables& tables, std::vector<Case>& cases) 
 Tolerance read_tolerance(const Setting& setting) {
   Tolerance read;
   read.place = setting.place;
-  if (setting.is<std::string>() && same_name(setting.text(), "exact")) return read;
-  setting.read_table(tolerance_keys, read);
+  if (setting.is<std::string>()) {
+    read.preset = setting.choice(tolerance_names);
+  } else {
+    setting.read_table(tolerance_keys, read);
+  }
   return read;
 }
 

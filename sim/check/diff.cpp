@@ -46,8 +46,15 @@ std::vector<Difference> differences(const Bench& bench, const Trial& trial, cons
       const Value a = now[index], b = before[index];
       if (std::signbit(a) == std::signbit(b) && (a == b || (std::isnan(a) && std::isnan(b))))
         continue;
-      if (places.size() < words_listed) difference.first.push_back({index, a, b});
       places.push_back(index);
+      difference.signed_zeros += a == b;
+    }
+    // Zeros are listed only if nothing else changed.
+    for (const std::size_t index : places) {
+      if (difference.first.size() == words_listed) break;
+      if (now[index] != before[index] || difference.signed_zeros == places.size()) {
+        difference.first.push_back({index, now[index], before[index]});
+      }
     }
     difference.pattern =
         find_pattern(places, difference.per_call, now.size() / difference.per_call);
@@ -58,6 +65,12 @@ std::vector<Difference> differences(const Bench& bench, const Trial& trial, cons
 std::uint64_t DiffResult::words_differ() const {
   std::uint64_t total = 0;
   for (const Difference& difference : differences) total += difference.words;
+  return total;
+}
+
+std::uint64_t DiffResult::signed_zeros() const {
+  std::uint64_t total = 0;
+  for (const Difference& difference : differences) total += difference.signed_zeros;
   return total;
 }
 
@@ -88,7 +101,7 @@ DiffResult diff_case(const Case& base, const Case& current, const Sampling& samp
     for (const auto& [argument, words] : arms[1].words) result.words_compared += words.count();
     std::ranges::move(differences(bench, trial, arms[0], arms[1]),
                       std::back_inserter(result.differences));
-    const std::vector<TrialResult> judged = judge.judge(std::move(sample), arms);
+    const std::vector<TrialResult> judged = judge.judge(sample, arms);
     result.base.trials.push_back(judged[0]);
     result.current.trials.push_back(judged[1]);
     if (!judged[0].problem.empty() || !judged[1].problem.empty()) break;

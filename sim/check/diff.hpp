@@ -16,6 +16,7 @@ struct Difference {
   std::vector<WordPair> first = {};  ///< `got` is the current arm's.
   std::string pattern = {};
   std::vector<std::size_t> places = {};  ///< Of all the values that differ.
+  std::uint64_t signed_zeros = 0;  ///< How many of the words are +0 in one arm and -0 in the other.
 };
 
 std::vector<Difference> differences(const Bench& bench, const Trial& trial, const Attempt& base,
@@ -29,6 +30,7 @@ struct DiffResult {
   bool same_code = false;
 
   [[nodiscard]] std::uint64_t words_differ() const;
+  [[nodiscard]] std::uint64_t signed_zeros() const;
   /// The words are the same, and both arms ran to their end, the current one with no error.
   [[nodiscard]] bool ok() const;
 };

@@ -123,6 +123,7 @@ Json to_json(const Case& one, const DiffResult& result) {
     differences.emplace_back(trial_json(difference.trial))
         .update({{"name", difference.name},
                  {"words_differ", difference.words},
+                 {"signed_zeros", difference.signed_zeros},
                  {"max_ulp", difference.max_ulp},
                  {"max_abs", number(difference.max_abs)},
                  {"first", pairs_json(difference.first, difference.type, "current", "base")},
@@ -133,6 +134,7 @@ Json to_json(const Case& one, const DiffResult& result) {
   };
   Json json = heading(one, result.ok());
   json.update({{"words_differ", result.words_differ()},
+               {"signed_zeros", result.signed_zeros()},
                {"words_compared", result.words_compared},
                {"cycles", both([](auto& arm) { return arm.cycles().min; })},
                {"cycles_range", both([](auto& arm) { return range_json(arm.cycles()); })},

@@ -1,9 +1,14 @@
 #include "sim/check/judge.hpp"
 
+#include "sim/check/default_tolerance.hpp"
 #include "sim/check/pattern.hpp"
+#include "sim/check/sensitivity.hpp"
 
 namespace tilesim::check {
 namespace {
+
+// Two terms that cancel get opposite nudges in one of so many, all but once in 65,536 times.
+constexpr unsigned most_probes = 16;
 
 Values valid_values(const Values& all, const Operand& operand, std::size_t wanted) {
   if (all.size() == wanted) return all;
@@ -30,17 +35,15 @@ std::string pattern_of(const OutputResult& output, const Layout& layout) {
   return pattern.empty() ? "" : "in the order of memory, " + pattern;
 }
 
-OutputResult judge_output(std::size_t argument, const Operand& operand, const Array& words,
-                          const Values& answer) {
-  const Values got = values_of(words, operand);
-  const Values expected = valid_values(answer, operand, got.size());
+OutputResult judge_output(std::size_t argument, const Operand& operand, const Values& got,
+                          const Values& expected, Verdict verdict) {
   const std::size_t per_call = operand.values_in(operand.valid());
   OutputResult output{argument,
                       operand.spec.name,
                       operand.type,
                       per_call,
                       operand.tolerance,
-                      compare(got, expected, operand.type, operand.tolerance, per_call),
+                      std::move(verdict),
                       error_stats(got, expected, operand.type)};
   if (output.verdict.ok) return output;
   for (const std::size_t index : output.verdict.mismatches) {
@@ -68,17 +71,71 @@ Values values_of(const Array& words, const Operand& operand) {
 }
 
 Judge::Judge(const Bench& bench, const Workshop& workshop) : bench_(bench) {
+  const Case& one = bench.definition();
+  for (std::size_t argument = 0; argument < bench.operands().size(); ++argument) {
+    const Tolerance& tolerance = bench.operands()[argument].tolerance;
+    if (!tolerance.bound.empty()) bounds_[argument] = workshop.bound(one, tolerance);
+  }
   const auto lacks_a_file = [](const Operand& one) { return one.is_judged() && !one.expected; };
   if (std::ranges::none_of(bench.operands(), lacks_a_file)) return;
-  const Case& one = bench.definition();
   knows_ = one.reference_function || !one.reference.empty();
   if (knows_) reference_ = workshop.reference(one);
 }
 
-std::vector<TrialResult> Judge::judge(Sample sample, std::span<const Attempt> attempts) const {
+std::map<std::size_t, Judge::Answer> Judge::answers(const Sample& sample) const {
+  const auto filled_by = [&](const Reference& function) {
+    std::vector<Tensor> tensors = sample.tensors;
+    if (function) function(tensors, sample.request.calls);
+    return tensors;
+  };
+  const std::vector<Tensor> computed = filled_by(reference_);
+  std::map<std::size_t, Answer> found;
+  for (std::size_t argument = 0; argument < computed.size(); ++argument) {
+    const Operand& operand = bench_.operands()[argument];
+    if (!operand.is_judged()) continue;
+    const std::size_t tiles = is_streamed(operand.role) ? sample.request.calls : 1;
+    const std::size_t count = operand.values_in(operand.valid()) * tiles;
+    auto& [expected, bounds] = found[argument];
+    expected = valid_values(operand.expected ? *operand.expected : computed[argument].values,
+                            operand, count);
+    if (const auto bound = bounds_.find(argument); bound != bounds_.end()) {
+      bounds = valid_values(filled_by(bound->second)[argument].values, operand, count);
+    } else if (is_block_float(operand.type)) {
+      bounds = slack_for_blocks(expected, operand.type, operand.spec.layout);
+    }
+  }
+  return found;
+}
+
+Verdict Judge::verdict(std::size_t argument, const Values& got, const Answer& answer,
+                       const Sample& sample) const {
+  const Operand& operand = bench_.operands()[argument];
+  const std::size_t per_call = operand.values_in(operand.valid());
+  const auto within = [&](const Values& bounds) {
+    return compare(got, answer.expected, operand.type, operand.tolerance, per_call, bounds);
+  };
+  const bool is_default = operand.tolerance.preset == Tolerance::Preset::ours;
+  if (!is_default || operand.expected || !answer.bounds.empty()) return within(answer.bounds);
+
+  // A word that misses may be a sum whose terms cancel. Asking costs more calls of the reference.
+  Verdict verdict = within(Values(got.size()));
+  Sensitivity sensitivity(reference_, sample.tensors, sample.request.calls, argument);
+  for (unsigned probes = 0; probes < most_probes && !verdict.ok && sensitivity.probe(); ++probes) {
+    verdict =
+        within(slack_for_cancellation(valid_values(sensitivity.estimates(), operand, got.size()),
+                                      answer.expected, operand.type, per_call));
+    const bool is_hopeless = verdict.mismatches.size() > most_probes + got.size() / 2;
+    if (probes > 0 && is_hopeless) break;
+  }
+  return verdict;
+}
+
+std::vector<TrialResult> Judge::judge(const Sample& sample,
+                                      std::span<const Attempt> attempts) const {
+  std::map<std::size_t, Answer> right;
   std::string failure;
   try {
-    if (reference_) reference_(sample.tensors, sample.request.calls);
+    if (knows_) right = answers(sample);
   } catch (const ReferenceFailed& error) {
     failure = error.what();
   }
@@ -91,9 +148,10 @@ std::vector<TrialResult> Judge::judge(Sample sample, std::span<const Attempt> at
     if (!result.problem.empty() || !knows_) continue;
     for (const auto& [argument, words] : attempt.words) {
       const Operand& operand = bench_.operands()[argument];
-      result.outputs.push_back(
-          judge_output(argument, operand, words,
-                       operand.expected ? *operand.expected : sample.tensors[argument].values));
+      const Answer& answer = right.at(argument);
+      const Values got = values_of(words, operand);
+      result.outputs.push_back(judge_output(argument, operand, got, answer.expected,
+                                            verdict(argument, got, answer, sample)));
     }
   }
   return results;

@@ -48,13 +48,22 @@ class Judge {
 
   /// False when some output has neither. Then only findings are judged.
   [[nodiscard]] bool knows_the_answer() const { return knows_; }
-  /// The reference is called once, however many attempts there are.
-  [[nodiscard]] std::vector<TrialResult> judge(Sample sample,
+  /// One call of the reference serves all the attempts.
+  [[nodiscard]] std::vector<TrialResult> judge(const Sample& sample,
                                                std::span<const Attempt> attempts) const;
 
  private:
+  /// What one output is held to, for the words that are judged.
+  struct Answer {
+    Values expected, bounds;
+  };
+  [[nodiscard]] std::map<std::size_t, Answer> answers(const Sample& sample) const;
+  [[nodiscard]] Verdict verdict(std::size_t argument, const Values& got, const Answer& answer,
+                                const Sample& sample) const;
+
   const Bench& bench_;
   Reference reference_;
+  std::map<std::size_t, Reference> bounds_;  ///< By argument.
   bool knows_ = true;
 };
 

@@ -9,10 +9,15 @@
 namespace tilesim::check {
 namespace {
 
-// XML 1.0 has no way to say most control characters.
+// XML 1.0 has no way to say most control characters, nor U+FFFE and U+FFFF.
 std::string escaped(std::string text) {
   if (!llvm::json::isUTF8(text)) text = llvm::json::fixUTF8(text);
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' && c != '\n'; }, ' ');
+  for (const std::string_view barred : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
+    for (std::size_t at = 0; (at = text.find(barred, at)) != std::string::npos;) {
+      text.replace(at, barred.size(), "\xef\xbf\xbd");
+    }
+  }
   std::string xml;
   llvm::raw_string_ostream stream(xml);
   llvm::printHTMLEscaped(text, stream);

@@ -122,7 +122,7 @@ MutantResult Mutator::run(const Mutation& mutation, const Case& original,
     const std::vector<Difference> found = differences(bench, trial, base, attempt);
     if (found.empty() && !attempt.stopped) continue;
 
-    const TrialResult judged = judge.judge(std::move(sample), {&attempt, 1}).front();
+    const TrialResult judged = judge.judge(sample, {&attempt, 1}).front();
     if (!judged.ok()) {
       return {Fate::killed, fmt::format("{} in {}", what_killed(judged), original.name)};
     }

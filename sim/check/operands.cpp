@@ -24,7 +24,8 @@ Values read_expected(const Operand& operand, const std::filesystem::path& path) 
   try {
     return decode(load_array(path, operand.type));
   } catch (const BadRequest&) {
-    return decode(read_array(operand, path, std::nullopt));
+    return decode(
+        read_array(operand, path, is_npy(path) ? std::nullopt : std::optional(operand.type)));
   }
 }
 
@@ -115,7 +116,8 @@ void bind_buffer(Operand& operand, const Case& one) {
   if (!operand.is_judged()) return;
 
   operand.tolerance =
-      spec.tolerance.value_or(one.tolerance.value_or(Tolerance::default_for(operand.type)));
+      spec.tolerance.value_or(one.tolerance.value_or(Tolerance::default_for(operand.type)))
+          .for_type(operand.type);
   if (const std::string flaw = operand.tolerance.flaw_for(operand.type); !flaw.empty()) {
     throw BadRequest(fmt::format("{}: the tolerance of '{}' {}", to_string(operand.tolerance.place),
                                  spec.name, flaw));

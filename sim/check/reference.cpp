@@ -5,8 +5,7 @@
 #include <fmt/ranges.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/xxhash.h>
-#include <sys/file.h>
-#include <unistd.h>
+#include <sys/mman.h>
 
 #include <bit>
 #include <csignal>
@@ -15,8 +14,10 @@
 #include "sim/check/host/call_reference.hpp"
 #include "sim/data/cache.hpp"
 #include "sim/data/files.hpp"
+#include "sim/data/inputs.hpp"
 #include "sim/data/process.hpp"
 #include "sim/data/resources.hpp"
+#include "sim/data/scratch_folder.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::check {
@@ -33,61 +34,68 @@ constexpr std::size_t gap_words = 64;
 
 constexpr std::uint64_t most_built_bytes = 1 << 30;
 
-std::vector<std::string> compiler_command(const Case& one) {
-  std::vector<std::string> command{HOST_COMPILER, "-std=c++20", "-O1", "-ffp-contract=off"};
-  command.insert(command.end(), {"-ferror-limit=10", "-Drestrict=__restrict", "-xc++"});
+using Command = std::vector<std::string>;
+
+Command compiler_command(const Case& one, const HostFunction& function) {
+  Command command{HOST_COMPILER, "-std=c++20", "-O1", "-ffp-contract=off", "-ferror-limit=10"};
+  command.insert(command.end(), {"-Drestrict=__restrict", "-DTILESIM_FUNCTION=" + function.name});
   for (const auto& [macro, value] : one.defines)
     command.push_back(fmt::format("-D{}={}", macro, value));
+  command.insert(command.end(),
+                 {"-isystem", EIGEN_INCLUDE, "-isystem", resource("sim/check/host")});
+  command.insert(command.end(), {"-include", "cstdint", "-include", function.file});
+  for (const fs::path& dir : one.include_dirs) command.insert(command.end(), {"-I", dir});
+  command.insert(command.end(), {"-xc++", resource("sim/check/host/reference_main.inc")});
   return command;
 }
 
-// Returns what the compiler writes to `output`.
-std::string run_compiler(const Case& one, const std::vector<std::string>& arguments,
-                         const fs::path& output) {
-  std::vector<std::string> words = compiler_command(one);
-  words.insert(words.end(), arguments.begin(), arguments.end());
+// One text with all that was included or embedded. Only what the assembler reads is missing from
+// it.
+std::optional<std::string> preprocess(const Case& one, const HostFunction& function) {
+  const ScratchFolder folder;
+  const fs::path rule = folder.path() / "rule";
+  Command words = compiler_command(one, function);
+  words.insert(words.end(), {"-E", "-w", "-MMD", "-MF", rule});
+  Ended ended = run_program(words, most_built_bytes);
+  note_dependencies(rule, Command(one.include_dirs.begin(), one.include_dirs.end()));
+  return ended.status == 0 ? std::optional(std::move(ended.printed)) : std::nullopt;
+}
+
+std::string compile(const Case& one, const HostFunction& function) {
+  const ScratchFolder folder;
+  const fs::path output = folder.path() / "output";
+  Command words = compiler_command(one, function);
   words.insert(words.end(), {"-o", output});
   const Ended ended = run_program(words);
   if (ended.status == 0) return read_file(output, most_built_bytes);
-  if (ended.printed.find("undeclared identifier 'reference'") != std::string::npos) {
-    throw BadRequest(fmt::format("{}: '{}' defines no function named reference",
-                                 to_string(one.reference_place), one.reference.string()));
+  if (ended.printed.find("undeclared identifier '" + function.name + "'") != std::string::npos) {
+    throw BadRequest(fmt::format("{}: '{}' defines no function named {}", to_string(function.place),
+                                 function.file.string(), function.name));
   }
-  throw CannotBuild(one.reference.string() + " does not compile\n" + ended.printed);
+  throw CannotBuild(function.file.string() + " does not compile\n" + ended.cause + ended.printed);
 }
 
-fs::path compile(const Case& one, const fs::path& folder) {
-  std::vector<std::string> inlining{"-E", "-frewrite-includes",
-                                    resource("sim/check/host/reference_main.inc")};
-  inlining.insert(inlining.end(),
-                  {"-isystem", EIGEN_INCLUDE, "-isystem", resource("sim/check/host")});
-  inlining.insert(inlining.end(), {"-include", "cstdint", "-include", one.reference});
-  for (const fs::path& dir : one.include_dirs) inlining.insert(inlining.end(), {"-I", dir});
-  const std::string key = fmt::format("{} {}", compiler_command(one), inlining);
-  fs::path program = folder / fmt::format("{:x}", llvm::xxh3_64bits(key));
-
-  // Cases that run side by side wait here for the first of them.
-  const int lock = open((program.string() + ".lock").c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600);
-  const auto unlock = llvm::make_scope_exit([lock] { close(lock); });
-  flock(lock, LOCK_EX);
-  if (fs::exists(program)) return program;
-
-  // Inlining the headers is quick, and gives one text that holds all that the program depends on.
-  const std::string text = program.string() + ".cpp";
-  const std::string identity =
-      run_compiler(one, inlining, text) + key + file_stamp(HOST_COMPILER) + own_stamp();
-  replace_file(program, cached(identity, [&] { return run_compiler(one, {text}, program); }));
-  fs::permissions(program, fs::perms::owner_all);
-  return program;
+std::string compile_or_recall(const Case& one, const HostFunction& function) {
+  const std::optional<std::string> text = preprocess(one, function);
+  if (!text || has_assembler_include(*text)) return compile(one, function);
+  bool was_edited_meanwhile = false;
+  const auto make = [&] {
+    std::string program = compile(one, function);
+    was_edited_meanwhile = preprocess(one, function) != text;
+    return program;
+  };
+  return cached(*text + file_stamp(HOST_COMPILER) + own_stamp(), make,
+                [&](const std::string&) { return !was_edited_meanwhile; });
 }
 
-std::string wanted_signature(const Case& one, std::span<const Tensor> arguments) {
+std::string wanted_signature(const Case& one, const std::string& name,
+                             std::span<const Tensor> arguments) {
   std::vector<std::string> parameters;
   for (const Tensor& tensor : arguments) {
     parameters.push_back(reference_parameter(one.arguments[parameters.size()].name, tensor.type,
                                              tensor.is_buffer, is_output(tensor.role)));
   }
-  return fmt::format("extern \"C\" void reference({})", fmt::join(parameters, ", "));
+  return fmt::format("extern \"C\" void {}({})", name, fmt::join(parameters, ", "));
 }
 
 std::uint64_t to_word(Value value, ElementType type) {
@@ -116,33 +124,37 @@ Words pack(std::span<const Tensor> arguments, std::uint32_t calls, std::vector<S
   return words;
 }
 
-std::string how_it_failed(const Case& one, const Ended& ended) {
+std::string how_it_failed(const Case& one, const HostFunction& function, const Ended& ended) {
   const std::string what =
       ended.cause == strsignal(SIGALRM)
           ? fmt::format("timed out: it hung for {} s (reference_seconds sets that)",
                         one.reference_seconds)
       : ended.status < 0 ? "crashed: " + ended.cause
                          : fmt::format("ended the program, with status {}", ended.status);
-  return fmt::format("the reference {} {}{}{}", one.reference.string(), what,
+  return fmt::format("the {} {} {}{}{}", function.name, function.file.string(), what,
                      ended.printed.empty() ? "" : "\n", ended.printed);
 }
 
-void call(const Case& one, const fs::path& program, std::span<Tensor> arguments,
-          std::uint32_t calls) {
+void call(const Case& one, const HostFunction& function, const std::string& binary,
+          std::span<Tensor> arguments, std::uint32_t calls) {
   std::vector<Slot> slots;
   Words words = pack(arguments, calls, slots);
   const std::size_t bytes = words.size() * sizeof(std::uint64_t);
   const ScratchFolder folder;
   const fs::path input = folder.path() / "input", output = folder.path() / "output";
+  const fs::path program = folder.path() / function.name;
+  replace_file(program, binary);
+  fs::permissions(program, fs::perms::owner_all);
   replace_file(input, {reinterpret_cast<const char*>(words.data()), bytes});
 
   const Ended ended = run_program({program, input, output, std::to_string(one.reference_seconds)});
   if (ended.status == tilesim_reference::wrong_signature) {
     throw BadRequest(fmt::format("{}: for this kernel, '{}' must define\n  {}",
-                                 to_string(one.reference_place), one.reference.string(),
-                                 wanted_signature(one, arguments)));
+                                 to_string(function.place), function.file.string(),
+                                 wanted_signature(one, function.name, arguments)));
   }
-  if (ended.status != 0 || !fs::exists(output)) throw ReferenceFailed(how_it_failed(one, ended));
+  if (ended.status != 0 || !fs::exists(output))
+    throw ReferenceFailed(how_it_failed(one, function, ended));
   read_file(output, bytes).copy(reinterpret_cast<char*>(words.data()), bytes);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     Tensor& tensor = arguments[index];
@@ -160,12 +172,25 @@ std::string reference_parameter(const std::string& name, ElementType type, bool 
                      is_floating(type) ? "double" : "int64_t", is_buffer ? "*" : "", name);
 }
 
-Reference build_reference(const Case& one, std::shared_ptr<const ScratchFolder> folder) {
-  const fs::path program = compile(one, folder->path());
-  return
-      [one, program, kept = std::move(folder)](std::span<Tensor> arguments, std::uint32_t calls) {
-        call(one, program, arguments, calls);
-      };
+HostCompiler::HostCompiler() : turns_(memfd_create("turns", MFD_CLOEXEC)) {}
+
+Reference HostCompiler::build(const Case& one, const HostFunction& function) {
+  const Command command = compiler_command(one, function);
+  std::shared_ptr<const std::string>& program = programs_[command];
+  if (!program) {
+    const auto lock = [&](short type) {
+      const off_t byte = llvm::xxh3_64bits(fmt::format("{}", command)) >> 2;
+      const struct flock range{
+          .l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1, .l_pid = 0};
+      fcntl(turns_.number(), F_SETLKW, &range);
+    };
+    lock(F_WRLCK);
+    const auto unlock = llvm::make_scope_exit([&] { lock(F_UNLCK); });
+    program = std::make_shared<const std::string>(compile_or_recall(one, function));
+  }
+  return [one, function, program](std::span<Tensor> arguments, std::uint32_t calls) {
+    call(one, function, *program, arguments, calls);
+  };
 }
 
 }  // namespace tilesim::check

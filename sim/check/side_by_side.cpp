@@ -1,15 +1,16 @@
 #include "sim/check/side_by_side.hpp"
 
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <deque>
 #include <system_error>
 
+#include "sim/data/descriptor.hpp"
+#include "sim/data/inputs.hpp"
+#include "sim/data/signals.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::check {
@@ -20,7 +21,7 @@ using Work = std::function<Json(std::size_t)>;
 
 Json attempt(const Work& work, std::size_t index) {
   try {
-    return {{"result", work(index)}};
+    return {{"result", work(index)}, {"inputs", inputs_so_far()}};
   } catch (const BadRequest& error) {
     return {{"bad_request", error.what()}};
   } catch (const std::exception& error) {
@@ -28,47 +29,65 @@ Json attempt(const Work& work, std::size_t index) {
   }
 }
 
-// A process that does every `step`th piece of the work, and sends each result down a pipe.
+// A message is its size, and then CBOR.
+bool send(const Descriptor& pipe, const Json& message) {
+  std::string bytes;
+  Json::to_cbor(message, bytes);
+  const std::size_t size = bytes.size();
+  return pipe.write({reinterpret_cast<const char*>(&size), sizeof size}) && pipe.write(bytes);
+}
+
+Json receive(const Descriptor& pipe) {
+  if (std::size_t size = 0; pipe.read({reinterpret_cast<char*>(&size), sizeof size})) {
+    if (std::string bytes(size, 0); pipe.read(bytes)) return Json::from_cbor(bytes);
+  }
+  throw CannotBuild("a job ended before its work did; try -j 1");
+}
+
+// A process that does every `step`th piece of the work, and sends each result down a pipe. It is
+// ended by SIGTERM, which lets it remove its temporary files first.
 class Worker {
  public:
-  Worker(const Work& work, std::size_t first, std::size_t step, std::size_t count) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) == 0) process_ = fork();
+  Worker(const Work& work, std::size_t first, std::size_t step, std::size_t count)
+      : process_(fork()) {
     if (process_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a job");
-    const bool is_child = process_ == 0;
-    close(ends[is_child ? 0 : 1]);
-    pipe_ = is_child ? fdopen(ends[1], "w") : fdopen(ends[0], "r");
-    if (!is_child) return;
-
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (std::size_t index = first; index < count; index += step) {
-      const std::vector<std::uint8_t> bytes = Json::to_cbor(attempt(work, index));
-      std::fwrite(bytes.data(), 1, bytes.size(), pipe_);
-      std::fflush(pipe_);
-    }
-    _exit(0);
+    (process_ == 0 ? pipe_.read_end : pipe_.write_end).close();
+    if (process_ == 0) serve(work, first, step, count);
   }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
   ~Worker() {
-    kill(process_, SIGKILL);
-    waitpid(process_, nullptr, 0);
-    std::fclose(pipe_);
+    kill(process_, SIGTERM);
+    TEMP_FAILURE_RETRY(waitpid(process_, nullptr, 0));
   }
 
   Json next() {
-    Json message = Json::from_cbor(pipe_, false, false);
-    if (message.is_discarded()) throw CannotBuild("a job ended before its work did; try -j 1");
+    Json message = receive(pipe_.read_end);
     if (message.contains("bad_request"))
       throw BadRequest(message["bad_request"].get<std::string>());
     if (message.contains("error")) throw CannotBuild(message["error"].get<std::string>());
+    for (const Json& input : message["inputs"]) note_input(input.get<std::string>());
     return std::move(message["result"]);
   }
 
  private:
-  pid_t process_ = -1;
-  std::FILE* pipe_ = nullptr;
+  // Nothing may unwind into the frames that were copied from the parent.
+  [[noreturn]] void serve(const Work& work, std::size_t first, std::size_t step,
+                          std::size_t count) const {
+    defer_ending_signals_after_fork();
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    try {
+      while (first < count && send(pipe_.write_end, attempt(work, first))) first += step;
+    } catch (...) {
+      _exit(1);
+    }
+    _exit(0);
+  }
+
+  DeferredSignals deferred_;
+  Pipe pipe_;
+  pid_t process_;
 };
 
 }  // namespace

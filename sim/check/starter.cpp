@@ -15,7 +15,13 @@ namespace fs = std::filesystem;
 constexpr unsigned guessed_count = 1024;
 
 // A JSON string is a TOML one.
-std::string quoted(const std::string& text) { return nlohmann::json(text).dump(); }
+std::string quoted(const std::string& text) {
+  try {
+    return nlohmann::json(text).dump();
+  } catch (const nlohmann::json::type_error&) {
+    throw BadRequest("a contract cannot hold '" + text + "', which is not UTF-8");
+  }
+}
 
 // The buffers that are not const. Where none is const, the last alone.
 std::vector<bool> guess_outputs(const std::vector<Parameter>& parameters) {
@@ -87,7 +93,8 @@ Starter starter_for(const BuildRequest& request, bool keeps_target) {
   starter.contract = fmt::format(
       "{}entry = {}\ntargets = [{}]\nreference = {}\n"
       "# rounding = \"conv_even\"   # If the design sets a mode. After reset it is floor.\n"
-      "# tolerance = {{ ulps = 1 }}  # The default is exact for integers, and loose for floats.\n\n"
+      "# tolerance = {{ ulps = 1 }}  # The default is exact for integers, and 1.8% for "
+      "bfloat16.\n\n"
       "# The roles, counts and values are guesses.\narg = [\n{}]\n",
       build_keys(request, fs::absolute(source).parent_path()), quoted(entry.name),
       keeps_target ? quoted(std::string(name(request.target))) : R"("aie2", "aie2p")",

@@ -174,10 +174,16 @@ SuiteReport diff(const std::vector<Case>& cases, const std::filesystem::path& ba
                                         "both arms are the same code in {} of {}, so there the "
                                         "comparison is void; did your change land?",
                                         void_cases, counted(cases.size(), "case"));
+  const auto zeros_alone = std::ranges::count_if(tally.cases, [](const Json& one) {
+    return one.value("signed_zeros", Json(0)) != 0 && one["signed_zeros"] == one["words_differ"];
+  });
+  const std::string zeros =
+      zeros_alone == 0 ? ""
+                       : fmt::format(", and in {} of those only in the sign of zero", zeros_alone);
   Console(options.text, 0)
-      .say(fmt::format("{}{}: words differ in {}\n",
+      .say(fmt::format("{}{}: words differ in {}{}\n",
                        warning.empty() ? "" : "warning: " + warning + '\n',
-                       counted(cases.size(), "case"), count("words_differ")));
+                       counted(cases.size(), "case"), count("words_differ"), zeros));
 
   SuiteReport report = tally.report({{"schema", report::schema},
                                      {"ok", tally.failed == 0},

@@ -120,11 +120,21 @@ std::string accuracy_text(const CaseResult& result) {
                      result.not_correctly_rounded(), counted(result.n_checked(), "word"));
 }
 
+std::string zeros_text(std::uint64_t signed_zeros, std::uint64_t words) {
+  if (signed_zeros == 0) return "";
+  if (signed_zeros == words) return " only in the sign of zero";
+  return fmt::format(": {} in value, and {} only in the sign of zero", words - signed_zeros,
+                     signed_zeros);
+}
+
 std::string difference_text(const Difference& difference) {
-  std::string text =
-      fmt::format("on {}, {} of {} differ, by up to {:.3g} ({})\n", to_text(difference.trial),
-                  counted(difference.words, "word"), difference.name, difference.max_abs,
-                  counted(difference.max_ulp, "ulp"));
+  const std::string size = difference.signed_zeros == difference.words
+                               ? ""
+                               : fmt::format(", by up to {:.3g} ({})", difference.max_abs,
+                                             counted(difference.max_ulp, "ulp"));
+  std::string text = fmt::format("on {}, {} of {} differ{}{}\n", to_text(difference.trial),
+                                 counted(difference.words, "word"), difference.name, size,
+                                 zeros_text(difference.signed_zeros, difference.words));
   for (const auto& [index, current, base] : difference.first) {
     text += fmt::format("  {} was {}, and is {}\n", element(difference, index),
                         word(base, difference.type), word(current, difference.type));
@@ -164,14 +174,21 @@ std::string to_text(const Case& one, const CaseResult& result) {
 
 std::string to_text(const Case& one, const DiffResult& result) {
   const std::uint64_t base = result.base.cycles().min, current = result.current.cycles().min;
-  const std::string words = result.differences.empty()
-                                ? "words same"
-                                : fmt::format("{} of {} differ", result.words_differ(),
-                                              counted(result.words_compared, "word"));
+  const std::string words =
+      result.differences.empty()
+          ? "words same"
+          : fmt::format("{} of {} differ{}", result.words_differ(),
+                        counted(result.words_compared, "word"),
+                        zeros_text(result.signed_zeros(), result.words_differ()));
   const std::string change =
       base == current || base == 0 ? "" : fmt::format(" ({:+.1f}%)", 100.0 * current / base - 100);
   std::string details = arm_text("base:   ", result.base) + arm_text("current:", result.current);
-  if (!result.differences.empty()) details += difference_text(result.differences.front());
+  if (!result.differences.empty()) {
+    const auto in_value = std::ranges::find_if(
+        result.differences, [](const Difference& each) { return each.signed_zeros != each.words; });
+    details += difference_text(in_value == result.differences.end() ? result.differences.front()
+                                                                    : *in_value);
+  }
   if (result.base.trials.back().problem != result.current.trials.back().problem &&
       !result.base.trials.back().problem.empty()) {
     details += "in the baseline:\n" + errors_text(result.base);

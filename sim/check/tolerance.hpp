@@ -20,10 +20,19 @@ struct Tolerance {
   std::optional<double> range_frac = {};
   /// This share of the words may miss, but no NaN or infinity.
   double max_mismatch_frac = 0;
+  /// The file of a function that gives, from the inputs, the most that each word may be off.
+  std::string bound = {};
+  /// Stands for all of the above, by the output's type.
+  enum class Preset { none, ours, upstream } preset = Preset::none;
   std::string note = {};
   SourceLocation place = {};
 
+  /// See default_tolerance.hpp.
   static Tolerance default_for(ElementType type);
+  /// mlir-aie's default.
+  static Tolerance upstream_for(ElementType type);
+  /// What a preset means for this type.
+  [[nodiscard]] Tolerance for_type(ElementType type) const;
   /// Why it cannot judge words of this type. Empty if it can.
   [[nodiscard]] std::string flaw_for(ElementType type) const;
 };
@@ -39,8 +48,10 @@ struct Verdict {
   std::uint64_t n_overflow = 0;
 };
 
-/// `got` and `expected` hold `per_call` values for each call.
+/// `got` and `expected` hold `per_call` values for each call. `bounds` has a figure for each word:
+/// what `bound` gave, or the default's slack, which is otherwise taken from the other words.
 Verdict compare(std::span<const Value> got, std::span<const Value> expected, ElementType type,
-                const Tolerance& tolerance, std::size_t per_call);
+                const Tolerance& tolerance, std::size_t per_call,
+                std::span<const Value> bounds = {});
 
 }  // namespace tilesim::check

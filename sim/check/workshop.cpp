@@ -13,7 +13,14 @@ std::shared_ptr<const Subject> Workshop::subject(const Case& one, bool records_l
 }
 
 Reference Workshop::reference(const Case& one) const {
-  return one.reference_function ? one.reference_function : build_reference(one, folder_);
+  if (one.reference_function) return one.reference_function;
+  return host_->build(one, {"reference", one.reference, one.reference_place});
+}
+
+Reference Workshop::bound(const Case& one, const Tolerance& tolerance) const {
+  const auto given = one.bound_functions.find(tolerance.bound);
+  if (given != one.bound_functions.end()) return given->second;
+  return host_->build(one, {"bound", tolerance.bound, tolerance.place});
 }
 
 }  // namespace tilesim::check

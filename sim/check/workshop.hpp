@@ -16,10 +16,12 @@ class Workshop {
   std::shared_ptr<const Subject> subject(const Case& one, bool records_lines = false);
   /// The case must have a reference. Throws BadRequest or CannotBuild.
   [[nodiscard]] Reference reference(const Case& one) const;
+  /// Likewise, for a tolerance that has a `bound`. It fills the outputs with their bounds.
+  [[nodiscard]] Reference bound(const Case& one, const Tolerance& tolerance) const;
 
  private:
   std::map<std::pair<std::string, bool>, std::shared_ptr<const Subject>> subjects_;
-  std::shared_ptr<const ScratchFolder> folder_ = std::make_shared<ScratchFolder>();
+  std::shared_ptr<HostCompiler> host_ = std::make_shared<HostCompiler>();
 };
 
 }  // namespace tilesim::check

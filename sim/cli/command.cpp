@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include <iostream>
-#include <utility>
 
-#include "sim/data/files.hpp"
 #include "sim/report/text.hpp"
 #include "sim/run/argument_text.hpp"
 
@@ -57,29 +55,6 @@ FindingPolicy PolicyFlags::added_to(FindingPolicy policy) const {
 void print_findings(const std::vector<Finding>& findings) {
   const bool in_colour = isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   for (const Finding& finding : findings) std::cerr << report::to_text(finding, in_colour);
-}
-
-Outputs::Outputs(const std::vector<std::optional<std::string>>& names) {
-  for (const std::optional<std::string>& name : names) {
-    if (name == "-") {
-      if (std::exchange(takes_standard_output_, true)) {
-        throw BadRequest("only one report can go to standard output");
-      }
-    } else if (name) {
-      files_.emplace_back(*name);
-    }
-  }
-  check_writable(files_);
-}
-
-std::ostream& Outputs::text() const { return takes_standard_output_ ? std::cerr : std::cout; }
-
-void write_output(const std::optional<std::string>& name, const std::string& contents) {
-  if (name == "-") {
-    std::cout << contents;
-  } else if (name) {
-    replace_file(*name, contents);
-  }
 }
 
 }  // namespace tilesim::cli

@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "sim/cli/outputs.hpp"
 #include "sim/compile/build_request.hpp"
 #include "sim/data/names.hpp"
 #include "sim/report/policy.hpp"
@@ -40,24 +40,5 @@ struct PolicyFlags {
 
 /// To standard error, in colour if that is a terminal.
 void print_findings(const std::vector<Finding>& findings);
-
-/// The files that a command was asked to write, as they were typed. "-" is standard output.
-class Outputs {
- public:
-  /// Throws BadRequest unless all of them could be written.
-  explicit Outputs(const std::vector<std::optional<std::string>>& names);
-
-  /// Those that are not standard output.
-  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
-  /// Where text for people goes: standard error when standard output is taken.
-  [[nodiscard]] std::ostream& text() const;
-
- private:
-  std::vector<std::filesystem::path> files_;
-  bool takes_standard_output_ = false;
-};
-
-/// Does nothing when there is no name.
-void write_output(const std::optional<std::string>& name, const std::string& contents);
 
 }  // namespace tilesim::cli

@@ -39,7 +39,10 @@ check::SuiteOptions options_of(const ContractFlags& flags, const Outputs& output
 template <class Command>
 ExitStatus run_suite(const ContractFlags& flags, const Command& command) {
   const Outputs outputs({flags.json, flags.junit, flags.performance_rows, flags.html});
-  const check::SuiteReport report = command(load_cases(flags), options_of(flags, outputs));
+  const std::vector<check::Case> cases = load_cases(flags);
+  outputs.check();
+  const check::SuiteReport report = command(cases, options_of(flags, outputs));
+  outputs.check();
   write_output(flags.json, report.json);
   write_output(flags.html, report.html);
   write_output(flags.junit, report.junit);

@@ -4,7 +4,6 @@
 
 #include <iostream>
 
-#include "sim/data/files.hpp"
 #include "sim/design/report.hpp"
 #include "sim/errors.hpp"
 #include "sim/html/run_pages.hpp"
@@ -48,7 +47,7 @@ ParsedArgument parse_design_argument(std::string text, const DesignParameter& wa
   return parse_argument(text, wanted.parameter, 1, seed);
 }
 
-ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
+ExitStatus simulate(const RunFlags& flags, Outputs& outputs) {
   const FindingPolicy policy = flags.policy.added_to();
   const DesignRequest request = design_request(flags);
   const ArrayDesign design(request);
@@ -59,17 +58,16 @@ ExitStatus simulate(const RunFlags& flags, const Outputs& outputs) {
 
   design.check_argument_count(flags.arguments.front().size());
   std::map<std::size_t, std::filesystem::path> files;
-  std::vector<std::filesystem::path> to_write = outputs.files();
   for (const std::string& text : flags.arguments.front()) {
     const std::size_t index = settings.arguments.size();
     ParsedArgument parsed =
         parse_design_argument(text, design.parameters()[index], argument_seed(seed, index));
     settings.arguments.push_back(std::move(parsed.argument));
-    if (parsed.output) to_write.push_back(files[index] = *parsed.output);
+    if (parsed.output) outputs.add_array(files[index] = *parsed.output, inout_file(text));
   }
-  check_writable(to_write);
 
   DesignResult result = design.run(settings);
+  outputs.check();
   policy.apply(result.findings, result.stopped);
   for (const auto& [index, file] : files) save_array(file, result.outputs.at(index));
   write_output(flags.json, report::to_json(result));
@@ -89,7 +87,7 @@ bool is_design(const BuildFlags& flags) {
 }
 
 ExitStatus run_design(const RunFlags& flags) {
-  const Outputs outputs({flags.json, flags.html, flags.trace});
+  Outputs outputs({flags.json, flags.html, flags.trace});
   try {
     return simulate(flags, outputs);
   } catch (const CannotBuild& error) {

@@ -1,12 +1,16 @@
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <iostream>
 #include <set>
 
+#include "models/interrupt.hpp"
 #include "sim/cli/contract_commands.hpp"
 #include "sim/cli/design_command.hpp"
 #include "sim/cli/remarks_command.hpp"
 #include "sim/cli/run_command.hpp"
 #include "sim/cli/teaching_commands.hpp"
+#include "sim/data/inputs.hpp"
+#include "sim/data/signals.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::cli {
@@ -304,8 +308,16 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace tilesim;
+  cli::reserve_standard_streams();
+  defer_ending_signals();
+  std::signal(SIGXFSZ, [](int) {});  // A write past `ulimit -f` then fails as on a full disk.
+  record_inputs();
   try {
-    return cli::dispatch(argc, argv);
+    const int status = cli::dispatch(argc, argv);
+    cli::check_standard_streams();
+    return status;
+  } catch (const Interrupted&) {
+    return cli::cannot_build;  // On the way here, the signal itself has ended the process.
   } catch (const BadRequest& error) {
     return cli::fail(error, cli::bad_request);
   } catch (const std::exception& error) {

@@ -11,11 +11,12 @@
 namespace tilesim::cli {
 namespace {
 
-Remarks analyse(const RemarksFlags& flags) {
+Remarks analyse(const RemarksFlags& flags, const Outputs& outputs) {
   const RemarksRequest request{flags.build.request(), flags.build.stack_bytes(), flags.baseline};
   try {
     return remark_on(request);
   } catch (const CannotBuild& error) {
+    outputs.check();
     write_output(flags.meta, remarks::failure_meta_json(request.build, error.what()));
     write_output(flags.json, report::failure_json(error.what()));
     throw;
@@ -32,7 +33,8 @@ ExitStatus remarks_command(const RemarksFlags& flags) {
   }
 
   const FindingPolicy policy = flags.policy.added_to();
-  Remarks found = analyse(flags);
+  Remarks found = analyse(flags, outputs);
+  outputs.check();
   policy.apply(found.findings, false);
   const ExitStatus status = has_errors(found.findings) ? found_errors : all_well;
   const std::string schedules = flags.schedule ? remarks::schedule_tables(found, line) : "";

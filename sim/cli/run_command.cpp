@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "sim/cli/design_command.hpp"
-#include "sim/data/files.hpp"
+#include "sim/data/inputs.hpp"
 #include "sim/errors.hpp"
 #include "sim/html/run_pages.hpp"
 #include "sim/report/json.hpp"
@@ -29,7 +29,7 @@ RunRequest core_settings(const RunFlags& flags) {
 
 // Adds the steps to the request. Returns the file of each output, by argument index.
 std::map<std::size_t, std::filesystem::path> add_steps(const RunFlags& flags, const Kernel& kernel,
-                                                       RunRequest& request) {
+                                                       RunRequest& request, Outputs& outputs) {
   const std::uint64_t seed = parse_count(flags.seed.value_or("0"), "--seed", UINT64_MAX);
   std::map<std::size_t, std::filesystem::path> files;
   std::size_t index = 0;
@@ -41,11 +41,19 @@ std::map<std::size_t, std::filesystem::path> add_steps(const RunFlags& flags, co
       ParsedArgument parsed = parse_argument(text, entry.parameters[step.arguments.size()],
                                              request.calls, argument_seed(seed, index));
       step.arguments.push_back(std::move(parsed.argument));
-      if (parsed.output) files[index] = *parsed.output;
+      if (parsed.output) outputs.add_array(files[index] = *parsed.output, inout_file(text));
       ++index;
     }
   }
   return files;
+}
+
+// A failed build writes its reports before most of these have been read.
+void note_named_inputs(const RunFlags& flags) {
+  for (const Source& source : flags.build.parsed_sources()) note_input(source.path);
+  for (const std::vector<std::string>& arguments : flags.arguments) {
+    for (const std::string& text : arguments) note_input(input_file(text).value_or(""));
+  }
 }
 
 Kernel build(const RunFlags& flags) {
@@ -63,14 +71,16 @@ Kernel build(const RunFlags& flags) {
 }  // namespace
 
 void report_failure(const RunFlags& flags, const std::string& message) {
+  Outputs({flags.json, flags.html}).check();
   write_output(flags.json, report::failure_json(message));
   if (flags.html) write_output(flags.html, html::failure_page(message));
 }
 
 ExitStatus run_command(const RunFlags& flags) {
+  note_named_inputs(flags);
   if (is_design(flags.build)) return run_design(flags);
   if (is_for_riscv(flags.build)) return run_riscv(flags);
-  const Outputs outputs({flags.json, flags.html, flags.trace});
+  Outputs outputs({flags.json, flags.html, flags.trace});
   std::ostream& output = outputs.text();
   RunRequest request = core_settings(flags);
   request.output = &output;
@@ -78,10 +88,8 @@ ExitStatus run_command(const RunFlags& flags) {
 
   const Kernel kernel = build(flags);
   std::cerr << kernel.warnings();
-  const auto files = add_steps(flags, kernel, request);
-  std::vector<std::filesystem::path> to_write = outputs.files();
-  for (const auto& [index, file] : files) to_write.push_back(file);
-  check_writable(to_write);
+  const auto files = add_steps(flags, kernel, request, outputs);
+  outputs.check();
 
   RunResult result = run(kernel, request);
   policy.apply(result.findings, result.stopped, kernel.files());

@@ -29,13 +29,15 @@ ExitStatus explain_command(const ExplainFlags& flags) {
 }
 
 ExitStatus init_command(const InitFlags& flags) {
-  const Outputs outputs({flags.json});
+  Outputs outputs({flags.json});
   BuildFlags build = flags.build;
   if (build.target.empty()) build.target = "aie2p";
   const check::Starter starter = check::starter_for(build.request(), !flags.build.target.empty());
   for (const auto& path : {starter.contract_path, starter.reference_path}) {
     if (std::filesystem::exists(path)) throw BadRequest("'" + path.string() + "' exists already");
+    outputs.add(path);
   }
+  outputs.check();
   replace_file(starter.reference_path, starter.reference);
   replace_file(starter.contract_path, starter.contract);
   outputs.text() << fmt::format("wrote {} and {}; fill them in, and then run tilesim check\n",

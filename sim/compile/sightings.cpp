@@ -5,12 +5,14 @@
 
 #include "sim/compile/guest_headers.hpp"
 #include "sim/data/cache.hpp"
+#include "sim/data/inputs.hpp"
 
 namespace tilesim::compile {
 namespace {
 
 std::string what_is_at(const std::string& path) {
   if (!llvm::sys::fs::is_regular_file(path)) return llvm::sys::fs::exists(path) ? "no file" : "";
+  note_input(path);
   const auto file = llvm::MemoryBuffer::getFile(path);
   return file ? digest((*file)->getBuffer()) : "unreadable";
 }

@@ -9,6 +9,7 @@
 #include <random>
 
 #include "sim/data/files.hpp"
+#include "sim/data/foreign_formats.hpp"
 #include "sim/data/npy.hpp"
 #include "sim/errors.hpp"
 
@@ -16,10 +17,6 @@ namespace tilesim {
 namespace {
 
 using Kind = ElementTraits::Kind;
-
-bool is_npy(const std::filesystem::path& path) {
-  return llvm::StringRef(path.native()).ends_with_insensitive(".npy");
-}
 
 // NumPy has no bf16 or packed types of its own, so these also come as plain bits.
 bool can_stand_for(ElementType stored, ElementType wanted) {
@@ -45,11 +42,21 @@ std::uint64_t random_element(ElementType type, std::uint64_t index, std::mt19937
 
 }  // namespace
 
+bool is_npy(const std::filesystem::path& path) {
+  return llvm::StringRef(path.native()).ends_with_insensitive(".npy");
+}
+
 Array load_array(const std::filesystem::path& path, std::optional<ElementType> type) {
   const std::string contents = read_file(path, max_array_bytes);
   const auto fail = [&](const std::string& why) {
     return BadRequest(fmt::format("'{}' {}", path.string(), why));
   };
+  if (!contents.starts_with(npy_magic)) {
+    if (const auto format = format_held(path, contents, !type || traits(*type).bytes == 1)) {
+      throw fail(fmt::format("is {}, not a NumPy file or raw bytes; save its array with np.save",
+                             *format));
+    }
+  }
   if (!is_npy(path)) {
     if (contents.starts_with(npy_magic))
       throw fail("is a NumPy file, so its name must end in .npy");
@@ -75,7 +82,16 @@ Array load_array(const std::filesystem::path& path, std::optional<ElementType> t
   return array;
 }
 
+void check_array_name(const std::filesystem::path& path) {
+  if (const auto format = format_named(path)) {
+    refuse_to_write(path, fmt::format("its name promises {}, but an array is saved as .npy, or as "
+                                      "raw bytes in a file such as .bin",
+                                      *format));
+  }
+}
+
 void save_array(const std::filesystem::path& path, const Array& array) {
+  check_array_name(path);
   replace_file(
       path, is_npy(path) ? encode_npy(array) : std::string(array.bytes.begin(), array.bytes.end()));
 }

@@ -21,9 +21,14 @@ struct Array {
   [[nodiscard]] std::uint64_t count() const { return bytes.size() / traits(type).bytes; }
 };
 
-/// Reads a .npy file, or any other as raw bytes. With no `type`, it is the file's own, or bytes.
+/// Reads a .npy file, or raw bytes, and refuses other formats by name. With no `type`, it is the
+/// file's own, or bytes.
 Array load_array(const std::filesystem::path& path, std::optional<ElementType> type);
 void save_array(const std::filesystem::path& path, const Array& array);
+
+bool is_npy(const std::filesystem::path& path);
+/// Throws BadRequest if the name promises a format that save_array does not write.
+void check_array_name(const std::filesystem::path& path);
 
 Array zeros(ElementType type, std::uint64_t count);
 

@@ -4,12 +4,13 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
-#include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
+
+#include "sim/data/files.hpp"
+#include "sim/errors.hpp"
 
 namespace tilesim {
 namespace {
@@ -39,10 +40,11 @@ std::string cached(std::string_view key, const std::function<std::string()>& mak
 
   std::string contents = make();
   if (!is_fresh(contents) || llvm::sys::fs::create_directories(folder)) return contents;
-  llvm::consumeError(llvm::writeToOutput(path, [&](llvm::raw_ostream& file) {
-    file << digest(contents) << contents;
-    return llvm::Error::success();
-  }));
+  try {
+    replace_file(path, digest(contents) + contents);
+  } catch (const BadRequest&) {
+    return contents;  // The disk is full, or not ours.
+  }
   llvm::pruneCache(folder, {.MaxSizeBytes = most_bytes});
   return contents;
 }

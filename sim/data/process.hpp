@@ -11,7 +11,8 @@ struct Ended {
   std::string printed;  ///< The start of what it wrote to either stream.
 };
 
-/// Runs a program to its end, with no shell and no input. The first word is its path.
-Ended run_program(const std::vector<std::string>& words);
+/// Runs a program to its end, with no shell and no input. The first word is its path. No process
+/// or temporary file of its own outlives the call, even one that throws Interrupted.
+Ended run_program(const std::vector<std::string>& words, std::size_t most_printed = 1 << 16);
 
 }  // namespace tilesim

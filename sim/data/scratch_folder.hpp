@@ -2,9 +2,12 @@
 
 #include <filesystem>
 
+#include "sim/data/signals.hpp"
+
 namespace tilesim {
 
-/// A new, private folder, which goes with this object.
+/// A new, private folder, which goes with this object. A signal waits for it, so keep one only
+/// around work that calls check_interrupt(), as run_program() does.
 class ScratchFolder {
  public:
   /// Throws BadRequest.
@@ -16,6 +19,7 @@ class ScratchFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
+  DeferredSignals deferred_;
   std::filesystem::path path_;
 };
 

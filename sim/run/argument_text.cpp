@@ -137,6 +137,20 @@ ParsedArgument parse(StringRef text, const Parameter& parameter, std::uint32_t c
       "a buffer is in:FILE, param:FILE, out:FILE:COUNT, inout:FILE:RESULT or same:INDEX");
 }
 
+bool has_role(StringRef text, StringRef role) {
+  return text.split(':').first.trim().equals_insensitive(role);
+}
+
+StringRef after_role(StringRef text) {
+  text = text.trim();
+  try {
+    take_suffixes(text);
+  } catch (const BadRequest&) {
+    text = text.take_front(text.find_first_of("@,"));
+  }
+  return text.split(':').second;
+}
+
 }  // namespace
 
 ParsedArgument parse_argument(std::string_view text, const Parameter& parameter,
@@ -147,6 +161,16 @@ ParsedArgument parse_argument(std::string_view text, const Parameter& parameter,
     throw BadRequest(
         fmt::format("--arg {} (for {}): {}", text, parameter.declaration, error.what()));
   }
+}
+
+std::optional<std::filesystem::path> input_file(std::string_view text) {
+  return has_role(text, "in") || has_role(text, "param") ? after_role(text).str()
+                                                         : inout_file(text);
+}
+
+std::optional<std::filesystem::path> inout_file(std::string_view text) {
+  if (!has_role(text, "inout")) return std::nullopt;
+  return after_role(text).rsplit(':').first.str();
 }
 
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t most) {

@@ -17,6 +17,11 @@ struct ParsedArgument {
 ParsedArgument parse_argument(std::string_view text, const Parameter& parameter,
                               std::uint32_t calls, std::uint64_t seed);
 
+/// The file that an `--arg` reads, if any. It reads no data, and leaves errors to parse_argument.
+std::optional<std::filesystem::path> input_file(std::string_view text);
+/// The same, for an `inout` alone.
+std::optional<std::filesystem::path> inout_file(std::string_view text);
+
 /// A count as people type it: 1024, 0x400 or 1e9. Throws BadRequest that names `what`.
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t most);
 

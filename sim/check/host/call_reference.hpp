@@ -72,8 +72,10 @@ int serve(Result (*function)(Parameters...), char** argv) {
     return wrong_signature;
   }
   std::FILE* output = std::fopen(argv[2], "wb");
-  return output != nullptr && std::fwrite(words, size, 1, output) == 1 ? EXIT_SUCCESS
-                                                                       : EXIT_FAILURE;
+  if (output != nullptr && std::fwrite(words, size, 1, output) == 1 && std::fclose(output) == 0)
+    return EXIT_SUCCESS;
+  std::perror("cannot write its results to the temporary folder");
+  return EXIT_FAILURE;
 }
 
 #ifdef TILESIM_REFERENCE_MAIN

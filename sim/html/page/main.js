@@ -81,6 +81,7 @@ function comparedWords(one, view, findings) {
   const differences = inTrial(one.differences, view);
   return [
     figures([number(one.words_differ), `of ${counted(one.words_compared, 'word')} differ`],
+            one.signed_zeros > 0 && [number(one.signed_zeros), 'of them only in the sign of zero'],
             [`${number(before)} → ${number(after)}${before && after !== before ? ` (${change})` : ''}`, cyclesLabel(one)],
             one.accuracy.every(Boolean) && [one.accuracy.map(arm => number(arm.max_ulp)).join(' → '), 'ulp at most from the reference']),
     findings,

@@ -1,4 +1,5 @@
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
@@ -10,6 +11,7 @@
 #include "sim/check/json.hpp"
 #include "sim/check/suite.hpp"
 #include "sim/python/engine/bindings.hpp"
+#include "sim/python/engine/interruptible.hpp"
 
 namespace tilesim::python {
 namespace {
@@ -40,7 +42,6 @@ Setting to_setting(nb::handle value, const std::string& key, const SourceLocatio
 // `function` gives the bytes of each output, or a text that says why it could not.
 void call_reference(nb::handle function, unsigned seconds, std::span<check::Tensor> arguments,
                     std::uint32_t calls) {
-  const nb::gil_scoped_acquire locked;
   nb::list given;
   for (const check::Tensor& tensor : arguments) {
     if (tensor.same) continue;
@@ -57,38 +58,48 @@ void call_reference(nb::handle function, unsigned seconds, std::span<check::Tens
   }
 }
 
+// The caller keeps the function alive.
+check::Reference as_reference(nb::handle function, unsigned seconds) {
+  return [=](std::span<check::Tensor> arguments, std::uint32_t calls) {
+    with_python([&] { call_reference(function, seconds, arguments, calls); });
+  };
+}
+
 nb::tuple examine(const std::string& command, std::vector<Case> cases, nb::handle reference,
+                  const std::map<std::string, nb::handle>& bounds,
                   const std::filesystem::path& baseline, const std::vector<std::string>& data,
                   std::uint64_t seed, std::uint64_t seeds) {
-  std::ostringstream text;
-  check::SuiteOptions options{.sampling = {seed, seeds}, .text = &text};
+  const auto text = std::make_shared<std::ostringstream>();
+  check::SuiteOptions options{.sampling = {seed, seeds}, .text = text.get()};
   for (const std::string& name : data) {
     options.sampling.data.push_back(choose(check::data_set_names, name, "data"));
   }
   for (Case& one : cases) {
-    if (reference.is_none()) break;
-    one.reference_function = std::bind_front(call_reference, reference, one.reference_seconds);
+    for (const auto& [name, bound] : bounds) {
+      one.bound_functions[name] = as_reference(bound, one.reference_seconds);
+    }
+    if (reference.is_none()) continue;
+    one.reference_function = as_reference(reference, one.reference_seconds);
     one.needs_python = true;
   }
-  const check::SuiteReport report = [&] {
-    const nb::gil_scoped_release unlocked;
+  const check::SuiteReport report = interruptibly([=, kept = text, cases = std::move(cases)] {
     if (command == "diff") return check::diff(cases, baseline, options);
     return command == "mutate" ? check::mutate(cases, options) : check::check(cases, options);
-  }();
-  return nb::make_tuple(report.json, to_str(text.str()));
+  });
+  return nb::make_tuple(report.json, to_str(text->str()));
 }
 
 std::string compare(const nb::bytes& got, const nb::bytes& expected, const std::string& type_name,
-                    const nb::dict& bounds, std::size_t per_call) {
+                    nb::handle keys, const nb::bytes& bounds, std::size_t per_call) {
   const ElementType type = parse_type(type_name, "the type");
   const check::Tolerance tolerance =
-      bounds.empty() ? check::Tolerance::default_for(type)
-                     : check::read_tolerance(to_setting(bounds, "tolerance", {"compare"}));
+      check::read_tolerance(to_setting(keys, "tolerance", {"compare"})).for_type(type);
   if (const std::string flaw = tolerance.flaw_for(type); !flaw.empty()) {
     throw BadRequest("the tolerance " + flaw);
   }
-  return report::dump(check::to_json(check::compare(
-      from_bytes<Value>(got), from_bytes<Value>(expected), type, tolerance, per_call)));
+  return report::dump(
+      check::to_json(check::compare(from_bytes<Value>(got), from_bytes<Value>(expected), type,
+                                    tolerance, per_call, from_bytes<Value>(bounds))));
 }
 
 std::vector<Case> make_contract(const nb::dict& keys, const std::string& file, unsigned line) {
@@ -106,8 +117,11 @@ void bind_contracts(nb::module_& module) {
   module.def("make_contract", make_contract);
   module.def("select_cases", check::select_cases);
   module.def("examine", examine, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg());
+             nb::arg(), nb::arg(), nb::arg());
   module.def("compare", compare);
+  module.def("upstream_rtol", [](const std::string& type) {
+    return check::Tolerance::upstream_for(parse_type(type, "the type")).rtol;
+  });
 }
 
 }  // namespace tilesim::python

@@ -11,6 +11,7 @@
 
 #include "sim/check/contract_keys.hpp"
 #include "sim/python/engine/bindings.hpp"
+#include "sim/python/engine/interruptible.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/text.hpp"
 
@@ -36,8 +37,7 @@ void build(Kernel* kernel, const std::vector<fs::path>& sources, const std::stri
     Source& source = request.sources.emplace_back(path);
     if (files.contains(path)) source.text = request.overlays[path];
   }
-  const nb::gil_scoped_release unlocked;
-  new (kernel) Kernel(request);
+  new (kernel) Kernel(interruptibly([request] { return Kernel(request); }));
 }
 
 nb::list signatures_of(const Kernel& kernel) {
@@ -64,18 +64,16 @@ nb::tuple run_steps(const Kernel& kernel,
                     std::uint32_t calls, const std::optional<std::string>& rounding,
                     const std::string& saturation, std::uint32_t stack_bytes,
                     std::uint64_t max_cycles) {
-  std::ostringstream printed;
+  const auto printed = std::make_shared<std::ostringstream>();
   RunRequest request{.calls = calls,
                      .saturation = choose(aie::saturation_names, saturation, "saturation"),
                      .stack_bytes = stack_bytes,
                      .max_cycles = max_cycles,
-                     .output = &printed};
+                     .output = printed.get()};
   if (rounding) request.rounding = choose(aie::rounding_names, *rounding, "rounding");
   for (auto& [entry, arguments] : steps) request.steps.push_back({entry, std::move(arguments)});
-  RunResult result = [&] {
-    const nb::gil_scoped_release unlocked;
-    return run(kernel, request);
-  }();
+  RunResult result = interruptibly(
+      [kernel, printed, request = std::move(request)] { return run(kernel, request); });
   FindingPolicy().apply(result.findings, result.stopped, kernel.files());
 
   nb::dict outputs;
@@ -84,7 +82,7 @@ nb::tuple run_steps(const Kernel& kernel,
   std::string text;
   for (const Finding& finding : result.findings) text += report::to_text(finding);
   return nb::make_tuple(outputs, report::to_json(kernel, result),
-                        to_str(text + report::summary(kernel, result)), to_str(printed.str()));
+                        to_str(text + report::summary(kernel, result)), to_str(printed->str()));
 }
 
 void make_buffer(Buffer* buffer, const std::string& role, const std::string& type,

@@ -7,6 +7,7 @@
 
 #include "sim/data/settings.hpp"
 #include "sim/python/engine/bindings.hpp"
+#include "sim/python/engine/interruptible.hpp"
 #include "sim/riscv/report.hpp"
 #include "sim/riscv/targets.hpp"
 
@@ -25,17 +26,14 @@ void build(AmeOperators* operators, const std::string& target, std::optional<uns
   RiscvConfig config = machine ? load_riscv_config(*machine) : RiscvConfig();
   if (preset) config.timing = choose(ame_presets, *preset, "the preset");
   config.unit.tile = tile.value_or(config.unit.tile);
-  const nb::gil_scoped_release unlocked;
-  new (operators) AmeOperators(choose(riscv_target_names, target, "the target"), config, timing);
+  const unsigned xlen = choose(riscv_target_names, target, "the target");
+  new (operators) AmeOperators(interruptibly([=] { return AmeOperators(xlen, config, timing); }));
 }
 
 template <auto method>
 nb::tuple multiply(const AmeOperators& operators, const Array& a, const Array& b,
                    const std::optional<Array>& c) {
-  const AmeProduct product = [&] {
-    const nb::gil_scoped_release unlocked;
-    return (operators.*method)(a, b, c);
-  }();
+  const AmeProduct product = interruptibly([=] { return (operators.*method)(a, b, c); });
   if (product.status != operators::Status::ok) {
     throw BadRequest("on this machine, ame_ops returns " + name(product.status));
   }

@@ -6,6 +6,7 @@ from .contract import Case, Contract, Report
 from .errors import BadRequest, CannotBuild, KernelError
 from .kernel import Kernel
 from .result import Finding, Result
+from .tolerance import Tolerance
 
 __all__ = [
     "BadRequest",
@@ -22,6 +23,7 @@ __all__ = [
     "Report",
     "Result",
     "Same",
+    "Tolerance",
     "accuracy",
     "ame",
     "lanes",

@@ -28,6 +28,13 @@ def native(array: Array) -> Array:
     return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
+def spread(array: ArrayLike, shape: tuple[int, ...]) -> Array:
+    """An array of that size in any shape, or one that broadcasts to it."""
+    if np.size(array) == np.prod(shape):
+        return np.reshape(array, shape)
+    return np.broadcast_to(array, shape)
+
+
 def to_values(array: ArrayLike) -> bytes:
     """Every element of every type is exact in a longdouble."""
     array = np.asarray(array)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._arrays import Array, from_values, to_values
+from ._arrays import Array, from_values, spread, to_values
 
 Reference: TypeAlias = Callable[..., Any]
 
@@ -49,21 +49,42 @@ def _fit(answer: Any, outputs: list[Array]) -> list[bytes] | str:
     return [to_values(given) for given in answers]
 
 
+def _fit_bounds(answer: Any, outputs: list[Array]) -> list[bytes] | str:
+    if answer is None or (isinstance(answer, tuple) and len(answer) != len(outputs)):
+        return f"the bound must return one array, or a tuple of {len(outputs)}"
+    if isinstance(answer, tuple):
+        return [to_values(spread(one, out.shape)) for one, out in zip(answer, outputs, strict=True)]
+    # It may be the tolerance of one output alone. No word passes a bound that is a NaN.
+    bounds = [np.full(output.shape, np.nan) for output in outputs]
+    for bound in bounds:
+        with contextlib.suppress(ValueError):
+            bound[:] = spread(answer, bound.shape)
+    if all(np.isnan(bound).all() for bound in bounds) and not np.isnan(answer).all():
+        return f"the bound has the shape {np.shape(answer)}, which fits no output"
+    return [to_values(bound) for bound in bounds]
+
+
 def call_reference(
-    reference: Reference, tensors: list[tuple[str, str, bool, bytes]], calls: int, seconds: int
+    function: Reference,
+    tensors: list[tuple[str, str, bool, bytes]],
+    calls: int,
+    seconds: int,
+    *,
+    is_bound: bool = False,
 ) -> list[bytes] | str:
-    """The values of each output, or else why there are none."""
+    """The values of each output, or their bounds, or else why there are none."""
     arguments: list[Any] = []
     outputs: list[Array] = []
     for role, type_name, is_buffer, values in tensors:
         array = from_values(values, _WIDEST.get(type_name, np.int64))
         if role in ("out", "inout"):
-            outputs.append(array)
+            outputs.append(array.reshape(calls if role == "out" else 1, -1))
         if role != "out":
             shaped = array.reshape(calls, -1) if role == "in" else array
             arguments.append(shaped if is_buffer else array.item())
     try:
         with _time_limit(seconds):
-            return _fit(reference(*arguments), outputs)
+            return (_fit_bounds if is_bound else _fit)(function(*arguments), outputs)
     except Exception:
-        return "the reference failed:\n" + traceback.format_exc().rstrip()
+        text = f"the {'bound' if is_bound else 'reference'} failed:\n{traceback.format_exc()}"
+        return text.rstrip().encode(errors="replace").decode()

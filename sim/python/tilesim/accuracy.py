@@ -1,15 +1,17 @@
 """How far results lie from a reference, by the rules and names of mlir-aie's aie.utils.verify."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._arrays import Array, bfloat16, from_values, storage, to_values, type_name
+from ._arrays import Array, bfloat16, from_values, spread, storage, to_values, type_name
 from ._lib import engine
 from .errors import BadRequest
+from .tolerance import Tolerance, tolerance_keys
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,32 @@ def error_stats(got: ArrayLike, reference: ArrayLike) -> ErrorStats:
     return ErrorStats(**stats)
 
 
-def compare(got: ArrayLike, expected: ArrayLike, **tolerance: Any) -> Verdict:
-    """Judges as a contract would, with its tolerance's keys. None means the type's default."""
-    verdict = engine.compare(*_pair(got, expected), tolerance, max(np.size(got), 1))
+def compare(
+    got: ArrayLike,
+    expected: ArrayLike,
+    tolerance: Tolerance | Mapping[str, Any] | str | None = None,
+    *,
+    bound: ArrayLike | None = None,
+    **keys: Any,
+) -> Verdict:
+    """Judges as a contract would, by a tolerance or by its keys. With neither, the default holds.
+
+    `bound` is the most that each word may be off, as a bounded tolerance's function gives it.
+    """
+    if tolerance is not None and keys:
+        raise BadRequest(f"there is a tolerance, and also its keys {', '.join(keys)}")
+    given = keys if tolerance is None else tolerance_keys(tolerance)
+    bounds = b""
+    if bound is not None:
+        if isinstance(given, str):
+            raise BadRequest(f"the tolerance {given!r} takes no bound")
+        given = {**given, "bound": "<bound>"}
+        bounds = to_values(spread(bound, np.shape(got)))
+    elif not isinstance(given, str) and "bound" in given:
+        raise BadRequest("this tolerance depends on the inputs: add bound=tolerance.bound(*inputs)")
+    elif tolerance is None and not keys:
+        given = "default"
+    verdict = engine.compare(*_pair(got, expected), given, bounds, max(np.size(got), 1))
     return Verdict(**json.loads(verdict))
 
 

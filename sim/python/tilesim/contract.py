@@ -16,6 +16,7 @@ from ._binding import whole
 from ._lib import engine
 from ._reference import Reference, call_reference
 from .errors import BadRequest
+from .tolerance import tolerance_keys
 
 if TYPE_CHECKING:
     import pytest
@@ -51,14 +52,19 @@ class Report:
         return self.text
 
 
-def _as_toml(value: Any) -> Any:
-    """In the types that TOML has."""
+def _as_toml(value: Any, bounds: dict[str, Reference]) -> Any:
+    """In the types that TOML has. A tolerance's function moves to `bounds`, and leaves its name."""
+    value = tolerance_keys(value)
     if isinstance(value, Mapping):
-        return {key: _as_toml(item) for key, item in value.items()}
+        if callable(bound := value.get("bound")):
+            name = f"<{getattr(bound, '__name__', 'function').strip('<>')} #{len(bounds) + 1}>"
+            bounds[name] = bound
+            value = {**value, "bound": name}
+        return {key: _as_toml(item, bounds) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
         return value.ravel().tolist() if np.ndim(value) else value.item()
     if isinstance(value, list | tuple):
-        return [_as_toml(item) for item in value]
+        return [_as_toml(item, bounds) for item in value]
     if isinstance(value, type | np.dtype):
         return np.dtype(value).name
     return os.fspath(value) if isinstance(value, os.PathLike) else value
@@ -81,12 +87,13 @@ class Contract:
         **keys: Any,
     ) -> None:
         self._reference = reference if callable(reference) else None
+        self._bounds: dict[str, Reference] = {}
         if reference is not None and not callable(reference):
             keys["reference"] = reference
         if path is None:
             caller = inspect.stack(context=0)[1]
             self._origin: Path | tuple[dict[str, Any], str, int] = (
-                _as_toml(keys),
+                _as_toml(keys, self._bounds),
                 os.path.abspath(caller.filename if os.path.exists(caller.filename) else "<python>"),
                 caller.lineno,
             )
@@ -139,6 +146,10 @@ class Contract:
             command,
             engine.select_cases(self._cases, k),
             None if self._reference is None else functools.partial(call_reference, self._reference),
+            {
+                name: functools.partial(call_reference, bound, is_bound=True)
+                for name, bound in self._bounds.items()
+            },
             baseline,
             [data] if isinstance(data, str) else data,
             whole(seed, "seed", most=2**64 - 1),
@@ -153,10 +164,10 @@ class Contract:
         return {case.name: case for case in self}[name]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_origin": self._origin, "_reference": self._reference}
+        return {"_origin": self._origin, "_reference": self._reference, "_bounds": self._bounds}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update({"_bounds": {}} | state)
         self._cases = self._load()
 
 

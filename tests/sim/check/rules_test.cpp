@@ -63,9 +63,11 @@ TEST_CASE("ulps counts bfloat16 steps, and atol excuses what lies near zero") {
   CHECK(Tolerance{.ulps = 1}.flaw_for(float32) != "");
 }
 
-TEST_CASE("the default tolerances are upstream's") {
-  CHECK(passes(1, 1.28125, bfloat16, Tolerance::default_for(bfloat16)));
-  CHECK_FALSE(passes(1, 1.296875, bfloat16, Tolerance::default_for(bfloat16)));
+TEST_CASE("the default tolerances, and upstream's") {
+  CHECK(passes(1, 1.28125, bfloat16, Tolerance::upstream_for(bfloat16)));
+  CHECK_FALSE(passes(1, 1.296875, bfloat16, Tolerance::upstream_for(bfloat16)));
+  CHECK(passes(1.0078125, 1, bfloat16, Tolerance::default_for(bfloat16)));
+  CHECK_FALSE(passes(1.015625, 1, bfloat16, Tolerance::default_for(bfloat16)));
   CHECK(passes(1, 1.00019, float32, Tolerance::default_for(float32)));
   CHECK_FALSE(passes(1, 1.00021, float32, Tolerance::default_for(float32)));
   CHECK_FALSE(passes(100000, 100001, int32, Tolerance::default_for(int32)));

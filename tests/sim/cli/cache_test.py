@@ -114,11 +114,11 @@ def test_first_runs_at_once_all_work(write, tilesim, cache):
     assert len(headers(cache)) == 1
 
 
-def test_a_run_that_is_killed_as_it_writes_spoils_no_later_one(run, write, cache):
+def test_an_entry_that_is_cut_short_spoils_no_later_run(run, write, cache):
     write("k.cc", WITH_API)
     words = [os.environ["TILESIM"], "run", "k.cc", "--target=aie2p", "-DVALUE=8"]
-    # Past this size of a file, the process dies.
-    assert subprocess.run(["prlimit", "--fsize=65536", "--core=0", *words]).returncode != 0
+    # Past this size of a file, a write fails.
+    assert subprocess.run(["prlimit", "--fsize=65536", "--core=0", *words]).returncode == 0
     assert run(WITH_API, "-DVALUE=8").text.startswith("8")
 
 

@@ -22,7 +22,7 @@ extern "C" void series(const bfloat16* restrict x, bfloat16* restrict y) {
 """
 CUBIC_LINE = 11
 WITHOUT_THE_CUBE = EXPONENTIAL.replace(EXPONENTIAL.splitlines()[CUBIC_LINE - 1], "")
-LOOSE = """source = "series.cc"
+BY_DEFAULT = """source = "series.cc"
 targets = ["aie2p"]
 rounding = "conv_even"
 reference = "series_reference.cc"
@@ -31,6 +31,7 @@ arg = [
   { name = "y", role = "out", count = 256 },
 ]
 """
+LOOSE = BY_DEFAULT + 'tolerance = "upstream"'
 
 
 @pytest.fixture
@@ -73,7 +74,7 @@ def test_mutants_expose_the_loose_tolerance_and_a_tight_one_kills_the_term(serie
     assert f"SURVIVED   series.cc:{CUBIC_LINE}: drop a term" in loose.text
     assert "tolerance (rtol 0.128" in loose.text
 
-    write("series.toml", LOOSE + "tolerance = { ulps = 1 }")
+    write("series.toml", BY_DEFAULT)
     assert CUBIC_LINE in lines_of(tilesim("mutate", "series.toml").json["mutants"], killed=True)
 
 

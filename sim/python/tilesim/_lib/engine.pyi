@@ -59,6 +59,7 @@ def examine(
     command: str,
     cases: Sequence[Case],
     reference: _Reference | None,
+    bounds: Mapping[str, _Reference],
     baseline: Path,
     data: Sequence[str],
     seed: int,
@@ -68,8 +69,9 @@ def examine(
     """The JSON and the text."""
 
 def compare(
-    got: bytes, expected: bytes, type: str, bounds: dict[str, Any], per_call: int, /
+    got: bytes, expected: bytes, type: str, tolerance: Any, bounds: bytes, per_call: int, /
 ) -> str: ...
+def upstream_rtol(type: str, /) -> float | None: ...
 def type_name(name: str, /) -> str: ...
 def round_to(values: bytes, type: str, /) -> bytes: ...
 def ulp_size(values: bytes, type: str, /) -> bytes: ...
