@@ -4,9 +4,12 @@
 
 namespace tilesim::models::aie {
 namespace {
-// Guest calls nest until their frames fill data memory, and each has a host frame as well. Pages
-// that are never touched cost nothing.
-constexpr std::size_t host_stack_bytes = std::size_t{256} << 20;
+
+// For the frame that has just been made, and for whatever it calls in the simulator.
+constexpr std::size_t host_stack_reserve = std::size_t{4} << 20;
+
+std::uintptr_t host_frame() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
 }  // namespace
 
 Core::Core(const sc_core::sc_module_name& name, Program& program, std::uint64_t quantum)
@@ -21,6 +24,7 @@ void Core::rethrow_failure() const {
 }
 
 void Core::execute() {
+  host_stack_top_ = host_frame();
   try {
     program_.run(*this);
     synchronise();
@@ -38,6 +42,10 @@ std::span<std::uint8_t> Core::data_memory() {
     throw std::logic_error("a core needs direct access to its data memory");
   }
   return {grant.get_dmi_ptr(), grant.get_end_address() + 1};
+}
+
+bool Core::is_host_stack_low() const {
+  return host_frame() + host_stack_bytes - host_stack_reserve < host_stack_top_;
 }
 
 void Core::synchronise() {

@@ -15,6 +15,8 @@ namespace tilesim::models::aie {
 class Core : public sc_core::sc_module, private CoreServices {
  public:
   static constexpr std::uint64_t quantum_cycles = 1'000'000;
+  /// Each guest call has a host frame as well. A cap on memory counts pages that are never touched.
+  static constexpr std::size_t host_stack_bytes = std::size_t{32} << 20;
 
   static sc_core::sc_time period() { return cycle_period(); }
 
@@ -33,9 +35,11 @@ class Core : public sc_core::sc_module, private CoreServices {
   tilesim::aie::Modes& modes() override { return modes_; }
   std::span<std::uint8_t> data_memory() override;
   void synchronise() override;
+  [[nodiscard]] bool is_host_stack_low() const override;
 
   Program& program_;
   std::uint64_t quantum_;
+  std::uintptr_t host_stack_top_ = 0;
   Clock clock_;
   tilesim::aie::Modes modes_;
   std::exception_ptr failure_;

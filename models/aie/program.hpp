@@ -17,6 +17,8 @@ class CoreServices {
 
   /// Lets the rest of the simulation catch up with the local clock, and moves the horizon on.
   virtual void synchronise() = 0;
+  /// Whether the program has nearly filled the host's stack, and so must make no deeper call.
+  [[nodiscard]] virtual bool is_host_stack_low() const = 0;
 
  protected:
   ~CoreServices() = default;
