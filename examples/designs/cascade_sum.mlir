@@ -24,26 +24,22 @@ module {
     func.func private @end_sum(memref<256xi32>, memref<256xi32>)
 
     aie.core(%top) {
-      %view = aie.objectfifo.acquire @row0(Consume, 1) : !aie.objectfifosubview<memref<256xi32>>
-      %part = aie.objectfifo.subview.access %view[0] : !aie.objectfifosubview<memref<256xi32>> -> memref<256xi32>
+      %part = aie.objectfifo.acquire @row0(Consume, 1) : memref<256xi32>
       func.call @begin_sum(%part) : (memref<256xi32>) -> ()
       aie.objectfifo.release @row0(Consume, 1)
       aie.end
     }
 
     aie.core(%middle) {
-      %view = aie.objectfifo.acquire @row1(Consume, 1) : !aie.objectfifosubview<memref<256xi32>>
-      %part = aie.objectfifo.subview.access %view[0] : !aie.objectfifosubview<memref<256xi32>> -> memref<256xi32>
+      %part = aie.objectfifo.acquire @row1(Consume, 1) : memref<256xi32>
       func.call @continue_sum(%part) : (memref<256xi32>) -> ()
       aie.objectfifo.release @row1(Consume, 1)
       aie.end
     }
 
     aie.core(%bottom) {
-      %view = aie.objectfifo.acquire @row2(Consume, 1) : !aie.objectfifosubview<memref<256xi32>>
-      %part = aie.objectfifo.subview.access %view[0] : !aie.objectfifosubview<memref<256xi32>> -> memref<256xi32>
-      %room = aie.objectfifo.acquire @sum(Produce, 1) : !aie.objectfifosubview<memref<256xi32>>
-      %sum = aie.objectfifo.subview.access %room[0] : !aie.objectfifosubview<memref<256xi32>> -> memref<256xi32>
+      %part = aie.objectfifo.acquire @row2(Consume, 1) : memref<256xi32>
+      %sum = aie.objectfifo.acquire @sum(Produce, 1) : memref<256xi32>
       func.call @end_sum(%part, %sum) : (memref<256xi32>, memref<256xi32>) -> ()
       aie.objectfifo.release @sum(Produce, 1)
       aie.objectfifo.release @row2(Consume, 1)

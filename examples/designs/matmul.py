@@ -42,11 +42,7 @@ def drain(column: int) -> None:
 
 
 def acquire(value: str, name: str, port: str, kind: str) -> str:
-    view = f"!aie.objectfifosubview<{kind}>"
-    return (
-        f"%{value}_view = aie.objectfifo.acquire @{name}({port}, 1) : {view}\n"
-        f"      %{value} = aie.objectfifo.subview.access %{value}_view[0] : {view} -> {kind}"
-    )
+    return f"%{value} = aie.objectfifo.acquire @{name}({port}, 1) : {kind}"
 
 
 def core(column: int, row: int) -> None:

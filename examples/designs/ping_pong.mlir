@@ -18,10 +18,8 @@ module {
     aie.core(%first) {
       cf.br ^forever
     ^forever:
-      %from = aie.objectfifo.acquire @x(Consume, 1) : !aie.objectfifosubview<memref<512xi32>>
-      %in = aie.objectfifo.subview.access %from[0] : !aie.objectfifosubview<memref<512xi32>> -> memref<512xi32>
-      %to = aie.objectfifo.acquire @scaled(Produce, 1) : !aie.objectfifosubview<memref<512xi32>>
-      %out = aie.objectfifo.subview.access %to[0] : !aie.objectfifosubview<memref<512xi32>> -> memref<512xi32>
+      %in = aie.objectfifo.acquire @x(Consume, 1) : memref<512xi32>
+      %out = aie.objectfifo.acquire @scaled(Produce, 1) : memref<512xi32>
       func.call @triple(%in, %out) : (memref<512xi32>, memref<512xi32>) -> ()
       aie.objectfifo.release @x(Consume, 1)
       aie.objectfifo.release @scaled(Produce, 1)
@@ -31,10 +29,8 @@ module {
     aie.core(%second) {
       cf.br ^forever
     ^forever:
-      %from = aie.objectfifo.acquire @scaled(Consume, 1) : !aie.objectfifosubview<memref<512xi32>>
-      %in = aie.objectfifo.subview.access %from[0] : !aie.objectfifosubview<memref<512xi32>> -> memref<512xi32>
-      %to = aie.objectfifo.acquire @y(Produce, 1) : !aie.objectfifosubview<memref<512xi32>>
-      %out = aie.objectfifo.subview.access %to[0] : !aie.objectfifosubview<memref<512xi32>> -> memref<512xi32>
+      %in = aie.objectfifo.acquire @scaled(Consume, 1) : memref<512xi32>
+      %out = aie.objectfifo.acquire @y(Produce, 1) : memref<512xi32>
       func.call @increment(%in, %out) : (memref<512xi32>, memref<512xi32>) -> ()
       aie.objectfifo.release @scaled(Consume, 1)
       aie.objectfifo.release @y(Produce, 1)

@@ -6,8 +6,7 @@ aie.device(npu2) @trap {
   aie.objectfifo @in(%shim, {%tile}, 1 : i32) : !aie.objectfifo<memref<16xi32>>
   aie.core(%tile) {
     %c0 = arith.constant 0 : index
-    %view = aie.objectfifo.acquire @in(Consume, 1) : !aie.objectfifosubview<memref<16xi32>>
-    %object = aie.objectfifo.subview.access %view[0] : !aie.objectfifosubview<memref<16xi32>> -> memref<16xi32>
+    %object = aie.objectfifo.acquire @in(Consume, 1) : memref<16xi32>
     aie.objectfifo.release @in(Consume, 1)
     %first = memref.load %object[%c0] : memref<16xi32>
     memref.store %first, %kept[%c0] : memref<1xi32>
@@ -26,8 +25,7 @@ aie.device(npu2) @repair {
   aie.objectfifo @in(%shim, {%tile}, 1 : i32) : !aie.objectfifo<memref<16xi32>>
   aie.core(%tile) {
     %c0 = arith.constant 0 : index
-    %view = aie.objectfifo.acquire @in(Consume, 1) : !aie.objectfifosubview<memref<16xi32>>
-    %object = aie.objectfifo.subview.access %view[0] : !aie.objectfifosubview<memref<16xi32>> -> memref<16xi32>
+    %object = aie.objectfifo.acquire @in(Consume, 1) : memref<16xi32>
     %first = memref.load %object[%c0] : memref<16xi32>
     aie.objectfifo.release @in(Consume, 1)
     memref.store %first, %kept[%c0] : memref<1xi32>

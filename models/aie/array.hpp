@@ -18,6 +18,8 @@ class Array : public sc_core::sc_module {
   /// The shim tiles reach host memory through this, and honour its delays.
   tlm_utils::simple_initiator_socket<Array> host_socket{"host_socket"};
   const Topology topology;
+  /// Channels of memory tiles that have addressed a neighbour beyond the first or the last column.
+  std::set<Port> off_array;
 
   /// Routes, cascades and programs must name tiles of the topology.
   Array(const sc_core::sc_module_name& name, Topology topology,

@@ -1,5 +1,7 @@
 #include "models/aie/array_run.hpp"
 
+#include <stdexcept>
+
 #include "models/aie/array.hpp"
 #include "models/simulation.hpp"
 
@@ -91,6 +93,8 @@ class Controller : public sc_core::sc_module {
         })) {
       outcome_.early_rewrites.push_back(outcome_.commands_done);
     }
+    if (target.kind == Register::Kind::queue && tile.channels[target.index].is_full())
+      outcome_.full_queues.push_back(outcome_.commands_done);
     transfer(socket, tlm::TLM_WRITE_COMMAND, command.address, {&value, 1}, delay);
   }
 
@@ -125,10 +129,18 @@ ArrayOutcome run_on_array(ArrayJob& job) {
   Controller controller("controller", array, job, outcome);
   array.host_socket.bind(host.socket);
   controller.socket.bind(array.control_socket);
-  simulation.run(duration_of(std::min(job.max_cycles, longest_run) + 1));
+  try {
+    simulation.run(duration_of(std::min(job.max_cycles, longest_run) + 1));
+  } catch (const sc_core::sc_report& report) {
+    if (std::string_view(report.get_msg_type()) != sc_core::SC_ID_STACK_SETUP_FAILED_) throw;
+    throw std::runtime_error("out of memory: each of the " + std::to_string(job.programs.size()) +
+                             " cores needs " + std::to_string(Core::host_stack_bytes >> 20) +
+                             " MiB of address space");
+  }
 
   outcome.cycles = present_cycle();
   outcome.failure = array.failure();
+  outcome.off_array = array.off_array;
   outcome.end = outcome.failure                  ? End::failure
                 : controller.has_finished        ? End::finished
                 : sc_core::sc_pending_activity() ? End::cycle_limit

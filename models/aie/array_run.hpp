@@ -42,6 +42,8 @@ struct ArrayOutcome {
   std::size_t commands_done = 0;
   /// Commands that changed a descriptor which a queued task had yet to read.
   std::vector<std::size_t> early_rewrites;
+  std::vector<std::size_t> full_queues;  ///< Commands that had to wait for room in one.
+  std::set<Port> off_array;              ///< As the Array has it.
   std::map<TileId, Activity> cores;
   std::map<Port, Activity> channels;  ///< Those that were given a task.
   std::map<LockId, int> locks;

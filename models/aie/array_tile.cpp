@@ -52,6 +52,17 @@ bool ArrayTile::write(Register at, std::uint32_t value) {
   return at.kind != Kind::other;
 }
 
+std::vector<unsigned> ArrayTile::chain_from(unsigned first) const {
+  std::vector<unsigned> chain{first};
+  while (chain.back() < descriptors_.size()) {
+    const Descriptor descriptor = decode(descriptors_[chain.back()], id.kind());
+    if (descriptor.use_next_bd == 0) break;
+    if (chain.size() == descriptors_.size()) return {};
+    chain.push_back(descriptor.next_bd);
+  }
+  return chain;
+}
+
 Descriptor ArrayTile::fetch_descriptor(unsigned index, const Port& by) {
   const auto fault = [&](const char* why) {
     return Fault{by, "reached descriptor " + std::to_string(index) + ", which " + why};
@@ -71,16 +82,19 @@ Descriptor ArrayTile::fetch_descriptor(unsigned index, const Port& by) {
   return descriptor;
 }
 
-ArrayTile* ArrayTile::dma_neighbour(std::uint64_t side) {
+ArrayTile* ArrayTile::dma_neighbour(std::uint64_t side, const Port& by) {
   if (id.kind() != TileKind::memory) return side == 0 ? this : nullptr;
   const auto seen = seen_by_memory_tile(id);
   if (side >= seen.size()) return nullptr;
+  if (array.topology.device.has(seen[side]))
+    return seen[side] == id ? this : array.find(seen[side]);
   // Designs that pass on devices address the west of column 0, so some memory answers there.
-  return seen[side] != id && array.topology.device.has(seen[side]) ? array.find(seen[side]) : this;
+  array.off_array.insert(by);
+  return this;
 }
 
 Lock& ArrayTile::dma_lock(unsigned index, const Port& by) {
-  ArrayTile* owner = dma_neighbour(index / locks.size());
+  ArrayTile* owner = dma_neighbour(index / locks.size(), by);
   if (owner == nullptr) {
     throw Fault{by, "used lock " + std::to_string(index) + ", which is on no tile of the design"};
   }
@@ -92,7 +106,7 @@ sc_core::sc_time ArrayTile::dma_access(std::uint64_t address, std::span<std::uin
   if (id.kind() == TileKind::shim) return array.access_host(address, words, by);
   const std::size_t size = memory.bytes().size();
   for (std::span rest = std::as_writable_bytes(words); !rest.empty();) {
-    ArrayTile* owner = dma_neighbour(address / size);
+    ArrayTile* owner = dma_neighbour(address / size, by);
     if (owner == nullptr) throw Fault{by, "ran past the end of the memory that it can reach"};
     std::uint8_t* bytes = &owner->memory.bytes()[address % size];
     const std::size_t count = std::min(rest.size(), size - address % size);

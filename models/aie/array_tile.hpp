@@ -27,6 +27,9 @@ class ArrayTile : public sc_core::sc_module {
   bool read(Register at, std::uint32_t& value);
   bool write(Register at, std::uint32_t value);
 
+  /// The descriptors that a task goes through from that one on. Empty if they never end.
+  [[nodiscard]] std::vector<unsigned> chain_from(unsigned first) const;
+
   // For the channels. Each throws a Fault of `by`.
   /// Also moves the descriptor's iteration on.
   Descriptor fetch_descriptor(unsigned index, const Port& by);
@@ -36,7 +39,7 @@ class ArrayTile : public sc_core::sc_module {
                               const Port& by);
 
  private:
-  ArrayTile* dma_neighbour(std::uint64_t side);
+  ArrayTile* dma_neighbour(std::uint64_t side, const Port& by);
 
   std::vector<DescriptorWords> descriptors_;
 };

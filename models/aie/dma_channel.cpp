@@ -14,7 +14,7 @@ DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Por
 }
 
 void DmaChannel::push(Task task) {
-  while (queue_.size() >= task_queue_depth) sc_core::wait(changed_);
+  while (is_full()) sc_core::wait(changed_);
   queue_.push_back(task);
   changed_.notify();
 }
@@ -25,8 +25,14 @@ void DmaChannel::take_token() {
 }
 
 bool DmaChannel::will_read(unsigned descriptor) const {
-  return (running_ && running_->first == descriptor) ||
-         std::ranges::count(queue_, descriptor, &Task::first) != 0;
+  const auto leads_to_it = [&](unsigned first) {
+    return std::ranges::count(tile_.chain_from(first), descriptor) != 0;
+  };
+  const auto reads_it = [&](const Task& task) {
+    return task.first == descriptor || leads_to_it(task.first);
+  };
+  return (running_ && reads_it(*running_)) || std::ranges::any_of(queue_, reads_it) ||
+         (upcoming_ && leads_to_it(*upcoming_));
 }
 
 void DmaChannel::serve() {
@@ -58,7 +64,12 @@ void DmaChannel::start_task() {
 }
 
 void DmaChannel::run_chain(unsigned first, bool starts_task) {
-  Descriptor descriptor = tile_.fetch_descriptor(first, port);
+  const auto fetch = [&](unsigned index) {
+    const Descriptor fetched = tile_.fetch_descriptor(index, port);
+    upcoming_ = fetched.use_next_bd != 0 ? std::optional(fetched.next_bd) : std::nullopt;
+    return fetched;
+  };
+  Descriptor descriptor = fetch(first);
   if (starts_task) start_task();
   spend(timing_.descriptor_setup);
   while (true) {
@@ -83,7 +94,7 @@ void DmaChannel::run_chain(unsigned first, bool starts_task) {
           .release(lock_value(descriptor.lock_rel_val), port);
     }
     if (descriptor.use_next_bd == 0) return;
-    descriptor = tile_.fetch_descriptor(descriptor.next_bd, port);
+    descriptor = fetch(descriptor.next_bd);
     spend(timing_.descriptor_chaining);
   }
 }

@@ -25,7 +25,9 @@ class DmaChannel : public sc_core::sc_module {
   void push(Task task);
   void take_token();
 
-  /// Whether a task that starts at this descriptor has yet to read it for the last time.
+  [[nodiscard]] bool is_full() const { return queue_.size() >= task_queue_depth; }
+  /// Whether a task has yet to read this descriptor for the last time. An endless ring can only
+  /// ever be changed as it runs, so it counts only until it starts.
   [[nodiscard]] bool will_read(unsigned descriptor) const;
 
  private:
@@ -41,7 +43,8 @@ class DmaChannel : public sc_core::sc_module {
   ArrayTile& tile_;
   const Timing& timing_;
   std::deque<Task> queue_;
-  std::optional<Task> running_;  // While it has a pass still to begin.
+  std::optional<Task> running_;       // While it has a pass still to begin.
+  std::optional<unsigned> upcoming_;  // The descriptor after the one that is running.
   bool has_started_ = false;
   std::uint64_t tokens_ = 0;
   sc_core::sc_time memory_delay_;

@@ -10,11 +10,17 @@
 namespace tilesim::compile {
 namespace {
 
-bool share_a_register(const llvm::Type* a, const llvm::Type* b) {
-  const auto is_word = [](const llvm::Type* type) {
-    return type->isIntegerTy() && type->getIntegerBitWidth() <= 32;
-  };
-  return a == b || (is_word(a) && is_word(b));
+bool is_word(const llvm::Type* type) {
+  return type->isIntegerTy() && type->getIntegerBitWidth() <= 32;
+}
+
+// Peano passes a 64-bit integer in two registers, the low word first.
+bool is_low_word_of(const llvm::Type* taken, const llvm::Type* given) {
+  return is_word(taken) && given->isIntegerTy(64);
+}
+
+bool can_take(const llvm::Type* taken, const llvm::Type* given) {
+  return taken == given || (is_word(taken) && is_word(given)) || is_low_word_of(taken, given);
 }
 
 void reconcile(llvm::CallInst& call, llvm::Function& callee) {
@@ -26,16 +32,23 @@ void reconcile(llvm::CallInst& call, llvm::Function& callee) {
   if (call.arg_size() < callee.arg_size()) throw disagree("the number of parameters");
   llvm::IRBuilder<> builder(&call);
   llvm::SmallVector<llvm::Value*> arguments;
+  unsigned cut_short = 0;
   for (const llvm::Argument& parameter : callee.args()) {
     llvm::Value* given = call.getArgOperand(parameter.getArgNo());
-    if (!share_a_register(given->getType(), parameter.getType())) {
-      throw disagree("the type of parameter " + std::to_string(parameter.getArgNo() + 1));
+    const unsigned number = parameter.getArgNo() + 1;
+    if (!can_take(parameter.getType(), given->getType()))
+      throw disagree("the type of parameter " + std::to_string(number));
+    // The high word would arrive as the next scalar. Pointers have registers of their own.
+    if (cut_short != 0 && !given->getType()->isPointerTy()) {
+      throw disagree("the width (an index or an i64 takes two registers) of parameter " +
+                     std::to_string(cut_short));
     }
+    if (is_low_word_of(parameter.getType(), given->getType())) cut_short = number;
     arguments.push_back(builder.CreateIntCast(given, parameter.getType(), true));
   }
   llvm::Value* result = builder.CreateCall(&callee, arguments);
   if (!call.getType()->isVoidTy()) {
-    if (!share_a_register(result->getType(), call.getType())) throw disagree("the result");
+    if (!can_take(call.getType(), result->getType())) throw disagree("the result");
     call.replaceAllUsesWith(builder.CreateIntCast(result, call.getType(),
                                                   !callee.hasRetAttribute(llvm::Attribute::ZExt)));
   }

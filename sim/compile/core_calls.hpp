@@ -11,8 +11,8 @@ namespace tilesim::compile {
 /// How the names of the functions that stand for a design's core bodies begin.
 inline constexpr std::string_view core_prefix = "tilesim_core_";
 
-/// A design declares its kernels afresh, often with integers of other widths. On the device those
-/// travel in the same registers, so such calls are made to fit. Throws CannotBuild for the rest.
+/// A design declares its kernels afresh, often with integers of other widths. Where the device
+/// has them in the same registers, such calls are made to fit. Throws CannotBuild for the rest.
 void reconcile_core_calls(llvm::Module& module);
 
 }  // namespace tilesim::compile

@@ -11,14 +11,13 @@ namespace {
 constexpr std::int64_t most = 1 << 30;
 
 std::size_t find_label(std::span<const Op> ops, const Term& label) {
-  const auto found = std::ranges::find(ops, label.text, &Op::name);
+  const auto found = std::ranges::find(ops, label.read(), &Op::name);
   if (found == ops.end()) reject(label.place, fmt::format("there is no block '{}'", label.text));
   return found - ops.begin() + 1;
 }
 
 // Both `(%b : T offset = 0 len = 8 sizes = [..] strides = [..])` and `(%b : T, 0, 8, [<..>])`.
 void read_descriptor(const Op& op, const Scope& scope, Transfer& transfer) {
-  op.allow({"bd_id", "next_bd_id", "packet", "burst_length", "len", "offset"});
   const auto items = op.terms().inside("(").items();
   if (items.empty()) reject(op.place, "a buffer is missing");
   const Terms& named = items[0];
@@ -29,42 +28,44 @@ void read_descriptor(const Op& op, const Scope& scope, Transfer& transfer) {
                                                : op.attribute(key);
     return given ? scope.integer((*given)[0], most) : otherwise;
   };
-  for (const Term* word : named.after("<").all(Term::Kind::word)) {
-    constexpr std::string_view keys[] = {"offset", "len", "sizes", "strides", "pad"};
-    if (!word->as_integer() && std::ranges::count(keys, word->text) == 0) {
-      refuse(word->place, fmt::format("'{}' in 'aie.dma_bd'", word->text));
-    }
-  }
-  if (items.size() > 5) refuse(items[5].place(), "this operand of 'aie.dma_bd'");
   transfer.place = op.place;
   transfer.buffer = scope[named[0]];
   transfer.element_bytes = type.element->bytes();
   transfer.offset = number("offset", 1, 0);
-  transfer.length = number("len", 2, type.count() - transfer.offset);
+  transfer.length = number("len", 2, type.count());
   if (items.size() > 3) transfer.dimensions = read_dimensions(items[3].inside("["));
-  if (items.size() > 4) read_padding(items[4].inside("["), transfer.dimensions);
+  if (items.size() > 4 && items[4].has("["))
+    read_padding(items[4].inside("["), transfer.dimensions);
   if (named.has("sizes"))
     transfer.dimensions =
         zip_dimensions(named.at("sizes").inside("["), named.at("strides").inside("["), scope);
   if (named.has("pad")) read_padding(named.at("pad").inside("["), transfer.dimensions);
   if (const auto packet = op.attribute("packet")) transfer.packet = read_packet(*packet);
   transfer.id = op.number("bd_id");
+  transfer.next_id = op.number("next_bd_id");
+  if (const auto iteration = op.attribute("iteration")) {
+    const Terms fields = iteration->inside("<");
+    transfer.iteration = {fields.at("size")[0].integer(1, 64),
+                          fields.at("stride")[0].integer(0, most)};
+    if (const auto current = fields.find("current"))
+      transfer.first_iteration = (*current)[0].integer(0, transfer.iteration.size - 1);
+  }
 }
 
 void read_lock_use(const Op& op, const Scope& scope, Transfer& transfer) {
   const Terms operands = op.terms().inside("(");
-  const auto [releases, sign] = lock_action(op);
+  const auto [releases, sign, is_enabled] = lock_action(op);
   auto& use = releases ? transfer.release : transfer.acquire;
   if (use) exceed(op.place, "a descriptor has one acquire and one release");
-  use = {scope.index(operands[0], Value::Kind::lock),
-         sign * static_cast<int>(operands.size() > 3
-                                     ? scope.integer(operands[4], models::aie::max_lock_value)
-                                     : 1)};
+  const std::int64_t value = operands.size() > 3 ? scope.integer(operands[4]) : 1;
+  if (value < -models::aie::max_lock_value || value > models::aie::max_lock_value)
+    reject(op.place, fmt::format("a lock cannot count {}", value));
+  use = {scope.index(operands[0], Value::Kind::lock), sign * static_cast<int>(value)};
+  if (!is_enabled) use.reset();
 }
 
 void add_chain(const Op& op, const Terms& operands, TileId tile, std::vector<Transfer> transfers,
                Design& design) {
-  op.allow({"loop", "repeat_count", "pad_value", "sym_name"});
   const Port port = read_channel(tile, operands[0], operands[2]);
   const auto setting = [&](std::string_view key) {
     return operands.has(key) ? operands.find(key) : op.attribute(key);
@@ -73,7 +74,7 @@ void add_chain(const Op& op, const Terms& operands, TileId tile, std::vector<Tra
   if (const auto count = setting("repeat_count"))
     chain.repeats = (*count)[0].integer(0, models::aie::Task::max_repeats);
   if (const auto word = setting("pad_value"))
-    design.topology.pad_words[port] = (*word)[0].integer(INT32_MIN, UINT32_MAX);
+    set_pad_word(port, (*word)[0].integer(INT32_MIN, UINT32_MAX), op.place, design);
   if (!chain.transfers.empty()) design.chains.push_back(std::move(chain));
 }
 
@@ -81,15 +82,35 @@ void add_chain(const Op& op, const Terms& operands, TileId tile, std::vector<Tra
 std::vector<Transfer> read_ring(const Op& op, Scope& scope) {
   std::vector<Transfer> ring;
   for (const Term* region : op.terms().inside("[").all(Term::Kind::region)) {
+    region->is_read = true;
     const std::vector<Transfer> transfers = read_transfers(region->ops, 0, scope);
     if (transfers.size() != 1)
       reject(region->place, "each region of 'aie.dma' holds one 'aie.dma_bd'");
     ring.push_back(transfers.front());
     ring.back().next = ring.size();
   }
-  if (!ring.empty())
-    ring.back().next = op.flag("loop", true) ? std::optional<std::size_t>(0) : std::nullopt;
+  if (const bool loops = op.flag("loop", true); !ring.empty())
+    ring.back().next = loops ? std::optional<std::size_t>(0) : std::nullopt;
   return ring;
+}
+
+// A block that no channel starts at or reaches is written all the same. With a `bd_id`, the
+// sequence or a `next_bd_id` can name it.
+void read_spare_blocks(const Op& program, TileId tile, Design& design) {
+  const auto ops = program.region();
+  for (std::size_t at = 0, first = 0; at < ops.size(); ++at) {
+    if (ops[at].is_label()) first = at + 1;
+    if (ops[at].name != "aie.dma_bd" || ops[at].terms().inside("(")[0].is_read) continue;
+    Chain chain{.place = ops[at].place,
+                .port = {tile, Direction::mm2s},
+                .transfers = read_transfers(ops, first, design.scope),
+                .is_started = false};
+    if (chain.transfers.empty() || !chain.transfers[0].id) continue;
+    // The upper half of a memory tile's descriptors is for its odd channels.
+    if (tile.kind() == TileKind::memory)
+      chain.port.channel = *chain.transfers[0].id < tile.traits().descriptors / 2 ? 0 : 1;
+    design.chains.push_back(std::move(chain));
+  }
 }
 
 }  // namespace
@@ -129,14 +150,12 @@ Packet read_packet(const Terms& terms) {
 }
 
 LockAction lock_action(const Op& op) {
-  op.allow({});
-  const Terms operands = op.terms().inside("(");
-  if (operands.size() > 5) refuse(op.place, "a lock that does not block");
-  const Term& action = operands[2];
-  if (action.text == "AcquireGreaterEqual") return {false, -1};
-  if (action.text != "Acquire" && action.text != "Release")
+  const Term& action = op.terms().inside("(")[2];
+  const bool releases = action.read() == "Release";
+  if (!releases && action.text != "Acquire" && action.text != "AcquireGreaterEqual")
     reject(action.place, "expected Acquire, AcquireGreaterEqual or Release");
-  return {action.text == "Release", 1};
+  return {releases, action.text == "AcquireGreaterEqual" ? -1 : 1,
+          op.flag("acq_en", true) || releases};
 }
 
 std::vector<Transfer> read_transfers(std::span<const Op> ops, std::size_t first, Scope& scope) {
@@ -145,6 +164,7 @@ std::vector<Transfer> read_transfers(std::span<const Op> ops, std::size_t first,
   if (first == 0 && !ops.empty() && ops.front().is_label()) first = 1;
   for (std::optional start = first; start;) {
     if (blocks.contains(*start)) {
+      if (blocks[*start] == transfers.size()) reject(ops[*start].place, "this loop moves nothing");
       transfers.back().next = blocks[*start];
       break;
     }
@@ -170,9 +190,9 @@ std::vector<Transfer> read_transfers(std::span<const Op> ops, std::size_t first,
       }
     }
     if (transfer.place.line == 0) {
-      if (start || transfer.acquire || transfer.release)
+      if (transfer.acquire || transfer.release)
         reject(block.front().place, "this block has no 'aie.dma_bd'");
-      break;
+      continue;  // MLIR lets nothing branch to a first block, so a ring's may only lead on.
     }
     if (!transfers.empty()) transfers.back().next = transfers.size();
     transfers.push_back(transfer);
@@ -195,6 +215,8 @@ void read_dma_program(const Op& op, Design& design) {
       add_chain(part, part.terms().inside("("), tile, read_ring(part, design.scope), design);
     } else if (part.name == "aie.dma_start") {
       const Terms operands = part.terms().inside("(");
+      // Each channel of the region starts, however they are chained.
+      std::ignore = find_label(ops, operands[6]);
       add_chain(part, operands, tile,
                 read_transfers(ops, find_label(ops, operands[4]), design.scope), design);
     } else if (!part.is_label() && std::ranges::count(in_chains, part.name) == 0 &&
@@ -202,6 +224,7 @@ void read_dma_program(const Op& op, Design& design) {
       part.refuse();
     }
   }
+  read_spare_blocks(op, tile, design);
   design.scope = outer;
 }
 

@@ -18,6 +18,7 @@ std::vector<Transfer> read_transfers(std::span<const Op> ops, std::size_t first,
 struct LockAction {
   bool releases;
   int sign;
+  bool is_enabled;
 };
 LockAction lock_action(const Op& op);
 

@@ -26,6 +26,8 @@ unsigned dma_side(const Port& port, TileId owner, const std::string& name, const
          fmt::format("{} cannot reach '{}', on tile {}", to_string(port), name, to_string(owner)));
 }
 
+}  // namespace
+
 void check_fields(const Descriptor& descriptor, TileId tile, const Place& place) {
   for (const DescriptorField& field : descriptor_fields()) {
     const std::uint32_t most = field.in(tile.kind()).most();
@@ -35,12 +37,10 @@ void check_fields(const Descriptor& descriptor, TileId tile, const Place& place)
   }
 }
 
-}  // namespace
-
 Descriptor Configuration::descriptor_for(const Transfer& transfer, const Port& port) const {
   const TileId tile = port.tile;
   Descriptor descriptor = lay_out(transfer, port);
-  const std::int64_t offset = transfer.offset * transfer.element_bytes;
+  const std::int64_t offset = transfer.buffer.start + transfer.offset * transfer.element_bytes;
   if (offset % 4 != 0 || offset > UINT32_MAX)
     exceed(transfer.place, "a transfer starts at a multiple of 4 bytes, below 4 GiB");
   if (transfer.buffer.kind !=
@@ -75,7 +75,6 @@ Descriptor Configuration::descriptor_for(const Transfer& transfer, const Port& p
     descriptor.packet_type = transfer.packet->type;
   }
   descriptor.valid_bd = 1;
-  check_fields(descriptor, tile, transfer.place);
   return descriptor;
 }
 
@@ -105,10 +104,11 @@ void Configuration::free(const Chain& chain) {
 void Configuration::write_descriptors(const Chain& chain, std::vector<Command>& commands) const {
   for (const Transfer& transfer : chain.transfers) {
     Descriptor descriptor = descriptor_for(transfer, chain.port);
-    if (transfer.next) {
+    if (const auto next = transfer.next ? chain.transfers[*transfer.next].id : transfer.next_id) {
       descriptor.use_next_bd = 1;
-      descriptor.next_bd = *chain.transfers[*transfer.next].id;
+      descriptor.next_bd = *next;
     }
+    check_fields(descriptor, chain.port.tile, transfer.place);
     write_descriptor(descriptor, chain.port.tile, *transfer.id, commands);
   }
 }
@@ -135,9 +135,10 @@ std::vector<Command> Configuration::setup() {
   }
   std::map<Port, unsigned> tasks;
   for (Chain chain : design_.chains) {
-    if (++tasks[chain.port] > task_queue_depth) exceed(chain.place, "a channel queues 4 tasks");
     claim(chain);
     write_descriptors(chain, commands);
+    if (!chain.is_started) continue;
+    if (++tasks[chain.port] > task_queue_depth) exceed(chain.place, "a channel queues 4 tasks");
     commands.push_back(start_command(chain));
   }
   for (const auto& [tile, core] : design_.cores) write(address_in(tile, core_control_offset), 1);

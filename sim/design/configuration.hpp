@@ -30,6 +30,8 @@ class Configuration {
   std::set<std::pair<TileId, unsigned>> taken_;
 };
 
+/// Throws CannotBuild if a field does not fit that kind of tile.
+void check_fields(const models::aie::Descriptor& descriptor, TileId tile, const Place& place);
 void write_descriptor(const models::aie::Descriptor& descriptor, TileId tile, unsigned id,
                       std::vector<Command>& commands);
 Command start_command(const Chain& chain);

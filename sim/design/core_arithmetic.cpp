@@ -20,6 +20,7 @@ constexpr Form operations[] = {
     {"remui", "{x} % {y}"},
     {"floordivsi", "{a} / {b} - ({a} % {b} != 0 && ({a} < 0) != ({b} < 0))"},
     {"ceildivsi", "{a} / {b} + ({a} % {b} != 0 && ({a} < 0) == ({b} < 0))"},
+    {"ceildivui", "{x} / {y} + ({x} % {y} != 0)"},
     {"andi", "{x} & {y}"},
     {"ori", "{x} | {y}"},
     {"xori", "{x} ^ {y}"},
@@ -34,17 +35,24 @@ constexpr Form operations[] = {
     {"subf", "{a} - {b}"},
     {"mulf", "{a} * {b}"},
     {"divf", "{a} / {b}"},
+    {"maximumf", "{b} != {b} || {a} <= {b} ? {b} : {a}"},
+    {"minimumf", "{b} != {b} || {a} >= {b} ? {b} : {a}"},
+    {"maxnumf", "{a} != {a} || {a} <= {b} ? {b} : {a}"},
+    {"minnumf", "{a} != {a} || {a} >= {b} ? {b} : {a}"},
     {"negf", "-{a}"},
     {"extsi", "{a}"},
     {"extui", "{x}"},
     {"trunci", "{x}"},
     {"index_cast", "{a}"},
     {"index_castui", "{x}"},
+    {"casts", "{a}"},
+    {"castu", "{x}"},
     {"extf", "{a}"},
     {"truncf", "{a}"},
     {"sitofp", "{a}"},
     {"uitofp", "{x}"},
     {"fptosi", "{a}"},
+    {"fptoui", "({unsigned_to}){a}"},
     {"bitcast", "__builtin_bit_cast({to}, {a})"},
 };
 
@@ -55,10 +63,20 @@ constexpr Form integer_predicates[] = {
 };
 
 constexpr Form float_predicates[] = {
-    {"oeq", "{a} == {b}"},    {"une", "{a} != {b}"},   {"olt", "{a} < {b}"},
-    {"ole", "{a} <= {b}"},    {"ogt", "{a} > {b}"},    {"oge", "{a} >= {b}"},
-    {"ult", "!({a} >= {b})"}, {"ule", "!({a} > {b})"}, {"ugt", "!({a} <= {b})"},
+    {"oeq", "{a} == {b}"},
+    {"une", "{a} != {b}"},
+    {"olt", "{a} < {b}"},
+    {"ole", "{a} <= {b}"},
+    {"ogt", "{a} > {b}"},
+    {"oge", "{a} >= {b}"},
+    {"ult", "!({a} >= {b})"},
+    {"ule", "!({a} > {b})"},
+    {"ugt", "!({a} <= {b})"},
     {"uge", "!({a} < {b})"},
+    {"one", "{a} < {b} || {a} > {b}"},
+    {"ueq", "!({a} < {b} || {a} > {b})"},
+    {"ord", "{a} == {a} && {b} == {b}"},
+    {"uno", "{a} != {a} || {b} != {b}"},
 };
 
 std::string_view form_of(std::span<const Form> forms, std::string_view name, const Op& op) {
@@ -87,7 +105,7 @@ Operand constant_operand(const Op& op) {
 }
 
 bool write_arithmetic(const Op& op, CoreWriter& writer) {
-  if (!op.name.starts_with("arith.")) return false;
+  if (!is_arithmetic(op)) return false;
   const std::string_view name = op.name.substr(op.name.find('.') + 1);
   if (name == "constant") {
     writer.define(op.result(), constant_operand(op));
@@ -104,8 +122,8 @@ bool write_arithmetic(const Op& op, CoreWriter& writer) {
   }
 
   const bool compares = name == "cmpi" || name == "cmpf";
-  const std::string_view form = name == "cmpi" ? form_of(integer_predicates, terms[0].text, op)
-                                : compares     ? form_of(float_predicates, terms[0].text, op)
+  const std::string_view form = name == "cmpi" ? form_of(integer_predicates, terms[0].read(), op)
+                                : compares     ? form_of(float_predicates, terms[0].read(), op)
                                                : form_of(operations, name, op);
   const ScalarType& result = compares          ? scalar_type({Kind::word, "i1", op.place})
                              : terms.has("to") ? scalar_type(terms.after("to")[0])
@@ -120,7 +138,7 @@ bool write_arithmetic(const Op& op, CoreWriter& writer) {
   const std::string value =
       fmt::format(fmt::runtime(form), fmt::arg("a", with_sign(0)), fmt::arg("b", with_sign(second)),
                   fmt::arg("x", without_sign(0)), fmt::arg("y", without_sign(second)),
-                  fmt::arg("to", result.cpp),
+                  fmt::arg("to", result.cpp), fmt::arg("unsigned_to", result.unsigned_cpp),
                   fmt::arg("wide", type.bits == 64 ? "unsigned long long" : "unsigned"));
   writer.compute(op, result, result.bits == 1 ? "(" + value + ") & 1" : value);
   return true;

@@ -9,7 +9,7 @@ namespace {
 const FifoEnd& fifo_end(const Op& op, const CoreWriter& writer) {
   const Term& name = op.terms().first(Term::Kind::symbol);
   const Term& port = op.terms().inside("(")[0];
-  if (port.text != "Produce" && port.text != "Consume")
+  if (port.read() != "Produce" && port.text != "Consume")
     reject(port.place, "expected Produce or Consume");
   const auto& fifos = writer.design.cores.at(writer.tile).fifos;
   const auto found = fifos.find({name.text, port.text == "Produce"});
@@ -18,38 +18,15 @@ const FifoEnd& fifo_end(const Op& op, const CoreWriter& writer) {
                                  port.text == "Produce" ? "producer" : "consumer", name.text));
 }
 
-// An acquire names how many objects the core is to hold, those that it holds already included.
-void use_fifo(const Op& op, CoreWriter& writer) {
-  op.allow({});
-  const FifoEnd& end = fifo_end(op, writer);
-  const std::int64_t count = op.terms().inside("(")[2].integer(0, models::aie::max_lock_value);
-  const std::size_t depth = end.buffers.size();
-  if (count > std::ssize(end.buffers))
-    exceed(op.place,
-           fmt::format("this end of the object FIFO has a depth of {}, not {}", depth, count));
-  const std::string held = writer.counter(fmt::format("held_{}", end.acquires));
-  const std::string oldest = writer.counter(fmt::format("oldest_{}", end.acquires));
-  if (op.name.ends_with("release")) {
-    writer.emit(
-        op, fmt::format("release({0}u, {1}); {2} -= {1}; {3} += {1}; if ({3} >= {4}) {3} -= {4};",
-                        writer.lock(end.releases, op.place), count, held, oldest, depth));
-    return;
-  }
-  const Operand view{.text = writer.counter(writer.fresh_name()), .fifo = &end};
-  writer.emit(
-      op, fmt::format(
-              "if ({1} < {2}) {{ acquire_greater_equal({0}u, {2} - {1}); {1} = {2}; }} {3} = {4};",
-              writer.lock(end.acquires, op.place), held, count, view.text, oldest));
-  writer.define(op.result(), view);
-}
-
 // Selects, unlike a table, let each pointer keep the bounds of its buffer.
-void access_object(const Op& op, CoreWriter& writer) {
-  const Operand view = writer.operand(op.terms()[0]);
-  if (view.fifo == nullptr) reject(op.place, "expected the result of an acquire");
+Operand object_of(const Op& op, const Operand& view, std::size_t age, const Terms& type,
+                  CoreWriter& writer) {
   const auto& ring = view.fifo->buffers;
-  const std::size_t age = op.terms().inside("[")[0].integer(0, std::ssize(ring) - 1);
-  const Operand object = writer.variable(op.terms().after("->"));
+  Operand object = writer.variable(type);
+  const MemRef& held = writer.design.buffers[ring[0]].type;
+  if (!object.memref || object.memref->element != held.element ||
+      object.memref->shape != held.shape)
+    reject(type.place(), "this is not the type of the FIFO's objects");
   std::string choice;
   for (std::size_t oldest = 0; oldest < ring.size(); ++oldest) {
     const std::string buffer = writer.buffer(ring[(oldest + age) % ring.size()], op.place);
@@ -58,7 +35,61 @@ void access_object(const Op& op, CoreWriter& writer) {
                   : fmt::format("{} == {} ? {} : ", view.text, oldest, buffer);
   }
   writer.emit(op, fmt::format("{} = {};", object.text, choice));
-  writer.define(op.result(), object);
+  return object;
+}
+
+// An acquire gives a memref for each object, the oldest first. In older text it gives one view.
+void define_objects(const Op& op, const Operand& view, std::size_t count, CoreWriter& writer) {
+  const Terms types = op.terms().after(":");
+  if (types[0].is("!aie.objectfifosubview")) {
+    writer.define(op.result(), view);
+    return;
+  }
+  if (op.results.size() > count) reject(op.place, "this has more results than objects");
+  std::size_t age = 0;
+  for (const Terms& type : types.items(count)) {
+    writer.define(op.result(age), object_of(op, view, age, type, writer));
+    ++age;
+  }
+}
+
+// An acquire names how many objects the core is to hold, those that it holds already included.
+void use_fifo(const Op& op, CoreWriter& writer) {
+  const FifoEnd& end = fifo_end(op, writer);
+  const Terms operands = op.terms().inside("(");
+  const std::int64_t count = operands[2].integer(0, models::aie::max_lock_value);
+  const std::size_t depth = end.buffers.size();
+  if (count > std::ssize(end.buffers))
+    exceed(op.place,
+           fmt::format("this end of the object FIFO has a depth of {}, not {}", depth, count));
+  const std::string name = fmt::format("{}_{}", operands[0].text, end.buffers[0]);
+  const std::string held = writer.counter("held_" + name);
+  const std::string oldest = writer.counter("oldest_" + name);
+  if (op.name.ends_with("release")) {
+    if (end.has_locks) {
+      writer.emit(op,
+                  fmt::format("release({}u, {}); {} -= {};", writer.lock(end.releases, op.place),
+                              count * end.repeats, held, count));
+    }
+    writer.emit(op, fmt::format("{0} += {1}; if ({0} >= {2}) {0} -= {2};", oldest, count, depth));
+    return;
+  }
+  if (end.has_locks) {
+    writer.emit(
+        op, fmt::format(
+                "if ({1} < {2}) {{ acquire_greater_equal({0}u, ({2} - {1}) * {3}); {1} = {2}; }}",
+                writer.lock(end.acquires, op.place), held, count, end.repeats));
+  }
+  const Operand view{.text = writer.counter(writer.fresh_name()), .fifo = &end};
+  writer.emit(op, fmt::format("{} = {};", view.text, oldest));
+  define_objects(op, view, count, writer);
+}
+
+void access_object(const Op& op, CoreWriter& writer) {
+  const Operand view = writer.operand(op.terms()[0]);
+  if (view.fifo == nullptr) reject(op.place, "expected the result of an acquire");
+  const std::size_t age = op.terms().inside("[")[0].integer(0, std::ssize(view.fifo->buffers) - 1);
+  writer.define(op.result(), object_of(op, view, age, op.terms().after("->"), writer));
 }
 
 }  // namespace
@@ -66,7 +97,8 @@ void access_object(const Op& op, CoreWriter& writer) {
 bool write_synchronisation(const Op& op, CoreWriter& writer) {
   if (op.name == "aie.use_lock") {
     const Terms operands = op.terms().inside("(");
-    const auto [releases, sign] = lock_action(op);
+    const auto [releases, sign, is_enabled] = lock_action(op);
+    if (!is_enabled) refuse(op.place, "'acq_en = false' in a core");
     writer.emit(op, fmt::format("{}((unsigned){}, (int){});",
                                 releases   ? "release"
                                 : sign < 0 ? "acquire_greater_equal"

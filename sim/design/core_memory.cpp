@@ -17,14 +17,14 @@ std::string element_offset(const Operand& memref, const Terms& indices, CoreWrit
   return offset;
 }
 
-std::string element(const Operand& memref, const std::string& offset) {
+std::string element(const Op& op, const Operand& memref, const std::string& offset) {
+  if (memref.memref->element->cpp.empty())
+    refuse(op.place, fmt::format("'{}' on blocks of floats", op.name));
   return fmt::format("(({}*){})[{}]", memref.memref->element->cpp, memref.text, offset);
 }
 
-// The result's type has the new shape and strides.
 void define_view(const Op& op, Operand view, const std::string& offset, CoreWriter& writer) {
-  const Terms type = op.terms().after(":");
-  view.memref = memref_type(type.after(type.has("into") ? "into" : "to"));
+  view.memref = view_type(op);
   view.offset = "0";
   if (offset != "0" && offset != "(0)") {
     view.offset = writer.counter(writer.fresh_name());
@@ -36,7 +36,8 @@ void define_view(const Op& op, Operand view, const std::string& offset, CoreWrit
 void copy(const Op& op, CoreWriter& writer) {
   const Operand from = writer.memref(op.terms()[0]);
   const Operand to = writer.memref(op.terms()[2]);
-  if (from.memref->shape != to.memref->shape) reject(op.place, "the two shapes differ");
+  if (from.memref->shape != to.memref->shape || !op.terms().has("to"))
+    reject(op.place, "expected two memrefs of one shape");
   std::string loops;
   std::string source = from.offset;
   std::string target = to.offset;
@@ -45,7 +46,8 @@ void copy(const Op& op, CoreWriter& writer) {
     source += fmt::format(" + i{} * {}", axis, from.memref->strides[axis]);
     target += fmt::format(" + i{} * {}", axis, to.memref->strides[axis]);
   }
-  writer.emit(op, fmt::format("{}{} = {};", loops, element(to, target), element(from, source)));
+  writer.emit(op,
+              fmt::format("{}{} = {};", loops, element(op, to, target), element(op, from, source)));
 }
 
 }  // namespace
@@ -56,12 +58,12 @@ bool write_memory_access(const Op& op, CoreWriter& writer) {
   if (name == "memref.load" || name == "affine.load") {
     const Operand from = writer.memref(terms[0]);
     writer.compute(op, *from.memref->element,
-                   element(from, element_offset(from, terms.inside("["), writer)));
+                   element(op, from, element_offset(from, terms.inside("["), writer)));
   } else if (name == "memref.store" || name == "affine.store") {
     const Operand to = writer.memref(terms[2]);
-    writer.emit(op,
-                fmt::format("{} = {};", element(to, element_offset(to, terms.inside("["), writer)),
-                            writer.scalar(terms[0]).text));
+    writer.emit(
+        op, fmt::format("{} = {};", element(op, to, element_offset(to, terms.inside("["), writer)),
+                        writer.scalar(terms[0]).text));
   } else if (name == "memref.subview") {
     const Operand whole = writer.memref(terms[0]);
     define_view(op, whole, element_offset(whole, terms.inside("["), writer), writer);
@@ -72,13 +74,14 @@ bool write_memory_access(const Op& op, CoreWriter& writer) {
     const Operand whole = writer.memref(terms[0]);
     define_view(op, whole, whole.offset, writer);
   } else if (name == "memref.view") {
-    Operand bytes = writer.memref(terms[0]);
+    const Operand bytes = writer.memref(terms[0]);
     const Operand view = writer.variable(terms.after("to"));
-    writer.emit(op, fmt::format("{} = {} + (int){};", view.text, bytes.text,
+    writer.emit(op, fmt::format("{} = {} + {} + (int){};", view.text, bytes.text, bytes.offset,
                                 writer.scalar(terms.inside("[")[0]).text));
     writer.define(op.result(), view);
   } else if (name == "memref.assume_alignment") {
     writer.define(op.result(), writer.memref(terms.first(Kind::value)));
+    terms.skip();  // It is a promise to the compiler.
   } else if (name == "memref.copy") {
     copy(op, writer);
   } else {

@@ -28,12 +28,13 @@ std::vector<Guard> CoreProgram::guards() const {
     const bool feeds_itself =
         design_.cores.at(function_.tile).fifos.contains({name.first, !name.second});
     in_fifos.insert(end.buffers.begin(), end.buffers.end());
-    if (feeds_itself) continue;
+    if (feeds_itself || !end.has_locks) continue;
     Guard& guard = guards.emplace_back(Guard{*lock_number(end.acquires),
                                              *lock_number(end.releases),
                                              {},
                                              true,
                                              &trap::unacquired_object});
+    guard.count_per_buffer = end.repeats;
     for (const std::size_t buffer : end.buffers) guard.buffers.push_back(extent_of(buffer));
   }
 

@@ -8,6 +8,8 @@
 
 #include "sim/compile/core_calls.hpp"
 #include "sim/design/core_writer.hpp"
+#include "sim/design/parser.hpp"
+#include "sim/design/unread.hpp"
 
 namespace tilesim::design {
 namespace {
@@ -22,11 +24,11 @@ std::vector<Terms> result_types(const Op& op) {
   return types[0].is("(") ? types.inside("(").items() : std::vector{types};
 }
 
-// Kernels get an index as 32 bits, since that is how they declare a size or a lock.
 std::string parameter_type(const Terms& item) {
-  const Terms type = item.has(":") ? item.after(":") : item;
-  if (type[0].is("memref")) return "char*";
-  return std::string(type[0].is("index") ? "int" : scalar_type(type[0]).cpp);
+  const bool is_named = item[0].kind == Kind::value;
+  if (is_named) item[0].is_read = true;
+  const Terms type = item.from(is_named ? 2 : 0);
+  return std::string(type[0].is("memref") ? "char*" : scalar_type(type[0]).cpp);
 }
 
 std::string callee_name(const Op& function) {
@@ -35,7 +37,6 @@ std::string callee_name(const Op& function) {
 
 std::string declaration(const Op& function) {
   const Term& symbol = function.terms().first(Kind::symbol);
-  if (!function.region().empty()) refuse(function.place, "calling a 'func.func' that has a body");
   if (symbol.text.empty() || !std::ranges::all_of(symbol.text, [](unsigned char c) {
         return std::isalnum(c) != 0 || c == '_';
       })) {
@@ -46,6 +47,7 @@ std::string declaration(const Op& function) {
     parameters.push_back(parameter_type(item));
   const auto results = result_types(function);
   if (results.size() > 1) refuse(function.place, "a function with several results");
+  refuse_unread(function);
   return fmt::format("{}extern \"C\" {} {}({}) asm(\"{}\");\n", line_directive(function.place),
                      results.empty() ? "void" : parameter_type(results[0]), callee_name(function),
                      fmt::join(parameters, ", "), symbol.text);
@@ -82,6 +84,12 @@ class ControlFlow {
     Operands arguments;
   };
   using Blocks = std::map<std::string_view, Block>;
+  // Of a function that is being written in place of a call to it.
+  struct Inlined {
+    const Op* function;
+    Block exit;
+  };
+  static constexpr unsigned max_inlined_calls = 10'000;
 
   void control(const Op& op, const Blocks& blocks, const Operands& yields) {
     const Terms terms = op.terms();
@@ -111,6 +119,11 @@ class ControlFlow {
       choice(op);
     } else if (name == "func.call" || name == "call") {
       call(op);
+    } else if ((name == "func.return" || name == "return") && !inlined_.empty()) {
+      const Block& exit = inlined_.back().exit;
+      writer_.emit(
+          op, fmt::format("{} goto {};", assign(exit.arguments, terms.all(Kind::value), op.place),
+                          exit.label));
     } else if (name == "aie.event") {
       writer_.emit(op, fmt::format("event{}();", terms.inside("(")[0].integer(0, 1)));
     } else if (name == "aie.end") {
@@ -143,7 +156,7 @@ class ControlFlow {
   }
 
   std::string jump(const Terms& target, const Blocks& blocks) {
-    const auto block = blocks.find(target[0].text);
+    const auto block = blocks.find(target[0].read());
     if (block == blocks.end())
       reject(target.place(), fmt::format("there is no block '{}'", target[0].text));
     const auto values =
@@ -153,7 +166,8 @@ class ControlFlow {
   }
 
   void define_each(const std::vector<Terms>& names, const Operands& values) {
-    for (std::size_t at = 0; at < names.size(); ++at) writer_.define(names[at][0].text, values[at]);
+    for (std::size_t at = 0; at < names.size(); ++at)
+      writer_.define(names[at][0].read(), values[at]);
   }
 
   Operands variables(const std::vector<Terms>& types) {
@@ -179,23 +193,27 @@ class ControlFlow {
   }
 
   void counted_loop(const Op& op) {
-    const Terms terms = op.terms();
+    const bool is_unsigned = op.terms()[0].is("unsigned");
+    const Terms terms = op.terms().from(is_unsigned ? 1 : 0);
     if (!terms[3].is("to")) refuse(op.place, "a loop with such bounds");
     const Operand first = writer_.scalar(terms[2]);
     const Operand end = writer_.scalar(terms[4]);
-    const Operand step = writer_.scalar(terms.has("step") ? terms.after("step")[0]
-                                                          : Term{Kind::word, "1", op.place});
-    const auto is_small = [](const Operand& bound) {
-      return bound.constant && *bound.constant > INT32_MIN / 2 && *bound.constant < INT32_MAX / 2;
+    const Term one{Kind::word, "1", op.place};
+    const Operand step = writer_.scalar(terms.has("step") ? terms.after("step")[0] : one);
+    const auto is_small = [&](const Operand& bound) {
+      return bound.constant && *bound.constant > (is_unsigned ? -1 : INT32_MIN / 2) &&
+             *bound.constant < INT32_MAX / 2;
     };
+    const ScalarType& stated = terms.has(":") ? scalar_type(terms.after(":")[0]) : *end.type;
     const Operand index = writer_.variable(is_small(first) && is_small(end) && is_small(step)
                                                ? scalar_type({Kind::word, "i32", op.place})
-                                               : *end.type);
-    const Operands carried = variables(result_types(op));
+                                               : stated);
+    const Operands carried = terms.has("iter_args") ? variables(result_types(op)) : Operands();
     carry(op, carried);
-    writer_.define(terms[0].text, index);
-    writer_.emit(op, fmt::format("for ({0} = {1}; {0} < ({4}){2}; {0} += ({4}){3}) {{", index.text,
-                                 first.text, end.text, step.text, index.type->cpp));
+    writer_.define(terms[0].read(), index);
+    writer_.emit(op, fmt::format("for ({0} = {1}; ({4}){0} < ({4}){2}; {0} += ({4}){3}) {{",
+                                 index.text, first.text, end.text, step.text,
+                                 is_unsigned ? index.type->unsigned_cpp : index.type->cpp));
     region(op.region(), carried);
     writer_.emit(op, "}");
     define_results(op, carried);
@@ -221,6 +239,8 @@ class ControlFlow {
     for (std::size_t at = 1; at < terms.size(); ++at) {
       if (terms[at].kind != Kind::region) continue;
       const Term& before = terms[at - 1];
+      terms[at].is_read = true;
+      if (at >= 2 && before.as_integer()) std::ignore = terms[at - 2].is("case");
       const std::string condition = before.is("else") || before.is("default") ? "true"
                                     : op.name == "scf.if"
                                         ? chooser
@@ -239,6 +259,10 @@ class ControlFlow {
     if (found == writer_.design.functions.end())
       reject(symbol.place, fmt::format("no 'func.func' declares '{}'", symbol.text));
     const Op& callee = *found->second;
+    if (!callee.region().empty()) {
+      inline_call(op, callee);
+      return;
+    }
     writer_.callees.insert(&callee);
     const auto parameters = callee.terms().inside("(").items();
     std::vector<std::string> arguments;
@@ -254,7 +278,31 @@ class ControlFlow {
     define_results(op, results);
   }
 
+  // IRON prints a kernel that is written in Python as a function with a body.
+  void inline_call(const Op& op, const Op& callee) {
+    if (std::ranges::count(inlined_, &callee, &Inlined::function) != 0)
+      refuse(op.place, "a 'func.func' that calls itself");
+    if (inlined_.size() == max_nesting || ++inlined_calls_ > max_inlined_calls)
+      refuse(op.place, "a core with so many calls to functions that have a body");
+    const auto parameters = callee.terms().inside("(").items();
+    Operands arguments;
+    for (const Terms& item : op.terms().inside("(").items(parameters.size()))
+      arguments.push_back(writer_.operand(item[0]));
+    const Block exit{writer_.fresh_name(), variables(result_types(callee))};
+    inlined_.push_back({&callee, exit});
+    CoreWriter::Values callers = writer_.exchange_values({});
+    define_each(parameters, arguments);
+    region(callee.region());
+    refuse_unread_within(callee);
+    writer_.exchange_values(std::move(callers));
+    inlined_.pop_back();
+    writer_.emit(op, exit.label + ":;");
+    define_results(op, exit.arguments);
+  }
+
   CoreWriter& writer_;
+  std::vector<Inlined> inlined_;
+  unsigned inlined_calls_ = 0;
 };
 
 }  // namespace
@@ -268,6 +316,7 @@ CoreSource write_cores(const Design& design) {
       if (op.name == "arith.constant") writer.define(op.result(), constant_operand(op));
     }
     ControlFlow(writer).region(core.op->region());
+    refuse_unread_within(*core.op);
     for (const Op* callee : writer.callees) {
       if (declared.insert(callee).second) source.text += declaration(*callee);
     }

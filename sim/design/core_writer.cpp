@@ -43,9 +43,11 @@ void CoreWriter::compute(const Op& op, const ScalarType& type, const std::string
 }
 
 Operand CoreWriter::operand(const Term& term) {
+  if (term.kind == Term::Kind::word && !term.as_integer())
+    refuse(term.place, fmt::format("'{}', in place of a value,", term.text));
   if (term.kind != Term::Kind::value)
     return {fmt::format("({})", term.integer(INT32_MIN, INT32_MAX)), &index_type(), term.integer()};
-  if (const auto found = values_.find(term.text); found != values_.end()) return found->second;
+  if (const auto found = values_.find(term.read()); found != values_.end()) return found->second;
   const Value& outer = design.scope[term];
   switch (outer.kind) {
     case Value::Kind::integer:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "sim/design/design.hpp"
 
 namespace tilesim::design {
@@ -33,7 +35,10 @@ class CoreWriter {
   Operand variable(const ScalarType& type);
   std::string counter(const std::string& name);
 
+  using Values = std::map<std::string_view, Operand>;
   void define(std::string_view name, Operand operand) { values_[name] = std::move(operand); }
+  /// For the body of a function, whose names are its own.
+  Values exchange_values(Values values) { return std::exchange(values_, std::move(values)); }
   /// Gives the operation's result a variable, which takes that value.
   void compute(const Op& op, const ScalarType& type, const std::string& value);
 
@@ -48,7 +53,7 @@ class CoreWriter {
  private:
   [[nodiscard]] unsigned side(TileId owner, const std::string& name, const Place& place) const;
 
-  std::map<std::string_view, Operand> values_;
+  Values values_;
   std::set<std::string> counters_;
   std::string declarations_, statements_;
   unsigned names_ = 0;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/design/data_layout.hpp"
 #include "sim/design/readers.hpp"
+#include "sim/design/unread.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::design {
@@ -13,7 +15,7 @@ using Kind = Term::Kind;
 
 std::string_view symbol_of(const Op& op, std::string_view usual) {
   const auto symbols = op.terms().all(Kind::symbol);
-  if (!symbols.empty()) return symbols.front()->text;
+  if (!symbols.empty()) return symbols.front()->read();
   const auto name = op.attribute("sym_name");
   return name ? (*name)[0].text : usual;
 }
@@ -23,7 +25,9 @@ void collect_devices(std::span<const Op> ops, std::vector<const Op*>& devices) {
     if (op.name == "aie.device") {
       devices.push_back(&op);
     } else if (op.name == "module" || op.name == "builtin.module") {
+      std::ignore = symbol_of(op, "");
       collect_devices(op.region(), devices);
+      refuse_unread(op);
     } else if (!op.name.starts_with('#')) {
       op.refuse();
     }
@@ -32,6 +36,7 @@ void collect_devices(std::span<const Op> ops, std::vector<const Op*>& devices) {
 
 models::aie::Device read_device(const Term& name, std::optional<aie::Architecture> target) {
   using models::aie::npu1, models::aie::npu2;
+  name.is_read = true;
   for (auto [family, device] : {std::pair{"npu1", npu1}, std::pair{"npu2", npu2}}) {
     for (unsigned columns = device.columns; columns != 0; --columns) {
       if (name.text != family && name.text != fmt::format("{}_{}col", family, columns)) continue;
@@ -52,7 +57,6 @@ models::aie::Device read_device(const Term& name, std::optional<aie::Architectur
 }
 
 void read_core(const Op& op, Design& design) {
-  op.allow({"stack_size", "link_with", "link_files", "dynamic_objfifo_lowering"});
   const TileId tile = design.tile(op.terms().inside("(")[0]);
   if (tile.kind() != TileKind::compute)
     exceed(op.place, "tile " + to_string(tile) + " has no core");
@@ -60,11 +64,16 @@ void read_core(const Op& op, Design& design) {
   if (!design.cores.try_emplace(tile, CoreBody{&op, static_cast<std::uint32_t>(stack)}).second) {
     reject(op.place, "tile " + to_string(tile) + " already has a core");
   }
+  design.cores.at(tile).data_bytes = op.number("data_size", tile.traits().memory_bytes);
 }
 
 void read_op(const Op& op, Design& design) {
-  constexpr std::string_view read_elsewhere[] = {"aie.tile", "aie.logical_tile", "aie.objectfifo",
-                                                 "aie.objectfifo.link", "aie.end"};
+  constexpr std::string_view read_elsewhere[] = {"aie.tile",
+                                                 "aie.logical_tile",
+                                                 "aie.objectfifo",
+                                                 "aie.objectfifo.link",
+                                                 "aie.objectfifo.allocate",
+                                                 "aie.end"};
   if (std::ranges::count(read_elsewhere, op.name) != 0 || read_resource(op, design) ||
       read_flow(op, design))
     return;
@@ -78,11 +87,22 @@ void read_op(const Op& op, Design& design) {
     design.globals.push_back(&op);
   } else if (op.name == "aie.runtime_sequence" || op.name == "aiex.runtime_sequence") {
     design.sequences.push_back(&op);
-  } else if (op.name == "aie.trace") {
+  } else if (op.name == "aie.trace" || op.name == "aie.trace.config") {
+    op.terms().skip();  // A note says so.
     design.trace_setup = design.trace_setup.value_or(op.place);
   } else {
     op.refuse();
   }
+}
+
+// The rest are checked when they are lowered, which happens only to those that the run uses.
+void refuse_unread_declarations(const Op& device) {
+  constexpr std::string_view lowered_later[] = {"aie.core", "func.func", "memref.global",
+                                                "aie.runtime_sequence", "aiex.runtime_sequence"};
+  for (const Op& op : device.region()) {
+    if (std::ranges::count(lowered_later, op.name) == 0) refuse_unread_within(op);
+  }
+  refuse_unread(device);
 }
 
 void number_locks(Design& design) {
@@ -110,7 +130,6 @@ bool read_resource(const Op& op, Design& design) {
   const TileId tile = design.tile(operands[0]);
   const std::string name(symbol_of(op, op.result()));
   if (op.name == "aie.lock") {
-    op.allow({"sym_name", "init"});
     design.scope.define(op.result(), {Value::Kind::lock, std::ssize(design.locks)});
     design.locks.push_back(
         {name, op.place, tile,
@@ -118,7 +137,6 @@ bool read_resource(const Op& op, Design& design) {
     if (operands.has(",")) design.locks.back().index = operands[2].integer(0, INT32_MAX);
     return true;
   }
-  op.allow({"sym_name", "address", "mem_bank", "initial_value"});
   if (tile.kind() == TileKind::shim) exceed(op.place, "a shim tile has no memory");
   TileBuffer buffer{name,
                     op.place,
@@ -126,6 +144,7 @@ bool read_resource(const Op& op, Design& design) {
                     memref_type(op.terms()),
                     op.number("address"),
                     op.number("mem_bank", tile.traits().banks - 1)};
+  buffer.is_aligned = op.flag("aligned", true);
   if (const Terms values = op.attribute("initial_value").value_or(op.terms());
       values.has("dense")) {
     buffer.initial = dense_bytes(values, buffer.type);
@@ -136,7 +155,7 @@ bool read_resource(const Op& op, Design& design) {
 }
 
 const TileBuffer& Design::buffer_named(const Term& symbol) const {
-  const auto found = std::ranges::find(buffers, symbol.text, &TileBuffer::name);
+  const auto found = std::ranges::find(buffers, symbol.read(), &TileBuffer::name);
   if (found == buffers.end())
     reject(symbol.place, fmt::format("no buffer is called '{}'", symbol.text));
   return *found;
@@ -152,17 +171,17 @@ std::optional<unsigned> side_of(TileId core, TileId tile) {
 
 const Op& choose_op(std::span<const Op* const> ops, const std::string& name, std::string_view usual,
                     std::string_view flag) {
-  if (ops.size() == 1 && name.empty()) return *ops.front();
   std::vector<std::string_view> names;
   for (const Op* op : ops) {
     names.push_back(symbol_of(*op, usual));
-    if (names.back() == (name.empty() ? usual : name)) return *op;
+    if (name.empty() ? ops.size() == 1 || names.back() == usual : names.back() == name) return *op;
   }
   reject(ops.front()->place, fmt::format("{} must name one of: {}", flag, fmt::join(names, ", ")));
 }
 
-Design read_design(std::span<const Op> file, const std::string& device,
+Design read_design(std::span<Op> file, const std::string& device,
                    std::optional<aie::Architecture> target) {
+  apply_data_layouts(file);
   std::vector<const Op*> devices;
   collect_devices(file, devices);
   if (devices.empty()) throw BadRequest("the design has no aie.device");
@@ -172,7 +191,9 @@ Design read_design(std::span<const Op> file, const std::string& device,
   design.topology.device = read_device(design.op->terms().inside("(")[0], target);
   place_tiles(design);
   for (const Op& op : design.op->region()) read_op(op, design);
-  lower_object_fifos(design);
+  const FifoDeclarations fifos = read_object_fifos(design);
+  refuse_unread_declarations(*design.op);
+  lower_object_fifos(fifos, design);
   number_locks(design);
   return design;
 }

@@ -23,6 +23,7 @@ struct TileBuffer {
       {};  ///< Within its tile. allocate_buffers() gives all one.
   std::optional<unsigned> bank = {};
   std::vector<std::uint8_t> initial = {};
+  bool is_aligned = true;
 };
 
 struct NamedLock {
@@ -57,10 +58,13 @@ struct Transfer {
   std::int64_t offset = 0, length = 0;
   std::vector<Dimension> dimensions = {};  ///< The outermost first.
   Dimension iteration = {};
+  unsigned first_iteration = 0;
+  bool may_be_factored = false;  ///< As aiecc does to a sequence's dimension that is too large.
   std::optional<LockUse> acquire = {}, release = {};
   std::optional<Packet> packet = {};
   std::optional<unsigned> id = {};
   std::optional<std::size_t> next = {};  ///< Within its chain.
+  std::optional<unsigned> next_id = {};  ///< Where it goes on if its chain does not.
 };
 
 struct Chain {
@@ -69,19 +73,23 @@ struct Chain {
   std::vector<Transfer> transfers = {};
   unsigned repeats = 0;
   bool issues_token = false;
+  bool is_started = true;  ///< Else its descriptors are only written, for the sequence to start.
 };
 
 /// What a core sees of an object FIFO: a ring of buffers, and the locks that open and close each.
 struct FifoEnd {
   std::vector<std::size_t> buffers;
   std::size_t acquires, releases;
+  bool has_locks = true;
+  unsigned repeats = 1;  ///< What an object counts for, in each lock.
 };
 
 struct CoreBody {
   const Op* op;
   std::uint32_t stack_bytes;
   std::map<std::pair<std::string_view, bool>, FifoEnd> fifos =
-      {};  ///< By name, and true to produce.
+      {};                                        ///< By name, and true to produce.
+  std::optional<std::uint32_t> data_bytes = {};  ///< Reserved for its kernels' globals.
 };
 
 struct Design {
@@ -98,9 +106,12 @@ struct Design {
   std::map<TileId, CoreBody> cores;
   std::vector<Chain> chains;  ///< Started when the array is configured.
   std::map<std::string_view, Port> shim_channels;
+  std::map<std::string_view, Packet> shim_packets;  ///< The headers of those channels' tasks.
   std::map<Port, std::string> channel_names;
+  std::set<TileId> packed_tiles;  ///< Their buffers follow one another, whatever the banks.
   std::vector<const Op*> sequences;
   std::optional<Place> trace_setup;
+  std::vector<std::pair<Place, std::string>> notes;
 
   [[nodiscard]] TileId tile(const Term& value) const {
     return tiles[scope.index(value, Value::Kind::tile)];
@@ -109,7 +120,7 @@ struct Design {
 };
 
 /// `device` names one of several. `target` stands in where the text has a placeholder.
-Design read_design(std::span<const Op> file, const std::string& device,
+Design read_design(std::span<Op> file, const std::string& device,
                    std::optional<aie::Architecture> target);
 
 /// The one with that symbol. With no name, the only one or the one called `usual`.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "sim/design/chains.hpp"
 #include "sim/design/readers.hpp"
 
 namespace tilesim::design {
@@ -20,7 +21,7 @@ Port checked_channel(TileId tile, Direction direction, const Term& number) {
 Port read_port(const Terms& terms, Direction direction, const Design& design) {
   const TileId tile = design.tile(terms[0]);
   const Term& bundle = terms[2];
-  if (bundle.text == "DMA") return checked_channel(tile, direction, terms[4]);
+  if (bundle.read() == "DMA") return checked_channel(tile, direction, terms[4]);
   if (bundle.text == "Core" && tile.kind() == TileKind::compute && terms[4].integer() == 0) {
     return {tile, direction, 0, true};
   }
@@ -51,8 +52,11 @@ void add_route(const Route& route, const Place& place, Design& design) {
 }
 
 void read_packet_flow(const Op& op, Design& design) {
-  op.allow({"keep_pkt_header", "priority_route"});
-  const auto id = static_cast<unsigned>(op.terms().inside("(").items(1)[0][0].integer(0, 31));
+  const Terms operands = op.terms().inside("(");
+  const auto id = static_cast<unsigned>(operands[0].integer(0, 31));
+  const auto mask = operands.has("mask") ? operands.find("mask") : op.attribute("mask");
+  const auto keeps_header =
+      op.attribute("keep_pkt_header") ? std::optional(op.flag("keep_pkt_header")) : std::nullopt;
   std::vector<Terms> sources;
   std::vector<Terms> ends;
   for (const Op& part : op.region()) {
@@ -63,12 +67,18 @@ void read_packet_flow(const Op& op, Design& design) {
   for (const Terms& source : sources) {
     for (const Terms& end : ends) {
       // Task tokens reach the controller with or without their route.
-      if (is_trace(source, design) || (source[2].text == "TileControl" && end[2].text == "South"))
+      if (is_trace(source, design) || (source[2].text == "TileControl" && end[2].text == "South")) {
+        source.skip();
+        end.skip();
         continue;
+      }
+      const Port from = read_port(source, Direction::mm2s, design);
       const Port to = read_port(end, Direction::s2mm, design);
-      add_route({read_port(source, Direction::mm2s, design), to, id,
-                 op.flag("keep_pkt_header", to.is_core)},
-                op.place, design);
+      const auto matched = mask ? (*mask)[0].integer(0, 31) : 31;
+      for (unsigned each = 0; each <= 31; ++each) {
+        if (((each ^ id) & matched) != 0) continue;
+        add_route({from, to, each, keeps_header.value_or(to.is_core)}, op.place, design);
+      }
     }
   }
 }
@@ -79,7 +89,7 @@ void read_cascade(const Op& op, Design& design) {
   const TileId to = design.tile(operands[2]);
   const bool is_next =
       to == TileId{from.column + 1, from.row} || to == TileId{from.column, from.row - 1};
-  if (!is_next || to.kind() != TileKind::compute) {
+  if (!is_next || from.kind() != TileKind::compute || to.kind() != TileKind::compute) {
     exceed(op.place, fmt::format("a cascade runs to the next core south or east, not from {} to {}",
                                  to_string(from), to_string(to)));
   }
@@ -89,10 +99,34 @@ void read_cascade(const Op& op, Design& design) {
   design.topology.cascades[from] = to;
 }
 
+// `(%tile, MM2S, 0)`, perhaps with a packet, or the older `(MM2S, 0, COLUMN)`.
+void read_shim_allocation(const Op& op, Design& design) {
+  const Terms operands = op.terms().inside("(");
+  const std::string_view name = op.terms().first(Term::Kind::symbol).text;
+  const Port port =
+      operands[0].kind == Term::Kind::value
+          ? read_channel(design.tile(operands[0]), operands[2], operands[4])
+          : read_channel({static_cast<unsigned>(operands[4].integer(0, INT32_MAX)), 0}, operands[0],
+                         operands[2]);
+  if (port.tile.kind() != TileKind::shim || !design.topology.device.has(port.tile))
+    exceed(op.place, "the device has no shim tile " + to_string(port.tile));
+  design.topology.tiles.insert(port.tile);
+  design.shim_channels[name] = port;
+  design.channel_names.try_emplace(port, name);
+  if (operands.has("<")) design.shim_packets[name] = read_packet(operands);
+}
+
 }  // namespace
 
+void set_pad_word(const Port& port, std::uint32_t word, const Place& place, Design& design) {
+  if (word == 0) return;
+  if (design.topology.device.architecture != models::aie::npu2.architecture)
+    exceed(place, "npu1 pads with zeros alone");
+  design.topology.pad_words[port] = word;
+}
+
 Port read_channel(TileId tile, const Term& direction, const Term& number) {
-  if (direction.text != "MM2S" && direction.text != "S2MM")
+  if (direction.read() != "MM2S" && direction.text != "S2MM")
     reject(direction.place, "expected MM2S or S2MM");
   return checked_channel(tile, direction.text == "MM2S" ? Direction::mm2s : Direction::s2mm,
                          number);
@@ -101,7 +135,10 @@ Port read_channel(TileId tile, const Term& direction, const Term& number) {
 bool read_flow(const Op& op, Design& design) {
   if (op.name == "aie.flow") {
     const Terms operands = op.terms().inside("(");
-    if (is_trace(operands, design)) return true;
+    if (is_trace(operands, design)) {
+      operands.skip();
+      return true;
+    }
     add_route({read_port(operands, Direction::mm2s, design),
                read_port(operands.from(6), Direction::s2mm, design)},
               op.place, design);
@@ -110,13 +147,7 @@ bool read_flow(const Op& op, Design& design) {
   } else if (op.name == "aie.cascade_flow") {
     read_cascade(op, design);
   } else if (op.name == "aie.shim_dma_allocation") {
-    op.allow({});
-    const Terms operands = op.terms().inside("(");
-    if (operands.size() > 5) refuse(op.place, "a shim allocation with a packet header");
-    const std::string_view name = op.terms().first(Term::Kind::symbol).text;
-    const Port port = read_channel(design.tile(operands[0]), operands[2], operands[4]);
-    design.shim_channels[name] = port;
-    design.channel_names.try_emplace(port, name);
+    read_shim_allocation(op, design);
   } else {
     return false;
   }

@@ -37,8 +37,11 @@ class Lexer {
     if (is_in(first, "%@^")) {
       while (is_in_word(peek()) || peek() == '#' || (peek() == '-' && peek(1) != '>')) ++at_;
       if (at_ == start + 1) reject(place, fmt::format("a name must follow '{}'", first));
-      return first == '@' ? token(Kind::symbol, 1)
-                          : token(first == '%' ? Kind::value : Kind::label);
+      if (first != '%') return first == '@' ? token(Kind::symbol, 1) : token(Kind::label);
+      // `%pair#0` and `%pair` are one value.
+      Token value = token(Kind::value);
+      if (value.text.ends_with("#0")) value.text.remove_suffix(2);
+      return value;
     }
     const bool is_number = is_digit(first) || (first == '-' && is_digit(peek()));
     if (is_number || is_in_word(first) || is_in(first, "#!")) {

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
-#include <deque>
-
-#include "sim/design/chains.hpp"
+#include "models/aie/registers.hpp"
 #include "sim/design/readers.hpp"
 
 namespace tilesim::design {
@@ -14,26 +12,23 @@ using Kind = Term::Kind;
 struct Pool {
   struct Part {
     std::int64_t offset, length;
-    std::size_t empty, full;
+    std::size_t empty = 0, full = 0;
   };
 
-  std::vector<std::size_t> buffers;
   std::vector<Part> parts;
+  unsigned repeats = 1;  // Each object is filled once, and sent this often.
+  bool has_locks = true;
+  std::vector<std::size_t> buffers = {};
 };
 
-struct End {
-  TileId tile;
-  std::vector<Dimension> dimensions;
-  std::int64_t depth = 0;
-  std::optional<Pool> pool = {};  // Of a link, with just the parts that this end moves.
-};
+// An end of a FIFO that is reached through a stream.
+struct Endpoint {
+  const Fifo* fifo;
+  const Fifo::End* end;
+  std::optional<Pool> pool;  // With just the parts that this end moves.
+  Port port;
 
-struct Fifo {
-  const Op* op;
-  std::string_view name;
-  MemRef type;
-  std::vector<End> ends = {};  // The producer's first.
-  bool has_depth_for_each = false;
+  [[nodiscard]] bool produces() const { return end == fifo->ends.data(); }
 };
 
 std::int64_t largest_acquire(std::span<const Op> ops, std::string_view fifo) {
@@ -49,121 +44,100 @@ std::int64_t largest_acquire(std::span<const Op> ops, std::string_view fifo) {
   return largest;
 }
 
+std::int64_t padded_length(std::span<const Dimension> dimensions) {
+  std::int64_t length = 1;
+  for (const Dimension& each : dimensions)
+    length =
+        std::min<std::int64_t>(length * (each.pad_before + each.size + each.pad_after), INT32_MAX);
+  return length;
+}
+
 class Lowering {
  public:
-  explicit Lowering(Design& design) : design_(design) {
-    for (const auto& route : design.topology.routes) taken_.insert({route.from, route.to});
-    for (const Chain& chain : design.chains) taken_.insert(chain.port);
-    for (const auto& [name, port] : design.shim_channels) taken_.insert(port);
+  Lowering(const FifoDeclarations& declarations, Design& design)
+      : fifos_(declarations.fifos), design_(design), declared_buffers_(design.buffers.size()) {
+    for (const Link& link : declarations.links) make_link(link);
   }
 
   void run() {
-    for (const Op& op : design_.op->region()) {
-      if (op.name == "aie.objectfifo") read_fifo(op);
-    }
-    for (const Op& op : design_.op->region()) {
-      if (op.name == "aie.objectfifo.link") read_link(op);
-    }
     for (const Fifo& fifo : fifos_) {
-      if (!share_memory(fifo)) connect(fifo);
+      if (!share_memory(fifo)) add_endpoints(fifo);
+    }
+    spill_buffers();
+    assign_channels();
+    for (auto first = endpoints_.begin(); first != endpoints_.end();) {
+      const std::span ends(first, first->fifo->ends.size());
+      connect(ends);
+      first += std::ssize(ends);
     }
   }
 
  private:
-  void read_fifo(const Op& op) {
-    op.allow({"via_DMA", "padDimensions", "padValue"});
-    if (op.terms().has("=") || op.terms().has("->"))
-      refuse(op.place, "an object FIFO with initial values or two types");
-    const auto operands = op.terms().inside("(").items(3);
-    Fifo fifo{&op, op.terms().first(Kind::symbol).text,
-              memref_type(op.terms().after(":").inside("<"))};
-    if (std::ranges::count(fifos_, fifo.name, &Fifo::name) != 0)
-      reject(op.place, "this name is taken");
-    auto ends = operands[1].inside("{").items();
-    ends.insert(ends.begin(), operands[0]);
-    fifo.has_depth_for_each = operands[2].has("[");
-    const auto depths = fifo.has_depth_for_each ? operands[2].inside("[").items(ends.size())
-                                                : std::vector(ends.size(), operands[2]);
-    for (const Terms& end : ends) {
-      fifo.ends.push_back(
-          {design_.tile(end[0]),
-           end.size() > 1 ? read_dimensions(end.inside("[")) : std::vector<Dimension>(),
-           depths[fifo.ends.size()][0].integer(0, models::aie::max_lock_value)});
-    }
-    if (const auto padding = op.attribute("padDimensions"))
-      read_padding(padding->inside("<").inside("["), fifo.ends[0].dimensions);
-    fifos_.push_back(std::move(fifo));
-  }
-
-  std::vector<Fifo*> fifos_named(const Terms& list) {
-    std::vector<Fifo*> named;
-    for (const Terms& item : list.items()) {
-      const auto found = std::ranges::find(fifos_, item[0].text, &Fifo::name);
-      if (found == fifos_.end())
-        reject(item.place(), fmt::format("no object FIFO is called '{}'", item[0].text));
-      named.push_back(&*found);
-    }
-    if (named.empty()) reject(list.place(), "a link needs an object FIFO on each side");
-    return named;
-  }
-
-  void read_link(const Op& op) {
-    op.allow({});
-    const auto inputs = fifos_named(op.terms().inside("[", 0));
-    const auto outputs = fifos_named(op.terms().inside("[", 1));
-    const bool joins = inputs.size() > 1;
-    if (joins && outputs.size() > 1) refuse(op.place, "a link that both joins and splits");
-    const TileId tile = outputs[0]->ends[0].tile;
-    if (tile.kind() == TileKind::shim) exceed(op.place, "a shim tile has no memory for a link");
-    const auto end_of = [&](Fifo* fifo, bool is_output) -> End& {
-      const auto ends =
-          is_output ? std::span(fifo->ends).first(1) : std::span(fifo->ends).subspan(1);
-      const auto end = std::ranges::find(ends, tile, &End::tile);
-      if (end == ends.end() || end->pool)
-        reject(op.place,
-               fmt::format("'{}' has no free end on tile {}", fifo->name, to_string(tile)));
-      return *end;
+  void make_link(const Link& link) {
+    const Fifo& input = fifos_[link.inputs[0]];
+    const Fifo& output = fifos_[link.outputs[0]];
+    const TileId tile = output.ends[0].tile;
+    if (tile.kind() == TileKind::shim) exceed(link.place, "a shim tile has no memory for a link");
+    const auto end_of = [&](const Fifo& fifo, bool is_output) {
+      const auto ends = is_output ? std::span(fifo.ends).first(1) : std::span(fifo.ends).subspan(1);
+      const auto end = std::ranges::find(ends, tile, &Fifo::End::tile);
+      if (end == ends.end() || linked_.contains(&*end) || end->is_stream)
+        reject(link.place,
+               fmt::format("'{}' has no free end on tile {}", fifo.name, to_string(tile)));
+      if (fifo.delegate) refuse(link.place, "linking a FIFO that has an 'aie.objectfifo.allocate'");
+      if (is_output && fifo.repeats != output.repeats)
+        reject(link.place, "the outputs of a link need the same 'repeat_count'");
+      return &*end;
     };
 
-    const bool is_padded = outputs[0]->op->attribute("padDimensions").has_value();
-    const bool output_owns = joins || (outputs.size() == 1 && !is_padded &&
-                                       outputs[0]->type.bytes() > inputs[0]->type.bytes());
-    Fifo* owner = output_owns ? outputs[0] : inputs[0];
-    const auto& many = joins ? inputs : outputs;
-    std::vector<std::int64_t> offsets{0};
-    if (many.size() > 1)
-      offsets = design_.scope.counts(op.terms().inside("(").inside("[", joins ? 0 : 1));
-    if (offsets.size() != many.size() || !std::ranges::is_sorted(offsets) ||
-        offsets.back() >= owner->type.count()) {
-      reject(op.place, "the link needs a rising offset within its object for each part");
-    }
-    const Pool pool = make_pool(*owner, output_owns ? "" : "_cons", tile,
-                                end_of(owner, output_owns).depth, offsets);
-    end_of(joins ? outputs[0] : inputs[0], joins).pool = pool;
+    // As in mlir-aie, the buffers are those of the FIFO with the most elements before padding.
+    const bool joins = link.inputs.size() > 1;
+    const bool is_larger =
+        !output.is_padded && output.ends[0].type.count() > input.ends[0].type.count();
+    const bool output_owns =
+        joins || (link.outputs.size() == 1 && (is_larger || !output.initial.empty()));
+    const Fifo& owner = output_owns ? output : input;
+    const auto& many = joins ? link.inputs : link.outputs;
+    const MemRef& type = owner.ends[0].type;
+    Pool pool{{}, output.repeats.value_or(1), owner.has_locks};
     for (std::size_t part = 0; part < many.size(); ++part) {
-      end_of(many[part], !joins).pool = Pool{pool.buffers, {pool.parts[part]}};
+      const std::int64_t offset = link.offsets[part];
+      const std::int64_t next = part + 1 < many.size() ? link.offsets[part + 1] : type.count();
+      pool.parts.push_back(
+          {offset, next > offset ? next - offset : fifos_[many[part]].ends[0].type.count()});
+    }
+    allocate(pool, owner, output_owns, {tile, type, {}, end_of(owner, output_owns)->depth});
+    linked_[end_of(joins ? output : input, joins)] = pool;
+    for (std::size_t part = 0; part < many.size(); ++part) {
+      Pool& share = linked_[end_of(fifos_[many[part]], !joins)] = pool;
+      share.parts = {pool.parts[part]};
     }
   }
 
-  Pool make_pool(const Fifo& fifo, std::string_view suffix, TileId tile, std::int64_t depth,
-                 std::vector<std::int64_t> offsets = {0}) {
-    if (depth == 0) reject(fifo.op->place, "an object FIFO needs a depth of 1 or more");
-    Pool pool;
-    const std::string name = fmt::format("{}{}", fifo.name, suffix);
-    for (int index = 0; index < depth; ++index) {
+  // Gives a pool its buffers and locks, with the tile, type and depth of `like`.
+  void allocate(Pool& pool, const Fifo& fifo, bool produces, const Fifo::End& like) {
+    if (like.depth == 0) reject(fifo.place, "an object FIFO needs a depth of 1 or more");
+    const std::string name = fmt::format("{}{}", fifo.name, produces ? "" : "_cons");
+    const bool starts_full = produces && !fifo.initial.empty();
+    for (int index = 0; index < like.depth; ++index) {
       pool.buffers.push_back(design_.buffers.size());
       design_.buffers.push_back(
-          {fmt::format("{}_buff_{}", name, index), fifo.op->place, tile, fifo.type});
+          {fmt::format("{}_buff_{}", name, index), fifo.place, like.tile, like.type});
+      if (starts_full) design_.buffers.back().initial = fifo.initial[index];
     }
-    offsets.push_back(fifo.type.count());
-    for (std::size_t part = 0; part + 1 < offsets.size(); ++part) {
-      pool.parts.push_back({offsets[part], offsets[part + 1] - offsets[part], design_.locks.size(),
-                            design_.locks.size() + 1});
-      design_.locks.push_back({fmt::format("{}_prod_lock_{}", name, part), fifo.op->place, tile,
-                               static_cast<int>(depth)});
-      design_.locks.push_back({fmt::format("{}_cons_lock_{}", name, part), fifo.op->place, tile});
+    if (!pool.has_locks) return;
+    const auto count = static_cast<int>(like.depth * pool.repeats);
+    if (count > models::aie::max_lock_value)
+      exceed(fifo.place, fmt::format("a lock cannot count {} objects and repeats", count));
+    for (std::size_t part = 0; part < pool.parts.size(); ++part) {
+      const auto add_lock = [&](std::string_view role, int initial) {
+        design_.locks.push_back(
+            {fmt::format("{}_{}_lock_{}", name, role, part), fifo.place, like.tile, initial});
+        return design_.locks.size() - 1;
+      };
+      pool.parts[part].empty = add_lock("prod", starts_full ? 0 : count);
+      pool.parts[part].full = add_lock("cons", starts_full ? count : 0);
     }
-    return pool;
   }
 
   void give_to_core(const Fifo& fifo, TileId tile, bool produces, const Pool& pool) {
@@ -171,110 +145,217 @@ class Lowering {
     if (core == design_.cores.end()) return;
     const Pool::Part& part = pool.parts[0];
     core->second.fifos[{fifo.name, produces}] = {pool.buffers, produces ? part.empty : part.full,
-                                                 produces ? part.full : part.empty};
+                                                 produces ? part.full : part.empty, pool.has_locks,
+                                                 pool.repeats};
   }
 
   // Neighbouring cores need no DMA.
   bool share_memory(const Fifo& fifo) {
-    const auto is_plain = [](const End& end) { return end.dimensions.empty() && !end.pool; };
-    if (fifo.ends.size() != 2 || fifo.op->flag("via_DMA") ||
-        !std::ranges::all_of(fifo.ends, is_plain))
+    const auto is_plain = [&](const Fifo::End& end) {
+      return end.dimensions.empty() && !linked_.contains(&end);
+    };
+    if (fifo.ends.size() != 2 || fifo.needs_dma || !std::ranges::all_of(fifo.ends, is_plain))
       return false;
     const TileId producer = fifo.ends[0].tile;
     const TileId consumer = fifo.ends[1].tile;
     if (!side_of(consumer, producer) && !side_of(producer, consumer)) return false;
-    const Pool pool =
-        make_pool(fifo, "", side_of(consumer, producer) ? producer : consumer, fifo.ends[0].depth);
+    Fifo::End home = fifo.ends[0];
+    home.tile = fifo.delegate.value_or(side_of(consumer, producer) ? producer : consumer);
+    Pool pool{{{0, home.type.count()}}, 1, fifo.has_locks};
+    allocate(pool, fifo, true, home);
     give_to_core(fifo, producer, true, pool);
     give_to_core(fifo, consumer, false, pool);
     return true;
   }
 
-  // As in mlir-aie, one depth for all ends gives a core one more object than it ever holds.
-  [[nodiscard]] std::int64_t depth_at(const Fifo& fifo, const End& end) const {
+  Pool own_pool(const Fifo& fifo, Fifo::End end, bool produces) {
     const auto core = design_.cores.find(end.tile);
-    if (fifo.has_depth_for_each || core == design_.cores.end()) return end.depth;
-    const std::int64_t held = largest_acquire(core->second.op->region(), fifo.name);
-    return held == 0 || (held == 1 && end.depth == 1) ? end.depth : held + 1;
-  }
-
-  Port take_channel(const Fifo& fifo, TileId tile, Direction direction) {
-    for (Port port{tile, direction}; port.channel < tile.traits().channels; ++port.channel) {
-      if (!taken_.insert(port).second) continue;
-      design_.channel_names[port] = fifo.name;
-      return port;
-    }
-    exceed(fifo.op->place,
-           fmt::format("tile {} has {} {} DMA channels, and none is left for '{}'", to_string(tile),
-                       tile.traits().channels, direction == Direction::s2mm ? "input" : "output",
-                       fifo.name));
-  }
-
-  void connect(const Fifo& fifo) {
-    Port source;
-    for (const End& end : fifo.ends) {
-      const bool produces = &end == fifo.ends.data();
-      const Port port = take_channel(fifo, end.tile, produces ? Direction::mm2s : Direction::s2mm);
-      if (produces) {
-        source = port;
-        if (const auto word = fifo.op->attribute("padValue"))
-          design_.topology.pad_words[port] = pad_word(fifo, (*word)[0]);
-      } else {
-        design_.topology.routes.push_back({source, port});
+    const std::int64_t held =
+        core == design_.cores.end() ? 0 : largest_acquire(core->second.op->region(), fifo.name);
+    const bool starts_full = produces && !fifo.initial.empty();
+    // As in mlir-aie, one depth for all ends gives a core one more object than it ever holds.
+    if (!fifo.has_depth_for_each && !starts_full && held != 0 && (held != 1 || end.depth != 1)) {
+      if (held + 1 < end.depth) {
+        design_.notes.emplace_back(
+            fifo.place, fmt::format("'{}' gets a depth of {} on core {}, not {}, as in mlir-aie; a "
+                                    "depth for each end is kept",
+                                    fifo.name, held + 1, to_string(end.tile), end.depth));
       }
+      end.depth = held + 1;
+    }
+    // Constants are sent again and again with nothing to refill them, so they get no locks.
+    const bool is_constant = starts_full && held == 0 && fifo.iterations > 1U;
+    Pool pool{{{0, end.type.count()}},
+              produces ? fifo.repeats.value_or(1) : 1,
+              fifo.has_locks && !is_constant};
+    allocate(pool, fifo, produces, end);
+    give_to_core(fifo, end.tile, produces, pool);
+    return pool;
+  }
+
+  void add_endpoints(const Fifo& fifo) {
+    for (const Fifo::End& end : fifo.ends) {
+      const bool produces = &end == fifo.ends.data();
+      Endpoint endpoint{&fifo,
+                        &end,
+                        {},
+                        {end.tile, produces ? Direction::mm2s : Direction::s2mm, 0, end.is_stream}};
       if (end.tile.kind() == TileKind::shim) {
         if (!end.dimensions.empty())
-          refuse(fifo.op->place, "a layout at a shim tile's end of an object FIFO");
-        design_.shim_channels.try_emplace(fifo.name, port);
-      } else if (end.pool) {
-        add_ring(fifo, end, port, *end.pool);
-      } else {
-        const Pool pool = make_pool(fifo, produces ? "" : "_cons", end.tile, depth_at(fifo, end));
-        give_to_core(fifo, end.tile, produces, pool);
-        add_ring(fifo, end, port, pool);
+          refuse(fifo.place, "a layout at a shim tile's end of an object FIFO");
+      } else if (!end.is_stream) {
+        endpoint.pool = linked_.contains(&end) ? linked_.at(&end) : own_pool(fifo, end, produces);
       }
+      endpoints_.push_back(std::move(endpoint));
     }
   }
 
-  static std::uint32_t pad_word(const Fifo& fifo, const Term& value) {
-    if (value.integer() != 0 && fifo.type.element->name != "i32")
-      refuse(value.place, "a padValue for a type other than i32");
-    return value.integer();
+  // Largest first, an object that its memory tile has no room for goes to the emptier neighbour.
+  void spill_buffers() {
+    std::map<TileId, std::int64_t> used;
+    std::vector<TileBuffer*> objects;
+    for (std::size_t index = 0; index < design_.buffers.size(); ++index) {
+      TileBuffer& buffer = design_.buffers[index];
+      if (index < declared_buffers_) {
+        used[buffer.tile] += buffer.type.bytes();
+      } else if (buffer.tile.kind() == TileKind::memory) {
+        objects.push_back(&buffer);
+      }
+    }
+    std::ranges::stable_sort(objects, std::greater(),
+                             [](const TileBuffer* object) { return object->type.bytes(); });
+    for (TileBuffer* object : objects) {
+      auto [west, home, east] = models::aie::seen_by_memory_tile(object->tile);
+      if (used[east] < used[west]) std::swap(west, east);
+      for (const TileId tile : {home, west, east}) {
+        if (!design_.topology.device.has(tile) ||
+            used[tile] + object->type.bytes() > tile.traits().memory_bytes)
+          continue;
+        object->tile = tile;
+        design_.topology.tiles.insert(tile);
+        break;
+      }
+      used[object->tile] += object->type.bytes();
+    }
   }
 
-  void add_ring(const Fifo& fifo, const End& end, const Port& port, const Pool& pool) {
-    const bool sends = port.direction == Direction::mm2s;
-    const bool is_padded = sends && fifo.op->attribute("padDimensions");
-    const unsigned own_bytes = fifo.type.element->bytes();
-    Chain chain{fifo.op->place, port};
+  // Pinned channels come first, and then the low ones, which alone reach a neighbour's memory.
+  void assign_channels() {
+    std::set<Port> taken;
+    for (const auto& route : design_.topology.routes) taken.insert({route.from, route.to});
+    for (const Chain& chain : design_.chains) {
+      if (chain.is_started) taken.insert(chain.port);
+    }
+    for (const auto& [name, port] : design_.shim_channels) taken.insert(port);
+    std::vector<Endpoint*> waiting;
+    for (Endpoint& endpoint : endpoints_) waiting.push_back(&endpoint);
+    std::ranges::stable_sort(waiting, std::greater(), [&](const Endpoint* endpoint) {
+      const auto is_away = [&](std::size_t buffer) {
+        return design_.buffers[buffer].tile != endpoint->port.tile;
+      };
+      return std::pair(endpoint->end->channel.has_value(),
+                       endpoint->pool && std::ranges::any_of(endpoint->pool->buffers, is_away));
+    });
+    for (Endpoint* endpoint : waiting) take_channel(*endpoint, taken);
+  }
+
+  void take_channel(Endpoint& endpoint, std::set<Port>& taken) {
+    Port& port = endpoint.port;
+    const Fifo& fifo = *endpoint.fifo;
+    const unsigned count = port.tile.traits().channels;
+    const bool is_pinned = endpoint.end->channel || port.is_core;
+    port.channel = endpoint.end->channel.value_or(0);
+    while (!is_pinned && taken.contains(port)) ++port.channel;
+    if (port.channel < count && taken.insert(port).second) {
+      design_.channel_names[port] = fifo.name;
+    } else if (is_pinned) {
+      exceed(fifo.place, fmt::format("{} is not free for '{}'", to_string(port), fifo.name));
+    } else {
+      exceed(fifo.place, fmt::format("tile {} has {} {} DMA channels, and none is left for '{}'",
+                                     to_string(port.tile), count,
+                                     endpoint.produces() ? "output" : "input", fifo.name));
+    }
+  }
+
+  [[nodiscard]] std::optional<Packet> packet_of(const Fifo& fifo) const {
+    if (!fifo.sends_packets) return std::nullopt;
+    if (fifo.packet_id) return Packet{*fifo.packet_id, 0};
+    for (unsigned id = 0; id <= 31; ++id) {
+      if (std::ranges::count(fifos_, id, &Fifo::packet_id) == 0 &&
+          std::ranges::count(design_.topology.routes, id, &models::aie::Route::packet_id) == 0)
+        return Packet{id, 0};
+    }
+    exceed(fifo.place, "all 32 packet ids are taken");
+  }
+
+  void connect(std::span<const Endpoint> ends) {
+    const Fifo& fifo = *ends[0].fifo;
+    const auto packet = packet_of(fifo);
+    set_pad_word(ends[0].port, fifo.pad_word, fifo.place, design_);
+    for (const Endpoint& endpoint : ends) {
+      const Port& port = endpoint.port;
+      const auto header = endpoint.produces() ? packet : std::nullopt;
+      if (!endpoint.produces()) {
+        design_.topology.routes.push_back(
+            {ends[0].port, port, packet ? std::optional(packet->id) : std::nullopt, port.is_core});
+      }
+      if (endpoint.pool) add_ring(endpoint, *endpoint.pool, header);
+      if (port.tile.kind() != TileKind::shim) continue;
+      design_.shim_channels.try_emplace(fifo.name, port);
+      if (header) design_.shim_packets[fifo.name] = *header;
+    }
+  }
+
+  // A receiver takes all of an object's repeats at once, and a sender has a descriptor for each.
+  void add_ring(const Endpoint& endpoint, const Pool& pool, std::optional<Packet> header) {
+    const Fifo& fifo = *endpoint.fifo;
+    const bool sends = endpoint.produces();
+    const bool is_one_loop = pool.buffers.size() * pool.parts.size() == 1 && !fifo.iterations;
+    const unsigned copies = sends && !is_one_loop ? pool.repeats : 1;
+    const int count = sends ? 1 : static_cast<int>(pool.repeats);
+    const auto& dimensions = endpoint.end->dimensions;
+    Chain chain{fifo.place, endpoint.port};
     for (const std::size_t buffer : pool.buffers) {
-      const unsigned bytes = design_.buffers[buffer].type.element->bytes();
-      if (bytes != own_bytes && !end.dimensions.empty())
-        refuse(fifo.op->place, "a layout in a link between types of two widths");
       for (const Pool::Part& part : pool.parts) {
-        chain.transfers.push_back(
-            {.place = fifo.op->place,
-             .buffer = {Value::Kind::buffer, static_cast<std::int64_t>(buffer)},
-             .element_bytes = bytes,
-             .offset = part.offset,
-             .length = is_padded ? fifo.type.count() : part.length,
-             .dimensions = end.dimensions,
-             .acquire = LockUse{sends ? part.full : part.empty, -1},
-             .release = LockUse{sends ? part.empty : part.full, 1},
-             .next = chain.transfers.size() + 1});
+        Transfer transfer{
+            .place = fifo.place,
+            .buffer = {Value::Kind::buffer, static_cast<std::int64_t>(buffer)},
+            .element_bytes = design_.buffers[buffer].type.element->bytes(),
+            .offset = part.offset,
+            .length = sends && fifo.is_padded ? padded_length(dimensions) : part.length,
+            .dimensions = dimensions,
+            .packet = header};
+        if (pool.has_locks) {
+          transfer.acquire = {sends ? part.full : part.empty, -count};
+          transfer.release = {sends ? part.empty : part.full, count};
+        }
+        for (unsigned copy = 0; copy < copies; ++copy) {
+          transfer.next = chain.transfers.size() + 1;
+          chain.transfers.push_back(transfer);
+        }
       }
     }
     chain.transfers.back().next = 0;
+    if (fifo.iterations) {
+      chain.transfers.back().next.reset();
+      chain.repeats = *fifo.iterations * (sends ? 1 : fifo.repeats.value_or(1)) - 1;
+      if (chain.repeats > models::aie::Task::max_repeats)
+        exceed(fifo.place, "'iter_count' times 'repeat_count' may be 256 at most");
+    }
     design_.chains.push_back(std::move(chain));
   }
 
+  const std::vector<Fifo>& fifos_;
   Design& design_;
-  std::deque<Fifo> fifos_;
-  std::set<Port> taken_;
+  std::size_t declared_buffers_;
+  std::map<const Fifo::End*, Pool> linked_;
+  std::vector<Endpoint> endpoints_;  // Those of a FIFO follow one another, the producer's first.
 };
 
 }  // namespace
 
-void lower_object_fifos(Design& design) { Lowering(design).run(); }
+void lower_object_fifos(const FifoDeclarations& declarations, Design& design) {
+  Lowering(declarations, design).run();
+}
 
 }  // namespace tilesim::design

@@ -87,7 +87,7 @@ class Parser {
         const auto last = Term{count.kind, count.text, count.place}.integer(
             1, max_results - std::ssize(op.results));
         for (int index = 0; index < last; ++index)
-          op.results.push_back(fmt::format("{}#{}", name, index));
+          op.results.push_back(index == 0 ? name : fmt::format("{}#{}", name, index));
         at_ += 2;
       } else {
         op.results.push_back(name);
@@ -99,13 +99,23 @@ class Parser {
     op.place = name.place;
     if (name.kind == Kind::string)
       refuse(name.place, fmt::format("the generic form of '{}'", name.text));
-    while (!at_closer() && !starts_op(at_)) {
-      op.parts.push_back(term(depth));
-      if (op.parts.size() >= 2 && op.parts.end()[-2].is("loc") && op.parts.back().is("(")) {
-        op.parts.erase(op.parts.end() - 2, op.parts.end());
-      }
-    }
+    while (!at_closer() && !starts_op(at_)) add_term(op.parts, depth);
     return op;
+  }
+
+  // It drops debug locations.
+  void add_term(std::vector<Term>& terms, unsigned depth) {
+    terms.push_back(term(depth));
+    if (terms.size() >= 2 && terms.end()[-2].is("loc") && terms.back().is("("))
+      terms.erase(terms.end() - 2, terms.end());
+  }
+
+  // `{aie.end}` is a region, and `{aie.fixed}` a dialect's attribute.
+  [[nodiscard]] bool starts_region(std::size_t at) const {
+    if (is_mark(at, "}")) return true;
+    const std::string_view name = token(at).text;
+    return starts_op(at) && (!is_mark(at + 1, "}") || name.ends_with(".end") ||
+                             name.ends_with(".yield") || name.ends_with("return"));
   }
 
   Term term(unsigned depth) {
@@ -117,11 +127,10 @@ class Parser {
     if (depth == max_nesting)
       reject(first.place, fmt::format("brackets may nest {} deep", max_nesting));
 
-    const bool is_region =
-        first.text == "{" && !follows_keyword && (is_mark(at_, "}") || starts_op(at_));
+    const bool is_region = first.text == "{" && !follows_keyword && starts_region(at_);
     result.kind = is_region ? Kind::region : Kind::group;
     if (is_region) result.ops = ops(depth + 1);
-    while (!at_closer()) result.terms.push_back(term(depth + 1));
+    while (!at_closer()) add_term(result.terms, depth + 1);
     if (is_mark(at_, "")) reject(first.place, fmt::format("this '{}' is never closed", first.text));
     if (token(at_).text[0] != closers[bracket]) {
       reject(token(at_).place, fmt::format("expected '{}', to close the '{}' of line {}",

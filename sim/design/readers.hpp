@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/design/design.hpp"
+#include "sim/design/fifo_declarations.hpp"
 
 // The parts of read_design(), in the order that it calls them.
 namespace tilesim::design {
@@ -15,10 +15,13 @@ bool read_flow(const Op& op, Design& design);
 void read_dma_program(const Op& op, Design& design);
 
 /// Turns every object FIFO and link into buffers, locks, chains and routes.
-void lower_object_fifos(Design& design);
+void lower_object_fifos(const FifoDeclarations& declarations, Design& design);
 
 /// False for any operation but a buffer, a lock or integer arithmetic.
 bool read_resource(const Op& op, Design& design);
+
+/// Has a channel pad with that word, which is for npu2 alone.
+void set_pad_word(const Port& port, std::uint32_t word, const Place& place, Design& design);
 
 /// A DMA channel that the tile has, from `MM2S` or `S2MM` and a number.
 Port read_channel(TileId tile, const Term& direction, const Term& number);

@@ -43,9 +43,9 @@ struct Writer {
   }
 
   [[nodiscard]] std::uint32_t resolve(std::uint32_t address) const {
-    if (const auto buffer = op.attribute("buffer")) return word_of((*buffer)[0], address);
     const auto column = op.number("column");
     const auto row = op.number("row");
+    if (const auto buffer = op.attribute("buffer")) return word_of((*buffer)[0], address);
     return column && row ? address_in(tile(*column, *row), address) : address;
   }
 
@@ -63,7 +63,6 @@ struct Writer {
   }
 
   void write_word() const {
-    op.allow({"address", "value", "mask", "buffer", "column", "row"});
     write(resolve(operand(0, "address")), operand(1, "value"),
           op.name == "aiex.npu.write32" ? UINT32_MAX : operand(2, "mask"));
   }
@@ -79,7 +78,6 @@ struct Writer {
   }
 
   void write_block() const {
-    op.allow({"address", "buffer", "column", "row"});
     const Terms global =
         design.globals[scope.index(op.terms().inside("(")[0], Value::Kind::global)]->terms();
     const std::vector<std::uint8_t> bytes = dense_bytes(global, memref_type(global));
@@ -102,13 +100,16 @@ struct Writer {
     // mlir-aie takes bytes for a compute tile, and never writes the third size.
     if (id.kind() == TileKind::compute) descriptor.buffer_offset /= 4;
     descriptor.d2_size = 0;
+    for (Descriptor::Field* value : {&descriptor.lock_acq_val, &descriptor.lock_rel_val})
+      *value = lock_field(static_cast<int>(*value));
+    check_fields(descriptor, id, op.place);
     write_descriptor(descriptor, id,
                      op.required("bd_id")[0].integer(0, id.traits().descriptors - 1), commands);
   }
 
   void patch_address() const {
-    op.allow({"addr", "arg_idx", "arg_plus"});
-    const std::uint32_t address = op.required("addr")[0].integer();
+    std::uint32_t address = op.required("addr")[0].integer();
+    if (op.terms().has("addr")) address = scope.integer(op.terms().after("addr")[0]);
     const std::uint64_t host =
         host_address(op.required("arg_idx")[0].integer(0, 1000)) + operand(0, "arg_plus");
     write(address, host);
@@ -128,7 +129,6 @@ struct Writer {
   }
 
   void push_queue() const {
-    op.allow({"issue_token", "bd_id", "repeat_count"});
     const auto where = op.terms().inside("(").items(3);
     const Port port =
         read_channel(tile(where[0][0].integer(), where[1][0].integer()), where[2][0], where[2][2]);
@@ -144,10 +144,13 @@ struct Writer {
 
   void sync() const {
     const Direction direction = operand(2, "direction") == 0 ? Direction::s2mm : Direction::mm2s;
+    const TileId first = tile(operand(0, "column"), operand(1, "row"));
+    const unsigned channel = operand(3, "channel");
+    const unsigned rows = operand(5, "row_num");
+    if (rows == 0 || operand(4, "column_num") == 0) refuse(op.place, "waiting for no tile");
     for (std::int64_t column = 0; column < operand(4, "column_num"); ++column) {
-      for (std::int64_t row = 0; row < operand(5, "row_num"); ++row) {
-        const Port port{tile(operand(0, "column") + column, operand(1, "row") + row), direction,
-                        operand(3, "channel")};
+      for (std::int64_t row = 0; row < rows; ++row) {
+        const Port port{tile(first.column + column, first.row + row), direction, channel};
         if (port.channel >= port.tile.traits().channels)
           exceed(op.place, "there is no " + to_string(port));
         commands.push_back({Command::Kind::take_token, queue_address(port)});

@@ -6,6 +6,7 @@
 #include "sim/design/buffer_allocation.hpp"
 #include "sim/design/core_program.hpp"
 #include "sim/design/diagnosis.hpp"
+#include "sim/design/hazards.hpp"
 #include "sim/design/host_buffers.hpp"
 #include "sim/design/parser.hpp"
 #include "sim/errors.hpp"
@@ -160,6 +161,7 @@ DesignResult ArrayDesign::run(const DesignRun& settings) const {
     program.finish();
     core_places[tile] = program.place();
   }
+  result.notes = report_hazards(design, sequence, outcome, log);
   explain_end(design, sequence, outcome, core_places, log);
   if (!result.stopped)
     check_written(parameters_, settings.arguments, job.host, lowered_->sequence->place.location(),

@@ -15,7 +15,7 @@ std::uint64_t without_sign(std::int64_t value, const ScalarType& type) {
 }
 
 bool compare(const Term& predicate, std::int64_t a, std::int64_t b) {
-  const std::string_view name = predicate.text;
+  const std::string_view name = predicate.read();
   const auto order = name.starts_with('u')
                          ? static_cast<std::uint64_t>(a) <=> static_cast<std::uint64_t>(b)
                          : a <=> b;
@@ -44,16 +44,27 @@ std::uint64_t combine(const Op& op, std::int64_t a, std::int64_t b, const Scalar
   if (name == "shli") return x << y % 64;
   if (name == "shrui") return x >> y % 64;
   if (name == "shrsi") return a >> y % 64;
-  if (name != "divui" && name != "remui" && name != "divsi" && name != "remsi") op.refuse();
+  constexpr std::string_view divisions[] = {"divui", "remui",     "ceildivui", "divsi",
+                                            "remsi", "ceildivsi", "floordivsi"};
+  if (std::ranges::count(divisions, name) == 0) op.refuse();
   if (y == 0 || (a == INT64_MIN && b == -1)) reject(op.place, "this divides by zero, or overflows");
-  if (name.ends_with("ui")) return name == "divui" ? x / y : x % y;
-  return name == "divsi" ? a / b : a % b;
+  if (name == "divui") return x / y;
+  if (name == "remui") return x % y;
+  if (name == "ceildivui") return x / y + (x % y != 0 ? 1 : 0);
+  if (name == "remsi") return a % b;
+  if (name == "divsi" || a % b == 0) return a / b;
+  const bool is_negative = (a < 0) != (b < 0);
+  return a / b + (name == "ceildivsi" ? (is_negative ? 0 : 1) : (is_negative ? -1 : 0));
 }
 
 }  // namespace
 
+bool is_arithmetic(const Op& op) {
+  return op.name.starts_with("arith.") || op.name == "index.casts" || op.name == "index.castu";
+}
+
 const Value& Scope::operator[](const Term& name) const {
-  const auto found = values_.find(name.text);
+  const auto found = values_.find(name.read());
   if (name.kind != Term::Kind::value || found == values_.end()) {
     reject(name.place, fmt::format("'{}' is not a value that is defined here", name.text));
   }
@@ -91,7 +102,7 @@ std::vector<std::int64_t> Scope::counts(const Terms& list) const {
 }
 
 bool Scope::evaluate(const Op& op) {
-  if (!op.name.starts_with("arith.")) return false;
+  if (!is_arithmetic(op)) return false;
   const Terms terms = op.terms();
   const auto operand = [&](unsigned which) {
     return integer(terms.first(Term::Kind::value, which));
@@ -106,11 +117,13 @@ bool Scope::evaluate(const Op& op) {
   } else if (op.name == "arith.cmpi") {
     result = compare(terms[0], operand(0), operand(1)) ? -1 : 0;
   } else if (op.name == "arith.select") {
-    result = operand(operand(0) != 0 ? 1 : 2);
+    const std::array choices{operand(1), operand(2)};
+    result = choices[operand(0) != 0 ? 0 : 1];
   } else if (terms.has("to")) {
     const ScalarType& to = scalar_type(terms.after("to")[0]);
     if (to.is_float()) op.refuse();
-    result = wrapped(op.name.ends_with("ui") ? without_sign(operand(0), type) : operand(0), to);
+    const bool is_unsigned = op.name.ends_with("ui") || op.name == "index.castu";
+    result = wrapped(is_unsigned ? without_sign(operand(0), type) : operand(0), to);
   } else {
     result = wrapped(combine(op, operand(0), operand(1), type), type);
   }

@@ -12,7 +12,11 @@ struct Value {
 
   Kind kind = Kind::integer;
   std::int64_t number = 0;  ///< The integer, or an index into the list of its kind.
+  std::int64_t start = 0;   ///< Of a view of a host's buffer, in bytes.
 };
+
+/// Whether it is of `arith`, or one of the casts of `index`.
+bool is_arithmetic(const Op& op);
 
 class Scope {
  public:

@@ -17,7 +17,9 @@ std::vector<SequenceParameter> read_parameters(const Op& sequence);
 /// A runtime sequence reads nothing from the array, so all of it is known before the run.
 struct Sequence {
   std::vector<Command> commands;
-  std::vector<const Op*> sources;  ///< Of each command.
+  std::vector<const Op*> sources;   ///< Of each command.
+  std::vector<Chain> overrunning;   ///< Tasks that leave a tile's buffer, one for each place.
+  std::set<const Op*> overwritten;  ///< Starts of tasks whose descriptors another has rewritten.
 };
 
 /// `scalars` has a value for each parameter, which a buffer ignores. Tiles that the sequence

@@ -28,7 +28,7 @@ Term::Term(Kind kind, std::string_view text, const Place& place)
 
 std::optional<std::int64_t> Term::as_integer() const {
   if (kind != Kind::word) return std::nullopt;
-  if (text == "true" || text == "false") return text == "true";
+  if (is("true") || is("false")) return text == "true";
   const bool is_negative = text.starts_with('-');
   std::string_view digits = text.substr(is_negative ? 1 : 0);
   const bool is_hexadecimal = digits.starts_with("0x");
@@ -37,6 +37,7 @@ std::optional<std::int64_t> Term::as_integer() const {
   const auto [end, error] =
       std::from_chars(digits.begin(), digits.end(), value, is_hexadecimal ? 16 : 10);
   if (error != std::errc() || end != digits.end()) return std::nullopt;
+  is_read = true;
   return static_cast<std::int64_t>(is_negative ? -value : value);
 }
 
@@ -87,6 +88,7 @@ const Term& Terms::first(Kind kind, std::size_t skip) const {
   const auto found = all(kind);
   if (skip >= found.size())
     reject(place(), fmt::format("{} is missing", names[static_cast<unsigned>(kind)]));
+  found[skip]->is_read = true;
   return *found[skip];
 }
 
@@ -108,21 +110,31 @@ Terms Terms::at(std::string_view key) const {
   reject(place(), fmt::format("'{}' is missing", key));
 }
 
+void Terms::skip() const {
+  for (const Term& term : terms_) {
+    term.is_read = true;
+    Terms(term.terms, term.place).skip();
+    for (const Op& op : term.ops) op.terms().skip();
+  }
+}
+
 const std::string& Op::result(std::size_t index) const {
   static const std::string unnamed;
   return index < results.size() ? results[index] : unnamed;
 }
 
 std::span<const Op> Op::region(std::size_t index) const {
-  const auto regions = terms().all(Kind::region);
-  return index < regions.size() ? regions[index]->ops : std::span<const Op>();
+  if (index >= terms().all(Kind::region).size()) return {};
+  return terms().first(Kind::region, index).ops;
 }
 
 std::optional<Terms> Op::attribute(std::string_view key) const {
   for (const Term& term : parts) {
     if (!term.is("{")) continue;
     for (const Terms& item : Terms(term.terms, term.place).items()) {
-      if (item[0].text == key) return item.from(2);
+      if (item[0].text != key) continue;
+      item[0].is_read = true;
+      return item.from(2);
     }
   }
   return std::nullopt;
@@ -141,16 +153,6 @@ std::optional<std::int64_t> Op::number(std::string_view key, std::int64_t most) 
 bool Op::flag(std::string_view key, bool otherwise) const {
   const auto found = attribute(key);
   return found ? found->empty() || (*found)[0].integer() != 0 : otherwise;
-}
-
-void Op::allow(std::initializer_list<std::string_view> keys) const {
-  for (const Term& term : parts) {
-    if (!term.is("{")) continue;
-    for (const Terms& item : Terms(term.terms, term.place).items()) {
-      if (std::ranges::count(keys, item[0].text) != 0) continue;
-      design::refuse(item.place(), fmt::format("the attribute '{}' of '{}'", item[0].text, name));
-    }
-  }
 }
 
 void Op::refuse() const { design::refuse(place, fmt::format("'{}', in this place,", name)); }

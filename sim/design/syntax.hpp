@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,7 +10,8 @@
 #include "sim/source_location.hpp"
 
 // MLIR gives each operation a syntax of its own, so the parser only finds operations and brackets.
-// The reader of each operation picks out its terms with the tools here.
+// The reader of each operation picks out its terms with the tools here. These mark each term that
+// they match or convert as read, and unread.hpp refuses the rest.
 namespace tilesim::design {
 
 struct Place {
@@ -38,12 +38,20 @@ struct Term {
   Place place;
   std::vector<Term> terms;
   std::vector<Op> ops;
+  mutable bool is_read = false;
 
   Term(Kind kind, std::string_view text, const Place& place);
 
   /// Whether it is this word, mark or kind of group.
   [[nodiscard]] bool is(std::string_view spelling) const {
-    return text == spelling && kind != Kind::string && kind != Kind::symbol && kind != Kind::region;
+    if (text != spelling || kind == Kind::string || kind == Kind::symbol || kind == Kind::region)
+      return false;
+    return is_read = true;
+  }
+  /// The text, for a reader that acts on it.
+  [[nodiscard]] std::string_view read() const {
+    is_read = true;
+    return text;
   }
   [[nodiscard]] std::optional<std::int64_t> as_integer() const;
   [[nodiscard]] std::int64_t integer(std::int64_t least = INT64_MIN,
@@ -80,6 +88,8 @@ class Terms {
   /// What follows `key =`, up to a comma.
   [[nodiscard]] std::optional<Terms> find(std::string_view key) const;
   [[nodiscard]] Terms at(std::string_view key) const;
+  /// Marks all as read, nested ones too. The caller says why they change nothing.
+  void skip() const;
 
  private:
   [[nodiscard]] bool is_all_of(const Terms& whole) const { return size() == whole.size(); }
@@ -94,6 +104,7 @@ struct Op {
   Place place;
   std::vector<std::string> results = {};
   std::vector<Term> parts = {};
+  mutable bool is_checked = false;  ///< By refuse_unread(), which a loop would call again.
 
   [[nodiscard]] Terms terms() const { return {parts, place}; }
   [[nodiscard]] bool is_label() const { return name.starts_with('^'); }
@@ -106,8 +117,6 @@ struct Op {
   [[nodiscard]] std::optional<std::int64_t> number(std::string_view key,
                                                    std::int64_t most = INT32_MAX) const;
   [[nodiscard]] bool flag(std::string_view key, bool otherwise = false) const;
-  /// Refuses any other attribute, since it might change what the operation does.
-  void allow(std::initializer_list<std::string_view> keys) const;
   [[noreturn]] void refuse() const;
 };
 

@@ -32,8 +32,13 @@ TileId choose_tile(const Op& op, const models::aie::Device& device, const Channe
                    const std::map<TileId, Channels>& used) {
   const auto coordinates = op.terms().inside("(").items(2);
   const TileKind kind = kind_named(op.terms().inside("<")[0]);
+  const auto coordinate = [&](unsigned axis) {
+    return coordinates[axis][0].is("?") ? std::nullopt
+                                        : std::optional(coordinates[axis][0].integer());
+  };
+  const std::array fixed{coordinate(0), coordinate(1)};
   const auto allows = [&](unsigned axis, unsigned value) {
-    return coordinates[axis][0].is("?") || coordinates[axis][0].integer() == value;
+    return fixed[axis].value_or(value) == value;
   };
   std::optional<std::pair<unsigned, TileId>> best;
   for (unsigned column = 0; column < device.columns; ++column) {
@@ -52,6 +57,11 @@ TileId choose_tile(const Op& op, const models::aie::Device& device, const Channe
   return best->second;
 }
 
+bool packs_buffers(const Op& op) {
+  const auto scheme = op.attribute("allocation_scheme");
+  return scheme && (*scheme)[0].read() == "basic-sequential";
+}
+
 }  // namespace
 
 void place_tiles(Design& design) {
@@ -59,7 +69,7 @@ void place_tiles(Design& design) {
   auto wanted = channels_wanted(design.op->region());
   std::map<TileId, Channels> used;
   const auto place = [&](const Op& op, TileId tile) {
-    op.allow({"controller_id", "allocation_scheme"});
+    if (packs_buffers(op)) design.packed_tiles.insert(tile);
     if (!device.has(tile)) {
       exceed(op.place, fmt::format("tile {} is outside the device's {} columns and {} rows",
                                    to_string(tile), device.columns, models::aie::array_rows));

@@ -26,6 +26,17 @@ constexpr ScalarType scalar_types[] = {
     {"f32", float32, 32, "float", ""},
 };
 
+constexpr ScalarType block_types[] = {
+    {"v8bfp16ebs8", uint8, 72, "", ""},
+    {"v16bfp16ebs16", uint8, 136, "", ""},
+};
+
+const ScalarType& block_type(const Term& name) {
+  const auto* found = std::ranges::find(block_types, name.text, &ScalarType::name);
+  if (found == std::end(block_types)) refuse(name.place, fmt::format("the type '{}'", name.text));
+  return *found;
+}
+
 constexpr std::int64_t max_dense_bytes = 1 << 20;
 
 void flatten(const Terms& terms, std::vector<const Term*>& literals) {
@@ -40,7 +51,7 @@ void flatten(const Terms& terms, std::vector<const Term*>& literals) {
 
 std::vector<std::uint8_t> hexadecimal_bytes(const Term& blob) {
   std::vector<std::uint8_t> bytes;
-  for (std::size_t at = 2; at < blob.text.size(); at += 2) {
+  for (std::size_t at = 2; at < blob.read().size(); at += 2) {
     const std::string digits = "0x" + std::string(blob.text.substr(at, 2));
     bytes.push_back(Term{Term::Kind::word, digits, blob.place}.integer());
   }
@@ -76,13 +87,17 @@ MemRef memref_type(const Terms& terms) {
     type.shape.push_back(size.integer(1, max_array_bytes / type.count()));
     rest.text.remove_prefix(size.text.size() + 1);
   }
-  type.element = &scalar_type(rest);
+  type.element = inside.has("!aiex.bfp") ? &block_type(inside.inside("<")[0]) : &scalar_type(rest);
   if (type.bytes() > std::int64_t{max_array_bytes}) reject(rest.place, "a memref may hold 1 GiB");
 
   type.strides.resize(type.shape.size());
   std::exclusive_scan(type.shape.rbegin(), type.shape.rend(), type.strides.rbegin(),
                       std::int64_t{1}, std::multiplies());
-  if (inside.has("affine_map")) refuse(inside.place(), "a memref with an affine map");
+  // All buffers of a tile share one address space, whatever number their memory space has.
+  for (const Terms& item : inside.after(",").items()) {
+    if (!item[0].is("strided") && !item[0].as_integer() && item[0].kind != Term::Kind::string)
+      refuse(item.place(), fmt::format("a memref with the layout '{}'", item[0].text));
+  }
   if (const auto layout = inside.find("strided")) {
     auto stride = type.strides.begin();
     for (const Terms& item : layout->inside("<").inside("[").items(type.shape.size())) {
@@ -93,13 +108,21 @@ MemRef memref_type(const Terms& terms) {
   return type;
 }
 
+MemRef view_type(const Op& op) {
+  for (const Term& term : op.terms()) {
+    if (!term.is("{")) Terms({&term, 1}, term.place).skip();
+  }
+  const Terms types = op.terms().after(":");
+  return memref_type(types.after(types.has("into") ? "into" : "to"));
+}
+
 std::uint64_t literal_bits(const Term& literal, const ScalarType& type) {
   if (!type.is_float() || literal.text.starts_with("0x")) {
     if (type.bits == 64) return literal.integer();
     const std::int64_t range = std::int64_t{1} << type.bits;
     return literal.integer(-range / 2, range - 1) & (range - 1);
   }
-  const std::string text(literal.text);
+  const std::string text(literal.read());
   char* end = nullptr;
   const auto bits = scalar_bits(std::strtod(text.c_str(), &end), type.element);
   if (*end != 0 || !bits) reject(literal.place, fmt::format("'{}' is no {}", text, type.name));
@@ -108,6 +131,7 @@ std::uint64_t literal_bits(const Term& literal, const ScalarType& type) {
 
 std::vector<std::uint8_t> dense_bytes(const Terms& terms, const MemRef& type) {
   if (type.bytes() > max_dense_bytes) reject(terms.place(), "initial values may fill 1 MiB");
+  if (type.element->cpp.empty()) refuse(terms.place(), "giving values to blocks of floats");
   std::vector<const Term*> literals;
   flatten(terms.at("dense").inside("<"), literals);
   std::vector<std::uint8_t> bytes;

@@ -9,9 +9,10 @@ struct ScalarType {
   std::string_view name;
   ElementType element;
   unsigned bits;
-  std::string_view cpp, unsigned_cpp;  ///< The second is empty for a float.
+  /// The second is empty for a float, and both for a block of floats, which only kernels can read.
+  std::string_view cpp, unsigned_cpp;
 
-  [[nodiscard]] unsigned bytes() const { return traits(element).bytes; }
+  [[nodiscard]] unsigned bytes() const { return (bits + 7) / 8; }
   [[nodiscard]] bool is_float() const { return unsigned_cpp.empty(); }
 };
 
@@ -29,6 +30,10 @@ struct MemRef {
 
 /// The first `memref<...>` among the terms.
 MemRef memref_type(const Terms& terms);
+
+/// Of the result of `memref.subview` or another view. Its operands only repeat what this says,
+/// but for the offsets.
+MemRef view_type(const Op& op);
 
 /// A literal as the bits of a value of that type.
 std::uint64_t literal_bits(const Term& literal, const ScalarType& type);

@@ -72,10 +72,11 @@ void ArrayLink::release(unsigned lock, int amount) {
 
 void ArrayLink::enforce(const Guard& guard) {
   const auto count = std::ssize(guard.buffers);
-  const std::int64_t held = guard.acquired - guard.released;
+  const std::int64_t held = (guard.acquired - guard.released) / guard.count_per_buffer;
+  const std::int64_t oldest = guard.released / guard.count_per_buffer;
   for (std::int64_t age = 0; age < count; ++age) {
     const bool is_held = held > (guard.is_ring ? age : 0);
-    memory_.forbid(guard.buffers[(guard.released + age) % count], is_held ? nullptr : guard.trap);
+    memory_.forbid(guard.buffers[(oldest + age) % count], is_held ? nullptr : guard.trap);
   }
 }
 

@@ -13,6 +13,7 @@ struct Guard {
   std::vector<Extent> buffers;
   bool is_ring = false;  ///< Each count stands for the next buffer. Else any stands for them all.
   const Trap* trap = nullptr;
+  std::int64_t count_per_buffer = 1;
 
   std::int64_t acquired = 0, released = 0;
 };

@@ -15,6 +15,8 @@ inline constexpr Trap unacquired_buffer{"unacquired-buffer", Severity::warning,
 inline constexpr Trap array_fault{
     "array-fault", Severity::error,
     "check the descriptor's offsets and sizes, and the counts of its locks"};
+inline constexpr Trap full_queue{"array-fault", Severity::error,
+                                 "await an earlier task first, since a queue holds four"};
 inline constexpr Trap descriptor_in_use{"descriptor-in-use", Severity::warning,
                                         "await the earlier task first, or use another descriptor"};
 inline constexpr Trap unfilled_output{

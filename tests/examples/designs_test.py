@@ -84,7 +84,7 @@ def test_a_memory_tile_transposes(run):
 def test_a_deadlock_says_who_waits_for_what(run):
     done = run("ping_pong", numbers(65536), edits=[("aie.objectfifo.release @y(Produce, 1)", "")])
     (finding,) = done.json["findings"]
-    assert (done.returncode, finding["id"], finding["line"]) == (1, "deadlock", 47)
+    assert (done.returncode, finding["id"], finding["line"]) == (1, "deadlock", 43)
     for wait in (
         "the sequence waits for a token from 'y' (S2MM 0 of tile (0, 0))",
         "core (0, 2), at aie.mlir:21, waits for lock 'x_cons_cons_lock_0' of tile (0, 2)",
@@ -129,7 +129,7 @@ def test_a_run_that_falls_short_says_so(run, old, new, flags, found):
         ("aie.tile(0, 1)", "aie.tile(4, 1)", 3, "outside the device's 4 columns"),
         ("aiex.dma_start_task(%send)", "aiex.npu.preempt", 3, "23:7: 'aiex.npu.preempt'"),
         ("{%memory}, 2 : i32)", "{%memory}, 2 : i32) {plio = true}", 3, "attribute 'plio'"),
-        ("memref<32x64xi32>>", "memref<2048x64xi32>>", 3, "do not fit in the 524288 bytes"),
+        ("memref<32x64xi32>>", "memref<2049x64xi32>>", 3, "do not fit in the 524288 bytes"),
         ("{%memory}, 2 :", "{%memory}, 25 :", 3, "descriptors 0 to 23, and all are in use"),
         ("size = 32,", "size = 1024,", 3, "d0_size of 1024"),
     ],

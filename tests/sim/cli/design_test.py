@@ -1,44 +1,15 @@
-"""The parts of the dialect that the example designs leave out."""
+"""The parts of the dialect that the example designs leave out, in its older forms too."""
+
+from functools import partial
 
 import numpy as np
 import pytest
-
-X = np.arange(1, 65, dtype=np.int32) * 7 - 200
-T = "memref<64xi32>"
-TILES = "%shim = aie.tile(0, 0) %mem = aie.tile(0, 1) %core = aie.tile(0, 2)"
-SHIM = """
-  aie.shim_dma_allocation @in(%shim, MM2S, 0)
-  aie.shim_dma_allocation @out(%shim, S2MM, 0)"""
-
-
-def copy(argument, name, index, count=64, offset=0, packet=""):
-    return f"""aiex.npu.dma_memcpy_nd({argument}[0, 0, 0, {offset}][1, 1, 1, {count}][0, 0, 0, 1]
-      {packet}) {{id = {index} : i64, metadata = @{name}}} : {T}\n"""
-
-
-RECEIVE = copy("%y", "out", 1) + "aiex.npu.dma_wait {symbol = @out}"
-THROUGH = copy("%x", "in", 0) + RECEIVE
+from design_support import RECEIVE, SHIM, THROUGH, TILES, T, X, copy, relay, run_design
 
 
 @pytest.fixture
 def run(tilesim, write):
-    """Runs the body of a device and of its sequence, from X to `y`."""
-
-    def run_design(device, sequence=THROUGH, kernel=None, scalar=0, status=0):
-        write(
-            "aie.mlir",
-            f"""aie.device(NPUDEVICE) {{ {device}
-              aie.runtime_sequence(%x: {T}, %y: {T}, %n: i32) {{ {sequence} }} }}""",
-        )
-        write("kernel.cc", kernel or "")
-        np.save("x.npy", X)
-        arguments = ["--arg", "in:x.npy", "--arg", "out:y.npy", "--arg", scalar]
-        done = tilesim("run", "aie.mlir", "kernel.cc", "--target", "npu2", *arguments)
-        assert done.returncode == status, done.text
-        done.y = np.load("y.npy") if status < 2 else None
-        return done
-
-    return run_design
+    return partial(run_design, tilesim, write)
 
 
 def one_core(body, declarations=""):
@@ -206,27 +177,6 @@ def test_a_kernel_uses_the_cores_streams(run):
       aie.core(%core) {{ func.call @negate() : () -> () aie.end }}"""
     kernel = 'extern "C" void negate() { while (true) put_ms(-get_ss()); }'
     assert np.array_equal(run(device, kernel=kernel).y, -X)
-
-
-def relay(receives, sends):
-    """The memory tile takes a buffer on channel 0, and sends it."""
-    return f"""{TILES} {SHIM}
-      aie.flow(%mem, DMA : 0, %shim, DMA : 0)
-      %buffer = aie.buffer(%mem) : {T}
-      %full = aie.lock(%mem) {{init = 0 : i32}}
-      aie.memtile_dma(%mem) {{
-        %0 = aie.dma(S2MM, 0) {{loop = false}} [{{
-          aie.dma_bd(%buffer : {T} {receives})
-          aie.use_lock(%full, Release, 1)
-        }}]
-        aie.dma_start(MM2S, 0, ^send, ^end)
-      ^send:
-        aie.use_lock(%full, AcquireGreaterEqual, 1)
-        aie.dma_bd(%buffer : {T} {sends})
-        aie.next_bd ^end
-      ^end:
-        aie.end
-      }}"""
 
 
 def test_a_memory_tile_pads(run):

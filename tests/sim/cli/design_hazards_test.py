@@ -1,0 +1,88 @@
+"""What harms a design's words without stopping it."""
+
+from functools import partial
+
+import pytest
+from design_support import (
+    RECEIVE,
+    SHIM,
+    THROUGH,
+    TILES,
+    T,
+    X,
+    copy,
+    core,
+    linked,
+    relay,
+    run_design,
+    task,
+)
+
+INTO_MEMORY = "aie.flow(%shim, DMA : 0, %mem, DMA : 0)"
+WAIT = " aiex.npu.dma_wait {symbol = @out}"
+
+
+@pytest.fixture
+def run(tilesim, write):
+    return partial(run_design, tilesim, write)
+
+
+@pytest.mark.parametrize(
+    ("receives", "sends", "message"),
+    [
+        ("offset = 4", "", "S2MM 0 of tile (0, 1) writes 16 bytes past the end of '%buffer'"),
+        ("", "sizes = [8, 8] strides = [9, 1]", "MM2S 0 of tile (0, 1) reads 28 bytes past"),
+    ],
+)
+def test_a_descriptor_that_leaves_its_buffer_is_found(run, receives, sends, message):
+    done = run(relay(receives, sends) + INTO_MEMORY, status=1)
+    assert (done.ids, message in done.text) == (["array-fault"], True), done.text
+
+
+def test_a_task_that_leaves_its_buffer_is_found_if_it_starts(run):
+    device = linked() + "%small = aie.buffer(%mem) : memref<8xi32>"
+    configure = """%t = aiex.dma_configure_task(%mem, S2MM, 2) {
+      aie.dma_bd(%small : memref<8xi32> len = 9) aie.end }"""
+    assert run(device, configure + THROUGH).ids == []
+    done = run(device, configure + "aiex.dma_start_task(%t)" + THROUGH, status=1)
+    assert "writes 4 bytes past the end of '%small'" in done.text
+
+
+def test_an_address_west_of_the_array_is_an_assumption(run):
+    def program(offset):
+        return f"""aiex.npu.writebd {{column = 0, row = 1, bd_id = 0, buffer_length = 64,
+            buffer_offset = {offset}, valid_bd = 1}}
+          aiex.npu.push_queue(0, 1, MM2S : 0) {{bd_id = 0, repeat_count = 0}} {RECEIVE}"""
+
+    device = f"{TILES} {SHIM} aie.flow(%mem, DMA : 0, %shim, DMA : 0)"
+    assert run(device, program(0)).ids == ["assumed-semantics"]
+    assert run(device, program(0x20000)).ids == []
+
+
+def test_a_full_queue_loses_a_task_that_aiecc_does_not_guard(run):
+    first = copy("%y", "out", 9) + task("%t", "in", f"(%x : {T} len = 8)")
+    guarded = run(linked(), first + "aiex.dma_start_task(%t)" * 8 + WAIT)
+    assert (guarded.ids, "enforce-queue-depth" in guarded.json["notes"][0]) == ([], True)
+    push = "aiex.npu.write32 {address = 0x1D214, value = 0}"
+    assert "writes to a full queue" in run(linked(), first + push * 8 + WAIT, status=1).text
+
+
+def test_a_later_descriptor_of_a_queued_task_is_in_use_too(run):
+    sequence = f"""%t = aiex.dma_configure_task_for @in {{
+        aie.dma_bd(%x : {T} len = 16) aie.next_bd ^rest
+      ^rest:
+        aie.dma_bd(%x : {T} offset = 16 len = 16) aie.end }}
+      aiex.dma_start_task(%t) {copy("%y", "out", 9)}"""
+    assert run(linked(), sequence + copy("%x", "in", 1, 32, 32) + WAIT).ids == ["descriptor-in-use"]
+    assert run(linked(), sequence + copy("%x", "in", 2, 32, 32) + WAIT).ids == []
+
+
+def test_a_task_whose_descriptor_was_rewritten_before_its_start_is_found(run):
+    sequence = task("%t", "in", f"(%x : {T} offset = 32 len = 32)") + copy("%x", "in", 0, 32)
+    done = run(linked(), sequence + "aiex.dma_start_task(%t)" + RECEIVE)
+    assert (list(done.y), done.ids) == (list(X[:32]) * 2, ["descriptor-in-use"])
+
+
+def test_a_depth_that_is_cut_gets_a_note(run):
+    device = core(f"memref.copy %a, %b : {T} to {T}").replace("1 : i32", "8 : i32", 1)
+    assert "'in' gets a depth of 2 on core (0, 2), not 8" in run(device).json["notes"][0]
