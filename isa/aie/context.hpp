@@ -72,6 +72,8 @@ struct Context {
   std::bitset<Register::capacity> live_lanes = std::bitset<Register::capacity>().set();
   /// What the current operation raised, each notice once.
   std::vector<const Notice*> notices;
+  /// How many of its live lanes the saturation mode has clamped.
+  unsigned clamped_lanes = 0;
 
   void raise(const Notice&&, auto...) = delete;  // A notice is known by its address.
   void raise(const Notice& notice) {

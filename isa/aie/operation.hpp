@@ -83,6 +83,11 @@ struct Operation {
   [[nodiscard]] const std::optional<Issue>& on(Architecture architecture) const {
     return architecture == Architecture::aie2 ? aie2 : aie2p;
   }
+  /// Whether lane i of the result adds in lane i of each accumulator among the operands.
+  [[nodiscard]] bool accumulates() const {
+    const std::optional<Issue>& issue = aie2 ? aie2 : aie2p;
+    return issue && issue->accumulator_stage > 1;
+  }
 };
 
 std::span<const Operation> operations();

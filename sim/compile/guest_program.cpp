@@ -13,6 +13,7 @@
 #include "sim/compile/by_value.hpp"
 #include "sim/compile/checks.hpp"
 #include "sim/compile/front_end.hpp"
+#include "sim/compile/integer_checks.hpp"
 #include "sim/compile/legalise.hpp"
 #include "sim/compile/line_markers.hpp"
 #include "sim/compile/link.hpp"
@@ -20,6 +21,8 @@
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/compile/read_signatures.hpp"
+#include "sim/compile/running_sums.hpp"
+#include "sim/compile/surprises.hpp"
 #include "sim/compile/vendor_accesses.hpp"
 #include "sim/errors.hpp"
 
@@ -94,11 +97,14 @@ GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& ent
     copy_by_value_arguments(function);
   }
   program.failed_pragmas = optimise(module, request.target);
+  for (llvm::Function& function : module) inline_judges(function);
   drop_unreached(module, program.entries);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     legalise(function);
     isolate_loops(function);
+    mark_integer_surprises(function);
+    mark_running_sums(function);
   }
   return program;
 }

@@ -11,8 +11,9 @@ namespace {
 
 constexpr llvm::StringLiteral operation_attribute = "tilesim-operation";
 constexpr llvm::StringLiteral marker_attribute = "tilesim-marker";
-constexpr std::array<std::string_view, 7> marker_names{
-    "assertion", "emulated_f32", "event", "divisor", "loop_exit", "restrict_entry", "line"};
+constexpr auto marker_names =
+    std::to_array<std::string_view>({"assertion", "emulated_f32", "event", "surprise", "harmed",
+                                     "sum_step", "divisor", "loop_exit", "restrict_entry", "line"});
 
 // The mode registers are "inaccessible memory" to LLVM, as they are to Peano.
 llvm::MemoryEffects memory_effects(aie::Effect effect) {
@@ -51,9 +52,11 @@ void bind(llvm::Function& function, const aie::Operation& row) {
 
 void bind(llvm::Function& function, Marker marker) {
   function.addFnAttr(marker_attribute, marker_names[static_cast<unsigned>(marker)]);
-  describe(function, marker == Marker::emulated_f32 ? llvm::MemoryEffects::none()
-                     : marker == Marker::event      ? llvm::MemoryEffects::unknown()
-                                                    : llvm::MemoryEffects::inaccessibleMemOnly());
+  const bool passes_on =
+      marker == Marker::emulated_f32 || marker == Marker::surprise || marker == Marker::harmed;
+  describe(function, passes_on                 ? llvm::MemoryEffects::none()
+                     : marker == Marker::event ? llvm::MemoryEffects::unknown()
+                                               : llvm::MemoryEffects::inaccessibleMemOnly());
 }
 
 std::optional<Marker> marker_named(std::string_view name) {
@@ -97,6 +100,7 @@ void bind_machine_calls(llvm::Module& module) {
 
     const auto marker = marker_named(name_in("_ZN7tilesim6marker"));
     if (marker && *marker <= Marker::event && function.arg_size() == 1) bind(function, *marker);
+    if (marker == Marker::surprise) bind(function, *marker);
   }
 }
 
@@ -117,9 +121,10 @@ llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, std::string_view na
 }
 
 llvm::CallInst* emit_marker(llvm::IRBuilderBase& builder, Marker marker,
-                            llvm::ArrayRef<llvm::Value*> operands) {
+                            llvm::ArrayRef<llvm::Value*> operands, llvm::Type* result) {
+  if (result == nullptr) result = builder.getVoidTy();
   llvm::Function& function =
-      declare(builder, marker_names[static_cast<unsigned>(marker)], builder.getVoidTy(), operands);
+      declare(builder, marker_names[static_cast<unsigned>(marker)], result, operands);
   bind(function, marker);
   return builder.CreateCall(&function, operands);
 }

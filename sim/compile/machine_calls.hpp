@@ -19,11 +19,14 @@ class Value;
 // The two kinds of call that the IR makes to us: machine operations, and markers.
 namespace tilesim::compile {
 
-/// What a marker says about the operands that follow. The first three are in tilesim/machine.h.
+/// What a marker says about the operands that follow. The guest's headers declare the first four.
 enum class Marker {
   assertion,       ///< (holds)
   emulated_f32,    ///< (vector), which it returns
   event,           ///< (number)
+  surprise,        ///< As in tilesim/surprise.h, until it becomes the next
+  harmed,          ///< (value, a bool or its harmed bytes), and it returns the value
+  sum_step,        ///< (loaded from, stored to, before, after, each narrowing's operand and result)
   divisor,         ///< (divisor)
   loop_exit,       ///< (trips, least promised, most promised)
   restrict_entry,  ///< (the pointer parameters of a function that has a restrict one)
@@ -40,6 +43,6 @@ std::optional<Marker> marker_of(const llvm::Value& value);
 llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, std::string_view name,
                                llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands);
 llvm::CallInst* emit_marker(llvm::IRBuilderBase& builder, Marker marker,
-                            llvm::ArrayRef<llvm::Value*> operands);
+                            llvm::ArrayRef<llvm::Value*> operands, llvm::Type* result = nullptr);
 
 }  // namespace tilesim::compile

@@ -75,13 +75,25 @@ class Expander {
       builder_.call<&Machine::raise_usual_notice>(site_, builder_.getInt32(call.notice_index));
       return result;
     };
-    return either(
-        call.is_unusual(), [&] { return ask_for_operation(); },
-        [&] { return either(call.is_notable, notify, [&] { return result; }); });
+    const auto usual = [&] {
+      count_clamps(call.clamped_lanes);
+      return either(call.is_notable, notify, [&] { return result; });
+    };
+    return either(call.is_unusual(), [&] { return ask_for_operation(); }, usual);
   }
 
  private:
   using Arm = llvm::function_ref<Value*()>;
+
+  void count_clamps(const Lanes& lanes) {
+    if (!site_.counts_clamps) return;
+    Value* counter = builder_.CreateConstGEP1_32(
+        builder_.getInt64Ty(), builder_.fixed_pointer(offsetof(GuestState, clamped_lanes)),
+        site_.number);
+    builder_.CreateStore(
+        builder_.CreateAdd(builder_.CreateLoad(builder_.getInt64Ty(), counter), lanes.value()),
+        counter);
+  }
 
   Value* ask_for_access() {
     return builder_.CreateIntToPtr(builder_.call<&Machine::locate>(site_, operands_),

@@ -19,13 +19,14 @@ struct GuestState {
   std::uint64_t* counts = nullptr;  ///< One for each counter of the Ledger.
   std::uint32_t stack_pointer = 0;
   /// One for each of the Machine's `services`, which takes the number of a site.
-  std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 16> thunks{};
+  std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 24> thunks{};
 
   // What shortcuts reach without the Machine. GuestMemory describes the first three.
   std::uint8_t* memory = nullptr;
   std::uint8_t* written = nullptr;
   const std::uint8_t* guards = nullptr;
   const aie::Modes* modes = nullptr;
+  std::uint64_t* clamped_lanes = nullptr;  ///< One for each site.
 
   /// The scalar arguments of an entry, a marker or a library call, each widened with zeros.
   std::array<std::uint64_t, max_arguments> words{};

@@ -79,9 +79,9 @@ void by_name(Archive& archive, const Row*& row, std::string_view Row::* key,
 template <class Archive>
 void serialize(Archive& archive, Site& site) {
   auto& [number, place, bytes, granule, writes, scopes, row, function, counter, operands, result,
-         live_lanes, trap, message] = site;
+         live_lanes, counts_clamps, trap, message] = site;
   archive(number, place, bytes, granule, writes, scopes, counter, operands, result, live_lanes,
-          message);
+          counts_clamps, message);
   by_name(archive, row, &aie::Operation::name, aie::find_operation);
   by_name(archive, function, &LibraryFunction::name, find_library_function);
   by_name(

@@ -76,7 +76,10 @@ Demands demands_of(const llvm::Instruction& instruction, const Mask& live,
     if (lane != nullptr && shape) all[0] = lane_bytes(*shape, lane->getLimitedValue(Mask().size()));
     return all;
   }
+  const std::optional<compile::Marker> marker = compile::marker_of(instruction);
+  if (marker == compile::Marker::sum_step) return Demands(all.size());  // It only looks on.
   if (!is_tracked(instruction)) return all;
+  if (marker == compile::Marker::harmed) return Demands(all.size(), live);
 
   if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
     return demands_of_shuffle(*shuffle, live);
@@ -85,11 +88,18 @@ Demands demands_of(const llvm::Instruction& instruction, const Mask& live,
   const aie::Operation* row = compile::operation_of(instruction);
   if (row != nullptr && row->flow == aie::Flow::moves) {
     return demands_of_move(llvm::cast<llvm::CallInst>(instruction), *row, live, target)
-        .value_or(all);
+        .value_or(row->name == "select" ? demands_by_lane(instruction, live) : all);
   }
-  const bool is_lanewise =
-      row != nullptr ? row->flow == aie::Flow::lanewise
-                     : !llvm::isa<llvm::CallInst>(instruction) || compile::marker_of(instruction);
+  if (row != nullptr && row->flow == aie::Flow::mixes && row->accumulates()) {
+    constexpr unsigned factors = 2;
+    for (unsigned index = factors; index < all.size(); ++index) {
+      if (instruction.getOperand(index)->getType() == instruction.getType())
+        all[index] = demands_by_lane(instruction, live)[index];
+    }
+    return all;
+  }
+  const bool is_lanewise = row != nullptr ? row->flow == aie::Flow::lanewise
+                                          : !llvm::isa<llvm::CallInst>(instruction) || marker;
   return is_lanewise ? demands_by_lane(instruction, live) : all;
 }
 
@@ -115,13 +125,18 @@ LiveLanes::LiveLanes(const llvm::Function& function, aie::Architecture target) {
   }
 }
 
-Mask LiveLanes::of(const llvm::Instruction& instruction) const {
+Mask LiveLanes::bytes_of(const llvm::Instruction& instruction) const {
   const auto live = live_bytes_.find(&instruction);
-  if (!is_tracked(instruction) || live == live_bytes_.end()) return everything;
+  return is_tracked(instruction) && live != live_bytes_.end() ? live->second : everything;
+}
+
+Mask LiveLanes::of(const llvm::Instruction& instruction) const {
+  if (!is_tracked(instruction)) return everything;
+  const Mask live = bytes_of(instruction);
   const Shape shape = *shape_of(instruction.getType());
   Mask lanes;
   for (unsigned lane = 0; lane < lanes_in(shape); ++lane) {
-    lanes[lane] = (live->second & lane_bytes(shape, lane)).any();
+    lanes[lane] = (live & lane_bytes(shape, lane)).any();
   }
   return lanes;
 }

@@ -24,6 +24,8 @@ class LiveLanes {
 
   /// A bit for each lane of the result.
   [[nodiscard]] Mask of(const llvm::Instruction& instruction) const;
+  /// A bit for each of its bytes.
+  [[nodiscard]] Mask bytes_of(const llvm::Instruction& instruction) const;
 
  private:
   std::unordered_map<const llvm::Value*, Mask> live_bytes_;

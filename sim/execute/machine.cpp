@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "isa/aie/float/functions.hpp"
+#include "models/interrupt.hpp"
 #include "sim/execute/array_link.hpp"
 #include "sim/execute/library.hpp"
 #include "sim/report/wording.hpp"
@@ -43,6 +45,7 @@ Machine::Machine(models::aie::CoreServices& core, const Image& image, std::vecto
       log_(log),
       memory_(core.data_memory(), std::move(regions), log),
       console_(output),
+      watch_(image.sites, log),
       stopwatch_(image.ledger.counter_count()) {
   context_.architecture = image.target;
   context_.memory = &memory_;
@@ -53,6 +56,7 @@ Machine::Machine(models::aie::CoreServices& core, const Image& image, std::vecto
   state_.written = memory_.written(data_memory).data();
   state_.guards = memory_.guards();
   state_.modes = &context_.modes;
+  state_.clamped_lanes = watch_.clamped_lanes();
   [&]<std::size_t... index>(std::index_sequence<index...>) {
     state_.thunks = {[](GuestState* state, std::uint32_t site) {
       return (state->machine->*services[index])(state->machine->sites_[site]);
@@ -124,11 +128,22 @@ std::uint64_t Machine::issue(const Site& site) {
 
   for (const aie::Notice* notice : context_.notices) raise(site, *notice);
   context_.notices.clear();
+  state_.clamped_lanes[site.number] += std::exchange(context_.clamped_lanes, 0);
   return state_.banks = memory_.banks_reached();
 }
 
 std::uint64_t Machine::raise_usual_notice(const Site& site) {
   raise(site, *aie::floating::usual_notices[state_.words[0]]);
+  return 0;
+}
+
+std::uint64_t Machine::raise_surprise(const Site& site) {
+  watch_.raise_surprise(site);
+  return 0;
+}
+
+std::uint64_t Machine::step_sum(const Site& site) {
+  watch_.step_sum(site, state_.words[0], state_.operands);
   return 0;
 }
 
@@ -156,6 +171,7 @@ std::uint64_t Machine::grow_stack(const Site& site) {
 }
 
 std::uint64_t Machine::synchronise(const Site& site) {
+  check_interrupt();
   check_cycle_limit(site.place);
   core_.synchronise();
   state_.clock->horizon = std::min(state_.clock->horizon, limits_.max_cycles);

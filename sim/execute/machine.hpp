@@ -9,6 +9,7 @@
 #include "sim/execute/guest_memory.hpp"
 #include "sim/execute/guest_state.hpp"
 #include "sim/execute/image.hpp"
+#include "sim/execute/lane_watch.hpp"
 #include "sim/execute/stopwatch.hpp"
 
 namespace tilesim::execute {
@@ -37,6 +38,7 @@ class Machine {
   std::uint64_t count_call() { return stopwatch_.count_call(state_.clock->cycle); }
   [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
   [[nodiscard]] std::uint64_t stack_peak() const { return stack_peak_; }
+  [[nodiscard]] std::vector<Clamps> clamps() const { return watch_.clamps_by_line(); }
   /// By the index of each line marker. It ends at the last one that was reached.
   [[nodiscard]] const std::vector<bool>& lines_reached() const { return lines_reached_; }
 
@@ -56,6 +58,8 @@ class Machine {
   std::uint64_t locate(const Site& site);
   std::uint64_t issue(const Site& site);
   std::uint64_t raise_usual_notice(const Site& site);
+  std::uint64_t raise_surprise(const Site& site);
+  std::uint64_t step_sum(const Site& site);
   std::uint64_t reach_array(const Site& site);
   std::uint64_t call_library(const Site& site);
   std::uint64_t grow_stack(const Site& site);
@@ -77,6 +81,7 @@ class Machine {
   report::FindingLog& log_;
   GuestMemory memory_;
   Console console_;
+  LaneWatch watch_;
   aie::Context context_;
   GuestState state_;
   ArrayLink* link_ = nullptr;
@@ -96,6 +101,8 @@ using Service = std::uint64_t (Machine::*)(const Site&);
 inline constexpr std::array services{&Machine::locate,
                                      &Machine::issue,
                                      &Machine::raise_usual_notice,
+                                     &Machine::raise_surprise,
+                                     &Machine::step_sum,
                                      &Machine::reach_array,
                                      &Machine::call_library,
                                      &Machine::grow_stack,

@@ -43,6 +43,7 @@ struct Site {
   std::vector<Shape> operands;
   Shape result;
   std::bitset<aie::Register::capacity> live_lanes;
+  bool counts_clamps = false;
 
   // A finding that springs whenever the site is reached.
   const Trap* trap = nullptr;  ///< One of `site_traps`.

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "sim/compile/integer_checks.hpp"
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/errors.hpp"
@@ -109,6 +110,7 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
   site.row = &row;
   site.result = *result;
   site.live_lanes = live_lanes_.of(call);
+  site.counts_clamps = compile::counts_clamps(call);
   Value* value = builder_.placeholder(HostBuilder::operation_placeholder, site,
                                       host_.type_for(call.getType()), arguments);
   const auto banks = [&] {
@@ -133,6 +135,9 @@ Value* CallTranslator::marker(const llvm::CallInst& call, Values arguments) {
     case Marker::restrict_entry:
       builder_.call<&Machine::enter_restrict_scope>(site_for(call), arguments);
       break;
+    case Marker::surprise: refuse(call, "this marker");
+    case Marker::harmed: return harmed(call, arguments);
+    case Marker::sum_step: sum_step(call, arguments); break;
     case Marker::emulated_f32:
       if (call.getType() != call.getArgOperand(0)->getType()) refuse(call, "this marker");
       if (host_.facts.is_in_loop(call)) {

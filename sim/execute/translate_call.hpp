@@ -27,6 +27,8 @@ class CallTranslator {
  private:
   llvm::Value* operation(const llvm::CallInst& call, const aie::Operation& row, Values arguments);
   llvm::Value* marker(const llvm::CallInst& call, Values arguments);
+  llvm::Value* harmed(const llvm::CallInst& call, Values arguments);
+  void sum_step(const llvm::CallInst& call, Values arguments);
   llvm::Value* intrinsic(const llvm::CallInst& call, Values arguments);
   llvm::Value* library(const llvm::CallInst& call, const llvm::Function& callee, Values arguments);
   llvm::Value* direct(const llvm::Function& callee, Values arguments);

@@ -7,6 +7,7 @@
 #include "sim/execute/host_builder.hpp"
 #include "sim/execute/host_module.hpp"
 #include "sim/execute/translate_function.hpp"
+#include "sim/execute/undefined_lanes.hpp"
 
 namespace tilesim::execute {
 namespace {
@@ -66,6 +67,9 @@ Image translate_program(const compile::GuestProgram& guest, Home home) {
   image.warnings = guest.warnings;
   image.files = guest.files;
 
+  for (llvm::Function& function : *guest.module) {
+    if (!function.isDeclaration()) mark_undefined_lanes(function, guest.target);
+  }
   const Globals addresses(*guest.module);
   image.globals = addresses.image();
   HostModule host(guest, addresses, image.sites);

@@ -57,8 +57,8 @@ inline constexpr Trap undefined_behaviour{
 
 inline constexpr Trap default_rounding{
     "default-rounding", warning,
-    "call aie::set_rounding(aie::rounding_mode::conv_even), or pass --rounding if the design sets "
-    "a mode"};
+    "narrow under a const aie::scoped_mode even(aie::rounding_mode::conv_even), and keep lookups "
+    "and integer shifts out of its scope; or pass --rounding if the design sets a mode"};
 inline constexpr Trap mode_leak{
     "mode-leak", warning,
     "save the mode with aie::swap_rounding or aie::swap_saturation, and restore it on return"};

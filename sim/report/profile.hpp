@@ -32,6 +32,12 @@ class CyclesByCause {
   std::array<std::uint64_t, named_causes.size()> cycles_{};
 };
 
+/// How many lanes the saturation mode clamped on one line, of those that went on to be used.
+struct Clamps {
+  SourceLocation place;  ///< With no column.
+  std::uint64_t lanes = 0;
+};
+
 /// Where a run's predicted cycles went. Each of the three divisions adds up to the same total.
 struct Profile {
   struct Loop {

@@ -91,6 +91,9 @@ std::string summary(const Kernel& kernel, const RunResult& result) {
                         cycles_of(entry, entries.size(), result));
   }
   text += profile_text(result.profile);
+  for (const auto& [place, lanes] : result.clamps)
+    text +=
+        fmt::format("  saturation clamped {} at {}\n", counted(lanes, "lane"), to_string(place));
   if (result.findings.empty()) return text + "no findings\n";
   const std::size_t errors = result.error_count();
   return text + fmt::format("{}, {}{}\n", counted(errors, "error"),

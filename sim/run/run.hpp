@@ -72,7 +72,8 @@ struct RunResult {
   std::uint64_t stack_bytes = 0;         ///< The deepest that the frames reached.
   bool stopped = false;                  ///< An error kept the run from reaching its end.
   std::vector<Finding> findings;
-  Coverage coverage;  ///< Empty unless the kernel was built to record lines.
+  std::vector<Clamps> clamps;  ///< The line with the most first.
+  Coverage coverage;           ///< Empty unless the kernel was built to record lines.
 
   [[nodiscard]] std::size_t error_count() const {
     return std::ranges::count(findings, Severity::error,

@@ -54,7 +54,7 @@ bool only_informs(const llvm::Instruction& instruction) {
 
 void drop_markers(llvm::Function& function) {
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (compile::marker_of(instruction) == Marker::emulated_f32 &&
+    if (compile::marker_of(instruction) && !instruction.use_empty() &&
         instruction.getType() == instruction.getOperand(0)->getType()) {
       instruction.replaceAllUsesWith(instruction.getOperand(0));
     }

@@ -16,6 +16,7 @@ Call::Call(execute::HostBuilder& builder, const execute::Site& site, aie::Archit
       target(target),
       operands(operands),
       is_notable(builder, builder.getFalse()),
+      clamped_lanes(builder, builder.getInt64(0)),
       builder_(builder),
       is_unusual_(is_notable),
       unusual_lanes_(Lanes(builder, builder.getIntN(mask_bits, 0)).as_lanes_of(32)) {}
@@ -36,10 +37,19 @@ void Call::leave_if_any(const Lanes& condition) {
 void Call::raise_if_any_live(const aie::Notice& notice, const Lanes& condition) {
   using aie::floating::usual_notices;
   notice_index = std::ranges::find(usual_notices, &notice) - usual_notices.begin();
+  is_notable = live_bits(condition).any();
+}
+
+void Call::count_as_clamped(const Lanes& condition) {
+  llvm::Value* bits = live_bits(condition).resized(64).value();
+  clamped_lanes = {builder_, builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, bits)};
+}
+
+Lanes Call::live_bits(const Lanes& condition) {
   llvm::APInt live(condition.count(), 0);
   for (unsigned lane = 0; lane < condition.count(); ++lane)
     live.setBitVal(lane, site.live_lanes[lane]);
-  is_notable = (condition.as_number() & Lanes(builder_, builder_.getInt(live))).any();
+  return condition.as_number() & Lanes(builder_, builder_.getInt(live));
 }
 
 unsigned Call::live_count(unsigned bits) {

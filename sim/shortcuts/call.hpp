@@ -23,6 +23,8 @@ class Call {
   [[nodiscard]] Lanes is_unusual() const { return unusual_lanes_.any() | is_unusual_; }
   Lanes is_notable;
   unsigned notice_index = 0;
+  /// How many live lanes the saturation mode clamped, as 64 bits.
+  Lanes clamped_lanes;
   /// False once it turns out that this site can have no shortcut.
   bool is_covered = true;
 
@@ -30,6 +32,7 @@ class Call {
   void leave_if_any(const Lanes& condition);
   /// `notice` is one of `usual_notices`.
   void raise_if_any_live(const aie::Notice& notice, const Lanes& condition);
+  void count_as_clamped(const Lanes& condition);
 
   /// How many lanes of the result are worth computing, which must be `bits` wide.
   unsigned live_count(unsigned bits);
@@ -48,6 +51,7 @@ class Call {
   Lanes look_up(llvm::ArrayRef<std::uint64_t> table, const Lanes& index);
 
  private:
+  Lanes live_bits(const Lanes& condition);
   Lanes mode(std::size_t offset, unsigned bits);
 
   execute::HostBuilder& builder_;

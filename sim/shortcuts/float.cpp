@@ -89,8 +89,14 @@ Lanes add_words(Call& call, const Lanes& a, const Lanes& b, bool is_quiet) {
   if (call.target == aie::Architecture::aie2p)
     call.leave_if_any(a.equals(sign_bit) & b.equals(sign_bit));
   const Lanes ieee = x.value + y.value;
-  const Lanes is_exact = (ieee - x.value).equals(y.value) & (ieee - y.value).equals(x.value);
-  call.raise_if_any_live(aie::floating::lost_bits, is_exact & ~ieee.equals(result));
+  const Lanes larger = (a & ~sign_bit).max(b & ~sign_bit);
+  const Lanes cancelled =
+      (larger & fraction_mask)
+          .equals(0)
+          .choose(larger.like(aie::floating::cancelled_by_a_limb << fraction_bits),
+                  larger.like(aie::floating::cancelled_by_chance << fraction_bits));
+  const Lanes is_small = ~larger.signed_less((ieee.as_lanes_of(32) & ~sign_bit) + cancelled);
+  call.raise_if_any_live(aie::floating::lost_bits, is_small & ~ieee.equals(result));
   return result;
 }
 

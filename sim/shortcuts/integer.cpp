@@ -113,9 +113,10 @@ Lanes saturated(Call& call, const Lanes& lanes, unsigned bits, const Lanes& is_s
       table[at] = held.clamp(numeric::saturation_range(aie::Saturation(at / 2), bits, at % 2).*end);
     return call.look_up(table, (call.saturation() << 1) + is_signed);
   };
-  return lanes.max(bound(&numeric::Range::lowest), true)
-      .min(bound(&numeric::Range::highest), true)
-      .resized(bits);
+  const Lanes clamped =
+      lanes.max(bound(&numeric::Range::lowest), true).min(bound(&numeric::Range::highest), true);
+  call.count_as_clamped(~clamped.equals(lanes));
+  return clamped.resized(bits);
 }
 
 Lanes srs(Call& call) {

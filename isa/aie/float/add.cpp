@@ -8,14 +8,16 @@ namespace {
 
 using namespace numeric::binary32;
 
-/// For finite operands of opposite signs: IEEE's sum is exact, and `word` is not that sum.
+/// For finite operands of opposite signs: they nearly cancel, and `word` is not their exact sum.
 bool misses_exact_difference(std::uint32_t a, std::uint32_t b, std::uint32_t word) {
   if (magnitude(a) < magnitude(b)) std::swap(a, b);
   const int gap = exponent(a) - exponent(b);
   if (magnitude(b) == 0 || gap > fraction_bits + 1) return false;
   const std::uint64_t exact = std::abs((std::int64_t{significand(a)} << gap) + significand(b));
   if (exact == 0 || exact >> std::countr_zero(exact) >= 2 * smallest_normal) return false;
-  return magnitude(word) == 0 || std::countr_zero(exact) < gap;
+  const int cancelled = (a & fraction_mask) == 0 ? cancelled_by_a_limb : cancelled_by_chance;
+  const std::uint64_t larger = std::uint64_t(significand(magnitude(a))) << gap;
+  return magnitude(word) == 0 || (std::countr_zero(exact) < gap && exact <= larger >> cancelled);
 }
 
 /// A quick test, true of every lane that has something to raise.
@@ -24,7 +26,8 @@ TILESIM_IN_LOOP inline bool is_suspect(std::uint32_t a, std::uint32_t b, std::ui
   const int gap = std::abs(exponent(a) - exponent(b));
   const bool snapped = (significand(smaller) & ((1 << std::min(gap, 24)) - 1)) != 0;
   const bool underflowed = magnitude(word) == 0 && magnitude(a) != magnitude(b);
-  return (is_negative(a ^ b) && snapped) || underflowed || (a == sign_bit && b == sign_bit);
+  return (is_negative(a ^ b) && snapped && gap == 1) || underflowed ||
+         (a == sign_bit && b == sign_bit);
 }
 
 }  // namespace

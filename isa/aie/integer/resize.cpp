@@ -38,6 +38,16 @@ struct Wide {
     write(to, narrow);
   }
 
+  /// The same, for a narrowing under the saturation mode.
+  template <class Lane>
+  void saturate(Context& context, Register& to, Lane lane, bool is_signed) const {
+    const Saturation mode = context.modes.saturation;
+    const Range range = saturation_range(mode, 8 * sizeof lane, is_signed);
+    for (unsigned i = 0; mode != Saturation::none && i < std::min(count, to.lanes()); ++i)
+      context.clamped_lanes += context.live_lanes[i] && range.clamp(lanes[i]) != lanes[i];
+    store(to, lane, range);
+  }
+
   template <class Lane>
   static constexpr unsigned most = sizeof(Lane) == 8 ? 32 : 64;
 };
@@ -85,9 +95,7 @@ void srs(Context& context, Register& result, const Register& accumulator, int sh
       wide.lanes[i] = shift_left(wide.lanes[i], -shift, modes.saturation);
     }
   }
-  with_lane_type(result, true, [&](auto lane) {
-    wide.store(result, lane, saturation_range(modes.saturation, 8 * sizeof lane, is_signed));
-  });
+  with_lane_type(result, true, [&](auto lane) { wide.saturate(context, result, lane, is_signed); });
 }
 
 void ups(Context& context, Register& result, const Register& vector, int shift, bool is_signed) {
@@ -118,16 +126,19 @@ void ups(Context& context, Register& result, const Register& vector, int shift, 
 
 void pack(Context& context, Register& result, const Register& vector, bool is_signed) {
   const Wide wide = is_signed ? Wide(vector, std::int16_t{}) : Wide(vector, std::uint16_t{});
-  wide.store(result, std::int8_t{}, saturation_range(context.modes.saturation, 8, is_signed));
+  wide.saturate(context, result, std::int8_t{}, is_signed);
 }
 
 void pack4(Context& context, Register& result, const Register& vector, bool is_signed) {
   const Range range = saturation_range(context.modes.saturation, 4, is_signed);
-  const auto packed = [&](std::uint8_t byte) {
-    return range.clamp(is_signed ? static_cast<std::int8_t>(byte) : byte) & 15;
+  const auto packed = [&](unsigned at) {
+    const int lane = is_signed ? static_cast<std::int8_t>(vector.bytes[at]) : vector.bytes[at];
+    const bool is_live = at < vector.size && context.live_lanes[at / 2 / result.lane_size];
+    context.clamped_lanes += is_live && range.clamp(lane) != lane;
+    return range.clamp(lane) & 15;
   };
   for (unsigned i = 0; i < vector_bytes; ++i) {
-    result.bytes[i] = packed(vector.bytes[2 * i]) | packed(vector.bytes[2 * i + 1]) << 4;
+    result.bytes[i] = packed(2 * i) | packed(2 * i + 1) << 4;
   }
 }
 

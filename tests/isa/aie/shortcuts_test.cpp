@@ -149,6 +149,9 @@ struct Inputs {
       const auto number = [&](int centre) {
         if (oddity == 0) return samples.near_or_special(centre, spread);
         const std::uint32_t word = samples.near(centre, spread);
+        if (oddity == 2 && spread == 0)  // Sums of these nearly cancel.
+          return (word & 0xFF800000) +
+                 samples.between(-1, 1) * (samples.bits() >> samples.between(14, 31));
         return oddity == 1 && samples.between(0, 3) == 0 ? word & 0x80000000 : word;
       };
       const int width = samples.between(0, 31);
@@ -189,6 +192,8 @@ std::string told(const Outcome& outcome) {
     text += fmt::format("{} at {}, {} times: {}\n", finding.trap.id, to_string(finding.place),
                         finding.count, finding.message);
   }
+  for (const Clamps& line : outcome.clamps)
+    text += fmt::format("{} lanes clamped at {}\n", line.lanes, to_string(line.place));
   return text;
 }
 

@@ -49,6 +49,25 @@ TILESIM_INLINE V left_operand(const V& v) {
   }
 }
 
+/// The right operand, with a finding for the lanes that flushing the left one decides.
+template <Vector V>
+TILESIM_INLINE V right_operand(const V& left, const V& right) {
+  if constexpr (std::is_same_v<typename V::value_type, bfloat16>) {
+    const auto flush_decides = [](auto right_lanes, auto left_lanes) {
+      const auto a = in_lanes_of<int16>(left_lanes), b = in_lanes_of<int16>(right_lanes);
+      const auto size = a & 0x7FFF, other_size = b & 0x7FFF;
+      const auto meant = (a < 0 ? -size : size) < (b < 0 ? -other_size : other_size);
+      const auto device = (a >> 15) < (b < 0 ? ~other_size : other_size);
+      return size != 0 && size < 0x80 && meant != device;
+    };
+    return judged_lanes({"vendor-quirk", "a bfloat16 compare took a subnormal operand for zero",
+                         "scale the values into the normal range first, or compare their bits"},
+                        flush_decides, right, left);
+  } else {
+    return right;
+  }
+}
+
 /// a < b, or with `Less` false a >= b.
 template <bool Less, class A, class B, class V = VectorAmong<A, B>>
 TILESIM_INLINE mask<V::size()> ordered(const A& a, const B& b) {
@@ -59,15 +78,16 @@ TILESIM_INLINE mask<V::size()> ordered(const A& a, const B& b) {
       return ::ge(x, y);
     }
   };
+  const V right = right_operand(spread<V>(a), spread<V>(b));
   if constexpr (Elem<A> && V::bits() > 512) {
     const auto left = left_operand(spread<vector<typename V::value_type>>(a));
-    return mask_from(intrinsic, left.template grow_replicate<V::size()>(), b);
+    return mask_from(intrinsic, left.template grow_replicate<V::size()>(), right);
   } else if constexpr (tilesim::is_aie2 && V::bits() > 512) {
     return mask_from(
         [&](auto x, auto y) { return intrinsic(left_operand(vector(x)).to_native(), y); },
-        spread<V>(a), spread<V>(b));
+        spread<V>(a), right);
   } else {
-    return mask_from(intrinsic, left_operand(spread<V>(a)), spread<V>(b));
+    return mask_from(intrinsic, left_operand(spread<V>(a)), right);
   }
 }
 

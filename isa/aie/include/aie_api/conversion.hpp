@@ -54,6 +54,10 @@ template <class Tag>
 inline constexpr unsigned narrowest_bits = accum_bits_v<Tag> / 4;
 // clang-format on
 
+inline constexpr auto shift_matters = [](auto lanes, int shift) {
+  return in_lanes_of<int32>(lanes) & -int(shift != 0);
+};
+
 /// Kernels also park floats in an acc32 and integers in an accfloat, which moves their bits.
 template <class T, class Tag>
 concept Convertible =
@@ -67,7 +71,10 @@ TILESIM_INLINE vector<T, Elems> shifted_down(const accum<Tag, Elems>& acc, int s
     return vector_cast<T>(shifted_down<Component<T>>(as_parts(acc), shift, sign));
   } else if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
     // A plain move. As in AMD's API, the shift is ignored.
-    return vector_cast<T>(acc);
+    if (is_floating_point_v<T> || known(shift == 0)) return vector_cast<T>(acc);
+    return judged_lanes({"ignored-shift", "to_vector from acc32 to 32-bit lanes ignores its shift",
+                         "shift the vector afterwards with aie::downshift, or accumulate in acc64"},
+                        shift_matters, vector_cast<T>(acc), shift);
   } else if constexpr (type_bits_v<T> < narrowest_bits<Tag>) {
     // AMD's API packs what each 1024 bits of accumulator give.
     constexpr unsigned lanes = tilesim::is_aie2 && type_bits_v<T> == 8 ? 16 : Elems;
@@ -94,8 +101,12 @@ TILESIM_INLINE accum<Tag, Elems> shifted_up(const vector<T, Elems>& v, int shift
   if constexpr (is_complex_v<T>) {
     return from_parts<accum<Tag, Elems>>(shifted_up<Component<Tag>>(as_parts(v), shift, sign));
   } else if constexpr (type_bits_v<T> == accum_bits_v<Tag>) {
-    require(is_floating_point_v<T> || shift == 0);
-    return vector_cast<Tag>(v);
+    if (is_floating_point_v<T> || known(shift == 0)) return vector_cast<Tag>(v);
+    if (known(shift != 0)) tilesim::marker::assertion(false);
+    return judged_lanes(
+        {"ignored-shift", "from_vector from 32-bit lanes to acc32 ignores its shift",
+         "shift the vector first with aie::upshift, or accumulate in acc64"},
+        shift_matters, vector_cast<Tag>(v), shift);
   } else if constexpr (type_bits_v<T> < narrowest_bits<Tag>) {
     return shifted_up<Tag>(v.unpack_sign(sign), shift, sign);
   } else {

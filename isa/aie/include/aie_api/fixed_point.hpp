@@ -52,13 +52,45 @@ TILESIM_INLINE vector<To, Elems> floated(const vector<From, Elems>& v, int shift
   return result.template extract<Elems>(0).template to_vector<To>();
 }
 
+/// The input of a conversion, with a finding for the lanes that saturate to the wrong range.
+template <class To, class From, unsigned Elems>
+TILESIM_INLINE auto with_range_judged(const vector<From, Elems>& v, int shift, bool is_wrong) {
+  if (known(!is_wrong)) return v;
+  const auto ranges_differ = [](auto lanes, int fraction_bits, bool wrong) {
+    using Bits = Integer<type_bits_v<From>, true>;
+    constexpr int dropped = 32 - type_bits_v<From>;
+    // The bits of floats are in the order of their sizes, and scaling adds to the exponent.
+    const auto scaled = [&](float limit) {
+      return Bits((__builtin_bit_cast(int, limit) - (fraction_bits << 23) - 1) >> dropped);
+    };
+    const auto bits = in_lanes_of<Bits>(lanes);
+    const auto size = bits & Bits(~0U >> (dropped + 1));
+    constexpr float past_signed = float(1U << (type_bits_v<To> - 1)) - 0.5F;
+    return (bits < 0 ? size > scaled(0x1.000002p-1F) : size > scaled(past_signed)) & Bits(-wrong);
+  };
+  return judged_lanes({"vendor-quirk", "to_fixed saturated an unsigned result to the signed range",
+                       "convert to a wider signed type, and pack that with saturation on"},
+                      ranges_differ, v, shift, is_wrong);
+}
+
+/// Whether the fraction of `value`, shifted up, is more than a half.
+TILESIM_INLINE bool fraction_counts(float value, int shift) {
+  const auto bits = __builtin_bit_cast(unsigned, value);
+  const int places = 150 - int(bits >> 23 & 0xFF);  // Of its significand, below the point.
+  const auto below = [](int place) { return (1U << std::clamp(place, 0, 24)) - 1; };
+  const unsigned fraction = (bits % (1U << 23) + (1U << 23)) & below(places);
+  return fraction > below(places - shift - 1) + unsigned(places > shift);
+}
+
 template <class To, class From, unsigned Elems>
 TILESIM_INLINE vector<To, Elems> fixed(const vector<From, Elems>& v, int shift, bool sign) {
   constexpr unsigned lanes = std::max(Elems, 32U);
+  const bool asked_sign = sign && is_signed_v<To>;
   // AMD's AIE2P code takes the result's sign from its type, whatever it was told.
   if constexpr (tilesim::is_aie2p) sign = is_signed_v<To>;
   const scoped_mode saturating(saturation_mode::saturate);
-  const accum<accfloat, lanes> input(v.template grow<lanes>());
+  const accum<accfloat, lanes> input(
+      with_range_judged<To>(v, shift, sign != asked_sign).template grow<lanes>());
   const Carrier<lanes> units(shift);
   if constexpr (type_bits_v<To> < 32) {
     return units.to_integer(input).template to_vector_sign<To>(sign).template extract<Elems>(0);
@@ -141,7 +173,13 @@ template <tilesim::OneOf<int8, int16, int32> To = int32>
 TILESIM_INLINE To to_fixed(float value, int shift = 0) {
 #if __AIE_ARCH__ == 21
   // AMD's code has no case for int8, which falls to a plain cast and loses the fraction.
-  if constexpr (sizeof(To) == 1) return To(To(value) << shift);
+  if constexpr (sizeof(To) == 1) {
+    return tilesim::judged(
+        {"vendor-quirk", "to_fixed<int8> of a scalar dropped its fraction before it shifted",
+         "convert to int16 or int32, and narrow that"},
+        [](To, float x, int bits) { return detail::fraction_counts(x, bits); },
+        To(To(value) << shift), value, shift);
+  }
   return To(::float2fix(value, shift));
 #else
   return aie::to_fixed<To>(vector<float, 16>(value), shift).get(0);

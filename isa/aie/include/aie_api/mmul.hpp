@@ -49,7 +49,7 @@ class mmul {
   TILESIM_INLINE mmul(const accum_type& acc) : held_(hold(acc)) {}
   TILESIM_INLINE mmul(const unary_op<accum_type, Operation::Acc_Add>& acc) : mmul(acc.parent1()) {}
   TILESIM_INLINE mmul(const binary_op<accum_type, bool, Operation::Zero>& acc)
-      : zero(acc.parent2()), held_(hold(acc.parent1())) {}
+      : zero(acc.parent2()), held_(hold(acc.parent1(), zero)) {}
 
   template <class T>
   TILESIM_INLINE mmul(const vector<T, size_C>& v, int shift = 0) {
@@ -117,21 +117,53 @@ class mmul {
     }
   }
 
-  static TILESIM_INLINE Held hold(const accum_type& acc) {
+  static TILESIM_INLINE Held hold(const accum_type& acc, bool is_unused = false) {
     if constexpr (narrowed) {
       return Held(detail::laid_out<tiling, 1>(vector_cast<int32>(acc)));
     } else if constexpr (rearranged) {
       // On AIE2P, AMD's API pads 64-bit rows as if they were 32-bit, and so loses half of each.
       constexpr bool loses_half =
           tilesim::is_aie2p && tiling.layout() == detail::Layout::padded_rows;
-      return vector_cast<HeldTag>(
+      const Held held = vector_cast<HeldTag>(
           detail::laid_out<tiling, loses_half ? 1 : words_per_lane>(vector_cast<int32>(acc)));
+      if constexpr (loses_half) {
+        const auto is_lost = [](auto lanes, bool unused) {
+          return (detail::lane_numbers<decltype(lanes)>() & (unused ? 0 : 6)) == 2;
+        };
+        return detail::judged_lanes(
+            {"vendor-quirk", "an mmul that is made from an accum has lost columns 2 and 3 of it",
+             "make the mmul from a vector, or start it with mul"},
+            is_lost, held, is_unused);
+      }
+      return held;
     } else {
       return acc.template grow<Held::size()>();
     }
   }
 
-  // As in AMD's API, op_sign counts and every other wrapper is dropped.
+  /// As in AMD's API, op_sign counts and every other wrapper is dropped.
+  template <class T>
+  static TILESIM_INLINE auto factor(const T& operand) {
+    using enum Operation;
+    constexpr tilesim::Surprise dropped{"vendor-quirk",
+                                        "mmul drops each wrapper of its operands but op_sign",
+                                        "apply it first, as with aie::neg, aie::abs or aie::conj"};
+    const auto plain = detail::unwrapped(operand);
+    if constexpr (!Vector<result_type_t<T>>) {
+      return plain;
+    } else if constexpr (detail::Wrapped<T, Neg>) {
+      return detail::harmed_if(operand.parent2(), dropped, plain);
+    } else if constexpr (detail::Wrapped<T, Abs> && result_type_t<T>::is_signed()) {
+      using Bits = detail::Integer<result_type_t<T>::type_bits(), true>;
+      return detail::judged_lanes(
+          dropped, [](auto lanes) { return detail::in_lanes_of<Bits>(lanes) < 0; }, plain);
+    } else {
+      return detail::harmed_if(
+          detail::Wrapped<T, Min> || detail::Wrapped<T, Max> || detail::Wrapped<T, Conj>, dropped,
+          plain);
+    }
+  }
+
   template <class A, class B>
   TILESIM_INLINE mmul& multiply(const A& a, const B& b, const auto&... sum) {
     static_assert(BlockType<TypeB> == detail::Wrapped<B, Operation::Transpose>,
@@ -140,8 +172,7 @@ class mmul {
         .a_signed = detail::flag_of<Operation::Sign>(a, detail::is_signed_v<TypeA>),
         .b_signed = detail::flag_of<Operation::Sign>(b, detail::is_signed_v<TypeB>),
         .zero_sum = sizeof...(sum) > 0 && zero};
-    held_ = detail::matrix_product<tiling, Held>(detail::unwrapped(a), detail::unwrapped(b),
-                                                 controls, sum...);
+    held_ = detail::matrix_product<tiling, Held>(factor(a), factor(b), controls, sum...);
     zero = false;
     return *this;
   }

@@ -64,6 +64,23 @@ TILESIM_INLINE auto narrow_total(const V& v) {
   }
 }
 
+/// `total` as it is, with a finding unless it is the sum of the lanes, or that sum saturated.
+template <class T, class V, int... I>
+TILESIM_INLINE T with_wrap_judged(T total, const V& v, tilesim::Indices<int, I...>) {
+  const auto has_wrapped = [](T device, auto... registers) {
+    using Wide = tilesim::Vector<int32, V::registers_type::width / sizeof(T) * sizeof(int32)>;
+    const int sum = (__builtin_reduce_add(__builtin_convertvector(registers, Wide)) + ...);
+    constexpr int most = (1 << (V::type_bits() - V::is_signed())) - 1;
+    const unsigned mode = ::get_satmode();
+    const int least = V::is_signed() ? -most - int(mode == 1) : 0;
+    const int saturated = __builtin_elementwise_min(__builtin_elementwise_max(sum, least), most);
+    return bool(int(device != sum) & (int(mode == 0) | int(device != saturated)));
+  };
+  return tilesim::judged({"wrapped-integer", "the sum of reduce_add wrapped in its lanes' type",
+                          "unpack the lanes to a type that holds their sum first"},
+                         has_wrapped, total, v.registers.held[I]...);
+}
+
 template <unsigned Elems>
 TILESIM_INLINE auto bf16_total(const vector<bfloat16, Elems>& v) {
 #if __AIE_ARCH__ == 20
@@ -119,7 +136,8 @@ TILESIM_INLINE typename V::value_type reduce_add(const V& v) {
     if constexpr (V::type_bits() == 32) {
       return detail::halved<decltype(rest)::size()>(rest).get(0);
     } else {
-      return detail::narrow_total(rest).template to_vector<T>().get(0);
+      return detail::with_wrap_judged(detail::narrow_total(rest).template to_vector<T>().get(0), v,
+                                      tilesim::IndicesBelow<V::registers_type::count>{});
     }
   }
 }

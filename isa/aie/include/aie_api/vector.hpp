@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "detail/registers.hpp"
+#include "detail/judged.hpp"
 #include "vector_elem_ref.hpp"
 
 namespace aie {

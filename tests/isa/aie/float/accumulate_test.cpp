@@ -52,6 +52,14 @@ Halves halves(Samples& samples, unsigned count, int exponent) {
   return Samples::lanes<Half>(count, [&] { return samples.near_or_special(exponent, 6) >> 16; });
 }
 
+// By docs/lessons/inexact-add.md.
+bool nearly_cancel(Word a, Word b) {
+  const double x = std::bit_cast<float>(a), y = std::bit_cast<float>(b);
+  const double larger = std::max(std::abs(x), std::abs(y));
+  int exponent = 0;
+  return std::abs(x + y) <= std::ldexp(larger, std::frexp(larger, &exponent) == 0.5 ? -8 : -16);
+}
+
 }  // namespace
 
 TEST_SUITE_BEGIN("fast paths");
@@ -62,13 +70,18 @@ TEST_CASE("add, sub and neg agree with the oracle, and notice just the exact dif
   for (int trial = 0; trial < 20000; ++trial) {
     Bench bench(architectures[trial % 2]);
     const int exponent = samples.between(-135, 135), spread = trial % 3 ? 1 : 15;
-    const Word a = samples.near_or_special(exponent, spread),
-               b = samples.near_or_special(exponent, spread);
+    Word a = samples.near_or_special(exponent, spread),
+         b = samples.near_or_special(exponent, spread);
+    if (trial % 5 < 2) {  // On either side of a power of two.
+      const auto little = [&] { return samples.bits() >> samples.between(14, 31); };
+      b = ((a & 0xFF800000) - little()) ^ minus;
+      a = (a & 0xFF800000) + (trial % 5 == 0 ? 0 : little());
+    }
     CAPTURE(a);
     CAPTURE(b);
     const Word sum = oracle::add(a, b);
     const bool lost = ((a ^ b) & minus) && (~sum & 0x7F800000) && a << 1 != 0 && b << 1 != 0 &&
-                      oracle::misses_exact_sum(a, b, sum);
+                      oracle::misses_exact_sum(a, b, sum) && (sum << 1 == 0 || nearly_cancel(a, b));
     noticed += lost;
     REQUIRE(bench.call<Word>("add_f", 1, a, b)[0] == sum);
     REQUIRE(bench.raised(inexact_add) == lost);

@@ -147,6 +147,26 @@ TILESIM_INLINE accum<acc32, 32> low_word_product(const auto& a, const auto& b, C
 #endif
 }
 
+/// On the way to 32-bit lanes AMD's API unpacks bytes by their type, whatever op_sign says.
+template <class T>
+TILESIM_INLINE auto unpacked_by_type(const T& bytes, bool asked_sign) {
+  constexpr bool sign = is_signed_v<element_t<T>>;
+  constexpr tilesim::Surprise ignored{
+      "vendor-quirk", "into acc32, the narrower factor is unpacked by its type and not by op_sign",
+      "unpack it first with unpack_sign, and put op_sign on the result"};
+  const auto wide = unpacked(bytes, sign);
+  if (known(asked_sign == sign)) return wide;
+  if constexpr (Vector<T>) {
+    const auto differs = [](auto lanes, bool asked) {
+      return in_lanes_of<int16>(lanes) & int16(asked == sign ? 0 : 0x80);
+    };
+    return judged_lanes(ignored, differs, wide, asked_sign);
+  } else {
+    const auto differs = [](auto lane, bool asked) { return asked != sign && (lane & 0x80) != 0; };
+    return tilesim::judged(ignored, differs, wide, asked_sign);
+  }
+}
+
 /// a * b, lane by lane. Each factor is a vector or an element.
 template <Accum Acc, class A, class B>
 TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
@@ -164,11 +184,11 @@ TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, cons
   if constexpr (a_bits < b_bits && !(b_bits == 16 && Acc::accum_bits() == 32)) {
     return elementwise_product<Acc>(b, a, c.swapped(), sum...);
   } else if constexpr (a_bits < b_bits) {
-    // On the way to 32-bit lanes AMD's API unpacks by the type, whatever op_sign says.
-    return elementwise_product<Acc>(unpacked(a, is_signed_v<TA>), b, c, sum...);
+    return elementwise_product<Acc>(unpacked_by_type(a, c.a_signed), b, c, sum...);
+  } else if constexpr (b_bits < a_bits && b_bits < 16 && Acc::accum_bits() == 32) {
+    return elementwise_product<Acc>(a, unpacked_by_type(b, c.b_signed), c, sum...);
   } else if constexpr (b_bits < a_bits && b_bits < 16) {
-    const bool sign = Acc::accum_bits() == 32 ? is_signed_v<TB> : c.b_signed;
-    return elementwise_product<Acc>(a, unpacked(b, sign), c, sum...);
+    return elementwise_product<Acc>(a, unpacked(b, c.b_signed), c, sum...);
   } else if constexpr (!Acc::is_floating_point() && a_bits == 32 && Acc::accum_bits() == 32) {
     return low_word_product(piece_of<32>(a, 0), piece_of<32>(b, 0), c, sum.template grow<32>()...)
         .template extract<Acc::size()>(0);

@@ -1,0 +1,173 @@
+#include "sim/compile/running_sums.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "sim/compile/machine_calls.hpp"
+
+namespace tilesim::compile {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+using Values = llvm::SmallVector<Value*, 4>;
+
+bool is_narrowing(const Value* value) {
+  const aie::Operation* row = operation_of(*value);
+  return row != nullptr && row->name == "to_bf16";
+}
+
+/// The operands whose lanes an instruction only moves, or widens from bfloat16.
+Values moved_by(Value* value) {
+  auto* instruction = llvm::dyn_cast<Instruction>(value);
+  if (instruction == nullptr) return {};
+  if (const aie::Operation* row = operation_of(*value)) {
+    if (row->flow != aie::Flow::moves && row->name != "from_bf16") return {};
+    return Values(llvm::make_filter_range(llvm::cast<llvm::CallInst>(value)->args(),
+                                          [](Value* it) { return it->getType()->isVectorTy(); }));
+  }
+  if (marker_of(*value)) return {instruction->getOperand(0)};
+  switch (instruction->getOpcode()) {
+    case Instruction::PHI: return Values(instruction->operand_values());
+    case Instruction::Select: return {instruction->getOperand(1), instruction->getOperand(2)};
+    case Instruction::InsertElement:
+    case Instruction::ShuffleVector:
+      return {instruction->getOperand(0), instruction->getOperand(1)};
+    case Instruction::BitCast:
+    case Instruction::ExtractElement:
+    case Instruction::Freeze:
+    case Instruction::Shl:
+    case Instruction::Trunc:
+    case Instruction::ZExt: return {instruction->getOperand(0)};
+    default: return {};
+  }
+}
+
+/// The operands that reach an instruction's result unscaled: also what it narrows, or adds to.
+Values carried_by(Value* value) {
+  const aie::Operation* row = operation_of(*value);
+  if (row == nullptr) return moved_by(value);
+  auto& call = llvm::cast<llvm::CallInst>(*value);
+  if (is_narrowing(value)) return {call.getArgOperand(0)};
+  if (!row->accumulates()) return moved_by(value);
+  return Values(llvm::make_filter_range(
+      call.args(), [&](const Value* operand) { return operand->getType() == call.getType(); }));
+}
+
+/// Each value that `from` comes from, with the one that it feeds on the way. The search does not go
+/// past `limit`.
+using Sources = llvm::SmallMapVector<Value*, Value*, 16>;
+Sources trace(Value* from, Values (*operands_of)(Value*), const Value* limit) {
+  // A sum's own steps are found first, and a long unrolled block must not take quadratic time.
+  constexpr std::size_t most_values = 1024;
+  Sources sources;
+  sources.insert({from, nullptr});
+  for (std::size_t done = 0; done < std::min(sources.size(), most_values); ++done) {
+    Value* value = sources.begin()[done].first;
+    if (value == limit) continue;
+    for (Value* operand : operands_of(value)) sources.insert({operand, value});
+  }
+  return sources;
+}
+
+class SumFinder {
+ public:
+  explicit SumFinder(llvm::Function& function) : dominators_(function) {}
+
+  void through_variable(llvm::PHINode& variable) {
+    // A sum that is added to on some trips alone comes back through further phis.
+    llvm::SmallSetVector<Value*, 4> ends;
+    ends.insert(&variable);
+    for (std::size_t done = 0; done < ends.size(); ++done) {
+      auto* end = llvm::dyn_cast<Instruction>(ends[done]);
+      if (end == nullptr || (end != &variable && !dominators_.dominates(&variable, end))) continue;
+      if (auto* merge = llvm::dyn_cast<llvm::PHINode>(end)) {
+        ends.insert(merge->value_op_begin(), merge->value_op_end());
+        continue;
+      }
+      for (Instruction* last : last_narrowings(end, &variable)) {
+        const Sources sources = trace(last, carried_by, &variable);
+        if (sources.contains(&variable)) mark(*end->getNextNode(), sources, &variable, end);
+      }
+    }
+  }
+
+  void through_memory(llvm::StoreInst& store) {
+    Value* stored = store.getValueOperand();
+    for (Instruction* last : last_narrowings(stored)) {
+      const Sources sources = trace(last, carried_by, nullptr);
+      // Two pointers may prove to be one. Of the loads from an object, the nearest stands for all.
+      llvm::SmallMapVector<const Value*, llvm::LoadInst*, 4> loads;
+      for (const auto& [source, fed] : sources) {
+        auto* load = llvm::dyn_cast<llvm::LoadInst>(source);
+        if (load == nullptr || !dominators_.dominates(load, &store)) continue;
+        const Value* address = load->getPointerOperand();
+        llvm::LoadInst*& chosen = loads[llvm::getUnderlyingObject(address, 0)];
+        if (chosen == nullptr || address == store.getPointerOperand()) chosen = load;
+      }
+      for (const auto& [object, load] : loads) {
+        mark(store, sources, load, stored, load->getPointerOperand(), store.getPointerOperand());
+      }
+    }
+  }
+
+  void through_caller(llvm::ReturnInst& exit) {
+    if (exit.getReturnValue() == nullptr) return;
+    for (Instruction* last : last_narrowings(exit.getReturnValue())) {
+      const Sources sources = trace(last, carried_by, nullptr);
+      for (llvm::Argument& parameter : exit.getFunction()->args()) {
+        if (sources.contains(&parameter)) mark(exit, sources, &parameter, exit.getReturnValue());
+      }
+    }
+  }
+
+ private:
+  static llvm::SmallVector<Instruction*> last_narrowings(Value* end, const Value* limit = nullptr) {
+    llvm::SmallVector<Instruction*> narrowings;
+    for (const auto& [source, fed] : trace(end, moved_by, limit)) {
+      if (is_narrowing(source)) narrowings.push_back(llvm::cast<Instruction>(source));
+    }
+    return narrowings;
+  }
+
+  /// An unrolled loop narrows several times between `before` and `after`, and the marker has each.
+  void mark(Instruction& at, const Sources& sources, Value* before, Value* after,
+            Value* from = nullptr, Value* to = nullptr) {
+    auto* last = llvm::cast<Instruction>(sources.front().first);
+    const auto bits = [](const Value* value) { return value->getType()->getPrimitiveSizeInBits(); };
+    if (bits(before) != bits(after) || !dominators_.dominates(last, &at)) return;
+    llvm::IRBuilder<> builder(&at);
+    builder.SetCurrentDebugLocation(last->getDebugLoc());
+    Value* nowhere = llvm::ConstantPointerNull::get(builder.getPtrTy());
+    Values operands{from != nullptr ? from : nowhere, to != nullptr ? to : nowhere, before, after};
+    for (Value* step = before; step != nullptr; step = sources.lookup(step)) {
+      if (is_narrowing(step) && step->getType() == last->getType() &&
+          dominators_.dominates(step, &at)) {
+        operands.append({llvm::cast<Instruction>(step)->getOperand(0), step});
+      }
+    }
+    emit_marker(builder, Marker::sum_step, operands);
+  }
+
+  llvm::DominatorTree dominators_;
+};
+
+}  // namespace
+
+void mark_running_sums(llvm::Function& function) {
+  std::vector<Instruction*> original;
+  for (Instruction& instruction : llvm::instructions(function)) original.push_back(&instruction);
+  if (llvm::none_of(original, is_narrowing)) return;
+  SumFinder finder(function);
+  for (Instruction* it : original) {
+    if (auto* variable = llvm::dyn_cast<llvm::PHINode>(it)) finder.through_variable(*variable);
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(it)) finder.through_memory(*store);
+    if (auto* exit = llvm::dyn_cast<llvm::ReturnInst>(it)) finder.through_caller(*exit);
+  }
+}
+
+}  // namespace tilesim::compile

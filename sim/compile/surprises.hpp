@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string_view>
+
+#include "sim/report/finding.hpp"
+
+namespace llvm {
+class CallInst;
+class Function;
+class IRBuilderBase;
+class Instruction;
+class Value;
+}  // namespace llvm
+
+// A surprise is a result that is the device's, but not what the source seems to ask for. A marker
+// passes it on, beside a value that says which of its bytes are harmed.
+namespace tilesim::compile {
+
+/// The marker returns `device`. `harm` is an i1, or has the size of `device`.
+llvm::CallInst* emit_surprise(llvm::IRBuilderBase& builder, llvm::Value* device, llvm::Value* harm,
+                              const Trap& trap, std::string_view message);
+
+/// Inlines the judge of each of the headers' surprises (tilesim/surprise.h). It runs after the
+/// optimiser, whose inlining and unrolling must not see that code.
+void inline_judges(llvm::Function& function);
+
+/// Passes `result` through a marker after `harm`, which is computed right after `result`. `harm` is
+/// an i1, or a vector of them with one for each lane.
+void mark_surprise(llvm::Instruction& result, llvm::Instruction& harm, const Trap& trap,
+                   std::string_view message);
+
+/// The id, message and advice of a marker, as a line each.
+std::string_view text_of_surprise(const llvm::CallInst& marker);
+
+}  // namespace tilesim::compile

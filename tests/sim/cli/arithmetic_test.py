@@ -1,0 +1,260 @@
+"""Findings about arithmetic. Each kernel has a line that ends in `// here`, and a sound twin."""
+
+import struct
+from pathlib import Path
+
+import pytest
+
+BOTH = ("aie2", "aie2p")
+HEADER = """#include <aie_api/aie.hpp>
+template <class T> T opaque(T value) { volatile T held = value; return held; }
+template <class T, unsigned N = 64 / sizeof(T)> auto all(T value) {
+  return aie::broadcast<T, N>(opaque(value));
+}
+template <class V> void keep(void* y, const V& v) { aie::store_v((typename V::value_type*)y, v); }
+[[gnu::noinline]] bfloat16 plus(bfloat16 a, bfloat16 b) { return a + b; }
+alignas(64) bfloat16 table[512];
+alignas(64) int8 bytes[512];
+"""
+EVEN = "const aie::scoped_mode even(aie::rounding_mode::conv_even);"
+SATURATE = "const aie::scoped_mode on(aie::saturation_mode::saturate);"
+
+# `N` is an int that the compiler cannot see. It has the first value in the trap, and the second in
+# the twin. Where a case gives a pair of texts instead, `N` is replaced by each.
+CASES = {
+    "a vector sum": (
+        "stalled-sum", BOTH, (600, 40),
+        EVEN + """auto s = aie::zeros<bfloat16, 32>();
+        for (int i = 0; i < N; ++i) s = aie::add(s, all<bfloat16>(1)); // here
+        keep(y, s);""",
+    ),
+    "an unrolled sum": (
+        "stalled-sum", BOTH, ("272", "256"),
+        EVEN + """auto s = aie::zeros<bfloat16, 16>();
+        #pragma clang loop unroll_count(8)
+        for (int i = 0; i < N; ++i) s = aie::add(s, all<bfloat16, 16>(1)); // here
+        keep(y, s);""",
+    ),
+    "a scalar sum": (
+        "stalled-sum", BOTH, ("bfloat16", "float"),
+        EVEN + """N s = 0;
+        for (int i = 0; i < 600; ++i) s += opaque(bfloat16(0.75f)); // here
+        *(float*)y = s;""",
+    ),
+    "a sum on some trips": (
+        "stalled-sum", ("aie2",), (1200, 100),
+        EVEN + """bfloat16 s = 0;
+        for (int i = 0; i < N; ++i) if (opaque(i) % 2 == 0) s += opaque(bfloat16(1)); // here
+        *(float*)y = s;""",
+    ),
+    "a sum of products": (
+        "stalled-sum", BOTH, (600, 40),
+        EVEN + """auto s = aie::zeros<bfloat16, 16>();
+        const auto one = all<bfloat16, 16>(1);
+        for (int i = 0; i < N; ++i) s = aie::mac(aie::from_vector<accfloat>(s), one, one); // here
+        keep(y, s);""",
+    ),
+    "sums in memory": (
+        "stalled-sum", BOTH, (600, 40),
+        EVEN + """const auto one = all<bfloat16>(1);
+        for (int i = 0; i < N; ++i) for (int at = 0; at < opaque(96); at += 32)
+          keep(table + at, aie::add(aie::load_v<32>(table + at), one)); // here
+        keep(y, aie::load_v<32>(table));""",
+    ),
+    "many short sums": (
+        "stalled-sum", ("aie2p",), (300, 2),
+        EVEN + """for (int row = 0; row < 300; ++row) {
+          bfloat16 s = opaque(256 + 2 * row);
+          for (int i = 0; i < N; ++i) s += opaque(bfloat16(0.5f)); // here
+          table[row] = s;
+        }
+        keep(y, aie::load_v<32>(table));""",
+    ),
+    "a lookup": (
+        "rounded-index", ("aie2",), (0x5E0, 0x5B0),
+        EVEN + """using Lut = aie::lut<4, bfloat16>;
+        const aie::parallel_lookup<uint16, Lut> lookup(Lut(256, table, table), 8);
+        keep(y, lookup.fetch(all<uint16, 16>(N))); // here""",
+    ),
+    "a shift down": (
+        "ignored-shift", BOTH, (4, 0),
+        "keep(y, aie::mul(all<int16>(30), all<int16>(20)).to_vector<int32>(N)); // here",
+    ),
+    "a shift up": (
+        "ignored-shift", BOTH, (4, 0),
+        "keep(y, aie::accum<acc32, 16>(all(3), N).to_vector<int16>()); // here",
+    ),
+    "saturating_add": (
+        "wrapped-integer", BOTH, ("", SATURATE),
+        "N keep(y, aie::saturating_add(all<int8>(100), all<int8>(28))); // here",
+    ),
+    "saturating_sub": (
+        "wrapped-integer", BOTH, (6, 5),
+        "keep(y, aie::saturating_sub(all<uint16>(5), all<uint16>(N))); // here",
+    ),
+    "pack": ("wrapped-integer", BOTH, (-129, -128), "keep(y, all<int16>(N).pack()); // here"),
+    "pack to nibbles": (
+        "wrapped-integer", ("aie2",), (8, -8),
+        "keep(y, all<int8>(N).pack().cast_to<int8>()); // here",
+    ),
+    "upshift": (
+        "wrapped-integer", BOTH, (256, 255), "keep(y, aie::upshift(all<int16>(N), 7)); // here"
+    ),
+    "reduce_add": (
+        "wrapped-integer", BOTH, (2, 1), "*(int*)y = aie::reduce_add(all<int8>(N)); // here"
+    ),
+    "an acc32": (
+        "wrapped-integer", BOTH, (3, 2),
+        """auto sum = aie::zeros<acc32, 32>();
+        for (int i = 0; i < N; ++i) sum = aie::msc(sum, all<int16>(30000), int16(30000)); // here
+        keep(y, sum.to_vector<int16>(16));""",
+    ),
+    "an unsigned acc32": (
+        "wrapped-integer", ("aie2",), (5, 4),
+        """auto sum = aie::zeros<acc32, 32>();
+        for (int i = 0; i < N; ++i) sum = aie::mac(sum, all<uint16>(30000), uint16(30000)); // here
+        keep(y, sum.to_vector<uint32>());""",
+    ),
+    "an mmul's lost columns": (
+        "vendor-quirk", ("aie2p",), ("2", "1"),
+        """aie::mmul<4, 4, 4, int32> c(aie::accum<acc64, 16>(all(1))); // here
+        *(int*)y = c.mac(all(2), all(3)).to_vector<int32>().get(N);""",
+    ),
+    "op_neg in an mmul": (
+        "vendor-quirk", ("aie2",), (1, 0),
+        """aie::mmul<4, 4, 4, int16> c;
+        c.mul(aie::op_neg(all<int16, 16>(2), N), all<int16, 16>(3)); // here
+        keep(y, c.to_vector<int32>());""",
+    ),
+    "op_abs in an mmul": (
+        "vendor-quirk", ("aie2",), (-2, 2),
+        """aie::mmul<4, 4, 4, int16> c;
+        c.mul(all<int16, 16>(3), aie::op_abs(all<int16, 16>(N))); // here
+        keep(y, c.to_vector<int32>());""",
+    ),
+    "op_sign on the narrower factor": (
+        "vendor-quirk", BOTH, (200, 100),
+        """const auto sum = aie::mul(all<int16>(3), aie::op_sign(all<uint8, 32>(N), true)); // here
+        keep(y, sum.to_vector<int16>());""",
+    ),
+    "to_fixed to unsigned": (
+        "vendor-quirk", ("aie2",), (32, 31),
+        "keep(y, aie::to_fixed<uint8>(all<float, 32>(N), 2)); // here",
+    ),
+    "to_fixed_sign": (
+        "vendor-quirk", ("aie2p",), (-1, 1),
+        "keep(y, aie::to_fixed_sign<int16>(all<bfloat16>(N), false)); // here",
+    ),
+    "to_fixed of a scalar": (
+        "vendor-quirk", ("aie2p",), ("1.25f", "1.0625f"),
+        "*(int*)y = aie::to_fixed<int8>(opaque(N), 2); // here",
+    ),
+    "a subnormal in a compare": (
+        "vendor-quirk", ("aie2",), (3, 5),
+        """const auto a = all<int16>(4).cast_to<bfloat16>(), b = all<int16>(N).cast_to<bfloat16>();
+        *(int*)y = aie::lt(a, b).to_uint32(); // here""",
+    ),
+    "a long sliding window": (
+        "vendor-quirk", ("aie2p",), (2, 1),
+        """const auto shape =
+            aie::make_tensor_descriptor_from_native_bytes<int8, 128>(aie::sliding_window_dim_1d(8));
+        auto windows = aie::make_tensor_buffer_stream(bytes, shape);
+        for (int i = 0; i < N; ++i) keep(y, windows.pop()); // here""",
+    ),
+    "a sliding window off its boundary": (
+        "vendor-quirk", ("aie2",), (8, 32),
+        """const auto shape =
+            aie::make_tensor_descriptor_from_native_bytes<int8, 64>(aie::sliding_window_dim_1d(8));
+        auto windows = aie::make_tensor_buffer_stream(bytes + N, shape);
+        for (int i = 0; i < opaque(3); ++i) keep(y, windows.pop()); // here""",
+    ),
+    "padding": (
+        "undefined-lanes", BOTH, ("16", "8"),
+        """const auto sum = aie::add(aie::load_v<8>((int*)y).grow<16>(), all(2));
+        aie::store_v((int*)y, sum.extract<N>(0)); // here""",
+    ),
+    "an accumulator that is never set": (
+        "undefined-lanes", BOTH, ("", "= aie::zeros<accfloat, 16>()"),
+        """aie::accum<accfloat, 16> sum N;
+        for (int i = 0; i < opaque(4); ++i) sum = aie::mac(sum, all<bfloat16, 16>(2), bfloat16(3));
+        aie::store_v((float*)y, sum.to_vector<float>()); // here""",
+    ),
+    "a lane past the end": (
+        "undefined-lanes", BOTH, (16, 15), "*(int*)y = all(1).get(N); // here"
+    ),
+    "a residual": (
+        "inexact-add", ("aie2p",), ("1.0f", "1.001f"),
+        "*(float*)y = opaque(0x1.ff8002p-1f) - opaque(N); // here",
+    ),
+}  # fmt: skip
+
+
+def kernel(body):
+    return f'{HEADER}extern "C" void f(int8* y) {{\n{body}\n}}\n'
+
+
+@pytest.fixture
+def run(write, tilesim):
+    def run_kernel(text, target, *flags):
+        write("k.cc", text)
+        done = tilesim("run", "k.cc", "--target", target, "--arg", "inout:zeros:128:y.bin", *flags)
+        assert done.returncode == 0, done.text
+        return done
+
+    return run_kernel
+
+
+def found(done):
+    noise = ("libcall", "assumed-semantics")
+    return [(one["id"], one["line"]) for one in done.json["findings"] if one["id"] not in noise]
+
+
+@pytest.mark.parametrize(
+    ("name", "target"), [(name, target) for name, case in CASES.items() for target in case[1]]
+)
+def test_harm_is_found_at_its_line_and_its_twin_is_clean(run, name, target):
+    finding, _, values, body = CASES[name]
+    trap, twin = (
+        kernel(body.replace("N", it if isinstance(it, str) else f"opaque({it})")) for it in values
+    )
+    line = next(at for at, text in enumerate(trap.splitlines(), 1) if text.endswith("// here"))
+    assert found(run(trap, target)) == [(finding, line)]
+    assert found(run(twin, target)) == []
+
+
+def test_a_sum_stalls_through_a_function(run):
+    body = "bfloat16 s = 0; for (int i = 0; i < 600; ++i) s = plus(s, opaque(1)); *(float*)y = s;"
+    assert found(run(kernel(body), "aie2", "--rounding", "conv_even")) == [("stalled-sum", 7)]
+    assert struct.unpack("f", Path("y.bin").read_bytes()[:4]) == (256,)
+
+
+def test_a_sum_stalls_across_calls(run):
+    text = kernel("keep(y, aie::add(aie::load_v<32>((bfloat16*)y), all<bfloat16>(1)));")
+    for calls, findings in ((260, []), (270, [("stalled-sum", 11)])):
+        assert found(run(text, "aie2p", "--rounding", "conv_even", "--calls", calls)) == findings
+
+
+def test_a_judge_costs_no_cycles(run):
+    loop = "for (int i = 0; i < 64; ++i) { auto v = aie::load_v<64>(bytes + i % 8 * 64); X; "
+    loop += "keep(bytes + i % 8 * 64, aie::add(v, v)); }"
+    judge = " ^ ".join(f"(x + {n}) >> {n % 7}" for n in range(1, 90))
+    judged = f'v = tilesim::judged({{"vendor-quirk", "odd", "mend it"}}, [](v64int8 x) {{ return {judge}; }}, v.to_native())'  # noqa: E501
+    plain, watched = (run(kernel(loop.replace("X", it)), "aie2") for it in ("", judged))
+    assert watched.json["cycles"] == plain.json["cycles"]
+    (finding,) = watched.json["findings"]
+    assert (finding["message"], finding["advice"], finding["count"]) == ("odd", "mend it", 64)
+
+
+@pytest.mark.parametrize("target", BOTH)
+def test_clamped_lanes_are_counted_by_line(run, target):
+    body = f"""{SATURATE} auto v = all<int16>(5);
+        v[0] = 128; v[1] = -129; v[2] = 127; v[3] = -128; v[31] = 1000;
+        keep(y, v.pack());
+        keep(y + 32, aie::from_vector<acc32>(v).to_vector<uint8>().extract<16>(0));
+        keep(y + 64, aie::to_fixed<int32>(all(-70000.0f)));"""
+    done = run(kernel(body), target, "--calls", 2)
+    assert done.json["clamped"] == [
+        {"file": "k.cc", "line": 13, "lanes": 6},
+        {"file": "k.cc", "line": 14, "lanes": 4},
+    ]
+    assert "saturation clamped 6 lanes at k.cc:13" in done.text
