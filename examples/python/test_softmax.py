@@ -22,7 +22,7 @@ contract = tilesim.Contract(
         {"name": "probabilities", "role": "out", "count": 256},
     ],
     reference=softmax,
-    tolerance={"rtol": 0.01},
+    tolerance=tilesim.Tolerance.relative(0.01, note="2%: its powers of two are bfloat16"),
     case=[{"calls": 1}, {"calls": 8}],
 )
 

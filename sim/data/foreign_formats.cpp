@@ -1,10 +1,11 @@
 #include "sim/data/foreign_formats.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Compression.h>
 #include <llvm/Support/Endian.h>
+#include <llvm/Support/Error.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace tilesim {
 namespace {
@@ -22,20 +23,51 @@ bool is_zip(StringRef file) {
 // Its header has no spare bits set, and its last word is a size that deflate could give.
 bool is_gzip(StringRef file) {
   if (file.size() < 20 || !file.starts_with("\x1f\x8b\x08")) return false;
-  const std::uint8_t* header = file.bytes_begin();
+  const std::uint8_t flags = file[3], effort = file[8], system = file[9];
+  const bool has_name = flags == 8;
+  const bool is_known_system = llvm::is_contained({3, 10, 11, 19, 255}, system);
   const std::uint64_t inflated = endian::read32le(file.end() - 4);
-  return header[3] < 32 && (header[8] & ~6) == 0 &&
-         (header[9] == 3 || header[9] == 255 || header[3] == 8) && inflated != 0 &&
+  return flags < 32 && (effort & ~6) == 0 && (has_name || is_known_system) && inflated != 0 &&
          inflated + 512 > file.size() / 2 && inflated < file.size() * 1032;
 }
 
-// The frame's descriptor has a reserved bit, and so has the rest of LZ4's.
-bool is_zstd(StringRef file) {
-  return file.size() > 8 && file.starts_with("\x28\xb5\x2f\xfd") && (file[4] & 0x18) == 0;
+// It inflates, as far as there is room.
+bool is_zlib(StringRef file) {
+  if (!file.starts_with("\x78")) return false;
+  std::vector<std::uint8_t> room(sampled_bytes);
+  std::size_t size = room.size();
+  llvm::Error error =
+      llvm::compression::zlib::decompress(llvm::arrayRefFromStringRef(file), room.data(), size);
+  const bool is_sound = !error || size == room.size();
+  llvm::consumeError(std::move(error));
+  return is_sound;
 }
+
+// The blocks of its first frame lead to the end of the file, or to the next frame.
+bool is_zstd(StringRef file) {
+  constexpr StringRef magic = "\x28\xb5\x2f\xfd";
+  if (!file.consume_front(magic) || file.empty()) return false;
+  const std::uint8_t flags = file[0];
+  const unsigned is_single_segment = flags >> 5 & 1, size_code = flags >> 6;
+  std::size_t at = 2 - is_single_segment + (1U << (flags & 3)) / 2 +
+                   (size_code == 0 ? is_single_segment : 1U << size_code);
+  for (bool is_last = false; !is_last;) {
+    if (at + 3 > file.size()) return false;
+    const unsigned header = endian::read16le(file.data() + at) | file.bytes_begin()[at + 2] << 16;
+    const bool is_one_byte_repeated = (header >> 1 & 3) == 1;
+    at += 3 + (is_one_byte_repeated ? 1 : header >> 3);
+    is_last = (header & 1) != 0;
+  }
+  at += flags & 4;  // A checksum.
+  return at == file.size() || file.substr(at).starts_with(magic);
+}
+
+// Its descriptor has the right version and no spare bits set, and a block of no bytes ends it.
 bool is_lz4(StringRef file) {
-  return file.size() > 10 && file.starts_with("\x04\x22\x4d\x18") && (file[4] & 0xC2) == 0x40 &&
-         (file[5] & 0x8F) == 0;
+  if (file.size() < 15 || !file.starts_with("\x04\x22\x4d\x18")) return false;
+  const unsigned checksum_bytes = file[4] & 4;
+  return (file[4] & 0xC2) == 0x40 && (file[5] & 0xCF) == 0x40 &&
+         endian::read32le(file.end() - checksum_bytes - 4) == 0;
 }
 
 // From protocol 2 it opens with PROTO, and from 4 with a FRAME after that. It ends with STOP.
@@ -66,18 +98,15 @@ std::optional<std::string> as_text(StringRef file) {
   return text;
 }
 
-// Below any line of headings, there are several numbers and nothing else.
+// Several numbers, which outweigh any headings.
 bool lists_numbers(StringRef text) {
-  const auto are_numbers = [](StringRef lines) {
-    llvm::SmallVector<StringRef> words;
-    llvm::SplitString(lines, words, " \t\r\n,;[]{}\"");
-    if (lines.size() > sampled_bytes / 2 && !words.empty()) words.pop_back();  // It may be cut.
-    return words.size() > 1 && llvm::all_of(words, [](StringRef word) {
-             double value = 0;
-             return llvm::to_float(word, value);
-           });
-  };
-  return are_numbers(text) || are_numbers(text.split('\n').second);
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(text, words, " \t\r\n,;[]{}\"");
+  const std::size_t numbers = llvm::count_if(words, [](StringRef word) {
+    double value = 0;
+    return llvm::to_float(word, value);
+  });
+  return numbers > 1 && 3 * numbers >= words.size();
 }
 
 struct Format {
@@ -102,7 +131,7 @@ constexpr Format formats[] = {
     {"an LZMA file", ".lzma", "\x5d\0\0\x80\0\xff\xff\xff\xff\xff\xff\xff\xff"sv},
     {.phrase = "a Zstandard file", .extensions = ".zst .zstd", .recognises = is_zstd},
     {.phrase = "an LZ4 file", .extensions = ".lz4", .recognises = is_lz4},
-    {"a zlib file", ".zlib .zz"},
+    {.phrase = "a zlib file", .extensions = ".zlib .zz", .recognises = is_zlib},
     {"a 7-Zip archive", ".7z", "7z\xbc\xaf\x27\x1c"},
     {"a tar archive", ".tar",
      "ustar\0"

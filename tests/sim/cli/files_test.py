@@ -12,6 +12,7 @@ import struct
 import subprocess
 import tarfile
 import xml.etree.ElementTree as xml
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -209,6 +210,9 @@ FOREIGN = [
     ("x.npy.gz", "gzip", gzip.compress(saved(np.save))),
     ("x.bz2", "bzip2", bz2.compress(WORDS)),
     ("x.xz", "xz", lzma.compress(WORDS)),
+    ("x.zz", "zlib", zlib.compress(WORDS)),
+    ("x.zz", "zlib", zlib.compress(bytes(1 << 20))),
+    ("x.zst", "Zstandard", b"\x28\xb5\x2f\xfd\x20\x60\x01\x03\0" + WORDS.tobytes()),
     ("x.tar", "tar", saved(tar)),
     *(("x.pkl", "pickle", pickle.dumps(WORDS, protocol)) for protocol in range(6)),
     ("x.safetensors", "safetensors", struct.pack("Q", len(HEADER)) + HEADER + WORDS.tobytes()),
@@ -216,6 +220,7 @@ FOREIGN = [
     ("x.txt", "text", saved(np.savetxt)),
     ("x.csv", "text", b"\xef\xbb\xbfa;b\r\n1,5;2,5\r\n"),
     ("x.csv", "text", "1\t2\r\n3\t4\r\n".encode("utf-16")),
+    ("x.csv", "text", b"Run 7\rx,y\r1,n/a\r3,4\r"),
     ("x.json", "text", json.dumps(WORDS.tolist()).encode()),
     ("x.dat", "NumPy file", saved(np.save)),
 ]
@@ -231,7 +236,18 @@ def test_other_formats_are_refused_under_any_name(name, kind, contents):
 
 
 @pytest.mark.parametrize(
-    "start", [b"PK\3\4", b"\x1f\x8b\x08\0", b"\x80\x04\x95\0", b"BZh9", b"ABCD" * 4, b"1" * 16]
+    "start",
+    [
+        b"PK\3\4",
+        b"\x1f\x8b\x08\0",
+        b"\x80\x04\x95\0",
+        b"BZh9",
+        b"\x28\xb5\x2f\xfd",
+        b"\x04\x22\x4d\x18",
+        b"\x78\x9c\0\0",
+        b"ABCD" * 4,
+        b"1" * 16,
+    ],
 )
 def test_raw_data_may_start_like_anything(start):
     data = start + WORDS[len(start) // 4 : 8].tobytes() * (len(start) < 16)

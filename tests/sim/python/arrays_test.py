@@ -94,7 +94,7 @@ def test_error_stats_and_compare():
     got, exact = np.array([1, 2, np.inf], bfloat16), [1, 2 + 3 * 2**-6, np.inf]
     stats = accuracy.error_stats(got, exact)
     assert (stats.max_ulp, stats.worst_index, stats.ulp_histogram) == (3, 1, {0: 2, 3: 1})
-    assert accuracy.compare(got, exact)
+    assert not accuracy.compare(got, exact)
     assert accuracy.compare(got, exact, ulps=3)
     assert accuracy.compare(got, exact, ulps=2).first_bad_index == 1
     with pytest.raises(BadRequest, match="did you mean 'ulps'"):
