@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "models/aie/causality.hpp"
 #include "models/aie/device.hpp"
 
 namespace tilesim::models::aie {
@@ -26,6 +27,7 @@ struct Activity {
   std::array<std::uint64_t, state_names.size()> cycles{};
   std::vector<Span> spans = {};
   std::uint64_t words = 0;  ///< That a channel has moved.
+  Causality causality = {};
 
   // What the present wait is for.
   LockId lock = {};

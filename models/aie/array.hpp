@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "models/aie/array_tile.hpp"
+#include "models/aie/races.hpp"
 
 namespace tilesim::models::aie {
 
@@ -20,6 +21,8 @@ class Array : public sc_core::sc_module {
   const Topology topology;
   /// Channels of memory tiles that have addressed a neighbour beyond the first or the last column.
   std::set<Port> off_array;
+  RaceDetector races{topology};
+  Causality controller;  ///< Of whatever drives the `control_socket`.
 
   /// Routes, cascades and programs must name tiles of the topology.
   Array(const sc_core::sc_module_name& name, Topology topology,

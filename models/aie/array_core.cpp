@@ -64,13 +64,19 @@ std::span<std::uint8_t> ArrayCore::memory(unsigned side) {
   return owner == nullptr ? std::span<std::uint8_t>() : owner->memory.bytes();
 }
 
+void ArrayCore::note_access(unsigned side, std::uint32_t address, std::uint32_t bytes, bool writes,
+                            const void* origin) {
+  tile_.array.races.note(seen_by_core(tile_.id).at(side), address, bytes, {port_, writes, origin},
+                         activity.causality);
+}
+
 void ArrayCore::acquire(unsigned lock, int request) {
   in_step([&] { lock_for(lock).acquire(request, activity); });
   services_->clock().cycle += timing_.lock;
 }
 
 void ArrayCore::release(unsigned lock, int amount) {
-  in_step([&] { lock_for(lock).release(amount, port_); });
+  in_step([&] { lock_for(lock).release(amount, port_, activity); });
   services_->clock().cycle += timing_.lock;
 }
 

@@ -29,6 +29,8 @@ class ArrayCore final : private Program, private Ports {
   void run(CoreServices& core) override;
 
   std::span<std::uint8_t> memory(unsigned side) override;
+  void note_access(unsigned side, std::uint32_t address, std::uint32_t bytes, bool writes,
+                   const void* origin) override;
   void acquire(unsigned lock, int request) override;
   void release(unsigned lock, int amount) override;
   void put_stream(std::uint32_t word, bool is_last) override;

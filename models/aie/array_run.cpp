@@ -67,6 +67,7 @@ class Controller : public sc_core::sc_module {
  private:
   void run() {
     for (const Command& command : job_.setup) obey(command);
+    is_set_up_ = true;
     for (const Command& command : job_.sequence) {
       spend(array_.topology.device.timing.register_write);
       obey(command);
@@ -93,6 +94,8 @@ class Controller : public sc_core::sc_module {
         })) {
       outcome_.early_rewrites.push_back(outcome_.commands_done);
     }
+    if (target.kind == Register::Kind::memory && value != old && is_set_up_)
+      array_.races.note(tile.id, target.index, sizeof value, {{}, true}, array_.controller);
     if (target.kind == Register::Kind::queue && tile.channels[target.index].is_full())
       outcome_.full_queues.push_back(outcome_.commands_done);
     transfer(socket, tlm::TLM_WRITE_COMMAND, command.address, {&value, 1}, delay);
@@ -101,6 +104,7 @@ class Controller : public sc_core::sc_module {
   Array& array_;
   const ArrayJob& job_;
   ArrayOutcome& outcome_;
+  bool is_set_up_ = false;
 };
 
 void record_state(ArrayTile& tile, ArrayOutcome& outcome) {
@@ -141,6 +145,7 @@ ArrayOutcome run_on_array(ArrayJob& job) {
   outcome.cycles = present_cycle();
   outcome.failure = array.failure();
   outcome.off_array = array.off_array;
+  outcome.races = array.races.races();
   outcome.end = outcome.failure                  ? End::failure
                 : controller.has_finished        ? End::finished
                 : sc_core::sc_pending_activity() ? End::cycle_limit

@@ -2,7 +2,7 @@
 
 #include "models/aie/activity.hpp"
 #include "models/aie/ports.hpp"
-#include "models/aie/topology.hpp"
+#include "models/aie/races.hpp"
 
 namespace tilesim::models::aie {
 
@@ -44,6 +44,7 @@ struct ArrayOutcome {
   std::vector<std::size_t> early_rewrites;
   std::vector<std::size_t> full_queues;  ///< Commands that had to wait for room in one.
   std::set<Port> off_array;              ///< As the Array has it.
+  std::vector<Race> races;
   std::map<TileId, Activity> cores;
   std::map<Port, Activity> channels;  ///< Those that were given a task.
   std::map<LockId, int> locks;

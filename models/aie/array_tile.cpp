@@ -41,7 +41,9 @@ bool ArrayTile::read(Register at, std::uint32_t& value) {
 bool ArrayTile::write(Register at, std::uint32_t value) {
   switch (at.kind) {
     case Kind::memory: std::memcpy(&memory.bytes()[at.index], &value, sizeof value); break;
-    case Kind::lock: locks[at.index].set(static_cast<int>(value) & max_lock_value); break;
+    case Kind::lock:
+      locks[at.index].set(static_cast<int>(value) & max_lock_value, array.controller);
+      break;
     case Kind::descriptor: descriptors_[at.index][at.word] = value; break;
     case Kind::queue: channels[at.index].push(Task::from_word(value, id.kind())); break;
     case Kind::core_control:
@@ -110,6 +112,8 @@ sc_core::sc_time ArrayTile::dma_access(std::uint64_t address, std::span<std::uin
     if (owner == nullptr) throw Fault{by, "ran past the end of the memory that it can reach"};
     std::uint8_t* bytes = &owner->memory.bytes()[address % size];
     const std::size_t count = std::min(rest.size(), size - address % size);
+    array.races.note(owner->id, address % size, count, {by, by.direction == Direction::s2mm},
+                     channels[channel_number(by)].activity.causality);
     if (by.direction == Direction::mm2s) {
       std::memcpy(rest.data(), bytes, count);
     } else {

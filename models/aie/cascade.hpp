@@ -17,6 +17,7 @@ class Cascade {
     stall_until([&] { return words_.size() < depth_; }, changed_, activity,
                 Activity::State::cascade);
     words_.push_back(word);
+    activity.causality.send(clock_);
     changed_.notify();
   }
 
@@ -25,6 +26,7 @@ class Cascade {
     stall_until([&] { return !words_.empty(); }, changed_, activity, Activity::State::cascade);
     const CascadeWord word = words_.front();
     words_.pop_front();
+    activity.causality.receive(clock_);
     changed_.notify();
     return word;
   }
@@ -32,6 +34,7 @@ class Cascade {
  private:
   unsigned depth_;
   std::deque<CascadeWord> words_;
+  VectorClock clock_;
   sc_core::sc_event changed_;
 };
 

@@ -16,12 +16,14 @@ DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Por
 void DmaChannel::push(Task task) {
   while (is_full()) sc_core::wait(changed_);
   queue_.push_back(task);
+  tile_.array.controller.send(queue_clock_);
   changed_.notify();
 }
 
 void DmaChannel::take_token() {
   while (tokens_ == 0) sc_core::wait(changed_);
   --tokens_;
+  tile_.array.controller.receive(token_clock_);
 }
 
 bool DmaChannel::will_read(unsigned descriptor) const {
@@ -41,12 +43,16 @@ void DmaChannel::serve() {
       stall_until([&] { return !queue_.empty(); }, changed_, activity, State::idle);
       const Task task = queue_.front();
       queue_.pop_front();
+      activity.causality.receive(queue_clock_);
       changed_.notify();
       for (unsigned pass = 0; pass <= task.repeats; ++pass) {
         running_ = pass < task.repeats ? std::optional(task) : std::nullopt;
         run_chain(task.first, pass == 0);
       }
-      if (task.issues_token) ++tokens_;
+      if (task.issues_token) {
+        ++tokens_;
+        activity.causality.send(token_clock_);
+      }
       changed_.notify();
     }
   } catch (const Fault&) {
@@ -91,7 +97,7 @@ void DmaChannel::run_chain(unsigned first, bool starts_task) {
     }
     if (descriptor.lock_rel_val != 0) {
       tile_.dma_lock(descriptor.lock_rel_id, port)
-          .release(lock_value(descriptor.lock_rel_val), port);
+          .release(lock_value(descriptor.lock_rel_val), port, activity);
     }
     if (descriptor.use_next_bd == 0) return;
     descriptor = fetch(descriptor.next_bd);

@@ -47,6 +47,7 @@ class DmaChannel : public sc_core::sc_module {
   std::optional<unsigned> upcoming_;  // The descriptor after the one that is running.
   bool has_started_ = false;
   std::uint64_t tokens_ = 0;
+  VectorClock queue_clock_, token_clock_;
   sc_core::sc_time memory_delay_;
   sc_core::sc_event changed_;
 };

@@ -11,7 +11,8 @@ class Lock {
 
   [[nodiscard]] int value() const { return value_; }
 
-  void set(int value) {
+  void set(int value, Causality& by) {
+    by.send(clock_);
     value_ = value;
     changed_.notify();
   }
@@ -22,21 +23,23 @@ class Lock {
     activity.lock_request = request;
     stall_until([&] { return request < 0 ? value_ + request >= 0 : value_ == request; }, changed_,
                 activity, Activity::State::lock);
-    if (request < 0) set(value_ + request);
+    activity.causality.receive(clock_);
+    if (request < 0) set(value_ + request, activity.causality);
   }
 
-  void release(int amount, const Port& by) {
+  void release(int amount, const Port& by, Activity& activity) {
     const std::int64_t sum = std::int64_t{value_} + amount;
     if (sum < 0 || sum > max_lock_value) {
       throw Fault{by, "took lock " + std::to_string(id_.index) + " of tile " + to_string(id_.tile) +
                           " to " + std::to_string(sum) + ", but a lock holds 0 to 63"};
     }
-    set(static_cast<int>(sum));
+    set(static_cast<int>(sum), activity.causality);
   }
 
  private:
   LockId id_;
   int value_ = 0;
+  VectorClock clock_;
   sc_core::sc_event changed_;
 };
 

@@ -16,6 +16,10 @@ class Ports {
   /// Of that tile of seen_by_core(). Empty where there is none.
   virtual std::span<std::uint8_t> memory(unsigned side) = 0;
 
+  /// Tells the race detector of a load or a store in that memory. A race gives `origin` back.
+  virtual void note_access(unsigned side, std::uint32_t address, std::uint32_t bytes, bool writes,
+                           const void* origin) = 0;
+
   virtual void acquire(unsigned lock, int request) = 0;
   virtual void release(unsigned lock, int amount) = 0;
   virtual void put_stream(std::uint32_t word, bool is_last) = 0;

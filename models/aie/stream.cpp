@@ -36,6 +36,7 @@ std::size_t StreamInput::receive(std::span<std::uint32_t> words, Activity& activ
     if (burst.next == burst.end) bursts_.pop_front();
   }
   held_ -= count;
+  activity.causality.receive(clock_);
   drained_.notify();
   return count;
 }
@@ -83,6 +84,7 @@ void StreamOutput::send(std::span<const std::uint32_t> burst, bool is_last, Acti
     sent.arrival = now + latency;
     if (sent.next != sent.end) input->bursts_.push_back(sent);
     input->held_ += sent.end - sent.next;
+    activity.causality.send(input->clock_);
     input->filled_.notify();
     if (is_last) {
       input->is_in_packet_ = false;

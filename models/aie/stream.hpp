@@ -31,6 +31,7 @@ class StreamInput {
   std::deque<Burst> bursts_;
   std::size_t held_ = 0, capacity_ = 0;  // In words.
   bool is_in_packet_ = false;            // Packets from several sources take turns, each one whole.
+  VectorClock clock_;
   sc_core::sc_event filled_, drained_;
 };
 

@@ -16,6 +16,11 @@ struct Route {
   bool keeps_header = false;
 };
 
+struct MemoryRange {
+  TileId tile;
+  std::uint32_t address, bytes;
+};
+
 /// What is fixed while an array runs. All else is set through its registers.
 struct Topology {
   Device device = npu1;
@@ -23,6 +28,7 @@ struct Topology {
   std::vector<Route> routes = {};
   std::map<TileId, TileId> cascades = {};  ///< From the sender to the receiver.
   std::map<Port, std::uint32_t> pad_words = {};
+  std::vector<MemoryRange> watched = {};  ///< For races.
   bool records_spans = false;
 };
 

@@ -66,14 +66,17 @@ void read_lock_use(const Op& op, const Scope& scope, Transfer& transfer) {
 
 void add_chain(const Op& op, const Terms& operands, TileId tile, std::vector<Transfer> transfers,
                Design& design) {
-  const Port port = read_channel(tile, operands[0], operands[2]);
+  const bool is_named = operands[2].kind == Term::Kind::symbol;
+  const Term unknown{Term::Kind::word, "0", op.place};
+  const Port port = read_channel(tile, operands[0], is_named ? unknown : operands[2]);
   const auto setting = [&](std::string_view key) {
     return operands.has(key) ? operands.find(key) : op.attribute(key);
   };
   Chain chain{op.place, port, std::move(transfers)};
+  if (is_named) chain.endpoint = operands[2].read();
   if (const auto count = setting("repeat_count"))
     chain.repeats = (*count)[0].integer(0, models::aie::Task::max_repeats);
-  if (const auto word = setting("pad_value"))
+  if (const auto word = is_named ? std::nullopt : setting("pad_value"))
     set_pad_word(port, (*word)[0].integer(INT32_MIN, UINT32_MAX), op.place, design);
   if (!chain.transfers.empty()) design.chains.push_back(std::move(chain));
 }

@@ -35,7 +35,10 @@ std::vector<Guard> CoreProgram::guards() const {
                                              true,
                                              &trap::unacquired_object});
     guard.count_per_buffer = end.repeats;
-    for (const std::size_t buffer : end.buffers) guard.buffers.push_back(extent_of(buffer));
+    for (const std::size_t buffer : end.buffers) {
+      guard.buffers.push_back(extent_of(buffer));
+      if (end.sends_whole) guard.names_to_fill.push_back(design_.buffers[buffer].name);
+    }
   }
 
   // Where one descriptor alone moves a buffer, its locks tell when the buffer is the core's.
@@ -56,6 +59,14 @@ std::vector<Guard> CoreProgram::guards() const {
   return guards;
 }
 
+std::vector<Extent> CoreProgram::watched_buffers() const {
+  std::vector<Extent> extents;
+  for (const std::size_t buffer : function_.buffers) {
+    if (design_.buffers[buffer].is_watched) extents.push_back(extent_of(buffer));
+  }
+  return extents;
+}
+
 void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports) {
   const std::uint32_t stack_bytes = design_.cores.at(function_.tile).stack_bytes;
   std::vector<execute::Region> regions;
@@ -67,7 +78,8 @@ void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports
   }
   machine_.emplace(core, code_, std::move(regions), execute::Limits{stack_bytes, UINT64_MAX},
                    output_, log_);
-  machine_->attach(link_.emplace(ports, machine_->memory(), guards()));
+  machine_->attach(link_.emplace(ports, machine_->memory(), guards(), log_));
+  link_->watch(watched_buffers());
 
   const SourceLocation& start = code_.signatures[entry_].location;
   if (function_.calls_kernels) {

@@ -31,6 +31,7 @@ class CoreProgram final : public models::aie::ArrayProgram {
   [[nodiscard]] execute::Extent extent_of(std::size_t buffer) const;
   [[nodiscard]] std::optional<unsigned> lock_number(std::size_t lock) const;
   [[nodiscard]] std::vector<execute::Guard> guards() const;
+  [[nodiscard]] std::vector<execute::Extent> watched_buffers() const;
 
   const Design& design_;
   const CoreFunction& function_;

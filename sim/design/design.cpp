@@ -73,6 +73,8 @@ void read_op(const Op& op, Design& design) {
                                                  "aie.objectfifo",
                                                  "aie.objectfifo.link",
                                                  "aie.objectfifo.allocate",
+                                                 "aie.route_endpoint",
+                                                 "aie.route",
                                                  "aie.end"};
   if (std::ranges::count(read_elsewhere, op.name) != 0 || read_resource(op, design) ||
       read_flow(op, design))
@@ -151,6 +153,7 @@ bool read_resource(const Op& op, Design& design) {
   }
   design.scope.define(op.result(), {Value::Kind::buffer, std::ssize(design.buffers)});
   design.buffers.push_back(std::move(buffer));
+  ++design.declared_buffers;
   return true;
 }
 
@@ -192,6 +195,7 @@ Design read_design(std::span<Op> file, const std::string& device,
   place_tiles(design);
   for (const Op& op : design.op->region()) read_op(op, design);
   const FifoDeclarations fifos = read_object_fifos(design);
+  read_routes(fifos, design);
   refuse_unread_declarations(*design.op);
   lower_object_fifos(fifos, design);
   number_locks(design);

@@ -24,6 +24,7 @@ struct TileBuffer {
   std::optional<unsigned> bank = {};
   std::vector<std::uint8_t> initial = {};
   bool is_aligned = true;
+  bool is_watched = false;  ///< For races.
 };
 
 struct NamedLock {
@@ -74,6 +75,7 @@ struct Chain {
   unsigned repeats = 0;
   bool issues_token = false;
   bool is_started = true;  ///< Else its descriptors are only written, for the sequence to start.
+  std::string_view endpoint = {};  ///< Names its channel, until read_routes() has chosen one.
 };
 
 /// What a core sees of an object FIFO: a ring of buffers, and the locks that open and close each.
@@ -81,7 +83,8 @@ struct FifoEnd {
   std::vector<std::size_t> buffers;
   std::size_t acquires, releases;
   bool has_locks = true;
-  unsigned repeats = 1;  ///< What an object counts for, in each lock.
+  unsigned repeats = 1;      ///< What an object counts for, in each lock.
+  bool sends_whole = false;  ///< The core produces, and each byte of an object goes on.
 };
 
 struct CoreBody {
@@ -100,6 +103,7 @@ struct Design {
 
   std::vector<TileId> tiles;
   std::vector<TileBuffer> buffers;
+  std::size_t declared_buffers = 0;  ///< The rest are the objects of FIFOs.
   std::vector<NamedLock> locks;
   std::vector<const Op*> globals;
   std::map<std::string_view, const Op*> functions;

@@ -35,6 +35,26 @@ void read_ends(const Op& op, const Design& design, Fifo& fifo) {
   }
 }
 
+// From `#aie.transport<dma, packet = #aie.packet_info<pkt_id = 7>>`, which newer text has in place
+// of `via_DMA`, `packet` and `packet_id`.
+void read_transport(const Terms& transport, Fifo& fifo) {
+  fifo.needs_dma |= transport[0].is("dma");
+  fifo.must_share = transport[0].is("shared_mem");
+  std::ignore = transport[0].is("auto");
+  const auto packet = transport.find("packet");
+  if (!packet) return;
+  fifo.sends_packets = true;
+  if (const auto id = packet->inside("<").find("pkt_id")) fifo.packet_id = (*id)[0].integer(0, 31);
+}
+
+// From `#aie.end_port<DMA : 1>`, likewise in place of the attributes that pin channels and streams.
+void read_port(const Terms& attribute, Fifo::End& end) {
+  const Terms port = attribute.inside("<");
+  end.is_stream = port[0].is("Core");
+  if ((end.is_stream || port[0].is("DMA")) && port.has(":"))
+    end.channel = port[2].integer(0, INT32_MAX);
+}
+
 void read_ports(const Op& op, Fifo& fifo) {
   fifo.ends[0].channel = op.number("prod_dma_channel");
   if (const auto channels = op.attribute("cons_dma_channels")) {
@@ -45,17 +65,25 @@ void read_ports(const Op& op, Fifo& fifo) {
       if (const auto channel = item[0].integer(-1, INT32_MAX); channel >= 0) end->channel = channel;
     }
   }
-  const auto streams = op.number("aie_stream", 2);
-  if (!streams) return;
-  if (fifo.ends.size() != 2) reject(op.place, "'aie_stream' is for a FIFO with one consumer");
-  if (op.required("aie_stream_port")[0].integer() != 0)
-    refuse(op.place, "an 'aie_stream_port' other than 0");
-  fifo.needs_dma = true;
-  fifo.ends[0].is_stream = streams != 1;
-  fifo.ends[1].is_stream = streams != 0;
+  if (const auto streams = op.number("aie_stream", 2)) {
+    if (fifo.ends.size() != 2) reject(op.place, "'aie_stream' is for a FIFO with one consumer");
+    fifo.ends[0].is_stream = streams != 1;
+    fifo.ends[1].is_stream = streams != 0;
+    for (Fifo::End& end : fifo.ends) {
+      if (end.is_stream) end.channel = op.required("aie_stream_port")[0].integer(0, 1);
+    }
+  }
+  if (const auto port = op.attribute("prod_port")) read_port(*port, fifo.ends[0]);
+  if (const auto ports = op.attribute("cons_ports")) {
+    auto end = fifo.ends.begin();
+    for (const Terms& port : ports->inside("[").items(fifo.ends.size() - 1))
+      read_port(port, *++end);
+  }
   for (const Fifo::End& end : fifo.ends) {
-    if (end.is_stream && (end.tile.kind() != TileKind::compute || !end.dimensions.empty()))
-      exceed(op.place, "only a core has a stream port, and that has no layout");
+    if (!end.is_stream) continue;
+    fifo.needs_dma = true;
+    if (end.tile.kind() != TileKind::compute || end.channel > 0U || !end.dimensions.empty())
+      exceed(op.place, "only a core has a stream port, which is number 0 and has no layout");
   }
 }
 
@@ -73,6 +101,8 @@ Fifo read_fifo(const Op& op, const Design& design) {
   fifo.has_locks = !op.flag("disable_synchronization");
   fifo.sends_packets = op.flag("packet");
   if (fifo.sends_packets) fifo.packet_id = op.number("packet_id", 31);
+  if (const auto transport = op.attribute("transport"))
+    read_transport(transport->inside("<"), fifo);
   read_ends(op, design, fifo);
   read_ports(op, fifo);
 

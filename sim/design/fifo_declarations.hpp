@@ -19,7 +19,7 @@ struct Fifo {
   std::string_view name;
   std::vector<End> ends = {};  ///< The producer's first.
   bool has_depth_for_each = false;
-  bool needs_dma = false;
+  bool needs_dma = false, must_share = false;
   bool has_locks = true;
   std::optional<unsigned> repeats = {};     ///< How often each object is sent.
   std::optional<unsigned> iterations = {};  ///< Passes over the buffers. Else there is no end.

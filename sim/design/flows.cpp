@@ -36,21 +36,6 @@ bool is_trace(const Terms& source, Design& design) {
   return true;
 }
 
-void add_route(const Route& route, const Place& place, Design& design) {
-  for (const Route& other : design.topology.routes) {
-    const bool mixes =
-        other.from == route.from && other.packet_id.has_value() != route.packet_id.has_value();
-    const bool shares_end = other.to == route.to && (!other.packet_id || !route.packet_id);
-    if (other.from == route.from && other.to == route.to && other.packet_id == route.packet_id)
-      return;
-    if (mixes || shares_end) {
-      exceed(place, "a circuit cannot share " + to_string(mixes ? route.from : route.to) +
-                        " with another flow");
-    }
-  }
-  design.topology.routes.push_back(route);
-}
-
 void read_packet_flow(const Op& op, Design& design) {
   const Terms operands = op.terms().inside("(");
   const auto id = static_cast<unsigned>(operands[0].integer(0, 31));
@@ -117,6 +102,31 @@ void read_shim_allocation(const Op& op, Design& design) {
 }
 
 }  // namespace
+
+void add_route(const Route& route, const Place& place, Design& design) {
+  for (const Route& other : design.topology.routes) {
+    const bool mixes =
+        other.from == route.from && other.packet_id.has_value() != route.packet_id.has_value();
+    const bool shares_end = other.to == route.to && (!other.packet_id || !route.packet_id);
+    if (other.from == route.from && other.to == route.to && other.packet_id == route.packet_id)
+      return;
+    if (mixes || shares_end) {
+      exceed(place, "a circuit cannot share " + to_string(mixes ? route.from : route.to) +
+                        " with another flow");
+    }
+  }
+  design.topology.routes.push_back(route);
+}
+
+std::set<Port> ports_in_use(const Design& design) {
+  std::set<Port> ports;
+  for (const Route& route : design.topology.routes) ports.insert({route.from, route.to});
+  for (const Chain& chain : design.chains) {
+    if (chain.is_started && chain.endpoint.empty()) ports.insert(chain.port);
+  }
+  for (const auto& [name, port] : design.shim_channels) ports.insert(port);
+  return ports;
+}
 
 void set_pad_word(const Port& port, std::uint32_t word, const Place& place, Design& design) {
   if (word == 0) return;

@@ -4,6 +4,7 @@
 
 #include "models/aie/registers.hpp"
 #include "sim/design/diagnosis.hpp"
+#include "sim/design/shared_buffers.hpp"
 #include "sim/report/design_traps.hpp"
 
 namespace tilesim::design {
@@ -69,6 +70,7 @@ std::vector<std::string> report_hazards(const Design& design, const Sequence& se
              describe(design, port) +
                  " addresses a memory tile past the array's edge, which is taken to be its own");
   }
+  report_races(design, sequence, outcome.races, log);
 
   auto notes = design.notes;
   bool has_waited = false;

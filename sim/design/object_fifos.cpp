@@ -55,13 +55,15 @@ std::int64_t padded_length(std::span<const Dimension> dimensions) {
 class Lowering {
  public:
   Lowering(const FifoDeclarations& declarations, Design& design)
-      : fifos_(declarations.fifos), design_(design), declared_buffers_(design.buffers.size()) {
+      : fifos_(declarations.fifos), design_(design) {
     for (const Link& link : declarations.links) make_link(link);
   }
 
   void run() {
     for (const Fifo& fifo : fifos_) {
-      if (!share_memory(fifo)) add_endpoints(fifo);
+      if (share_memory(fifo)) continue;
+      if (fifo.must_share) exceed(fifo.place, "the ends of this FIFO cannot share memory");
+      add_endpoints(fifo);
     }
     spill_buffers();
     assign_channels();
@@ -144,9 +146,13 @@ class Lowering {
     const auto core = design_.cores.find(tile);
     if (core == design_.cores.end()) return;
     const Pool::Part& part = pool.parts[0];
-    core->second.fifos[{fifo.name, produces}] = {pool.buffers, produces ? part.empty : part.full,
-                                                 produces ? part.full : part.empty, pool.has_locks,
-                                                 pool.repeats};
+    core->second.fifos[{fifo.name, produces}] = {
+        pool.buffers,
+        produces ? part.empty : part.full,
+        produces ? part.full : part.empty,
+        pool.has_locks,
+        pool.repeats,
+        produces && fifo.initial.empty() && fifo.ends[0].dimensions.empty()};
   }
 
   // Neighbouring cores need no DMA.
@@ -216,7 +222,7 @@ class Lowering {
     std::vector<TileBuffer*> objects;
     for (std::size_t index = 0; index < design_.buffers.size(); ++index) {
       TileBuffer& buffer = design_.buffers[index];
-      if (index < declared_buffers_) {
+      if (index < design_.declared_buffers) {
         used[buffer.tile] += buffer.type.bytes();
       } else if (buffer.tile.kind() == TileKind::memory) {
         objects.push_back(&buffer);
@@ -241,12 +247,7 @@ class Lowering {
 
   // Pinned channels come first, and then the low ones, which alone reach a neighbour's memory.
   void assign_channels() {
-    std::set<Port> taken;
-    for (const auto& route : design_.topology.routes) taken.insert({route.from, route.to});
-    for (const Chain& chain : design_.chains) {
-      if (chain.is_started) taken.insert(chain.port);
-    }
-    for (const auto& [name, port] : design_.shim_channels) taken.insert(port);
+    std::set<Port> taken = ports_in_use(design_);
     std::vector<Endpoint*> waiting;
     for (Endpoint& endpoint : endpoints_) waiting.push_back(&endpoint);
     std::ranges::stable_sort(waiting, std::greater(), [&](const Endpoint* endpoint) {
@@ -347,7 +348,6 @@ class Lowering {
 
   const std::vector<Fifo>& fifos_;
   Design& design_;
-  std::size_t declared_buffers_;
   std::map<const Fifo::End*, Pool> linked_;
   std::vector<Endpoint> endpoints_;  // Those of a FIFO follow one another, the producer's first.
 };

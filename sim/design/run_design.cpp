@@ -9,6 +9,7 @@
 #include "sim/design/hazards.hpp"
 #include "sim/design/host_buffers.hpp"
 #include "sim/design/parser.hpp"
+#include "sim/design/shared_buffers.hpp"
 #include "sim/errors.hpp"
 #include "sim/report/design_traps.hpp"
 #include "sim/report/wording.hpp"
@@ -138,6 +139,7 @@ DesignResult ArrayDesign::run(const DesignRun& settings) const {
   Configuration configuration(design);
   job.setup = configuration.setup();
   const Sequence sequence = lower_sequence(*lowered_->sequence, scalars, design, configuration);
+  watch_shared_buffers(design, lowered_->cores, sequence);
   job.sequence = sequence.commands;
   job.topology = design.topology;
   job.topology.records_spans = settings.records_timeline;

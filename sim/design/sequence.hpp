@@ -17,8 +17,9 @@ std::vector<SequenceParameter> read_parameters(const Op& sequence);
 /// A runtime sequence reads nothing from the array, so all of it is known before the run.
 struct Sequence {
   std::vector<Command> commands;
-  std::vector<const Op*> sources;   ///< Of each command.
-  std::vector<Chain> overrunning;   ///< Tasks that leave a tile's buffer, one for each place.
+  std::vector<const Op*> sources;  ///< Of each command.
+  std::vector<Chain> overrunning;  ///< Tasks that leave a tile's buffer, one for each place.
+  std::set<std::pair<std::size_t, Port>> moved;  ///< Tiles' buffers that its tasks move, and where.
   std::set<const Op*> overwritten;  ///< Starts of tasks whose descriptors another has rewritten.
 };
 

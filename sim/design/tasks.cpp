@@ -127,6 +127,8 @@ void Tasks::configure(const Op& op) {
   for (Transfer& transfer : chain.transfers) {
     split_off_iteration(transfer);
     if (!transfer.packet) transfer.packet = packet;
+    if (transfer.buffer.kind == Value::Kind::buffer)
+      sequence_.moved.emplace(transfer.buffer.number, chain.port);
   }
   scope_.define(op.result(), {Value::Kind::task, std::ssize(tasks_)});
   tasks_.push_back({std::move(chain)});

@@ -20,6 +20,7 @@ constexpr Name harmless[] = {
     {"", "attributes"},
     {"", "sym_name"},
     {"", "sym_visibility"},
+    {"aie.route_endpoint", "fifoName"},
     {"func.func", "private"},
     {"func.func", "public"},
     {"scf.while", "do"},

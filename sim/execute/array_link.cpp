@@ -1,5 +1,9 @@
 #include "sim/execute/array_link.hpp"
 
+#include <fmt/format.h>
+
+#include "sim/report/design_traps.hpp"
+
 namespace tilesim::execute {
 
 using models::aie::cascade_bytes;
@@ -15,10 +19,21 @@ std::optional<unsigned> ArrayLink::operand_count(const aie::Operation& row) {
   return std::nullopt;
 }
 
-ArrayLink::ArrayLink(models::aie::Ports& ports, GuestMemory& memory, std::vector<Guard> guards)
-    : ports_(ports), memory_(memory), guards_(std::move(guards)) {
+ArrayLink::ArrayLink(models::aie::Ports& ports, GuestMemory& memory, std::vector<Guard> guards,
+                     report::FindingLog& log)
+    : ports_(ports), memory_(memory), guards_(std::move(guards)), log_(log) {
   for (unsigned side = 0; side < 3; ++side) memory.add_neighbour(side, ports.memory(side));
   for (const Guard& guard : guards_) enforce(guard);
+}
+
+void ArrayLink::watch(std::span<const Extent> buffers) {
+  if (buffers.empty()) return;
+  memory_.observe(buffers, [this](const Site& site, Extent access, bool writes) {
+    if (!neighbourhood.contains(access)) return;
+    const std::uint32_t offset = access.begin - neighbourhood.begin;
+    ports_.note_access(offset / data_memory.size, offset % data_memory.size, access.size, writes,
+                       &site.place);
+  });
 }
 
 void ArrayLink::perform(const Site& site, const aie::Operands& operands, aie::Register& result) {
@@ -64,9 +79,33 @@ void ArrayLink::release(unsigned lock, int amount) {
   ports_.release(lock, amount);
   for (Guard& guard : guards_) {
     if (guard.released_by != lock) continue;
+    if (guard.is_ring) check_release(guard, amount);
     guard.released += std::max(amount, 0);
     if (!guard.is_ring) guard.released = std::min(guard.released, guard.acquired);
     enforce(guard);
+  }
+}
+
+void ArrayLink::check_release(const Guard& guard, int amount) {
+  const SourceLocation& place = latest_site_->place;
+  if (guard.released + amount > guard.acquired) {
+    log_.raise(*guard.trap, place,
+               [] { return "the core releases an object that it does not hold"; });
+    return;
+  }
+  // Only a buffer's first turn tells, since its bytes stay written.
+  const auto end =
+      std::min((guard.released + amount) / guard.count_per_buffer, std::ssize(guard.names_to_fill));
+  for (std::int64_t index = guard.released / guard.count_per_buffer; index < end; ++index) {
+    if (!data_memory.contains(guard.buffers[index])) continue;
+    const auto written = memory_.written(guard.buffers[index]);
+    const auto first = std::ranges::find(written, 0);
+    if (first == written.end()) continue;
+    log_.raise(trap::unfilled_object, place, [&] {
+      return fmt::format("this leaves {} of the {} bytes of '{}' unwritten, the first at {}",
+                         std::ranges::count(written, 0), written.size(), guard.names_to_fill[index],
+                         first - written.begin());
+    });
   }
 }
 

@@ -36,6 +36,11 @@ void GuestMemory::forbid(Extent buffer, const Trap* trap) {
   add_guard(buffer, (trap != nullptr) - before);
 }
 
+void GuestMemory::observe(std::span<const Extent> buffers, Observer observer) {
+  for (const Extent buffer : buffers) add_guard(buffer, 1);
+  observer_ = std::move(observer);
+}
+
 void GuestMemory::add_guard(Extent extent, int change) {
   if (change == 0 || extent.size == 0 || !data_memory.contains(extent)) return;
   const unsigned first = (extent.begin - data_memory.begin) >> guard_shift;
@@ -162,6 +167,7 @@ void GuestMemory::check_ownership(aie::Pointer pointer, Extent access, bool writ
 }
 
 void GuestMemory::record(Extent access, bool writes) {
+  if (observer_) observer_(*site_, access, writes);
   if (access.begin < data_memory.begin) return;
   if (writes) std::ranges::fill(written(access), 1);
   if (watching_) watch(access, writes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,6 +47,9 @@ class GuestMemory final : public aie::Memory {
   void add_neighbour(unsigned side, std::span<std::uint8_t> bytes);
   /// Accesses to a buffer raise `trap` from now on, or nothing if that is null.
   void forbid(Extent buffer, const Trap* trap);
+  /// The observer hears of each access to those buffers, and of some others.
+  using Observer = std::function<void(const Site& site, Extent access, bool writes)>;
+  void observe(std::span<const Extent> buffers, Observer observer);
 
   // For the host's side, unjudged.
   std::span<std::uint8_t> bytes(Extent extent) {
@@ -85,6 +89,7 @@ class GuestMemory final : public aie::Memory {
 
   std::array<std::span<std::uint8_t>, 4> memories_;
   std::vector<std::pair<Extent, const Trap*>> forbidden_;
+  Observer observer_;
   std::vector<std::uint8_t> written_;
   std::array<std::uint8_t, (data_memory.size >> guard_shift)> guards_{};
   std::vector<Region> regions_;

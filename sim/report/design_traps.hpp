@@ -12,6 +12,12 @@ inline constexpr Trap unacquired_object{"unacquired-buffer", Severity::error,
                                         "use an object only between its acquire and its release"};
 inline constexpr Trap unacquired_buffer{"unacquired-buffer", Severity::warning,
                                         "a DMA may be using it, so take its lock first"};
+inline constexpr Trap data_race{
+    "data-race", Severity::warning,
+    "have one side release a lock after its access, and the other acquire it before its own"};
+inline constexpr Trap unfilled_object{
+    "unwritten-output", Severity::warning,
+    "write all of the object before its release, or make sure that nothing uses the rest"};
 inline constexpr Trap array_fault{
     "array-fault", Severity::error,
     "check the descriptor's offsets and sizes, and the counts of its locks"};

@@ -1,5 +1,6 @@
 """What harms a design's words without stopping it."""
 
+import resource
 from functools import partial
 
 import pytest
@@ -86,3 +87,70 @@ def test_a_task_whose_descriptor_was_rewritten_before_its_start_is_found(run):
 def test_a_depth_that_is_cut_gets_a_note(run):
     device = core(f"memref.copy %a, %b : {T} to {T}").replace("1 : i32", "8 : i32", 1)
     assert "'in' gets a depth of 2 on core (0, 2), not 8" in run(device).json["notes"][0]
+
+
+def test_two_cores_race_unless_a_lock_orders_them(run):
+    def device(acquire):
+        writer = f"""%next = aie.tile(0, 3)
+          %shared = aie.buffer(%next) {{sym_name = "shared"}} : {T}
+          %ready = aie.lock(%next)
+          aie.core(%next) {{
+            %five = arith.constant 5 : i32
+            affine.store %five, %shared[3] : {T}
+            aie.use_lock(%ready, Release, 1)
+            aie.end
+          }}"""
+        return core(f"{acquire} memref.copy %shared, %b : {T} to {T}", writer)
+
+    done = run(device("aie.use_lock(%ready, AcquireGreaterEqual, 1)"))
+    assert (done.y[3], done.ids) == (5, [])
+    assert "core (0, 3) writes byte 12 of 'shared' and core (0, 2) reads it" in run(device("")).text
+
+
+def test_two_channels_race_unless_a_lock_orders_them(run):
+    device = relay("", "") + INTO_MEMORY
+    sequence = THROUGH.replace("{id = 0", "{issue_token = true, id = 0") + WAIT.replace("out", "in")
+    assert run(device, sequence).ids == []
+    assert run(device.replace("init = 0", "init = 1"), sequence).ids == ["data-race"]
+
+
+def test_a_parameter_is_ordered_by_a_task_and_by_its_token(run):
+    body = f"""memref.copy %a, %b : {T} to {T}
+      %k = affine.load %rtp[0] : memref<1xi32> affine.store %k, %b[0] : {T}"""
+    device = core(body, '%rtp = aie.buffer(%core) {sym_name = "rtp"} : memref<1xi32>')
+    first, second = (f"aiex.npu.rtp_write(@rtp, 0, {value})" for value in (1, 2))
+    assert run(device, first + THROUGH + second).ids == []
+    hasty = first + THROUGH.replace("aiex.npu.dma_wait", second + " aiex.npu.dma_wait")
+    assert run(device, hasty).ids == ["data-race"]
+
+
+def test_a_release_of_what_is_not_held_is_found(run):
+    body = f"memref.copy %a, %b : {T} to {T}" + " aie.objectfifo.release @in(Consume, 1)" * 2
+    assert "releases an object that it does not hold" in run(core(body), status=1).text
+
+
+def test_an_object_that_is_released_half_written_is_found(run):
+    body = f"""affine.for %i = 0 to 40 {{
+      %v = affine.load %a[%i] : {T} affine.store %v, %b[%i] : {T} }}"""
+    done = run(core(body))
+    assert done.ids == ["unwritten-output"]
+    assert "96 of the 256 bytes of 'out_buff_0' unwritten, the first at 160" in done.text
+
+
+def test_32_cores_run_under_a_memory_cap_and_recursion_ends_in_a_finding(run):
+    cores = "".join(
+        f"%t{at} = aie.tile({at // 4}, {at % 4 + 2}) aie.core(%t{at}) {{ aie.end }}\n"
+        for at in range(1, 32)
+    )
+    device = core(f"func.call @f(%b) : ({T}) -> ()", f"func.func private @f({T}) {cores}")
+    kernel = """__attribute__((noinline)) int down(int n) { return n ? down(n - 1) * n + 1 : 0; }
+      extern "C" void f(int* y) { for (int i = 0; i < 64; ++i) y[i] = down(DEPTH); }"""
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (3_000_000 * 1024, before[1]))
+    try:
+        assert list(run(device, kernel=kernel.replace("DEPTH", "3")).y) == [10] * 64
+        assert run(device, kernel=kernel.replace("DEPTH", "99999"), status=1).ids == [
+            "stack-overflow"
+        ]
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)

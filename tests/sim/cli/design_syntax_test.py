@@ -241,12 +241,37 @@ def test_a_consumer_may_take_smaller_objects(run):
     assert np.array_equal(run(device).y, X)
 
 
-def test_a_fifo_pins_its_channels_and_sends_packets(run):
-    into = "{prod_dma_channel = 1 : i32, cons_dma_channels = array<i32: 3>, packet}"
-    done = run(linked(into=into, out_of="{packet, packet_id = 0 : i8}"), sends(f"(%x : {T})"))
+@pytest.mark.parametrize(
+    ("into", "out_of"),
+    [
+        (
+            "{prod_dma_channel = 1, cons_dma_channels = array<i32: 3>, packet}",
+            "{packet, packet_id = 0 : i8}",
+        ),
+        (
+            "{prod_port = #aie.end_port<DMA : 1>, cons_ports = [#aie.end_port<DMA : 3>]}",
+            "{transport = #aie.transport<dma, packet = #aie.packet_info<pkt_id = 7>>}",
+        ),
+    ],
+)
+def test_a_fifo_pins_its_channels_and_sends_packets(run, into, out_of):
+    done = run(linked(into=into, out_of=out_of), sends(f"(%x : {T})"))
     assert np.array_equal(done.y, X)
     names = {channel["name"] for channel in done.json["channels"]}
     assert {"'in' (MM2S 1 of tile (0, 0))", "'in' (S2MM 3 of tile (0, 1))"} <= names
+
+
+def test_the_endpoints_of_a_route_take_free_channels(run):
+    device = f"""{relay("", "").replace("(S2MM, 0)", "(S2MM, @sink)")}
+      aie.flow(%core, DMA : 0, %mem, DMA : 0)
+      aie.route_endpoint @source(%shim) DMA
+      aie.route_endpoint @sink(%mem) DMA
+      aie.route from @source to [@sink]"""
+    done = run(device, copy("%x", "source", 0) + RECEIVE)
+    assert np.array_equal(done.y, X)
+    assert "'sink' (S2MM 1 of tile (0, 1))" in {
+        channel["name"] for channel in done.json["channels"]
+    }
 
 
 def test_a_fifo_without_locks_sends_what_its_buffer_holds(run):
