@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
+#include "sim/compile/accumulator_operators.hpp"
 #include "sim/compile/guest_compiler.hpp"
 #include "sim/compile/guest_headers.hpp"
 #include "sim/compile/prelude.hpp"
@@ -66,7 +67,7 @@ class EmitModule : public clang::ASTFrontendAction {
     generator_ = clang::CreateLLVMCodeGen(
         clang.getDiagnostics(), file, &clang.getVirtualFileSystem(), clang.getHeaderSearchOpts(),
         clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);
-    return std::unique_ptr<clang::ASTConsumer>(generator_);
+    return with_accumulator_operators(std::unique_ptr<clang::ASTConsumer>(generator_));
   }
 
   void EndSourceFileAction() override {

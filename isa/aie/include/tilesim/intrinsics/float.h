@@ -5,6 +5,7 @@
 #include "float/compare.h"
 #include "float/convert.h"
 #include "float/gather.h"
+#include "operators.h"
 
 #if __AIE_ARCH__ == 20
 #include "float/f32_aie2.h"
