@@ -5,10 +5,10 @@
 
 namespace tilesim::aie::sparse {
 
-// The three results of one pop: half a sparse vector's data, the mask of the last two halves, and
-// how many bytes it took.
+// The three results of one pop: half a sparse vector's data, a mask with that half's bits replaced,
+// and how many bytes it took.
 void pop(Context&, Register& result, Pointer from, unsigned element_bits);
-void pop_mask(Context&, Register& result, Pointer from, const Register& earlier);
+void pop_mask(Context&, Register& result, Pointer from, const Register& earlier, unsigned half);
 void pop_size(Context&, Register& result, Pointer from);
 
 // `word` is the control word of the dense multiply of the same types, without its mode.
@@ -16,6 +16,8 @@ void mul(Context&, Register& result, const Register& a, const Register& data, co
          unsigned word);
 void mac(Context&, Register& result, const Register& a, const Register& data, const Register& mask,
          const Register& first, unsigned word);
+void addmac(Context&, Register& result, const Register& a, const Register& data,
+            const Register& mask, const Register& first, const Register& second, unsigned word);
 void mul_bf16(Context&, Register& result, const Register& a, const Register& data,
               const Register& mask, unsigned word);
 void mac_bf16(Context&, Register& result, const Register& a, const Register& data,

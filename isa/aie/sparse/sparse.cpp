@@ -114,9 +114,10 @@ void pop(Context& context, Register& result, Pointer from, unsigned element_bits
   }
 }
 
-void pop_mask(Context& context, Register& result, Pointer from, const Register& earlier) {
-  result.set(0, earlier.get<std::uint64_t>(1));
-  result.set(1, mask_at(context, from));
+void pop_mask(Context& context, Register& result, Pointer from, const Register& earlier,
+              unsigned half) {
+  result.bytes = earlier.bytes;
+  result.set(half % 2, mask_at(context, from));
 }
 
 // The next mask starts on a multiple of four bytes.
@@ -164,6 +165,13 @@ void mac(Context& context, Register& result, const Register& a, const Register& 
   Register product = result;
   mul(context, product, a, data, mask, word);
   add_accumulators(context, result, first, product, word);
+}
+
+void addmac(Context& context, Register& result, const Register& a, const Register& data,
+            const Register& mask, const Register& first, const Register& second, unsigned word) {
+  Register sum = result;
+  mac(context, sum, a, data, mask, first, word & ~control::negate_second);
+  add_accumulators(context, result, sum, second, word & control::negate_second);
 }
 
 void mul_bf16(Context& context, Register& result, const Register& a, const Register& data,

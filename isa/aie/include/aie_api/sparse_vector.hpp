@@ -147,12 +147,14 @@ TILESIM_INLINE auto sparse_tile(const A& a, const B& b, unsigned index, Controls
       return b;
   }();
 
-#define TILESIM_SPARSE_MODE(shape, name, ...)                                               \
-  if constexpr (S == Shape::shape) {                                                        \
-    if constexpr (sizeof...(sum) == 0)                                                      \
-      return accum(::mul_##name(__VA_ARGS__));                                              \
-    else                                                                                    \
-      return accum(::mac_##name##_conf(__VA_ARGS__, sum.to_native()..., c.zero_sum, 0, 0)); \
+#define TILESIM_SPARSE_MODE(shape, name, ...)                                                  \
+  if constexpr (S == Shape::shape) {                                                           \
+    if constexpr (sizeof...(sum) == 0)                                                         \
+      return accum(::mul_##name(__VA_ARGS__));                                                 \
+    else if constexpr (A::is_floating_point())                                                 \
+      return accum(::mac_##name##_conf(__VA_ARGS__, sum.to_native()..., c.zero_sum, 0, 0));    \
+    else                                                                                       \
+      return accum(::mac_##name##_conf(__VA_ARGS__, sum.to_native()..., c.zero_sum, 0, 0, 0)); \
   }
 #if __AIE_ARCH__ == 20
   const auto y = ::shuffle(popped, B::type_bits() == 8 ? T8_8x8

@@ -30,6 +30,16 @@ TILESIM_COMPLEX(cbfloat16, bfloat16)
 #undef TILESIM_COMPLEX
 using cint16_t = cint16;
 
+inline int as_int(cuint16 value) { return __builtin_bit_cast(int, value); }
+
+// Which terms of a complex product are negated.
+#define OP_TERM_NEG_COMPLEX 0x0A
+#define OP_TERM_NEG_COMPLEX_CONJUGATE_X 0xA0
+#define OP_TERM_NEG_COMPLEX_CONJUGATE_Y 0x50
+#define OP_TERM_NEG_COMPLEX_CONJUGATE_X_Y 0xFA
+#define OP_TERM_NEG_COMPLEX_CONJUGATE_BUTTERFLY 0xC6
+#define OP_TERM_NEG_COMPLEX_BUTTERFLY 0x9C
+
 struct cacc16 {};
 struct cacc24 {};
 struct cacc32 {};

@@ -40,7 +40,7 @@ inline constexpr MultiplyMode multiply_modes[] = {
     {20, MultiplyShape::matrix(4, 8, 8), 8, 8, 32},
     {20, MultiplyShape::matrix(4, 4, 8), 16, 8, 32},
     {20, MultiplyShape::matrix(4, 4, 4, 2), 16, 8, 32},
-    {20, MultiplyShape::matrix(4, 2, 8), 16, 16, 32},
+    {20, MultiplyShape::matrix(4, 2, 8), 16, 16, 32, true},
     {20, MultiplyShape::matrix(2, 8, 8), 16, 8, 64},
     {20, MultiplyShape::matrix(4, 8, 4), 16, 8, 64},
     {20, MultiplyShape::matrix(2, 4, 8), 16, 16, 64, true},
@@ -56,20 +56,23 @@ inline constexpr MultiplyMode multiply_modes[] = {
 
     {21, MultiplyShape::matrix(4, 16, 16), 8, 4, 32},
     {21, MultiplyShape::matrix(8, 8, 8), 8, 8, 32},
+    {21, MultiplyShape::matrix(4, 8, 16), 8, 8, 32},
     {21, MultiplyShape::matrix(8, 4, 8), 16, 8, 32},
+    {21, MultiplyShape::matrix(4, 4, 4, 4), 16, 8, 32},
     {21, MultiplyShape::matrix(4, 8, 8), 16, 8, 64},
     {21, MultiplyShape::matrix(8, 2, 8), 16, 16, 32, true},
     {21, MultiplyShape::matrix(4, 4, 8), 16, 16, 64, true},
     {21, MultiplyShape::matrix(4, 2, 8), 32, 16, 64, true},
     {21, MultiplyShape::elementwise(64), 8, 8, 32},
     {21, MultiplyShape::elementwise(64, 2), 8, 8, 32},
-    {21, MultiplyShape::elementwise(64), 16, 16, 32},
+    {21, MultiplyShape::elementwise(64), 16, 16, 32, true},
     {21, MultiplyShape::elementwise(32), 16, 16, 64, true},
     {21, MultiplyShape::elementwise(32, 2), 16, 16, 64, true},
+    {21, MultiplyShape::elementwise(16, 2), 16, 16, 64, true},
     {21, MultiplyShape::convolution(64, 8), 8, 8, 32},
     {21, MultiplyShape::convolution(8, 8, 8), 8, 8, 32},
     {21, MultiplyShape::convolution(32, 4), 16, 16, 64, true},
-    {21, MultiplyShape::convolution(4, 4, 8), 16, 16, 64},
+    {21, MultiplyShape::convolution(4, 4, 8), 16, 16, 64, true},
 };
 inline constexpr unsigned multiply_mode_count = sizeof(multiply_modes) / sizeof(MultiplyMode);
 
@@ -78,6 +81,8 @@ inline constexpr unsigned multiply_mode_count = sizeof(multiply_modes) / sizeof(
 namespace control {
 inline constexpr unsigned a_signed = 1, b_signed = 2, negate_product = 4;
 inline constexpr unsigned zero_first = 8, shift_first = 16, negate_first = 32, negate_second = 64;
+/// For the guest alone: the call is Peano's msc_conf that takes zero_acc and a 32-bit factor.
+inline constexpr unsigned wide_msc = 128;
 inline constexpr unsigned mode_shift = 8;
 }  // namespace control
 

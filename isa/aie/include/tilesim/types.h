@@ -15,6 +15,8 @@ using int5_t = signed _BitInt(5);
 using uint5_t = unsigned _BitInt(5);
 using int6_t = signed _BitInt(6);
 using uint6_t = unsigned _BitInt(6);
+using bint8_t = signed _BitInt(8);
+using buint8_t = unsigned _BitInt(8);
 using int4 = int4_t;
 using uint4 = uint4_t;
 using int8 = signed char;
@@ -27,8 +29,8 @@ using bfloat16 = __bf16;
 using addr_t = int32_t;
 
 // Two 4-bit elements share a lane, the even one in the low nibble.
-using v2int4 = signed _BitInt(8);
-using v2uint4 = unsigned _BitInt(8);
+using v2int4 = bint8_t;
+using v2uint4 = buint8_t;
 
 // Accumulator elements only ever name a kind of accumulator.
 struct acc16 {};
@@ -38,6 +40,7 @@ struct acc32 {
 };
 struct acc40 {};
 using acc48 = int64_t;
+using acc48_t = acc48;
 struct acc56 {};
 struct acc64 {
   int64_t bits;
@@ -45,12 +48,17 @@ struct acc64 {
 struct accfloat {
   uint32_t bits;
 };
+// NOLINTBEGIN(bugprone-reserved-identifier)
+using __acc32 = acc32;
+using __acc64 = acc64;
+using __accfloat = accfloat;
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace tilesim {
 
 // Peano's accumulators are built-in types. Stock clang tells vectors apart only by their lane type,
 // so each kind borrows an integer type that no other vector uses. A float accumulator's lanes hold
-// the bits of floats.
+// the bits of floats. intrinsics/operators.h says what becomes of `+` and the like.
 using Acc32Lane = long;
 using Acc64Lane = long long;
 using AccFloatLane = unsigned long;
@@ -127,7 +135,29 @@ TILESIM_DEFINE(v64float, float, 256)
 #if __AIE_ARCH__ == 21
 TILESIM_DEFINE(v64int32, int32, 256)
 #endif
+
+// A complex element is one lane.
+#define TILESIM_COMPLEX_VECTORS(n)                                        \
+  TILESIM_DEFINE(v##n##cint16, signed _BitInt(32), 4 * (n))               \
+  TILESIM_DEFINE(v##n##cuint16, unsigned _BitInt(32), 4 * (n))
+#define TILESIM_WIDE_COMPLEX_VECTORS(n)                                   \
+  TILESIM_COMPLEX_VECTORS(n)                                              \
+  TILESIM_DEFINE(v##n##cint32, signed _BitInt(64), 8 * (n))               \
+  TILESIM_DEFINE(v##n##cuint32, unsigned _BitInt(64), 8 * (n))
+TILESIM_WIDE_COMPLEX_VECTORS(2)  TILESIM_WIDE_COMPLEX_VECTORS(4)
+TILESIM_WIDE_COMPLEX_VECTORS(8)  TILESIM_WIDE_COMPLEX_VECTORS(16)
+TILESIM_COMPLEX_VECTORS(32)
+#undef TILESIM_WIDE_COMPLEX_VECTORS
+#undef TILESIM_COMPLEX_VECTORS
 #undef TILESIM_DEFINE
+
+// Only ever pointed to: the pointer's type picks a compressed load.
+#define TILESIM_COMPRESSED(name, ...) struct name##_compress { int x; };
+TILESIM_INTEGER_VECTORS(TILESIM_COMPRESSED, 64, 32, 16, 8)
+TILESIM_INTEGER_VECTORS(TILESIM_COMPRESSED, 128, 64, 32, 16)
+TILESIM_COMPRESSED(v16bfloat16)
+TILESIM_COMPRESSED(v32bfloat16)
+#undef TILESIM_COMPRESSED
 
 // The machine has no 64-bit vector lanes: these are pairs of 32-bit ones.
 using v4int64 = v8int32;
@@ -167,6 +197,10 @@ struct v64bfp16ebs8_unaligned {};
 struct v64bfp16ebs16_unaligned {};
 struct v128bfp16ebs8_unaligned {};
 struct v128bfp16ebs16_unaligned {};
+struct v128bfp16ebs8_sparse_unaligned {};
+struct v128bfp16ebs16_sparse_unaligned {};
+struct v256bfp16ebs8_sparse_unaligned {};
+struct v256bfp16ebs16_sparse_unaligned {};
 
 using sparse_fifo_t = v32int32;
 struct fifo_state_t {

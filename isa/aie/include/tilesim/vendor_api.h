@@ -19,11 +19,6 @@
 // NOLINTEND(bugprone-reserved-identifier)
 #define chess_dont_care(Type) Type()
 
-// Which terms of a complex product are negated.
-inline constexpr int OP_TERM_NEG_COMPLEX = 0x0A, OP_TERM_NEG_COMPLEX_CONJUGATE_X = 0xA0,
-                     OP_TERM_NEG_COMPLEX_CONJUGATE_Y = 0x50,
-                     OP_TERM_NEG_COMPLEX_CONJUGATE_X_Y = 0xFA;
-
 namespace tilesim {
 
 /// What an intrinsic with no body returns: whatever its caller expects.
@@ -39,8 +34,6 @@ struct Unimplemented {
   tilesim::Unimplemented name(Operands...);
 #define TILESIM_DECLARED_TYPE(name) name undef_##name();
 
-using v16cint16 = tilesim::Vector<signed _BitInt(32), 64>;
-using v8cint32 = tilesim::Vector<signed _BitInt(64), 64>;
 TILESIM_DECLARED_TYPE(v8cint32)
 
 #if __AIE_ARCH__ == 20

@@ -2,17 +2,21 @@
 // its next mask; a device's runs ahead by what its FIFO holds.
 #pragma once
 
+#include "../unmodelled.h"
 #include "float.h"
 
-using sparsity_t = v16uint8;
+using sparsity_t __attribute__((aligned(16))) = unsigned _BitInt(128);
 
 namespace tilesim::sparse {
 
 /// The elements that may not be zero, and a bit for each byte of the whole.
 template <class Data>
-struct Pair {
+struct __attribute__((packed, aligned(16))) Pair {
   Data data;
-  sparsity_t mask;
+  union {
+    sparsity_t mask;
+    v16uint8 mask_bytes;  ///< As operations take it.
+  };
 };
 
 /// AIE2P's sparse vector of twice the length.
@@ -28,20 +32,36 @@ struct Stored {};
 template <class Data>
 inline constexpr unsigned element_bits = Nibbles<Data> ? 4 : 8 * sizeof(LaneOf<Data>);
 
-/// Reads two masks, each with the bytes that follow it.
+/// Reads a mask and the bytes that follow it, as one half of `pair`.
+template <int half, class Data, class Item>
+TILESIM_INLINE Pair<Data> peek_half(Pair<Data> pair, const Stored<Item>* stream) {
+  using Half = Resized<Data, 32>;
+  const char* at = (const char*)stream;
+  pair.mask_bytes = op::sparse_pop_mask<v16uint8>(at, v16uint8{pair.mask_bytes}, half);
+  if constexpr (half == 0) {
+    pair.data = with_only<Data>(0, op::sparse_pop<Half>(at, element_bits<Data>));
+  } else {
+    pair.data = joined(part_of<Half>(Data{pair.data}, 0),
+                       op::sparse_pop_rest<Half>(at, element_bits<Data>));
+  }
+  return pair;
+}
+
+template <int half, class Data, class Item>
+TILESIM_INLINE Pair<Data> pop_half(Pair<Data> pair, Stored<Item>*& stream) {
+  pair = peek_half<half>(pair, stream);
+  stream = ::byte_incr(stream, op::sparse_pop_size<int>((const char*)stream));
+  return pair;
+}
+
+template <class Data>
+TILESIM_INLINE Pair<Data> undefined_pair() {
+  return {.data = undefined<Data>(), .mask_bytes = undefined<v16uint8>()};
+}
+
 template <class Data, class Item>
 TILESIM_INLINE Pair<Data> pop_pair(Stored<Item>*& stream) {
-  using Half = Resized<Data, 32>;
-  sparsity_t mask = undef_v16uint8();
-  const auto pass_mask = [&]() __attribute__((always_inline)) {
-    const char* at = (const char*)stream;
-    mask = op::sparse_pop_mask<sparsity_t>(at, mask);
-    stream = ::byte_incr(stream, op::sparse_pop_size<int>(at));
-    return at;
-  };
-  const Half low = op::sparse_pop<Half>(pass_mask(), element_bits<Data>);
-  const Half high = op::sparse_pop_rest<Half>(pass_mask(), element_bits<Data>);
-  return {joined(low, high), mask};
+  return pop_half<1>(pop_half<0>(undefined_pair<Data>(), stream), stream);
 }
 
 /// A sparse vector, or a class that names one as its native type.
@@ -58,47 +78,56 @@ struct DataIn<T> : DataIn<typename T::native_type> {};
 template <class T>
 concept Operand = requires { typename DataIn<T>::type; };
 
-/// One intrinsic, for an A of this size and these widths of element. `negated` is 1 in msc and
-/// negmul.
-template <class Acc, unsigned a_bytes, unsigned a_bits, unsigned b_bits, int negated>
+/// One intrinsic, for an A of this size and these widths of element.
+template <multiplier::Form form, class Acc, unsigned a_bytes, unsigned a_bits, unsigned b_bits>
 struct Intrinsic {
-  template <class A, class Data>
-  static TILESIM_INLINE Acc issue(A a, Pair<Data> b, unsigned signs, int sub_mul = 0) {
+  template <class A, class Data, multiplier::Flag... Flags>
+    requires(form.accumulators == 0)
+  static TILESIM_INLINE auto issue(A a, Data b, v16uint8 mask, unsigned signs, Flags... flags) {
     if constexpr (Floats<A>) {
-      return op::mul_sparse_bf16<Acc>(a, b.data, b.mask,
-                                      floating::controls(0, sub_mul ^ negated, 0, 0));
+      return op::mul_sparse_bf16<Acc>(a, b, mask, float_word(0, (flags | ... | 0), 0));
     } else {
-      return op::mul_sparse<Acc>(a, b.data, b.mask,
-                                 signs | multiplier::Flags<0>::word(sub_mul ^ negated));
+      return op::mul_sparse<Acc>(a, b, mask, signs | multiplier::word_of<form>(flags...));
     }
   }
 
-  template <class A, class Data, class... Flags>
-  static TILESIM_INLINE Acc issue(A a, Pair<Data> b, unsigned signs, Acc sum, Flags... flags) {
-    if constexpr (!Floats<A>) {
-      const unsigned word =
-          multiplier::Flags<1>::word(flags...) ^ negated * control::negate_product;
-      return op::mac_sparse<Acc>(a, b.data, b.mask, sum, signs | word);
-    } else if constexpr (sizeof...(flags) == 0) {
-      return issue(a, b, signs, sum, 0, 0, 0);
+  template <class A, class Data, multiplier::Flag... Flags>
+    requires(form.accumulators == 1)
+  static TILESIM_INLINE auto issue(A a, Data b, v16uint8 mask, unsigned signs, Acc sum,
+                                   Flags... flags) {
+    if constexpr (Floats<A>) {
+      return op::mac_sparse_bf16<Acc>(a, b, mask, sum, float_word(flags...));
     } else {
-      const unsigned word =
-          floating::controls(flags..., 0) ^ negated * float_control::negate_product;
-      return op::mac_sparse_bf16<Acc>(a, b.data, b.mask, sum, word);
+      return op::mac_sparse<Acc>(a, b, mask, sum, signs | multiplier::word_of<form>(flags...));
     }
+  }
+
+  template <class A, class Data, multiplier::Flag... Flags>
+    requires(form.accumulators == 2)
+  static TILESIM_INLINE auto issue(A a, Data b, v16uint8 mask, unsigned signs, Acc first,
+                                   Acc second, Flags... flags) {
+    const unsigned word = signs | multiplier::word_of<form>(flags...);
+    return op::addmac_sparse<Acc>(a, b, mask, first, second, word);
+  }
+
+  static TILESIM_INLINE unsigned float_word(bool zero = false, bool sub_mul = false,
+                                            bool sub_acc = false) {
+    return floating::controls(zero, sub_mul != (form.negated != 0), sub_acc, false);
   }
 
   template <class A, Operand B, class... Rest>
-  static TILESIM_INLINE Acc call(A a, int a_signed, B b, int b_signed, Rest... rest) {
+  static TILESIM_INLINE auto call(A a, int a_signed, B b, int b_signed, Rest... rest) {
     using Data = typename DataIn<B>::type;
     static_assert(element_bits<A> == a_bits && element_bits<Data> == b_bits && sizeof(A) == a_bytes,
                   "this sparse multiply does not take these operands");
     const unsigned signs = (a_signed & 1) * control::a_signed | (b_signed & 1) * control::b_signed;
-    return issue<A, Data>(a, b, signs, rest...);
+    const Pair<Data> pair = b;
+    const Acc result = issue<A, Data>(a, pair.data, pair.mask_bytes, signs, rest...);
+    return quirk::with_flags(result, a_signed, b_signed, rest...);
   }
 
   template <class A, Operand B, class... Rest>
-  static TILESIM_INLINE Acc call(A a, B b, Rest... rest) {
+  static TILESIM_INLINE auto call(A a, B b, Rest... rest) {
     return call(a, has_signed_lanes<A>, b, has_signed_lanes<typename DataIn<B>::type>, rest...);
   }
 };
@@ -106,12 +135,14 @@ struct Intrinsic {
 }  // namespace tilesim::sparse
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#if __AIE_ARCH__ == 20
-
-#define TILESIM_SPARSE(name, Data)          \
+#define TILESIM_PAIR(name, Data)            \
   using name = tilesim::sparse::Pair<Data>; \
   using name##_compress = tilesim::sparse::Stored<name>;
-TILESIM_SPARSE(v64bfloat16_sparse, v32bfloat16)
+TILESIM_PAIR(v64bfloat16_sparse, v32bfloat16)
+
+#if __AIE_ARCH__ == 20
+
+#define TILESIM_SPARSE TILESIM_PAIR
 
 template <class Item>
 TILESIM_INLINE void sparse_fill(tilesim::sparse::Stored<Item>*&) {
@@ -128,18 +159,50 @@ TILESIM_INLINE Item sparse_pop(tilesim::sparse::Stored<Item>*& stream) {
   return tilesim::sparse::pop_pair<decltype(Item::data)>(stream);
 }
 
+template <class Item>
+TILESIM_INLINE Item sparse_pop_set_lo(tilesim::sparse::Stored<Item>*& stream) {
+  return tilesim::sparse::pop_half<0>(tilesim::sparse::undefined_pair<decltype(Item::data)>(),
+                                      stream);
+}
+template <class Item>
+TILESIM_INLINE Item sparse_peek_set_lo(tilesim::sparse::Stored<Item>*& stream) {
+  return tilesim::sparse::peek_half<0>(tilesim::sparse::undefined_pair<decltype(Item::data)>(),
+                                       stream);
+}
+template <class Item>
+TILESIM_INLINE Item sparse_pop_insert_hi(Item low, tilesim::sparse::Stored<Item>*& stream) {
+  return tilesim::sparse::pop_half<1>(low, stream);
+}
+template <class Item>
+TILESIM_INLINE Item sparse_peek_insert_hi(Item low, tilesim::sparse::Stored<Item>*& stream) {
+  return tilesim::sparse::peek_half<1>(low, stream);
+}
+
+// These are for a device's pointer, which depends on its FIFO.
+#define TILESIM_WITH_POINTER(Result, name)                                               \
+  template <class Item>                                                                  \
+  TILESIM_INLINE Result name##_and_get_pointer(tilesim::sparse::Stored<Item>*& stream) { \
+    tilesim::unmodelled(stream);                                                         \
+    return Result();                                                                     \
+  }
+TILESIM_WITH_POINTER(Item, sparse_pop)
+TILESIM_WITH_POINTER(Item, sparse_peek)
+TILESIM_WITH_POINTER(void, sparse_fill)
+TILESIM_WITH_POINTER(void, sparse_reset)
+#undef TILESIM_WITH_POINTER
+
 /// AIE2 multiplies by rows of slots, so a popped vector, which is by columns, is transposed first.
 /// Here the mask stays as it is stored.
 template <tilesim::sparse::Operand Sparse>
 TILESIM_INLINE auto shuffle(Sparse v, unsigned mode) {
   const tilesim::sparse::Pair<typename tilesim::sparse::DataIn<Sparse>::type> pair = v;
-  return decltype(pair){::shuffle(pair.data, mode), pair.mask};
+  return decltype(pair){.data = ::shuffle(pair.data, mode), .mask_bytes = pair.mask_bytes};
 }
 
 #else
 
 #define TILESIM_SPARSE(name, Data)                                                  \
-  using name = tilesim::sparse::Pair<Data>;                                         \
+  TILESIM_PAIR(name, Data)                                                          \
   using name##_unaligned = tilesim::sparse::Stored<name>;                           \
   TILESIM_INLINE name extract_##name(tilesim::sparse::TwoPairs<Data> v, int half) { \
     return v.halves[half];                                                          \
@@ -147,6 +210,8 @@ TILESIM_INLINE auto shuffle(Sparse v, unsigned mode) {
 #define TILESIM_LONG_SPARSE(name, Data)         \
   using name = tilesim::sparse::TwoPairs<Data>; \
   using name##_unaligned = tilesim::sparse::Stored<name>;
+TILESIM_LONG_SPARSE(v512int4_sparse, v128int4)
+TILESIM_LONG_SPARSE(v512uint4_sparse, v128uint4)
 TILESIM_LONG_SPARSE(v256int8_sparse, v64int8)
 TILESIM_LONG_SPARSE(v256uint8_sparse, v64uint8)
 TILESIM_LONG_SPARSE(v128int16_sparse, v32int16)
@@ -184,36 +249,30 @@ TILESIM_SPARSE(v128uint8_sparse, v64uint8)
 TILESIM_SPARSE(v64int16_sparse, v32int16)
 TILESIM_SPARSE(v64uint16_sparse, v32uint16)
 #undef TILESIM_SPARSE
+#undef TILESIM_PAIR
 
 template <tilesim::sparse::Operand Sparse>
 TILESIM_INLINE auto extract_sparse_data(Sparse v) {
   return tilesim::sparse::Pair<typename tilesim::sparse::DataIn<Sparse>::type>(v).data;
 }
 
-#define TILESIM_INTRINSIC(name, ...)                                                     \
-  template <class... Arguments>                                                          \
-    requires(tilesim::sparse::Operand<Arguments> || ...)                                 \
-  TILESIM_INLINE auto name(Arguments... arguments) {                                     \
-    return tilesim::sparse::Intrinsic<__VA_ARGS__>::call(tilesim::native(arguments)...); \
+#define TILESIM_INTRINSIC(name, accumulators, negated, has_flags, ...)                         \
+  template <class... Arguments>                                                                \
+    requires(tilesim::sparse::Operand<Arguments> || ...)                                       \
+  TILESIM_INLINE auto name(Arguments... arguments) {                                           \
+    using namespace tilesim::control;                                                          \
+    constexpr tilesim::multiplier::Form form{accumulators, negated, has_flags};                \
+    return tilesim::sparse::Intrinsic<form, __VA_ARGS__>::call(tilesim::native(arguments)...); \
   }
-#define TILESIM_FORM(name, ...) \
-  TILESIM_INTRINSIC(name, __VA_ARGS__) TILESIM_INTRINSIC(name##_conf, __VA_ARGS__)
-#define TILESIM_MODE(shape, ...)               \
-  TILESIM_FORM(mul_##shape, __VA_ARGS__, 0)    \
-  TILESIM_FORM(negmul_##shape, __VA_ARGS__, 1) \
-  TILESIM_FORM(mac_##shape, __VA_ARGS__, 0)    \
-  TILESIM_FORM(msc_##shape, __VA_ARGS__, 1)
 #if __AIE_ARCH__ == 20
-TILESIM_MODE(4x32_32x8, v32acc32, 128, 8, 4)
-TILESIM_MODE(4x16_16x8, v32acc32, 64, 8, 8)
-TILESIM_MODE(2x16_16x8, v16acc64, 64, 16, 8)
-TILESIM_MODE(2x8_8x8, v16acc64, 64, 16, 16)
-TILESIM_MODE(4x16_16x4, v16accfloat, 128, 16, 16)
+TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 4x32_32x8, v32acc32, 128, 8, 4)
+TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 4x16_16x8, v32acc32, 64, 8, 8)
+TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 2x16_16x8, v16acc64, 64, 16, 8)
+TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 2x8_8x8, v16acc64, 64, 16, 16)
+TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 4x16_16x4, v16accfloat, 128, 16, 16)
 #else
-TILESIM_MODE(8x16_16x8T, v64acc32, 128, 8, 8)
-TILESIM_MODE(4x16_16x8T, v32acc64, 128, 16, 8)
-TILESIM_MODE(4x8_8x8T, v32acc64, 64, 16, 16)
+TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 8x16_16x8T, v64acc32, 128, 8, 8)
+TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 4x16_16x8T, v32acc64, 128, 16, 8)
+TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 4x8_8x8T, v32acc64, 64, 16, 16)
 #endif
-#undef TILESIM_MODE
-#undef TILESIM_FORM
 #undef TILESIM_INTRINSIC

@@ -9,6 +9,7 @@ OPERATION(sparse_pop_size, sparse::pop_size, loads,   mixes, on(none, 0, vendor_
 
 OPERATION(mul_sparse,      sparse::mul,      pure, mixes, on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), on(vec, 6, assumed).reading_accumulator_at(4).bypassed())
 OPERATION(mac_sparse,      sparse::mac,      pure, mixes, on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), on(vec, 6, assumed).reading_accumulator_at(4).bypassed())
+OPERATION(addmac_sparse,   sparse::addmac,   pure, mixes, on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), absent)
 OPERATION(mul_sparse_bf16, sparse::mul_bf16, pure, mixes, on(vec, 6, assumed).reading_accumulator_at(3),                  absent)
 OPERATION(mac_sparse_bf16, sparse::mac_bf16, pure, mixes, on(vec, 6, assumed).reading_accumulator_at(3),                  absent)
 // clang-format on

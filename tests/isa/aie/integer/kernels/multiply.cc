@@ -79,7 +79,6 @@ static int modes() {
   EXPECT(is(mul_4x4_4x4(A(v32int16), B(v32int16)), {matrix, 4, 4, 4, 1, 16, 16}));
   EXPECT(is(mul_4x2_2x4(A(v16uint32), B(v32int16)), {matrix, 4, 2, 4, 1, 32, 16, false}));
   EXPECT(is(mul_elem_32_2(A(v64int8), B(v64int8)), {elementwise, 32, 2, 1, 1, 8, 8}));
-  EXPECT(is(mul_elem_16_2(A(v32int16), B(v32int16)), {elementwise, 16, 2, 1, 1, 16, 16}));
   EXPECT(is(mul_conv_32x8(A(v64int8), B(v64int8)), {convolution, 32, 8, 1, 1, 8, 8}));
   EXPECT(is(mul_conv_8x8_4ch(A(v64int8), B(v64int8)), {convolution, 8, 8, 1, 4, 8, 8}));
   EXPECT(is(mul_conv_4x4_8ch(A(v64int8), B(v64int8)), {convolution, 4, 4, 1, 8, 8, 8}));
@@ -88,14 +87,16 @@ static int modes() {
   EXPECT(is(mul_4x2_2x4(A(v16int32), B(v16int32)), {matrix, 4, 2, 4, 1, 32, 32}));
   EXPECT(is(mul_4x4_4x4(A(v16int32), B(v32int16)), {matrix, 4, 4, 4, 1, 32, 16}));
   EXPECT(is(mul_2x4_4x8(A(v32int16), B_PAIR(v16uint32)), {matrix, 2, 4, 8, 1, 16, 32, true, false}));
-  EXPECT(is(mul_elem_16_2(A_PAIR(v16int32), B_PAIR(v16int32)), {elementwise, 16, 2, 1, 1, 32, 32}));
   EXPECT(is(mul_conv_16x4(A_PAIR(v16int32), 0, B_PAIR(v16int32), 1), {convolution, 16, 4, 1, 1, 32, 32, false}));
+  EXPECT(is(mul_4x2_2x8(A(v16int32), B(v32uint16)), {matrix, 4, 2, 8, 1, 32, 16, true, false}));
+  EXPECT(is(mul_4x2_2x8(A(v32int16), B(v16int32)), {matrix, 4, 2, 8, 1, 16, 32}));
 
   const Product p{elementwise, 32, 1, 1, 1, 16, 16};
   EXPECT(is(negmac_elem_32(A(v32int16), B(v32int16), c.as<Acc32>()), p, {-1, -1}));
   EXPECT(is(negmsc_elem_32(A(v32int16), B(v32int16), c.as<Acc32>()), p, {1, -1}));
   EXPECT(is(submac_elem_32(A(v32int16), B(v32int16), c.as<Acc32>(), d.as<Acc32>()), p, {1, 1, -1}));
   EXPECT(is(submsc_elem_32_conf(A(v32int16), B(v32int16), c.as<Acc32>(), d.as<Acc32>(), 0, 0, 1, 1), p, {-1, -1, 1}));
+  EXPECT(is(negadd(c.as<Acc64>(), d.as<Acc64>()), {elementwise, 16, 0, 1, 1, 16, 16}, {0, -1, -1}));
   return 0;
 }
 #else
@@ -105,6 +106,8 @@ using Acc64 = v32acc64;
 static int modes() {
   EXPECT(is(mul_4x16_16x16(A(v64uint8), B(v256int4)), {matrix, 4, 16, 16, 1, 8, 4, false}));
   EXPECT(is(mul_8x8_8x8(A(v64int8), B(v64uint8)), {matrix, 8, 8, 8, 1, 8, 8, true, false}));
+  EXPECT(is(mul_4x8_8x16(A(v64int8), B(v128uint8)), {matrix, 4, 8, 16, 1, 8, 8, true, false}));
+  EXPECT(is(mul_4x4_4x4_4ch(A(v64int16), B(v64int8)), {matrix, 4, 4, 4, 4, 16, 8}));
   EXPECT(is(mul_8x4_4x8(A(v32int16), B(v64int8)), {matrix, 8, 4, 8, 1, 16, 8}));
   EXPECT(is(mul_4x8_8x8(A(v32int16), B(v64int8)), {matrix, 4, 8, 8, 1, 16, 8}));
   EXPECT(is(mul_8x2_2x8(A(v32int16), B(v32int16)), {matrix, 8, 2, 8, 1, 16, 16}));
@@ -123,6 +126,8 @@ static int modes() {
   EXPECT(is(mul_4x4_4x8(A(v16int32), B(v32int16)), {matrix, 4, 4, 8, 1, 32, 16}));
   EXPECT(is(mul_8x2_2x8(A(v32int16), B(v16uint32)), {matrix, 8, 2, 8, 1, 16, 32, true, false}));
   EXPECT(is(mul_elem_32(A_PAIR(v16int32), B_PAIR(v16int32)), {elementwise, 32, 1, 1, 1, 32, 32}));
+  EXPECT(is(mul_elem_64(A_PAIR(v32int32), B(v64int16)), {elementwise, 64, 1, 1, 1, 32, 16}));
+  EXPECT(is(mul_conv_4x4_8ch(A_PAIR(v32int32), B(v32int16)), {convolution, 4, 4, 1, 8, 32, 16}));
   EXPECT(is(mul_conv_32x4(A_PAIR(v32int32), 0, B(v16int32), 1), {convolution, 32, 4, 1, 1, 32, 32, false}));
   return 0;
 }
@@ -153,15 +158,19 @@ static int forms() {
   EXPECT(is(msc_elem_32(A_PAIR(v16int32), y, first), wide, {-1, 1}));
   EXPECT(is(mac_elem_32_conf(A_PAIR(v16int32), y, first, 1, 1), wide, {-1, -1}));
   EXPECT(is(mac_elem_32_conf(A_PAIR(v16int32), 1, y, 1, first, zero, 0, 1), wide, {1, -1}));
-  EXPECT(is(msc_elem_32_conf(A_PAIR(v16int32), y, first, one, 0, 0), wide, {-1}));
-  EXPECT(is(addmac_elem_32_conf(A_PAIR(v16int32), y, first, second, 0, 0, 0, 1), wide, {1, 1, -1}));
+  EXPECT(is(msc_elem_32_conf(A_PAIR(v16int32), y, first, 0, 0, one), wide, {-1, -1}));
+
+  const Product pairs{elementwise, 16, 2, 1, 1, 32, 32};
+  EXPECT(is(mul_elem_16_2(x, y), {elementwise, 16, 2, 1, 1, 16, 16}));
+  EXPECT(is(mul_elem_16_2(A_PAIR(v16int32), B_PAIR(v16int32)), pairs));
+  EXPECT(is(msc_elem_16_2_conf(A_PAIR(v16int32), B_PAIR(v16int32), c.as<v16acc64>(), zero, 0, 0), pairs, {-1, 1}));
 
   const Product lanes{elementwise, sizeof(Acc64) / 8, 0, 1, 1, 16, 16};
   EXPECT(is(add(c.as<Acc32>(), d.as<Acc32>()), lanes, {0, 1, 1}));
   EXPECT(is(sub(c.as<Acc64>(), d.as<Acc64>()), lanes, {0, 1, -1}));
   EXPECT(is(neg(c.as<Acc64>()), lanes, {0, -1}));
-  EXPECT(is(negadd(c.as<Acc64>(), d.as<Acc64>()), lanes, {0, -1, -1}));
-  EXPECT(is(negsub(c.as<Acc64>(), d.as<Acc64>()), lanes, {0, -1, 1}));
+  EXPECT(is(neg_conf(c.as<Acc64>(), zero, one, 0), lanes, {0, -65536}));
+  EXPECT(is(neg_conf(c.as<Acc32>(), 0, 0, one), lanes, {0, 1}));
   EXPECT(is(sub_conf(c.as<Acc64>(), d.as<Acc64>(), zero, 1, 0, one), lanes, {0, 65536, 1}));
   return 0;
 }

@@ -66,17 +66,20 @@ struct Matrix {
     return Multiplier::run(a, b, bits, acc1, acc2);                                                \
   }                                                                                                \
   TILESIM_INLINE Acc mul##_conf(__VA_ARGS__, int sub_mul) {                                        \
-    return Multiplier::run(a, b, (bits) ^ tilesim::floating::controls(0, sub_mul, 0, 0));          \
+    const unsigned word = (bits) ^ tilesim::floating::controls(0, sub_mul, 0, 0);                  \
+    return tilesim::quirk::with_flags(Multiplier::run(a, b, word), sub_mul);                       \
   }                                                                                                \
   TILESIM_INLINE Acc mac##_conf(__VA_ARGS__, Acc acc, int zero_acc, int sub_mul, int sub_acc) {    \
-    return Multiplier::run(                                                                        \
-        a, b, (bits) ^ tilesim::floating::controls(zero_acc, sub_mul, sub_acc, 0), acc);           \
+    const unsigned word = (bits) ^ tilesim::floating::controls(zero_acc, sub_mul, sub_acc, 0);     \
+    return tilesim::quirk::with_flags(Multiplier::run(a, b, word, acc), zero_acc, sub_mul,         \
+                                      sub_acc);                                                    \
   }                                                                                                \
   TILESIM_INLINE Acc add##mac##_conf(__VA_ARGS__, Acc acc1, Acc acc2, int zero_acc, int sub_mul,   \
                                      int sub_acc1, int sub_acc2) {                                 \
-    return Multiplier::run(                                                                        \
-        a, b, (bits) ^ tilesim::floating::controls(zero_acc, sub_mul, sub_acc1, sub_acc2), acc1,   \
-        acc2);                                                                                     \
+    const unsigned word =                                                                          \
+        (bits) ^ tilesim::floating::controls(zero_acc, sub_mul, sub_acc1, sub_acc2);               \
+    return tilesim::quirk::with_flags(Multiplier::run(a, b, word, acc1, acc2), zero_acc, sub_mul,  \
+                                      sub_acc1, sub_acc2);                                         \
   }
 
 #define TILESIM_FLOAT_FAMILY(shape, Acc, Multiplier, bits, ...)                                    \
@@ -90,16 +93,16 @@ struct Matrix {
   TILESIM_INLINE Acc sub(Acc a, Acc b) { return tilesim::op::sub_f<Acc>(a, b); }                   \
   TILESIM_INLINE Acc neg(Acc a) { return tilesim::op::neg_f<Acc>(a); }                             \
   TILESIM_INLINE Acc add_conf(Acc a, Acc b, int zero_a, int sub_a, int sub_b) {                    \
-    return tilesim::op::add_f_conf<Acc>(a, b, tilesim::floating::controls(zero_a, 0, sub_a, sub_b)); \
+    const unsigned word = tilesim::floating::controls(zero_a, 0, sub_a, sub_b);                    \
+    return tilesim::quirk::with_flags(tilesim::op::add_f_conf<Acc>(a, b, word), zero_a, sub_a,     \
+                                      sub_b);                                                      \
   }                                                                                                \
   TILESIM_INLINE Acc sub_conf(Acc a, Acc b, int zero_a, int sub_a, int sub_b) {                    \
-    return add_conf(a, b, zero_a, sub_a, !sub_b);                                                  \
+    return add_conf(a, b, zero_a, sub_a, sub_b ^ 1);                                               \
   }                                                                                                \
   TILESIM_INLINE Acc neg_conf(Acc a, int zero_a, int sub_a) {                                      \
-    return add_conf(a, Acc{}, zero_a, !sub_a, 0);                                                  \
-  }                                                                                                \
-  TILESIM_INLINE Acc negadd(Acc a, Acc b) { return add_conf(a, b, 0, 1, 1); }                      \
-  TILESIM_INLINE Acc negsub(Acc a, Acc b) { return add_conf(a, b, 0, 1, 0); }
+    return add_conf(a, Acc{}, zero_a, sub_a ^ 1, 0);                                               \
+  }
 
 // A bfloat16 carries its own sign, so the forms that take signs ignore them.
 #define TILESIM_ELEMENTWISE(n, V)                                                                  \
@@ -121,6 +124,26 @@ TILESIM_ELEMENTWISE(64, v32bfloat16)
 TILESIM_ELEMENTWISE(64, v64bfloat16)
 #endif
 // clang-format on
+
+#if __AIE_ARCH__ == 20
+
+TILESIM_INLINE v16accfloat clr16f() { return v16accfloat{}; }
+
+/// Meant as -(a + b), but Peano issues the instruction for -(a - b).
+TILESIM_INLINE v16accfloat negadd_conf(v16accfloat a, v16accfloat b, int zero_a, int sub_a,
+                                       int sub_b) {
+  using namespace tilesim;
+  const auto harm = [](v16accfloat device, v16accfloat x, v16accfloat y, unsigned meant) {
+    return device != op::add_f_conf<v16accfloat>(x, y, meant | floating::quiet);
+  };
+  return judged(quirk::float_negadd, harm, add_conf(a, b, zero_a, sub_a ^ 1, sub_b), a, b,
+                floating::controls(zero_a, false, !sub_a, !sub_b));
+}
+TILESIM_INLINE v16accfloat negadd(v16accfloat a, v16accfloat b) {
+  return negadd_conf(a, b, 0, 0, 0);
+}
+
+#endif
 
 #undef TILESIM_FLOAT_ADDS
 #undef TILESIM_ELEMENTWISE

@@ -43,9 +43,18 @@ TILESIM_INLINE unsigned mantissa_signs(bool a_is_signed, bool b_is_signed) {
 }  // namespace tilesim::floating
 
 // Shuffle modes for the exponents, to be ORed with a mode for the mantissas.
-inline constexpr int T64_1x2_lo = 0x000, T64_1x2_hi = 0x100, T32_2x2_lo = 0x200, T32_2x2_hi = 0x300;
-inline constexpr int T16_4x2_lo = 0x400, T16_4x2_hi = 0x500, T8_8x2_lo = 0x600, T8_8x2_hi = 0x700;
-inline constexpr int T16_2x4_lo = 0x800, T16_2x4_hi = 0x900, T8_2x8_lo = 0xA00, T8_2x8_hi = 0xB00;
+#define T64_1x2_lo 0x000
+#define T64_1x2_hi 0x100
+#define T32_2x2_lo 0x200
+#define T32_2x2_hi 0x300
+#define T16_4x2_lo 0x400
+#define T16_4x2_hi 0x500
+#define T8_8x2_lo 0x600
+#define T8_8x2_hi 0x700
+#define T16_2x4_lo 0x800
+#define T16_2x4_hi 0x900
+#define T8_2x8_lo 0xA00
+#define T8_2x8_hi 0xB00
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 // clang-format off
@@ -68,11 +77,11 @@ inline constexpr int T16_2x4_lo = 0x800, T16_2x4_hi = 0x900, T8_2x8_lo = 0xA00, 
     return {low.mantissa, high.mantissa, low.exponent, high.exponent};                             \
   }                                                                                                \
   TILESIM_INLINE Block extract_##Block(Pair from, int index) {                                     \
-    if (index % 2 == 0) return {from.mantissaX0, from.exponentE0};                                 \
+    if (index == 0) return {from.mantissaX0, from.exponentE0};                                 \
     return {from.mantissaX1, from.exponentE1};                                                     \
   }                                                                                                \
   TILESIM_INLINE Pair insert(Pair into, int index, Block part) {                                   \
-    if (index % 2 == 0) return concat(part, extract_##Block(into, 1));                             \
+    if (index == 0) return concat(part, extract_##Block(into, 1));                             \
     return concat(extract_##Block(into, 0), part);                                                 \
   }                                                                                                \
   TILESIM_INLINE Pair set_##Pair(int index, Block part) { return insert(Pair{}, index, part); }    \

@@ -63,9 +63,12 @@ struct FloatMatrix {
   }
   static TILESIM_INLINE Acc mac(v32float x, v32float y, Acc acc) {
     auto limbs = products(x, y);
-    // Peano's header has these limbs in y's place. It looks like a slip, but it is what runs.
-    if constexpr (level == low) limbs.y = {{limbs.x.limb[2], limbs.y.limb[0]}};
-    return limbs.template chained_onto<level>(acc);
+    const Acc meant = limbs.template chained_onto<level>(acc);
+    if constexpr (level != low) return meant;
+    // Peano's header has these limbs in y's place.
+    limbs.y = {{limbs.x.limb[2], limbs.y.limb[0]}};
+    const auto harm = [](Acc device, Acc right) { return device != right; };
+    return judged(quirk::wrong_limbs, harm, limbs.template chained_onto<level>(acc), meant);
   }
   static TILESIM_INLINE Acc addmac(v32float x, v32float y, Acc acc1, Acc acc2) {
     return add_quietly(add_quietly(acc1, acc2), mul(x, y));

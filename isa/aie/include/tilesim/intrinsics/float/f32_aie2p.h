@@ -37,6 +37,20 @@ struct FloatElementwise {
   }
 };
 
+/// The last step of addmac and addmsc. Peano's addmsc subtracts its second accumulator and its
+/// addmac adds it, whatever sub_acc2 says.
+template <bool subtracts, class Acc>
+TILESIM_INLINE Acc with_second(Acc sum, Acc second, bool sub_acc2) {
+  const Acc total =
+      subtracts ? op::sub_f_quiet<Acc>(sum, second) : op::add_f_quiet<Acc>(sum, second);
+  const auto harm = [](Acc device, Acc a, Acc b, unsigned meant) {
+    return device != add_quietly(a, b, meant);
+  };
+  const Acc checked = judged(quirk::second_accumulator, harm, total, sum, second,
+                             controls(false, false, false, sub_acc2));
+  return __builtin_constant_p(sub_acc2) && sub_acc2 == subtracts ? total : checked;
+}
+
 }  // namespace tilesim::floating
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -55,12 +69,12 @@ struct FloatElementwise {
   TILESIM_F32_MAC(mac_elem_##n##suffix, n, level, false)                                           \
   TILESIM_F32_MAC(msc_elem_##n##suffix, n, level, true)
 
-// As in Peano, addmsc subtracts its second accumulator, and sub_acc2 has no effect.
-#define TILESIM_F32_SUMS(mac, V, Acc, join)                                                        \
+#define TILESIM_F32_SUMS(mac, V, Acc, subtracts)                                                   \
   TILESIM_INLINE Acc mac(V x, V y, Acc acc) { return mac##_conf(x, y, acc, 0, 0, 0); }             \
   TILESIM_INLINE Acc add##mac##_conf(V x, V y, Acc acc1, Acc acc2, int zero_acc, int sub_mul,      \
-                                     int sub_acc1, int /*sub_acc2*/) {                             \
-    return tilesim::op::join<Acc>(mac##_conf(x, y, acc1, zero_acc, sub_mul, sub_acc1), acc2);      \
+                                     int sub_acc1, int sub_acc2) {                                 \
+    return tilesim::floating::with_second<subtracts>(                                              \
+        mac##_conf(x, y, acc1, zero_acc, sub_mul, sub_acc1), acc2, sub_acc2);                      \
   }                                                                                                \
   TILESIM_INLINE Acc add##mac(V x, V y, Acc acc1, Acc acc2) {                                      \
     return add##mac##_conf(x, y, acc1, acc2, 0, 0, 0, 0);                                          \
@@ -76,8 +90,8 @@ struct FloatElementwise {
   TILESIM_INLINE v##n##accfloat negmul_elem_##n(v##n##float x, v##n##float y) {                    \
     return neg(mul_elem_##n(x, y));                                                                \
   }                                                                                                \
-  TILESIM_F32_SUMS(mac_elem_##n, v##n##float, v##n##accfloat, add_f_quiet)                         \
-  TILESIM_F32_SUMS(msc_elem_##n, v##n##float, v##n##accfloat, sub_f_quiet)
+  TILESIM_F32_SUMS(mac_elem_##n, v##n##float, v##n##accfloat, false)                               \
+  TILESIM_F32_SUMS(msc_elem_##n, v##n##float, v##n##accfloat, true)
 // NOLINTEND(bugprone-macro-parentheses)
 
 TILESIM_F32_FAMILY(16)
