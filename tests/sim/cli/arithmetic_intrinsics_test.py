@@ -230,6 +230,19 @@ def test_aie2p_takes_a_short_factor_and_says_when_its_missing_half_is_used(run):
     upper = run("aie2p", call.format(1), products, v=("v32int16", v))
     gives(upper, 0 * products, "assumed-semantics")
 
+    twos, fours = ("v32bfloat16", np.full(32, 0x4000, np.uint16)), np.full(32, 4, np.float32)
+    call = "extract_v32accfloat(mul_elem_64(*v, *v), {})"
+    gives(run("aie2p", call.format(0), fours, v=twos), fours)
+    gives(run("aie2p", call.format(1), fours, v=twos), 0 * fours, "assumed-semantics")
+
+
+def test_the_control_word_has_peanos_layout(run):
+    # Peano's test of `+` on floats has 28, and a compiled 8x8x8 of signed bytes has 0x308.
+    word = "aie2p_compute_control({}, 0, 0, 0, 0, 0, 0, 0)"
+    expected = np.array([28, 0x308], np.int32)
+    words = f"v2int32{{{word.format('0, 0, 2, 3')}, {word.format('1, 1, 0, 1')}}}"
+    gives(run("aie2p", words, expected), expected)
+
 
 @pytest.mark.parametrize(
     "call",
@@ -288,6 +301,7 @@ def test_sparse_vectors_load_by_halves_and_take_every_form(run, pop, call, weigh
         ("aie2", "negsub(v16acc64{}, v16acc64{})", "call sub(b, a)"),
         ("aie2p", "negadd(v32acc64{}, v32acc64{})", "call neg(add(a, b))"),
         ("aie2p", "negmac_elem_32(v32int16{}, v32int16{}, v32acc64{})", "give sub_acc to"),
+        ("aie2p", "mul_elem_16_conf(v16float{}, v16float{})", "'mul_elem_16_conf'"),
         ("aie2p", "add(v32acc32{}, v32acc32{})", "'add'"),
         ("aie2", "mac_elem_32_conf(v32int16{}, v32int16{}, v32acc32{}, 0, 0, 0)", "shift16, sub"),
         ("aie2", "addmac_4x4_4x4(v16int32{}, v32int16{}, v16acc64{}, v16acc64{})", "only mul, neg"),

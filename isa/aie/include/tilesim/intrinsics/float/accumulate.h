@@ -24,12 +24,17 @@ template <unsigned lanes>
 struct Elementwise {
   using Acc = Vector<AccFloatLane, 4 * lanes>;
 
+  static TILESIM_INLINE Acc without_upper_half(Acc product) {
+    using Half = Vector<AccFloatLane, 2 * lanes>;
+    return judged(quirk::short_factor, [](Acc) { return joined(Half{}, ~Half{}); }, product);
+  }
+
   template <class V, class... Accs>
   static TILESIM_INLINE Acc run(V a, V b, unsigned control, Accs... accs) {
     if constexpr (is_aie2p && lanes_of<V> > lanes)
       return run(half<0>(a), half<0>(b), control, accs...);
     else if constexpr (lanes_of<V> < lanes)
-      return run(joined(a, V{}), joined(b, V{}), control, accs...);
+      return without_upper_half(run(joined(a, V{}), joined(b, V{}), control, accs...));
     else if constexpr (sizeof...(accs) == 0)
       return op::mul_bf16<Acc>(a, b, control);
     else if constexpr (sizeof...(accs) == 1)

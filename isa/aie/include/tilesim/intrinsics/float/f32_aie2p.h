@@ -58,13 +58,15 @@ TILESIM_INLINE Acc with_second(Acc sum, Acc second, bool sub_acc2) {
 #define TILESIM_F32_MAC(name, n, level, subtract)                                                  \
   TILESIM_INLINE v##n##accfloat name(v##n##float x, v##n##float y, v##n##accfloat acc,             \
                                      int zero_acc, int sub_mul, int sub_acc) {                     \
-    return tilesim::floating::FloatElementwise<n, tilesim::floating::level>::mac<subtract>(        \
-        x, y, acc, zero_acc, sub_mul, sub_acc);                                                    \
+    using Unit = tilesim::floating::FloatElementwise<n, tilesim::floating::level>;                 \
+    return tilesim::quirk::with_flags(Unit::mac<subtract>(x, y, acc, zero_acc, sub_mul, sub_acc),  \
+                                      zero_acc, sub_mul, sub_acc);                                 \
   }
-#define TILESIM_F32_LEVEL(n, suffix, level)                                                        \
+#define TILESIM_F32_LEVEL(n, suffix, level, ...)                                                   \
   TILESIM_INLINE v##n##accfloat mul_elem_##n##suffix(v##n##float x, v##n##float y,                 \
-                                                     int sub_mul = 0) {                            \
-    return tilesim::floating::FloatElementwise<n, tilesim::floating::level>::mul(x, y, sub_mul);   \
+                                                     int sub_mul __VA_ARGS__) {                    \
+    using Unit = tilesim::floating::FloatElementwise<n, tilesim::floating::level>;                 \
+    return tilesim::quirk::with_flags(Unit::mul(x, y, sub_mul), sub_mul);                          \
   }                                                                                                \
   TILESIM_F32_MAC(mac_elem_##n##suffix, n, level, false)                                           \
   TILESIM_F32_MAC(msc_elem_##n##suffix, n, level, true)
@@ -80,9 +82,9 @@ TILESIM_INLINE Acc with_second(Acc sum, Acc second, bool sub_acc2) {
     return add##mac##_conf(x, y, acc1, acc2, 0, 0, 0, 0);                                          \
   }
 #define TILESIM_F32_FAMILY(n)                                                                      \
-  TILESIM_F32_LEVEL(n, _accuracy_safe, safe)                                                       \
-  TILESIM_F32_LEVEL(n, _accuracy_fast, fast)                                                       \
-  TILESIM_F32_LEVEL(n, _accuracy_low, low)                                                         \
+  TILESIM_F32_LEVEL(n, _accuracy_safe, safe, = 0)                                                  \
+  TILESIM_F32_LEVEL(n, _accuracy_fast, fast, = 0)                                                  \
+  TILESIM_F32_LEVEL(n, _accuracy_low, low, = 0)                                                    \
   TILESIM_F32_LEVEL(n, _conf, safe)                                                                \
   TILESIM_INLINE v##n##accfloat mul_elem_##n(v##n##float x, v##n##float y) {                       \
     return mul_elem_##n##_conf(x, y, 0);                                                           \

@@ -173,6 +173,20 @@ concept Arguments = Data<Native<First>> && (Argument<Native<Rest>> && ...);
 
 }  // namespace tilesim::multiplier
 
+/// The word that Peano's own intrinsics hand to its builtins. Ours use `tilesim::control`.
+#if __AIE_ARCH__ == 20
+#define TILESIM_COMPUTE_CONTROL aiev2_compute_control
+#else
+#define TILESIM_COMPUTE_CONTROL aie2p_compute_control
+#endif
+inline int TILESIM_COMPUTE_CONTROL(int sign_a, int sign_b, int a_mode, int b_mode, int variant,
+                                   int zero_acc, int shift16, int sub_mul, int sub_acc1,
+                                   int sub_acc2, int sub_mask) {
+  return zero_acc | a_mode << 1 | b_mode << 3 | variant << 5 | sign_b << 8 | sign_a << 9 |
+         shift16 << 10 | sub_mul << 11 | sub_acc1 << 12 | sub_acc2 << 13 | sub_mask << 16;
+}
+#undef TILESIM_COMPUTE_CONTROL
+
 // Each list calls X(name, accumulators, negated, has flags, the rest) for the forms of a mode.
 #define TILESIM_FORM(X, name, accumulators, negated, ...) \
   X(name, accumulators, negated, false, __VA_ARGS__)      \
