@@ -35,16 +35,20 @@ void read_ends(const Op& op, const Design& design, Fifo& fifo) {
   }
 }
 
+// From a bare `packet`, or from its value `#aie.packet_info<pkt_id = 7>`, whose id is optional.
+void read_header(const Terms& packet, Fifo& fifo) {
+  fifo.sends_packets = true;
+  if (packet.empty()) return;
+  if (const auto id = packet.inside("<").find("pkt_id")) fifo.packet_id = (*id)[0].integer(0, 31);
+}
+
 // From `#aie.transport<dma, packet = #aie.packet_info<pkt_id = 7>>`, which newer text has in place
 // of `via_DMA`, `packet` and `packet_id`.
 void read_transport(const Terms& transport, Fifo& fifo) {
   fifo.needs_dma |= transport[0].is("dma");
   fifo.must_share = transport[0].is("shared_mem");
   std::ignore = transport[0].is("auto");
-  const auto packet = transport.find("packet");
-  if (!packet) return;
-  fifo.sends_packets = true;
-  if (const auto id = packet->inside("<").find("pkt_id")) fifo.packet_id = (*id)[0].integer(0, 31);
+  if (const auto packet = transport.find("packet")) read_header(*packet, fifo);
 }
 
 // From `#aie.end_port<DMA : 1>`, likewise in place of the attributes that pin channels and streams.
@@ -99,8 +103,10 @@ Fifo read_fifo(const Op& op, const Design& design) {
   fifo.iterations = count("iter_count");
   fifo.needs_dma = op.flag("via_DMA") || fifo.repeats;
   fifo.has_locks = !op.flag("disable_synchronization");
-  fifo.sends_packets = op.flag("packet");
-  if (fifo.sends_packets) fifo.packet_id = op.number("packet_id", 31);
+  if (const auto packet = op.attribute("packet")) {
+    fifo.packet_id = op.number("packet_id", 31);
+    read_header(*packet, fifo);
+  }
   if (const auto transport = op.attribute("transport"))
     read_transport(transport->inside("<"), fifo);
   read_ends(op, design, fifo);

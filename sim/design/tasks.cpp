@@ -63,6 +63,11 @@ Port Tasks::shim_channel(const Term& symbol) const {
                      symbol.text));
 }
 
+std::optional<Packet> Tasks::header_of(const Term& symbol) const {
+  const auto found = design_.shim_packets.find(symbol.text);
+  return found == design_.shim_packets.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::size_t Tasks::task_of(const Op& op) const {
   return scope_.index(op.terms().inside("(")[0], Value::Kind::task);
 }
@@ -84,12 +89,14 @@ void Tasks::copy(const Op& op) {
   transfer.length = 1;
   for (const Dimension& each : transfer.dimensions)
     transfer.length = std::min(transfer.length * each.size, too_many);
-  if (const auto packet = operands.find("packet")) transfer.packet = read_packet(*packet);
+  const Term& channel = op.required("metadata")[0];
+  const auto packet = operands.find("packet");
+  transfer.packet = packet ? read_packet(*packet) : header_of(channel);
   transfer.id = op.required("id")[0].integer(0, INT32_MAX);
   if (transfer.iteration.size == 0 || transfer.iteration.size > Task::max_repeats + 1)
     exceed(op.place, "a task runs 1 to 256 times");
 
-  const Port port = shim_channel(op.required("metadata")[0]);
+  const Port port = shim_channel(channel);
   if (transfer.packet &&
       std::ranges::count(design_.topology.routes, port, &models::aie::Route::from) == 0) {
     refuse(op.place, "sending packets with no flow, as to the compiler's control overlay,");
@@ -110,11 +117,15 @@ void Tasks::configure(const Op& op) {
   const Terms terms = op.terms();
   Chain chain{op.place, {}, read_transfers(op.region(), 0, scope_)};
   if (chain.transfers.empty()) reject(op.place, "a task needs an 'aie.dma_bd'");
+  for (const Op& part : op.region()) {
+    if (part.name == "aie.use_lock" && !lock_action(part).is_enabled)
+      refuse(part.place, "'acq_en = false' in a task");
+  }
   std::optional<Packet> packet;
   if (op.name.ends_with("_for")) {
     const Term& name = terms.first(Kind::symbol);
     chain.port = shim_channel(name);
-    if (design_.shim_packets.contains(name.text)) packet = design_.shim_packets.at(name.text);
+    packet = header_of(name);
   } else {
     const Terms operands = terms.inside("(");
     chain.port = read_channel(design_.tiles[scope_.index(operands[0], Value::Kind::tile)],

@@ -22,7 +22,8 @@ class Tasks {
   };
 
   [[nodiscard]] Port shim_channel(const Term& symbol) const;
-  std::size_t task_of(const Op& op) const;
+  [[nodiscard]] std::optional<Packet> header_of(const Term& symbol) const;
+  [[nodiscard]] std::size_t task_of(const Op& op) const;
 
   void copy(const Op& op);
   void configure(const Op& op);

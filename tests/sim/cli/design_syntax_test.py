@@ -246,15 +246,17 @@ def test_a_consumer_may_take_smaller_objects(run):
     [
         (
             "{prod_dma_channel = 1, cons_dma_channels = array<i32: 3>, packet}",
-            "{packet, packet_id = 0 : i8}",
+            "{packet = #aie.packet_info<pkt_id = 0>}",
         ),
         (
-            "{prod_port = #aie.end_port<DMA : 1>, cons_ports = [#aie.end_port<DMA : 3>]}",
+            "{prod_port = #aie.end_port<DMA : 1>, cons_ports = [#aie.end_port<DMA : 3>], "
+            "packet, packet_id = 9 : i8}",
             "{transport = #aie.transport<dma, packet = #aie.packet_info<pkt_id = 7>>}",
         ),
     ],
 )
 def test_a_fifo_pins_its_channels_and_sends_packets(run, into, out_of):
+    assert np.array_equal(run(linked(into=into, out_of=out_of)).y, X)
     done = run(linked(into=into, out_of=out_of), sends(f"(%x : {T})"))
     assert np.array_equal(done.y, X)
     names = {channel["name"] for channel in done.json["channels"]}
