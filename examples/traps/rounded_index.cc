@@ -5,7 +5,8 @@ alignas(64) int16 tens[512] = {0, 10, 20, 30, 40, 50, 60, 70, 0, 10, 20, 30, 40,
 
 static int look_up(uint16 key) {
   using Table = aie::lut<4, int16>;
-  const aie::parallel_lookup<uint16, Table> lookup(Table(256, tens, tens), 8);
+  const Table table(256, tens, tens);
+  aie::parallel_lookup<uint16, Table> lookup(table, 8);
   return lookup.fetch(aie::broadcast<uint16, 16>(opaque(key))).get(0);
 }
 

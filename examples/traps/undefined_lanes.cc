@@ -8,11 +8,11 @@ static auto add_squares(aie::accum<accfloat, 16> sum) {
 }
 
 extern "C" void trap() {
-  aie::store_v(squares, add_squares(aie::accum<accfloat, 16>()));
-  show(*opaque(squares + 0));
+  aie::store_v(squares, add_squares(aie::zeros<accfloat, 8>().grow<16>()));
+  show(*opaque(squares + 15));
 }
 
 extern "C" void repair() {
   aie::store_v(squares, add_squares(aie::zeros<accfloat, 16>()));
-  show(*opaque(squares + 0));
+  show(*opaque(squares + 15));
 }

@@ -54,7 +54,7 @@ FindingPolicy PolicyFlags::added_to(FindingPolicy policy) const {
 
 void print_findings(const std::vector<Finding>& findings) {
   const bool in_colour = isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
-  for (const Finding& finding : findings) std::cerr << report::to_text(finding, in_colour);
+  std::cerr << report::to_text(findings, in_colour);
 }
 
 }  // namespace tilesim::cli

@@ -10,6 +10,7 @@
 #include "sim/compile/loop_hints.hpp"
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
+#include "sim/compile/surprises.hpp"
 
 namespace tilesim::compile {
 namespace {
@@ -107,6 +108,8 @@ bool remove_proved_checks(llvm::Function& function) {
     if (marker && known_outcome(llvm::cast<llvm::CallInst>(instruction), *marker) == true) {
       instruction.eraseFromParent();
       changed = true;
+    } else if (marker == Marker::harmed) {
+      changed |= remove_if_harmless(instruction);
     }
   }
   return changed;

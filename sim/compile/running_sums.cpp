@@ -125,7 +125,62 @@ class SumFinder {
     }
   }
 
+  /// A loop that was unrolled whole leaves a chain of narrowings. They come in the order of the
+  /// code.
+  void in_straight_code(llvm::ArrayRef<Instruction*> narrowings) {
+    // A shorter one can drift far enough only in the worst case, and in no mode that rounds to
+    // nearest.
+    constexpr unsigned least_steps = 8;
+    struct Link {
+      unsigned steps = 1;
+      Instruction* previous = nullptr;
+      bool is_last = true;
+    };
+    llvm::DenseMap<const Value*, Link> links;
+    for (Instruction* narrowing : narrowings) {
+      Link link;
+      const auto up_to_a_narrowing = [](Value* it) {
+        return is_narrowing(it) ? Values() : carried_by(it);
+      };
+      for (const auto& [source, fed] :
+           trace(narrowing->getOperand(0), up_to_a_narrowing, nullptr)) {
+        const auto earlier = links.find(source);
+        if (earlier != links.end() && earlier->second.steps >= link.steps &&
+            source->getType() == narrowing->getType() && dominators_.dominates(source, narrowing)) {
+          link = {earlier->second.steps + 1, llvm::cast<Instruction>(source)};
+        }
+      }
+      if (link.previous != nullptr) links[link.previous].is_last = false;
+      links[narrowing] = link;
+    }
+    for (Instruction* last : narrowings) {
+      if (!links[last].is_last || links[last].steps < least_steps || in_loops_.contains(last))
+        continue;
+      Values steps;
+      for (Instruction* step = last; step != nullptr; step = links[step].previous)
+        steps.push_back(step);
+      std::ranges::reverse(steps);
+      // It ends on another value than it starts from, so each time is a new sum.
+      const auto number = [&](int value) {
+        return llvm::ConstantInt::get(llvm::Type::getInt8Ty(last->getContext()), value);
+      };
+      emit(*last->getNextNode(), {nowhere(*last), nowhere(*last), number(0), number(1)}, steps);
+    }
+  }
+
  private:
+  static Value* nowhere(const Value& beside) {
+    return llvm::ConstantPointerNull::get(llvm::PointerType::get(beside.getContext(), 0));
+  }
+
+  static void emit(Instruction& at, Values operands, llvm::ArrayRef<Value*> narrowings) {
+    for (Value* step : narrowings)
+      operands.append({llvm::cast<Instruction>(step)->getOperand(0), step});
+    llvm::IRBuilder<> builder(&at);
+    builder.SetCurrentDebugLocation(llvm::cast<Instruction>(narrowings.back())->getDebugLoc());
+    emit_marker(builder, Marker::sum_step, operands);
+  }
+
   static llvm::SmallVector<Instruction*> last_narrowings(Value* end, const Value* limit = nullptr) {
     llvm::SmallVector<Instruction*> narrowings;
     for (const auto& [source, fed] : trace(end, moved_by, limit)) {
@@ -140,20 +195,21 @@ class SumFinder {
     auto* last = llvm::cast<Instruction>(sources.front().first);
     const auto bits = [](const Value* value) { return value->getType()->getPrimitiveSizeInBits(); };
     if (bits(before) != bits(after) || !dominators_.dominates(last, &at)) return;
-    llvm::IRBuilder<> builder(&at);
-    builder.SetCurrentDebugLocation(last->getDebugLoc());
-    Value* nowhere = llvm::ConstantPointerNull::get(builder.getPtrTy());
-    Values operands{from != nullptr ? from : nowhere, to != nullptr ? to : nowhere, before, after};
+    Values steps;
     for (Value* step = before; step != nullptr; step = sources.lookup(step)) {
       if (is_narrowing(step) && step->getType() == last->getType() &&
           dominators_.dominates(step, &at)) {
-        operands.append({llvm::cast<Instruction>(step)->getOperand(0), step});
+        steps.push_back(step);
       }
     }
-    emit_marker(builder, Marker::sum_step, operands);
+    if (llvm::isa<llvm::PHINode>(before)) in_loops_.insert(last);
+    if (from == nullptr) from = to = nowhere(at);
+    emit(at, {from, to, before, after}, steps);
   }
 
   llvm::DominatorTree dominators_;
+  llvm::SmallPtrSet<const Value*, 8>
+      in_loops_;  ///< Narrowings that a loop's variable goes through.
 };
 
 }  // namespace
@@ -161,13 +217,15 @@ class SumFinder {
 void mark_running_sums(llvm::Function& function) {
   std::vector<Instruction*> original;
   for (Instruction& instruction : llvm::instructions(function)) original.push_back(&instruction);
-  if (llvm::none_of(original, is_narrowing)) return;
+  const auto narrowings = llvm::to_vector(llvm::make_filter_range(original, is_narrowing));
+  if (narrowings.empty()) return;
   SumFinder finder(function);
   for (Instruction* it : original) {
     if (auto* variable = llvm::dyn_cast<llvm::PHINode>(it)) finder.through_variable(*variable);
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(it)) finder.through_memory(*store);
     if (auto* exit = llvm::dyn_cast<llvm::ReturnInst>(it)) finder.through_caller(*exit);
   }
+  finder.in_straight_code(narrowings);
 }
 
 }  // namespace tilesim::compile

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "sim/compile/machine_calls.hpp"
@@ -86,6 +87,38 @@ void mark_surprise(llvm::Instruction& result, llvm::Instruction& harm, const Tra
     return user->getParent() != marker->getParent() || llvm::isa<llvm::PHINode>(user) ||
            marker->comesBefore(user);
   });
+}
+
+void mark_vendors_ignored_shift(llvm::Function& function) {
+  static const llvm::Regex name(
+      "^_ZNK3aie6detail10accum_baseI[^E]*E[^E]*ELj32ELj[0-9]+EE14to_vector_signI[ij]E");
+  if (!function.hasStructRetAttr() || !name.match(function.getName())) return;
+  llvm::Argument* shift = function.getArg(function.arg_size() - 1);
+  const unsigned bytes =
+      function.getDataLayout().getTypeStoreSize(function.getParamStructRetType(0));
+  const unsigned step = std::min(bytes, 64U);
+  const Trap trap{trap::ignored_shift.id, Severity::warning,
+                  "shift the vector afterwards with aie::downshift, or accumulate in acc64"};
+  for (llvm::BasicBlock& block : function) {
+    if (!llvm::isa<llvm::ReturnInst>(block.getTerminator())) continue;
+    llvm::IRBuilder<> builder(block.getTerminator());
+    llvm::Type* lanes = llvm::FixedVectorType::get(builder.getInt32Ty(), step / 4);
+    for (unsigned offset = 0; offset < bytes; offset += step) {
+      llvm::Value* part = builder.CreatePtrAdd(function.getArg(0), builder.getInt32(offset));
+      builder.CreateStore(
+          emit_surprise(builder, builder.CreateLoad(lanes, part), builder.CreateIsNotNull(shift),
+                        trap, "to_vector from acc32 to 32-bit lanes ignores its shift"),
+          part);
+    }
+  }
+}
+
+bool remove_if_harmless(llvm::Instruction& marker) {
+  const auto* harm = llvm::dyn_cast<llvm::Constant>(marker.getOperand(1));
+  if (harm == nullptr || !harm->isNullValue()) return false;
+  marker.replaceAllUsesWith(marker.getOperand(0));
+  marker.eraseFromParent();
+  return true;
 }
 
 std::string_view text_of_surprise(const llvm::CallInst& marker) {

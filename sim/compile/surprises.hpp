@@ -29,6 +29,12 @@ void inline_judges(llvm::Function& function);
 void mark_surprise(llvm::Instruction& result, llvm::Instruction& harm, const Trap& trap,
                    std::string_view message);
 
+/// Gives AMD's `to_vector` from an acc32 to 32-bit lanes the surprise that ours has.
+void mark_vendors_ignored_shift(llvm::Function& function);
+
+/// Removes a marker whose harm is a constant false, and says whether it did.
+bool remove_if_harmless(llvm::Instruction& marker);
+
 /// The id, message and advice of a marker, as a line each.
 std::string_view text_of_surprise(const llvm::CallInst& marker);
 

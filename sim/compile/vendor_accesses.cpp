@@ -9,6 +9,7 @@
 
 #include "sim/compile/guest_headers.hpp"
 #include "sim/compile/machine_calls.hpp"
+#include "sim/compile/surprises.hpp"
 
 namespace tilesim::compile {
 namespace {
@@ -116,6 +117,7 @@ void explain_vendor_accesses(llvm::Function& function) {
   const llvm::StringRef name = vendor_name(&function);
   if (name == "pop" && function.getName().contains("sliding_window_buffer_stream"))
     round_window_down(function);
+  if (name == "to_vector_sign") mark_vendors_ignored_shift(function);
   if (!takes_address_and_count(function)) return;
   if (name == "load_unaligned") mark_granules(function, "mean_to_read");
   if (name == "store_unaligned") mark_granules(function, "mean_to_write");

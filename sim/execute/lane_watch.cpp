@@ -46,14 +46,14 @@ void LaneWatch::step_sum(const Site& site, std::uint32_t address, const aie::Ope
     sum.drifts_then_peaks.assign(2 * lanes, 0);
   sum.latest.assign(operands[1].bytes.begin(), operands[1].bytes.begin() + bytes);
 
-  const auto dropped = operands[2].get<Floats>(0), kept = operands[3].get<Floats>(0);
+  const auto dropped = operands[2].get<Floats>(0), sizes = operands[3].get<Floats>(0);
   float* drifts = sum.drifts_then_peaks.data();
   float* peaks = drifts + lanes;
   unsigned strays = 0;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     drifts[lane] += dropped[lane];
     // Against its peak, so that a sum is not blamed for passing through zero.
-    peaks[lane] = std::max(peaks[lane], std::abs(kept[lane]));
+    peaks[lane] = std::max(peaks[lane], sizes[lane]);
     strays += std::abs(drifts[lane]) > most_drift * peaks[lane] + FLT_MIN;
   }
   if (strays == 0) return;

@@ -20,7 +20,7 @@ class LaneWatch {
   void raise_surprise(const Site& site);
 
   /// One step of the sum at `address`, which is 0 for a variable. The operands are the sum before
-  /// and after, and then as floats what narrowing dropped from each lane and what it kept.
+  /// and after, and then as floats what narrowing dropped from each lane, and the lane's size.
   void step_sum(const Site& site, std::uint32_t address, const aie::Operands& operands);
 
   /// A counter for each site.

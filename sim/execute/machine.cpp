@@ -7,6 +7,7 @@
 
 #include "isa/aie/float/functions.hpp"
 #include "models/interrupt.hpp"
+#include "sim/errors.hpp"
 #include "sim/execute/array_link.hpp"
 #include "sim/execute/library.hpp"
 #include "sim/report/wording.hpp"
@@ -166,6 +167,10 @@ std::uint64_t Machine::grow_stack(const Site& site) {
   stack_peak_ = std::max(stack_peak_, depth + site.bytes);
   if (depth > limits_.stack_bytes && first_overflow_ == nullptr) first_overflow_ = &site;
   if (depth > data_memory.size) throw Stop{};
+  if (core_.is_host_stack_low()) {
+    if (first_overflow_ != nullptr) throw Stop{};
+    throw CannotBuild(to_string(site.place) + ": calls that nest so deep are not modelled");
+  }
   state_.stack_pointer = data_memory.begin + depth;
   return pointer_to({base, 0}).bits;
 }

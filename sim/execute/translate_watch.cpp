@@ -49,15 +49,18 @@ void CallTranslator::sum_step(const llvm::CallInst& call, Values arguments) {
     return (used_lanes(step + 1, 16).resized(32) << 16).as_floats();
   };
   const auto dropped = [&](unsigned step) { return used_lanes(step, 32).as_floats() - kept(step); };
+  const auto size = [&](unsigned step) { return kept(step).as_lanes_of(32) & 0x7FFFFFFF; };
 
   Value* address = builder_.address_of(arguments[to]);
   builder_.when(builder_.CreateICmpEQ(builder_.address_of(arguments[from]), address), [&] {
     Lanes total = dropped(first_narrowing);
-    for (unsigned step = first_narrowing + 2; step < arguments.size(); step += 2)
+    Lanes peak = size(first_narrowing);
+    for (unsigned step = first_narrowing + 2; step < arguments.size(); step += 2) {
       total = total + dropped(step);
+      peak = peak.max(size(step));
+    }
     std::size_t offset = offsetof(GuestState, operands);
-    for (Value* operand :
-         {arguments[before], arguments[after], total.value(), kept(arguments.size() - 2).value()}) {
+    for (Value* operand : {arguments[before], arguments[after], total.value(), peak.value()}) {
       builder_.CreateAlignedStore(operand, builder_.field(offset),
                                   llvm::Align(alignof(aie::Register)));
       offset += sizeof(aie::Register);

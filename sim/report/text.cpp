@@ -3,6 +3,8 @@
 #include <fmt/color.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "sim/report/source_line.hpp"
 #include "sim/report/wording.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 constexpr std::size_t longest_quoted_line = 200;
 constexpr std::size_t hottest_shown = 3;
+constexpr std::size_t fewest_folded = 3;
 
 // Empty where the file cannot be read again, as with a source that was given as text.
 std::string quote(const SourceLocation& place) {
@@ -81,6 +84,27 @@ std::string to_text(const Finding& finding, bool in_colour) {
                      fmt::format(style, "{}", name(severity)), headline, times, finding.trap.id,
                      message.substr(headline.size()), quote(finding.place), finding.trap.advice,
                      finding.trap.id);
+}
+
+std::string to_text(std::span<const Finding> findings, bool in_colour) {
+  const auto cause_of = [](const Finding& finding) {
+    return std::tie(finding.trap.id, finding.place.file, finding.message);
+  };
+  std::map<decltype(cause_of(findings[0])), std::vector<unsigned>> lines;
+  for (const Finding& finding : findings) lines[cause_of(finding)].push_back(finding.place.line);
+
+  std::string text;
+  for (const Finding& finding : findings) {
+    const std::vector<unsigned>& alike = lines[cause_of(finding)];
+    if (finding.trap.severity == Severity::error || alike.size() < fewest_folded) {
+      text += to_text(finding, in_colour);
+    } else if (finding.place.line == alike.front()) {
+      const std::set others(alike.begin() + 1, alike.end());
+      text += to_text(finding, in_colour) +
+              fmt::format("      = also on lines {}\n", fmt::join(others, ", "));
+    }
+  }
+  return text;
 }
 
 std::string summary(const Kernel& kernel, const RunResult& result) {

@@ -95,7 +95,7 @@ Lanes add_words(Call& call, const Lanes& a, const Lanes& b, bool is_quiet) {
           .equals(0)
           .choose(larger.like(aie::floating::cancelled_by_a_limb << fraction_bits),
                   larger.like(aie::floating::cancelled_by_chance << fraction_bits));
-  const Lanes is_small = ~larger.signed_less((ieee.as_lanes_of(32) & ~sign_bit) + cancelled);
+  const Lanes is_small = ~(larger - cancelled).signed_less(ieee.as_lanes_of(32) & ~sign_bit);
   call.raise_if_any_live(aie::floating::lost_bits, is_small & ~ieee.equals(result));
   return result;
 }

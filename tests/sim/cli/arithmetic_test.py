@@ -35,6 +35,13 @@ CASES = {
         for (int i = 0; i < N; ++i) s = aie::add(s, all<bfloat16, 16>(1)); // here
         keep(y, s);""",
     ),
+    "a sum with no loop left": (
+        "stalled-sum", BOTH, (256, 200),
+        EVEN + """auto s = all<bfloat16>(N);
+        #pragma clang loop unroll(full)
+        for (int i = 0; i < 12; ++i) s = aie::add(s, all<bfloat16>(1)); // here
+        keep(y, s);""",
+    ),
     "a scalar sum": (
         "stalled-sum", BOTH, ("bfloat16", "float"),
         EVEN + """N s = 0;
@@ -73,7 +80,8 @@ CASES = {
     "a lookup": (
         "rounded-index", ("aie2",), (0x5E0, 0x5B0),
         EVEN + """using Lut = aie::lut<4, bfloat16>;
-        const aie::parallel_lookup<uint16, Lut> lookup(Lut(256, table, table), 8);
+        const Lut lut(256, table, table);
+        aie::parallel_lookup<uint16, Lut> lookup(lut, 8);
         keep(y, lookup.fetch(all<uint16, 16>(N))); // here""",
     ),
     "a shift down": (
@@ -173,9 +181,9 @@ CASES = {
         """const auto sum = aie::add(aie::load_v<8>((int*)y).grow<16>(), all(2));
         aie::store_v((int*)y, sum.extract<N>(0)); // here""",
     ),
-    "an accumulator that is never set": (
-        "undefined-lanes", BOTH, ("", "= aie::zeros<accfloat, 16>()"),
-        """aie::accum<accfloat, 16> sum N;
+    "an accumulator that starts undefined": (
+        "undefined-lanes", BOTH, ("undef_v16accfloat()", "aie::zeros<accfloat, 16>()"),
+        """aie::accum<accfloat, 16> sum = N;
         for (int i = 0; i < opaque(4); ++i) sum = aie::mac(sum, all<bfloat16, 16>(2), bfloat16(3));
         aie::store_v((float*)y, sum.to_vector<float>()); // here""",
     ),
@@ -258,3 +266,10 @@ def test_clamped_lanes_are_counted_by_line(run, target):
         {"file": "k.cc", "line": 14, "lanes": 4},
     ]
     assert "saturation clamped 6 lanes at k.cc:13" in done.text
+
+
+def test_one_warning_on_many_lines_is_printed_once(run):
+    done = run(kernel("opaque(bfloat16(opaque(1.1f)));\n" * 4), "aie2")
+    assert found(done) == [("default-rounding", line) for line in (11, 12, 13, 14)]
+    assert done.text.count("[default-rounding]") == 1
+    assert "= also on lines 12, 13, 14" in done.text

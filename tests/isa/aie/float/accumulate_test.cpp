@@ -1,3 +1,5 @@
+#include <bit>
+#include <cmath>
 #include <string>
 
 #include "isa/aie/include/tilesim/float_controls.h"

@@ -19,7 +19,9 @@ void check_against_scalar_loops(const char* file) {
           guest.call({number(seed), out<int>(1)}, {.steps = {}, .stack_bytes = 16384});
       // The scalar loops divide, which is a library call.
       INFO(outcome.ids());
-      CHECK((outcome.findings.empty() || outcome.ids() == "libcall"));
+      // Random operands overflow, on purpose.
+      for (const Finding& finding : outcome.findings)
+        CHECK((finding.trap.id == "libcall" || finding.trap.id == "wrapped-integer"));
       const int failed_line = outcome.words<int>(1).at(0);
       CHECK(failed_line == 0);
     }

@@ -36,7 +36,8 @@ struct Records {
                       {number(static_cast<int>(rounding)), number(static_cast<int>(saturation))}};
     const Outcome outcome{run(kernel, {.steps = {choose, {index, arguments}}})};
     const bool sets_a_mode = rounding != aie::Rounding{} || saturation != aie::Saturation{};
-    CHECK(outcome.ids() == (sets_a_mode ? "mode-leak" : ""));
+    const bool wraps = entry.find("pack") == 0 && saturation == aie::Saturation::none;
+    CHECK(outcome.ids() == (sets_a_mode ? "mode-leak" : wraps ? "wrapped-integer" : ""));
     CHECK(outcome.words<Out>(result) == expected);
     compared += expected.size();
   }
