@@ -249,6 +249,7 @@ class Lowering {
   void assign_channels() {
     std::set<Port> taken = ports_in_use(design_);
     std::vector<Endpoint*> waiting;
+    waiting.reserve(endpoints_.size());
     for (Endpoint& endpoint : endpoints_) waiting.push_back(&endpoint);
     std::ranges::stable_sort(waiting, std::greater(), [&](const Endpoint* endpoint) {
       const auto is_away = [&](std::size_t buffer) {
