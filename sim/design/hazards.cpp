@@ -14,7 +14,8 @@ namespace {
 std::int64_t reach(const Transfer& transfer, const Chain& chain) {
   std::int64_t last = transfer.dimensions.empty() ? transfer.length - 1 : 0;
   std::int64_t steps = transfer.length;
-  for (const Dimension& each : std::vector(transfer.dimensions.rbegin(), transfer.dimensions.rend())) {
+  for (const Dimension& each :
+       std::vector(transfer.dimensions.rbegin(), transfer.dimensions.rend())) {
     last += (std::min(each.size, steps) - 1) * each.stride;
     const std::int64_t extent = each.pad_before + each.size + each.pad_after;
     steps = (steps + extent - 1) / extent;

@@ -1,5 +1,6 @@
 """What harms a design's words without stopping it."""
 
+import os
 import resource
 from functools import partial
 
@@ -137,6 +138,7 @@ def test_an_object_that_is_released_half_written_is_found(run):
     assert "96 of the 256 bytes of 'out_buff_0' unwritten, the first at 160" in done.text
 
 
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer reserves terabytes")
 def test_32_cores_run_under_a_memory_cap_and_recursion_ends_in_a_finding(run):
     cores = "".join(
         f"%t{at} = aie.tile({at // 4}, {at % 4 + 2}) aie.core(%t{at}) {{ aie.end }}\n"
@@ -154,3 +156,13 @@ def test_32_cores_run_under_a_memory_cap_and_recursion_ends_in_a_finding(run):
         ]
     finally:
         resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+def test_recursion_with_large_host_frames_ends_in_a_finding(run):
+    # Values that live across a call take room on the host's stack, and none in the guest's frame.
+    numbers = range(300)
+    loads = "".join(f"auto v{n} = *(volatile v32int32*)y;" for n in numbers)
+    stores = "".join(f"*(volatile v32int32*)y = v{n};" for n in numbers)
+    kernel = f'extern "C" void f(int* y) {{ {loads} if (y[0] != 1) f(y); {stores} }}'
+    device = core(f"func.call @f(%b) : ({T}) -> ()", f"func.func private @f({T})")
+    assert "stack-overflow" in run(device, kernel=kernel, status=1).ids
