@@ -31,12 +31,15 @@ std::optional<fs::path> HostFiles::resolve(const std::string& name) const {
   return real;
 }
 
-std::int64_t HostFiles::add(File file) {
+bool HostFiles::is_full() const {
   constexpr std::size_t most_open = 256;
+  return files_.size() == most_open && std::count(files_.begin() + 1, files_.end(), File()) == 0;
+}
+
+std::int64_t HostFiles::add(File file) {
   // Some C libraries take handle 0 for a failure, so it is never given out.
   const std::size_t handle =
       std::ranges::find(files_.begin() + 1, files_.end(), File()) - files_.begin();
-  if (handle == most_open) return -1;
   files_.resize(std::max(files_.size(), handle + 1));
   files_[handle] = std::move(file);
   return handle;

@@ -25,7 +25,8 @@ class HostFiles {
   [[nodiscard]] std::optional<std::filesystem::path> resolve(const std::string& name) const;
   [[nodiscard]] bool has_folder() const { return folder_.has_value(); }
 
-  /// Returns its handle, or -1 if too many are open. Handles 0 to 2 start as the console.
+  [[nodiscard]] bool is_full() const;
+  /// Returns its handle. Handles 0 to 2 start as the console.
   std::int64_t add(File file);
   /// Null unless the handle is open. Assign `{}` to close it.
   File* find(std::uint64_t handle);

@@ -6,6 +6,9 @@
 #include <cerrno>
 #include <istream>
 #include <ostream>
+#include <utility>
+
+#include "sim/data/inputs.hpp"
 
 namespace tilesim {
 namespace {
@@ -41,7 +44,6 @@ enum Operation : std::uint64_t {
 /// A guest's clocks follow its cycles, so that every run is the same.
 constexpr std::uint64_t cycles_per_second = 1'000'000'000;
 
-/// Ends a call with -1.
 struct Failure {
   int error;
   std::optional<std::string> refusal = {};
@@ -59,12 +61,12 @@ class Call {
       case sys_close: file() = {}; return 0;
       case sys_writec: return print(options_.output, bytes(block_, 1));
       case sys_write0: return print(options_.output, zero_terminated(block_));
-      case sys_write: return write(bytes(word(1), word(2)));
-      case sys_read: return read(bytes(word(1), word(2)));
+      case sys_write: failed_result_ = word(2); return write(bytes(word(1), word(2)));
+      case sys_read: failed_result_ = word(2); return read(bytes(word(1), word(2)));
       case sys_readc: return options_.input ? options_.input->get() : -1;
       case sys_iserror: return word(0) >> (hart_.xlen() - 1);
       case sys_istty: return std::holds_alternative<Console>(file());
-      case sys_seek: return checked(std::fseek(stream(), word(1), SEEK_SET));
+      case sys_seek: return seek();
       case sys_flen: return length();
       case sys_remove: return checked(std::remove(path(text(0, 1)).c_str()));
       case sys_rename:
@@ -72,7 +74,7 @@ class Call {
       case sys_clock: return cycle / (cycles_per_second / 100);
       case sys_time: return cycle / cycles_per_second;
       case sys_errno: return files_.last_error;
-      case sys_get_cmdline: return clear(word(0), 1) + clear(block_ + word_bytes(), word_bytes());
+      case sys_get_cmdline: return give_command_line();
       case sys_heapinfo: return clear(word(0), 4 * word_bytes());
       case sys_elapsed: std::memcpy(bytes(block_, 8).data(), &cycle, 8); return 0;
       case sys_tickfreq: return cycles_per_second;
@@ -87,6 +89,9 @@ class Call {
     const std::int32_t status = word(1);
     return word(0) == application_exit || status != 0 ? status : 1;
   }
+
+  /// What the call returns if it fails. A transfer gives the number of bytes that it did not move.
+  [[nodiscard]] std::int64_t failed_result() const { return failed_result_; }
 
  private:
   [[nodiscard]] unsigned word_bytes() const { return hart_.xlen() / 8; }
@@ -144,8 +149,14 @@ class Call {
   }
 
   static std::int64_t print(std::ostream* console, std::span<const char> text) {
-    if (console) console->write(text.data(), text.size());
+    if (console && !console->write(text.data(), text.size())) throw Failure{EIO};
     return 0;
+  }
+
+  std::int64_t give_command_line() {
+    if (word(1) == 0) throw Failure{E2BIG};  // Even an empty one needs its terminator.
+    clear(word(0), 1);
+    return clear(block_ + word_bytes(), word_bytes());
   }
 
   std::int64_t open(const std::string& name, std::uint64_t mode) {
@@ -153,25 +164,45 @@ class Call {
     // SYS_EXIT_EXTENDED, and a standard error of its own.
     static char features[] = {'S', 'H', 'F', 'B', 0b11};
     if (mode / 2 >= std::size(modes)) throw Failure{EINVAL};
+    if (files_.is_full()) throw Failure{EMFILE};
     if (name == ":tt") return files_.add(static_cast<Console>(mode / 4));
-    std::FILE* opened = name == ":semihosting-features"
-                            ? fmemopen(features, sizeof features, "r")
-                            : std::fopen(path(name).c_str(), modes[mode / 2]);
+    const bool is_features = name == ":semihosting-features";
+    if (is_features && mode / 2 != 0) throw Failure{EACCES};
+    std::FILE* opened = is_features ? fmemopen(features, sizeof features, "r")
+                                    : std::fopen(path(name).c_str(), modes[mode / 2]);
     if (opened == nullptr) throw Failure{errno};
+    if (mode / 2 < 2 && !name.starts_with(':')) note_input(path(name));
     std::setvbuf(opened, nullptr, _IONBF, 0);  // The guest buffers for itself.
     return files_.add(HostFiles::Stream(opened, &std::fclose));
+  }
+
+  /// The file of a read or a write, with no end or error left over from the last one.
+  std::FILE* stream_to_transfer() {
+    if (std::holds_alternative<Console>(file())) throw Failure{EBADF};
+    std::clearerr(stream());
+    std::fseek(stream(), 0, SEEK_CUR);  // C asks for this between reading and writing.
+    return stream();
   }
 
   // Both return the number of bytes that were not moved.
   std::int64_t write(std::span<const char> data) {
     if (file() == HostFiles::File(Console::output)) return print(options_.output, data);
     if (file() == HostFiles::File(Console::errors)) return print(options_.errors, data);
-    return data.empty() ? 0 : data.size() - std::fwrite(data.data(), 1, data.size(), stream());
+    if (data.empty()) return 0;
+    failed_result_ -= std::fwrite(data.data(), 1, data.size(), stream_to_transfer());
+    if (failed_result_ == 0) return 0;
+    const int error = errno;
+    if (error == EBADF) throw Failure{error};
+    throw Failure{error, fmt::format("{} bytes were not written to a file: {}", failed_result_,
+                                     std::strerror(error))};
   }
 
   std::int64_t read(std::span<char> data) {
     if (file() != HostFiles::File(Console::input)) {
-      return data.empty() ? 0 : data.size() - std::fread(data.data(), 1, data.size(), stream());
+      if (data.empty()) return 0;
+      failed_result_ -= std::fread(data.data(), 1, data.size(), stream_to_transfer());
+      if (std::ferror(stream()) != 0) throw Failure{errno};
+      return failed_result_;
     }
     while (options_.input && !data.empty() && options_.input->get(data[0])) {
       if (std::exchange(data, data.subspan(1))[0] == '\n') break;
@@ -179,11 +210,22 @@ class Call {
     return data.size();
   }
 
+  [[nodiscard]] std::int64_t largest_result() const {
+    return hart_.xlen() == 32 ? INT32_MAX : INT64_MAX;
+  }
+
+  std::int64_t seek() {
+    std::FILE* const file = stream();
+    if (std::cmp_greater(word(1), largest_result())) throw Failure{EINVAL};
+    return checked(std::fseek(file, word(1), SEEK_SET));
+  }
+
   std::int64_t length() {
     const long position = std::ftell(stream());
     checked(std::fseek(stream(), 0, SEEK_END));
     const long size = std::ftell(stream());
     checked(std::fseek(stream(), position, SEEK_SET));
+    if (size > largest_result()) throw Failure{EOVERFLOW};
     return size;
   }
 
@@ -192,6 +234,7 @@ class Call {
   HostFiles& files_;
   const RiscvRunOptions& options_;
   std::uint64_t block_;
+  std::int64_t failed_result_ = -1;
 };
 
 }  // namespace
@@ -206,8 +249,8 @@ SemihostingOutcome semihost(const riscv::Hart& hart, const riscv::Ram& ram, Host
                             const RiscvRunOptions& options, std::uint64_t cycle) {
   const std::uint64_t operation = hart.x(riscv::abi::a0);
   SemihostingOutcome outcome;
+  Call call(hart, ram, files, options);
   try {
-    Call call(hart, ram, files, options);
     if (operation == sys_exit || operation == sys_exit_extended) {
       outcome.exit_code = call.exit_code(operation);
     } else {
@@ -215,6 +258,8 @@ SemihostingOutcome semihost(const riscv::Hart& hart, const riscv::Ram& ram, Host
     }
   } catch (const Failure& failure) {
     files.last_error = failure.error;
+    outcome.result = call.failed_result();
+    outcome.fails_parameter = operation == sys_elapsed;
     outcome.refusal = failure.refusal;
   }
   return outcome;

@@ -13,7 +13,8 @@ namespace tilesim {
 bool is_semihosting_call(const riscv::Ram& ram, std::uint64_t pc);
 
 struct SemihostingOutcome {
-  std::int64_t result = -1;  ///< For a0.
+  std::int64_t result = -1;      ///< For a0.
+  bool fails_parameter = false;  ///< a1 becomes -1.
   std::optional<std::int64_t> exit_code;
   std::optional<std::string> refusal;  ///< Worth telling the user, since the guest may not.
 };
