@@ -197,7 +197,10 @@ class Builder {
     if (request_.is_library) append(arguments, {"--defsym=main=__tilesim_idle"});
     append(arguments, inputs);
     if (request_.link_ame_ops) arguments.emplace_back("-lame_ops");
-    append(arguments, {"-lruntime", "-lc", "-lsemihost", "-lgcc"});
+    arguments.emplace_back("--wrap=vfprintf");  // See print_floats.c.
+    // Ours come first, so that picolibc's own calls reach them too.
+    append(arguments,
+           {"-lruntime", "-lmath32", "-lmath64", "-lmath128", "-lc", "-lsemihost", "-lgcc"});
     run(RISCV_LINKER, arguments, "the program does not link");
     return read_file(elf, max_file_bytes);
   }

@@ -1,5 +1,5 @@
 # What a RISC-V program links with, cross-compiled for each XLEN into riscv/ in the build folder:
-# the start-up code, and ame_ops.
+# the start-up code, our parts of the C library, and ame_ops.
 find_program(RISCV_CLANG clang REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 find_program(RISCV_LINKER ld.lld REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 find_program(RISCV_ARCHIVER llvm-ar REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
@@ -10,8 +10,9 @@ find_path(RISCV_LIBGCC libgcc.a REQUIRED PATHS ${gcc_versions} NO_DEFAULT_PATH)
 
 set(ztt ${PROJECT_SOURCE_DIR}/isa/ame/include)
 set(ame_ops ${PROJECT_SOURCE_DIR}/ame_ops)
-file(GLOB headers CONFIGURE_DEPENDS ${ztt}/* ${ame_ops}/*/*.h)
+file(GLOB headers CONFIGURE_DEPENDS ${ztt}/* ${ame_ops}/*/*.h *.h math/*.h)
 file(GLOB runtime_sources CONFIGURE_DEPENDS *.c *.S)
+file(GLOB math_sources CONFIGURE_DEPENDS math/*.c)
 file(GLOB ame_ops_sources CONFIGURE_DEPENDS ${ame_ops}/src/*.c)
 
 function(add_riscv_archive xlen abi name)
@@ -37,6 +38,11 @@ set(abis ilp32d lp64d)
 foreach(xlen abi IN ZIP_LISTS xlens abis)
   add_riscv_archive(${xlen} ${abi} runtime SOURCES ${runtime_sources}
                     OPTIONS -isystem ${RISCV_PICOLIBC}/include -I ${ztt})
+  foreach(bits 32 64 128)
+    add_riscv_archive(${xlen} ${abi} math${bits} SOURCES ${math_sources}
+                      OPTIONS -isystem ${RISCV_PICOLIBC}/include -D_GNU_SOURCE -DREAL_BITS=${bits}
+                              -fno-builtin -ffp-contract=off)
+  endforeach()
   add_riscv_archive(${xlen} ${abi} ame_ops SOURCES ${ame_ops_sources}
                     OPTIONS -ffreestanding -I ${ztt} -I ${ame_ops}/include)
 endforeach()
