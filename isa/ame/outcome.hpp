@@ -57,6 +57,9 @@ struct Outcome {
   bool unsupported = false;  ///< amestatus.UN is set, and nothing else has changed.
   std::string_view reason;   ///< Explains either of those. It is a literal.
 
+  bool resets_registers = false;   ///< It was a new grant of the unit.
+  bool misreads_exponent = false;  ///< It zero-extended an X register that holds a negative one.
+
   /// For the X register in bits 11:7, zero-extended from XLEN.
   std::optional<std::uint64_t> result;
   Work work;

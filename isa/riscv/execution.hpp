@@ -6,6 +6,7 @@
 #include "isa/riscv/hart.hpp"
 #include "isa/riscv/integer.hpp"
 #include "isa/riscv/ram.hpp"
+#include "isa/riscv/watch.hpp"
 
 namespace tilesim::riscv {
 
@@ -26,6 +27,7 @@ struct Context {
   Environment& environment;
   Ram ram;
   std::uint64_t watched_address = UINT64_MAX;
+  Watch watch = {};
   Exception exception = {};  ///< The latest.
 };
 

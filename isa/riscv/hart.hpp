@@ -30,8 +30,13 @@ class Environment {
 
 /// The registers that the calling convention gives a job.
 namespace abi {
-inline constexpr unsigned ra = 1, sp = 2, a0 = 10, a1 = 11, argument_registers = 8;
+inline constexpr unsigned ra = 1, sp = 2, s0 = 8, a0 = 10, a1 = 11, argument_registers = 8;
+
+/// s0 to s11 and fs0 to fs11, which a function must preserve.
+constexpr bool is_saved(unsigned number) {
+  return number % 32 == 8 || number % 32 == 9 || (number % 32 >= 18 && number % 32 <= 27);
 }
+}  // namespace abi
 
 /// The architectural state of a hart that has M-mode alone and no source of interrupts.
 class Hart {

@@ -50,6 +50,11 @@ struct Row {
     return operands.find(operand) != std::string_view::npos;
   }
   [[nodiscard]] constexpr bool uses_float_registers() const { return has("fd") || has("fs"); }
+  /// 0 unless it is a load, a store or an atomic, whose funct3 holds the width.
+  [[nodiscard]] constexpr unsigned access_bytes() const {
+    const bool accesses = unit == Unit::load || unit == Unit::store || unit == Unit::atomic;
+    return accesses ? 1U << (pattern.match >> 12 & 3) : 0;
+  }
 };
 
 inline constexpr Row rows[] = {

@@ -147,6 +147,27 @@ class Interpreter {
 #undef INSTRUCTION
   };
 
+  /// Takes the place of the handler of an instruction that the watcher may want to hear of.
+  static Flow perform_watched(const Step* step, Interpreter& self, Hart& hart, Observer& observer,
+                              std::uint64_t now) {
+    const Watch& watch = self.context_.watch;
+    const Instruction& in = step->in;
+    if (step->pc == watch.landmark) watch.watcher->on_landmark();
+    const Word address = hart.registers[in.rs1] + in.immediate;
+    if (address - watch.begin < watch.size && row(in.op).access_bytes() != 0) {
+      const bool is_store = row(in.op).unit == Unit::store ||
+                            (row(in.op).unit == Unit::atomic && row(in.op).has("rs2"));
+      watch.watcher->on_access({step->pc, address, row(in.op).access_bytes(), is_store});
+    }
+    [[clang::musttail]] return handlers[static_cast<int>(in.op)](step, self, hart, observer, now);
+  }
+
+  Handler handler_of(const Instruction& in, Word pc) const {
+    const Watch& watch = context_.watch;
+    const bool may_touch = watch.size != 0 && row(in.op).access_bytes() != 0 && in.rs1 != abi::sp;
+    return may_touch || pc == watch.landmark ? perform_watched : handlers[static_cast<int>(in.op)];
+  }
+
   const Step*& recent(Word pc) { return recent_[pc / 2 % recent_count]; }
 
   const Step* block_at(Word pc) {
@@ -168,7 +189,7 @@ class Interpreter {
       std::optional<Instruction> in = fetch(context_.ram, pc, bits_of<Word>);
       if (!in || (row(in->op).unit == Unit::system && !steps.empty())) break;
       in->position = steps.size();
-      steps.push_back({handlers[static_cast<int>(in->op)], pc, *in, &unknown});
+      steps.push_back({handler_of(*in, pc), pc, *in, &unknown});
       pc += in->length;
       if (row(in->op).unit == Unit::jump) break;
     }

@@ -2,6 +2,7 @@
 
 #include "isa/riscv/interpreter.hpp"
 #include "models/ame/unit_environment.hpp"
+#include "models/interrupt.hpp"
 
 namespace tilesim::models::ame {
 namespace {
@@ -66,7 +67,7 @@ class Core final : UnitEnvironment {
   template <class Word>
   std::optional<Stop> run_as(bool stepping) {
     const riscv::Context context{job_.hart, *this, job_.ram,
-                                 job_.watched_address.value_or(UINT64_MAX)};
+                                 job_.watched_address.value_or(UINT64_MAX), job_.watch};
     riscv::Interpreter<Word, Clock> interpreter(context, clock_, job_.stop_address, stepping);
     while (clock_.cycle() < job_.max_cycles) {
       const std::uint64_t pc = job_.hart.pc, retired = job_.hart.retired;
@@ -82,6 +83,7 @@ class Core final : UnitEnvironment {
       if (wants_no_steps) return std::nullopt;
       if (pause == riscv::Pause::horizon && !stepping) skip_spin();
       clock_.synchronise();
+      check_interrupt();
     }
     return job_.hart.pc == job_.stop_address ? Stop::at_address : Stop::at_cycle_limit;
   }
@@ -110,6 +112,7 @@ class Core final : UnitEnvironment {
   void observe(const ztt::Outcome& outcome) override {
     if (!outcome.trap) ++statistics_.matrix_instructions;
     if (outcome.trap || outcome.unsupported) return job_.host.on_refusal(outcome);
+    job_.host.on_completion(outcome);
     statistics_.macs += outcome.work.macs;
     clock_.offload(outcome.work);
   }

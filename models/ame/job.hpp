@@ -5,12 +5,13 @@
 
 #include "isa/ame/unit.hpp"
 #include "isa/riscv/hart.hpp"
+#include "isa/riscv/watch.hpp"
 #include "models/ame/timeline.hpp"
 
 namespace tilesim::models::ame {
 
 /// What stands outside the machine: a debugger, a console and a tracer.
-class Host {
+class Host : public riscv::Watcher {
  public:
   // Each returns whether to go on.
   /// The hart has not entered the trap. The host sees to that, or retires the instruction itself.
@@ -19,6 +20,8 @@ class Host {
 
   /// The matrix instruction at the hart's `pc` trapped, or set UN.
   virtual void on_refusal(const tilesim::ame::Outcome& outcome) = 0;
+  /// It did neither.
+  virtual void on_completion(const tilesim::ame::Outcome& outcome) = 0;
   /// The instruction at `pc` retired, and that cycle was its last. Returns whether to report more.
   virtual bool on_step(std::uint64_t pc, std::uint64_t cycle) = 0;
 
@@ -37,6 +40,7 @@ struct Job {
   std::uint64_t max_cycles = UINT64_MAX;
   std::optional<std::uint64_t> stop_address = {};
   std::optional<std::uint64_t> watched_address = {};
+  riscv::Watch watch = {};
   bool reports_steps = false;
   Timeline* timeline = nullptr;  ///< Is filled in, by a run with timing.
 };

@@ -115,9 +115,9 @@ bool is_for_riscv(const BuildFlags& flags) {
 ExitStatus run_riscv(const RunFlags& flags) {
   const RiscvFlags& own = flags.riscv;
   SymbolData data(own.loads, own.dumps);
-  std::vector names{flags.json, flags.html, flags.trace, own.save_elf, own.save_config};
-  for (const std::string& file : data.output_files()) names.emplace_back(file);
-  const Outputs outputs(names);
+  Outputs outputs({flags.json, flags.html, flags.trace, own.save_elf});
+  outputs.add_machine(own.save_config);
+  for (const std::string& file : data.output_files()) outputs.add_array(file);
   const RiscvConfig config = read_config(own);
   RiscvRunOptions options = run_options(flags.max_cycles, outputs);
   const FindingPolicy policy = flags.policy.added_to();
@@ -135,13 +135,17 @@ ExitStatus run_riscv(const RunFlags& flags) {
   if (own.enable_ame) machine.enable_matrix_unit();
   data.prepare(program, machine);
 
+  outputs.check();
   TraceFile trace(flags.trace, options);
   write_output(own.save_elf, program.elf());
   write_output(own.save_config, to_toml(config));
   RiscvRecording recording;
   if (flags.html && options.timing) options.recording = &recording;
+  options.on_main = [&] { data.reload(); };
   RiscvResult result = machine.run(options);
+  data.check_loads(program, result.findings);
   policy.apply(result.findings, !result.ok());
+  outputs.check();  // The program may have read files of its own.
   const report::Dumps dumps = data.collect();
   const std::string json = report::to_json(program, config, result, dumps);
   write_output(flags.json, json);
@@ -157,6 +161,7 @@ ExitStatus adapter_command(const AdapterFlags& flags) {
   const Outputs outputs({flags.response, flags.trace, flags.json});
   const AdapterRequest request(flags.request);
   RiscvRunOptions options = run_options(flags.max_cycles, outputs);
+  outputs.check();
   TraceFile trace(flags.trace, options);
   const auto [result, response] = request.answer(options);
   if (response) write_output(flags.response, *response);

@@ -2,7 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "sim/data/inputs.hpp"
 #include "sim/data/names.hpp"
+#include "sim/riscv/traps.hpp"
 #include "sim/run/argument_text.hpp"
 
 namespace tilesim::cli {
@@ -33,6 +38,7 @@ SymbolData::Item SymbolData::parse(std::string text, bool is_load) {
   if (colon != std::string::npos) item.file = text.substr(colon + 1);
   if (is_load && !item.file) throw BadRequest("--load takes SYMBOL:FILE, not '" + text + "'");
   if (item.file == "-") throw BadRequest("leave the file out to print '" + item.symbol + "'");
+  if (is_load) note_input(*item.file);
   return item;
 }
 
@@ -67,6 +73,24 @@ void SymbolData::prepare(const RiscvProgram& program, RiscvMachine& machine) {
                                    data.bytes.size(), item.symbol, bytes));
     }
     machine.write(address, data.bytes);
+    if (!program.find("__tilesim_start")) item.loaded = data.bytes;
+  }
+}
+
+void SymbolData::reload() {
+  for (Item& item : items_) std::ranges::copy(std::exchange(item.loaded, {}), item.memory.begin());
+}
+
+void SymbolData::check_loads(const RiscvProgram& program, std::vector<Finding>& findings) const {
+  const auto is_clear = [](const auto& bytes) {
+    return std::ranges::count(bytes, 0) == std::ssize(bytes);
+  };
+  for (const Item& item : items_) {
+    if (is_clear(item.loaded) || !is_clear(item.memory)) continue;
+    if (!program.is_in_bss(program.symbol(item.symbol).address)) continue;
+    findings.push_back(
+        {trap::load_cleared, program.locate(program.entry()), 1,
+         fmt::format("'{}' was loaded into .bss, and has been cleared", item.symbol)});
   }
 }
 

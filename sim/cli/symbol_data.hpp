@@ -15,6 +15,10 @@ class SymbolData {
 
   /// Loads the files, and makes sure that each dump can be made.
   void prepare(const RiscvProgram& program, RiscvMachine& machine);
+  /// Loads again what start-up code has cleared, or copied its initial value over.
+  void reload();
+  /// Warns of each symbol that start-up code seems to have cleared, in a program with no `main`.
+  void check_loads(const RiscvProgram& program, std::vector<Finding>& findings) const;
   /// Saves the dumps that have a file, and returns the others.
   [[nodiscard]] report::Dumps collect() const;
 
@@ -26,6 +30,7 @@ class SymbolData {
     std::optional<std::uint64_t> bytes = {};
     std::optional<ElementType> type = {};
     std::span<std::uint8_t> memory = {};
+    std::vector<std::uint8_t> loaded = {};  // While start-up code may yet undo the load.
   };
 
   static Item parse(std::string text, bool is_load);

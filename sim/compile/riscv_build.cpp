@@ -1,12 +1,15 @@
 #include "sim/compile/riscv_build.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "sim/compile/riscv_gaps.hpp"
 #include "sim/compile/riscv_source.hpp"
 #include "sim/data/files.hpp"
+#include "sim/data/inputs.hpp"
 #include "sim/data/process.hpp"
 #include "sim/data/resources.hpp"
 #include "sim/data/scratch_folder.hpp"
@@ -59,8 +62,8 @@ std::string abi(const RiscvBuildRequest& request) {
 
 Arguments target_flags(const RiscvBuildRequest& request) {
   return {fmt::format("--target=riscv{}-unknown-elf", request.xlen), "-march=" + arch(request),
-          "-mabi=" + abi(request), "-mcmodel=medany", "-O2", "-gline-tables-only",
-          "-fdebug-compilation-dir=.", "-ffunction-sections", "-Qunused-arguments",
+          "-mabi=" + abi(request), "-mcmodel=medany", "-O2", "-g", "-fdebug-compilation-dir=.",
+          "-ffunction-sections", "-Qunused-arguments",
           // a * b + c is two roundings unless the source asks for fma.
           "-ffp-contract=off"};
 }
@@ -126,6 +129,13 @@ class Builder {
   }
 
  private:
+  /// A linker script of the user's own decides where the variables go.
+  [[nodiscard]] bool spaces_variables() const {
+    return std::ranges::none_of(request_.sources, [](const Source& source) {
+      return kind_of(source.path) == Kind::linker_script;
+    });
+  }
+
   std::string new_file(std::string_view suffix) {
     return scratch_.path() / fmt::format("{}{}", files_++, suffix);
   }
@@ -164,6 +174,10 @@ class Builder {
     const std::string failure = source.path.string() + " does not compile";
     Arguments arguments = source_flags(request_, source);
     append(arguments, overlay_flags());
+    const std::string rule = new_file(".d");
+    append(arguments, {"-MMD", "-MF", rule});
+    const auto note_headers =
+        llvm::make_scope_exit([&] { note_dependencies(rule, include_dirs(request_, source)); });
     append(arguments, {"-c", input_file(source, kind, text)});
     if (request_.records_lines && is_c_or_cpp(source.path)) {
       // As text, since writing bitcode assembles the inline assembly, with no include path.
@@ -178,16 +192,20 @@ class Builder {
       }
       append(arguments, {"-c", ir});
     }
+    if (spaces_variables()) arguments.emplace_back("-fdata-sections");
     append(arguments, {"-o", object});
     run(RISCV_CLANG, arguments, failure);
+    if (spaces_variables() && is_c_or_cpp(source.path)) spaced_.add(object);
     return object;
   }
 
   std::string link(const Arguments& inputs, const std::string& script) {
     const std::string elf = new_file(".elf");
     const std::string multilib = "/" + arch(request_) + "/" + abi(request_);
-    Arguments arguments{"--gc-sections", "--nmagic", "--threads=1", "--error-limit=10",
-                        fmt::format("--defsym=__ram={}", request_.ram_base),
+    replace_file(scratch_.path() / "tilesim_data.ld", spaced_.data);
+    replace_file(scratch_.path() / "tilesim_bss.ld", spaced_.bss);
+    Arguments arguments{"-L" + scratch_.path().string(), "--gc-sections", "--nmagic", "--threads=1",
+                        "--error-limit=10", fmt::format("--defsym=__ram={}", request_.ram_base),
                         fmt::format("--defsym=__ram_size={}", request_.ram_bytes), "-T", script,
                         "-o", elf, fmt::format("-L{}/rv{}", resource("riscv"), request_.xlen),
                         "-L" RISCV_PICOLIBC "/lib/release" + multilib,
@@ -222,6 +240,7 @@ class Builder {
   const RiscvBuildRequest& request_;
   ScratchFolder scratch_;
   unsigned files_ = 0;
+  compile::SpacedVariables spaced_;
   RiscvBuild built_;
 };
 

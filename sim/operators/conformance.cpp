@@ -145,7 +145,9 @@ class Examiner {
   /// A call that went astray may have wrecked its machine, so the next gets a new one.
   bool has_returned(const RiscvResult& ended, const Trap& rule, RiscvCaller& caller) {
     for (const Finding& finding : ended.findings) {
-      if (finding.trap.severity == Severity::warning) report(finding);
+      const bool overruns = finding.trap.advice == trap::out_of_bounds.advice;
+      if (overruns || finding.trap.severity == Severity::warning) report(finding);
+      has_fault_ |= overruns;
     }
     if (ended.ending == Ending::returned) return true;
     const Finding why = why_it_ended(ended, library_.program());

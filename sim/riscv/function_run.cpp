@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/errors.hpp"
+#include "sim/report/unwritten.hpp"
 #include "sim/run/scalar_bits.hpp"
 
 namespace tilesim {
@@ -11,7 +12,7 @@ namespace {
 using Role = Buffer::Role;
 
 constexpr std::uint8_t guard_byte = 0xa5;
-constexpr std::uint64_t guard_bytes = 64 << 10;
+constexpr std::uint64_t guard_bytes = RiscvBuffer::guard_bytes;
 constexpr std::size_t float_registers = 8;
 
 /// A buffer, which has a guard on each side.
@@ -21,6 +22,7 @@ struct Held {
   std::string name;
   std::uint64_t bytes;
   std::uint64_t depth;  ///< Below the end of RAM.
+  std::size_t number;   ///< Among the buffers.
 };
 
 /// A call's arguments, as the hard-float convention passes them.
@@ -66,7 +68,9 @@ class Runner {
           caller_.machine().memory(address_of(held) - guard_bytes, held.bytes + 2 * guard_bytes),
           guard_byte);
       if (held.buffer->role == Role::out) result_.outputs[index] = {held.buffer->data.type, {}};
+      lent_.push_back({{address_of(held), held.bytes, held.name}});
     }
+    options_.buffers = lent_;
     if (request_.setup) {
       check_argument_count(entries_[*request_.setup], 0);
       call(entries_[*request_.setup], {});
@@ -79,7 +83,7 @@ class Runner {
       }
       for (const auto& [index, held] : held_) save(index, held);
     }
-    for (const auto& [index, held] : held_) check_guards(held);
+    std::ranges::copy(unwritten_.findings(), std::back_inserter(result_.findings));
     caller_.add_coverage(result_.coverage);
     return std::move(result_);
   }
@@ -88,7 +92,7 @@ class Runner {
   /// Returns the room that they take.
   std::uint64_t hold_buffers() {
     std::uint64_t depth = 0;
-    std::size_t index = 0;
+    std::size_t index = 0, number = 0;
     for (const auto& [entry, arguments] : request_.steps) {
       check_argument_count(entries_[entry], arguments.size());
       for (std::size_t at = 0; at < arguments.size(); ++at, ++index) {
@@ -97,8 +101,8 @@ class Runner {
         const std::uint64_t bytes =
             buffer->data.bytes.size() / (buffer->role == Role::in ? request_.calls : 1);
         const std::uint64_t line = (depth + guard_bytes + bytes + buffer->offset + 63) / 64 * 64;
-        held_[index] = {buffer, &entries_[entry], entries_[entry].parameters[at].name, bytes,
-                        line - buffer->offset};
+        held_[index] = {buffer, &entries_[entry],      entries_[entry].parameters[at].name,
+                        bytes,  line - buffer->offset, number++};
         depth = line + guard_bytes;
       }
     }
@@ -137,6 +141,7 @@ class Runner {
     const Role role = held.buffer->role;
     if (role == Role::out) {
       std::ranges::fill(memory_of(held), poison_byte);
+      lent_[held.number].written.assign(held.bytes, 0);
     } else if (role == Role::in || round == 0) {
       std::copy_n(held.buffer->data.bytes.begin() + round * held.bytes, held.bytes,
                   memory_of(held).begin());
@@ -146,6 +151,11 @@ class Runner {
   void save(std::size_t index, const Held& held) {
     if (held.buffer->role == Role::inout) result_.outputs[index] = {held.buffer->data.type, {}};
     if (!result_.outputs.contains(index)) return;
+    if (held.buffer->role == Role::out && !result_.stopped) {
+      report::check_written({"'" + held.name + "'", lent_[held.number].written,
+                             traits(held.buffer->data.type).bytes, held.buffer->valid},
+                            held.entry->location, unwritten_);
+    }
     std::ranges::copy(memory_of(held), std::back_inserter(result_.outputs[index].bytes));
   }
 
@@ -170,27 +180,14 @@ class Runner {
     }
   }
 
-  void check_guards(const Held& held) {
-    for (const bool is_after : {false, true}) {
-      const std::uint64_t start =
-          is_after ? address_of(held) + held.bytes : address_of(held) - guard_bytes;
-      const std::span guard = caller_.machine().memory(start, guard_bytes);
-      const auto changed =
-          std::ranges::find_if(guard, [](std::uint8_t byte) { return byte != guard_byte; });
-      if (changed == guard.end()) continue;
-      const std::int64_t byte = start + (changed - guard.begin()) - address_of(held);
-      result_.findings.push_back({trap::out_of_bounds, held.entry->location, 1,
-                                  fmt::format("byte {} of '{}' was written, and it has {} bytes",
-                                              byte, held.name, held.bytes)});
-    }
-  }
-
   const RiscvLibrary& library_;
   std::span<const Signature> entries_;
   const RunRequest& request_;
   RiscvRunOptions options_;
   std::map<std::size_t, Held> held_;  // By argument.
   RiscvCaller caller_;
+  std::vector<RiscvBuffer> lent_;
+  report::FindingLog unwritten_;
   RunResult result_;
 };
 

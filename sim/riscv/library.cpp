@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/errors.hpp"
+#include "sim/riscv/traps.hpp"
 
 namespace tilesim {
 namespace {
@@ -82,7 +83,9 @@ void RiscvCaller::add_coverage(Coverage& coverage) {
 
 Finding why_it_ended(const RiscvResult& result, const RiscvProgram& program) {
   for (const Finding& finding : result.findings) {
-    if (finding.trap.severity == Severity::error) return finding;
+    const bool ends_run =
+        finding.trap.id == trap::unhandled_trap.id || finding.trap.id == trap::riscv_cycle_limit.id;
+    if (ends_run) return finding;
   }
   return {
       trap::assertion_failed,

@@ -24,7 +24,8 @@ struct RiscvMachine::State {
         hart(program.xlen(), program.entry()),
         unit(config.unit, program.xlen()),
         environment(hart, unit, ram),
-        files(folder) {}
+        files(folder),
+        bounds(program, hart, ram) {}
 
   const RiscvProgram& program;
   RiscvConfig config;
@@ -34,6 +35,7 @@ struct RiscvMachine::State {
   ame::Unit unit;
   models::ame::UnitEnvironment environment;
   HostFiles files;
+  Bounds bounds;
 
   void require(std::uint64_t address, std::uint64_t size, const std::string& what) const {
     if (ram.holds(address, size)) return;
@@ -94,7 +96,8 @@ void RiscvMachine::enable_matrix_unit() {
 RiscvResult RiscvMachine::run(const RiscvRunOptions& options) {
   State& state = *state_;
   RiscvResult result;
-  Monitor monitor(state.program, state.config, state.hart, state.ram, state.files, options, result);
+  Monitor monitor(state.program, state.config, state.hart, state.ram, state.files, state.bounds,
+                  options, result);
   const models::ame::Job job{
       .hart = state.hart,
       .unit = state.unit,
@@ -104,6 +107,7 @@ RiscvResult RiscvMachine::run(const RiscvRunOptions& options) {
       .max_cycles = options.max_cycles,
       .stop_address = options.stop_address,
       .watched_address = monitor.tohost(),
+      .watch = monitor.watch(),
       .reports_steps = options.trace != nullptr || options.recording != nullptr,
       .timeline = options.recording != nullptr ? &options.recording->unit : nullptr};
   monitor.conclude(options.timing ? run_on_platform(job, state.config.timing, result.statistics)

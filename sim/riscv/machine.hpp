@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <iosfwd>
 #include <memory>
 #include <optional>
@@ -26,6 +27,20 @@
 //   const std::vector<std::uint8_t> c = machine.read("c");
 namespace tilesim {
 
+/// Memory that the host lends to a call. Every access to it, or to the guard on each side, is
+/// checked.
+struct RiscvBuffer {
+  static constexpr std::uint64_t guard_bytes = 64 << 10;
+
+  MemoryObject object;
+  /// Empty, or a byte for each of the buffer's, which a store sets to 1.
+  std::vector<std::uint8_t> written = {};
+
+  [[nodiscard]] MemoryObject guarded() const {
+    return {object.address - guard_bytes, object.size + 2 * guard_bytes};
+  }
+};
+
 struct RiscvRunOptions {
   std::optional<std::uint64_t> stop_address = {};
   /// The run may pass this by a few instructions.
@@ -41,6 +56,10 @@ struct RiscvRunOptions {
   std::ostream* trace = nullptr;
   std::uint64_t max_trace_lines = 10'000'000;
   RiscvRecording* recording = nullptr;  ///< A fresh one, to fill in.
+
+  std::span<RiscvBuffer> buffers = {};
+  /// Is called when the hart first gets to `main`, if the program has one.
+  std::function<void()> on_main = {};
 };
 
 struct RiscvResult {

@@ -27,16 +27,32 @@ unsigned destination(const riscv::Instruction& in) {
 }  // namespace
 
 Monitor::Monitor(const RiscvProgram& program, const RiscvConfig& config, riscv::Hart& hart,
-                 riscv::Ram ram, HostFiles& files, const RiscvRunOptions& options,
+                 riscv::Ram ram, HostFiles& files, Bounds& bounds, const RiscvRunOptions& options,
                  RiscvResult& result)
     : program_(program),
       config_(config),
       hart_(hart),
       ram_(ram),
       files_(files),
+      bounds_(bounds),
       options_(options),
       result_(result) {
   if (const auto symbol = program.find("tohost")) tohost_ = symbol->address;
+}
+
+riscv::Watch Monitor::watch() {
+  riscv::Watch watch{this};
+  if (const auto main = program_.find("main"); main && options_.on_main)
+    watch.landmark = main->address;
+  if (options_.buffers.empty()) return watch;
+  watch.begin = UINT64_MAX;
+  std::uint64_t end = 0;
+  for (const RiscvBuffer& buffer : options_.buffers) {
+    watch.begin = std::min(watch.begin, buffer.guarded().address);
+    end = std::max(end, buffer.guarded().end());
+  }
+  watch.size = end - watch.begin;
+  return watch;
 }
 
 bool Monitor::on_exception(const riscv::Exception& exception, std::uint64_t cycle) {
@@ -67,6 +83,7 @@ bool Monitor::serve_semihosting(std::uint64_t cycle) {
   ++hart_.retired;
   if (outcome.exit_code) return exit_with(*outcome.exit_code);
   hart_.set_x(riscv::abi::a0, outcome.result);
+  if (outcome.fails_parameter) hart_.set_x(riscv::abi::a1, -1);
   return true;
 }
 
@@ -118,6 +135,45 @@ void Monitor::on_refusal(const ame::Outcome& outcome) {
   }
   note(trap::unsupported_datatype, hart_.pc,
        fmt::format("'{}' set UN and did nothing: {}", instruction_at(hart_.pc), outcome.reason));
+}
+
+void Monitor::on_completion(const ame::Outcome& outcome) {
+  if (const auto cause = spoilt_.observe(outcome, hart_.pc);
+      cause && !repeats(*cause->trap, cause->pc)) {
+    note(*cause->trap, cause->pc, fmt::format("'{}' {}", instruction_at(cause->pc), cause->what));
+  }
+  const ame::Work& work = outcome.work;
+  if (work.segments == 0) return;
+  const auto stride = hart_.xlen() == 32 ? static_cast<std::int32_t>(work.stride)
+                                         : static_cast<std::int64_t>(work.stride);
+  check_bounds({hart_.pc, work.address, work.segment_bytes, work.kind == ame::Kind::store,
+                work.segments, stride});
+}
+
+void Monitor::on_access(const riscv::Access& access) {
+  check_bounds({access.pc, access.address, access.size, access.is_store});
+}
+
+void Monitor::on_landmark() {
+  if (!std::exchange(has_reached_main_, true)) options_.on_main();
+}
+
+void Monitor::check_bounds(const Transfer& transfer) {
+  const std::optional<MemoryObject> object = bounds_.check(transfer, options_.buffers);
+  if (!object) return;
+  const Trap& trap = transfer.is_store ? trap::out_of_bounds : trap::read_past_buffer;
+  const std::uint64_t pc = bounds_.stack().users_pc(transfer.pc);
+  // The C library reads all of a word, even where it wants only some of the bytes.
+  const unsigned word_bytes = hart_.xlen() / 8;
+  const MemoryObject word{transfer.address / word_bytes * word_bytes, word_bytes};
+  const bool reads_edge = !transfer.is_store &&
+                          word.holds(transfer.begin(), transfer.end() - transfer.begin()) &&
+                          word.address < object->end() && word.end() > object->address;
+  if (reads_edge && bounds_.debug().is_library(transfer.pc)) return;
+  if (repeats(trap, pc)) return;
+  const MemoryObject* callee = pc != transfer.pc ? program_.object_at(transfer.pc) : nullptr;
+  note(trap, pc,
+       (callee ? fmt::format("in {}, ", callee->name) : "") + describe(transfer, *object));
 }
 
 bool Monitor::on_step(std::uint64_t pc, std::uint64_t cycle) {
@@ -178,11 +234,16 @@ void Monitor::report_unhandled(const Taken& taken, std::string_view remark) {
   note(trap::unhandled_trap, taken.pc, message.append(remark));
 }
 
+bool Monitor::repeats(const Trap& trap, std::uint64_t pc) {
+  const auto known = findings_.find({pc, trap.id, trap.severity});
+  if (known != findings_.end()) ++known->second.count;
+  return known != findings_.end();
+}
+
 void Monitor::note(const Trap& trap, std::uint64_t pc, const std::string& message) {
-  const std::pair key(pc, trap.id);
   const bool is_full = findings_.size() >= most_warnings && trap.severity == Severity::warning;
-  if (is_full && !findings_.contains(key)) return;
-  ++findings_.try_emplace(key, Finding{trap, {}, 0, message}).first->second.count;
+  if (repeats(trap, pc) || is_full) return;
+  findings_.try_emplace({pc, trap.id, trap.severity}, Finding{trap, {}, 1, message});
 }
 
 void Monitor::conclude(models::ame::Stop stop) {
@@ -204,8 +265,18 @@ void Monitor::conclude(models::ame::Stop stop) {
   for (const Severity severity : {Severity::warning, Severity::error}) {
     for (auto& [key, finding] : findings_) {
       if (finding.trap.severity != severity) continue;
-      finding.place = program_.locate(key.first);
-      result_.findings.push_back(finding);
+      finding.place = bounds_.debug().locate(std::get<0>(key));
+      // An unrolled loop has many instructions for one line.
+      const auto twin = std::ranges::find_if(result_.findings, [&](const Finding& other) {
+        return other.trap.id == finding.trap.id && other.trap.severity == severity &&
+               other.place.line != 0 && other.place.line == finding.place.line &&
+               other.place.file == finding.place.file;
+      });
+      if (twin == result_.findings.end()) {
+        result_.findings.push_back(finding);
+      } else {
+        twin->count += finding.count;
+      }
     }
   }
 }

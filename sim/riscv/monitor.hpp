@@ -3,8 +3,10 @@
 #include <map>
 
 #include "models/ame/job.hpp"
+#include "sim/riscv/bounds.hpp"
 #include "sim/riscv/host_files.hpp"
 #include "sim/riscv/machine.hpp"
+#include "sim/riscv/spoilt_registers.hpp"
 
 namespace tilesim {
 
@@ -12,13 +14,17 @@ namespace tilesim {
 class Monitor final : public models::ame::Host {
  public:
   Monitor(const RiscvProgram& program, const RiscvConfig& config, riscv::Hart& hart, riscv::Ram ram,
-          HostFiles& files, const RiscvRunOptions& options, RiscvResult& result);
+          HostFiles& files, Bounds& bounds, const RiscvRunOptions& options, RiscvResult& result);
 
   [[nodiscard]] std::optional<std::uint64_t> tohost() const { return tohost_; }
+  [[nodiscard]] riscv::Watch watch();
 
   bool on_exception(const riscv::Exception& exception, std::uint64_t cycle) override;
   bool on_watched_store() override;
   void on_refusal(const ame::Outcome& outcome) override;
+  void on_completion(const ame::Outcome& outcome) override;
+  void on_access(const riscv::Access& access) override;
+  void on_landmark() override;
   bool on_step(std::uint64_t pc, std::uint64_t cycle) override;
 
   /// Completes the result.
@@ -36,6 +42,9 @@ class Monitor final : public models::ame::Host {
   bool exit_with(std::int64_t code);
   void report_unhandled(const Taken& taken, std::string_view remark);
   void note(const Trap& trap, std::uint64_t pc, const std::string& message);
+  /// Counts one more, if that finding has been made.
+  bool repeats(const Trap& trap, std::uint64_t pc);
+  void check_bounds(const Transfer& transfer);
   void trace(std::uint64_t cycle, std::uint64_t pc, const std::string& effect);
   [[nodiscard]] std::string instruction_at(std::uint64_t pc) const;
 
@@ -44,6 +53,7 @@ class Monitor final : public models::ame::Host {
   riscv::Hart& hart_;
   riscv::Ram ram_;
   HostFiles& files_;
+  Bounds& bounds_;
   const RiscvRunOptions& options_;
   RiscvResult& result_;
 
@@ -51,7 +61,10 @@ class Monitor final : public models::ame::Host {
   std::string_view trap_reason_;  // The matrix unit's, for the exception that is on its way.
   std::optional<Taken> last_taken_;
   std::uint64_t retired_at_last_trap_ = 0;
-  std::map<std::pair<std::uint64_t, std::string_view>, Finding> findings_;  // By address and id.
+  std::map<std::tuple<std::uint64_t, std::string_view, Severity>, Finding>
+      findings_;  // By address and trap.
+  SpoiltRegisters spoilt_;
+  bool has_reached_main_ = false;
   std::uint64_t trace_lines_ = 0;
 };
 

@@ -1,12 +1,11 @@
 #include "sim/riscv/program.hpp"
 
 #include <fmt/format.h>
-#include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Object/ELF.h>
-#include <llvm/Object/ObjectFile.h>
 
 #include "sim/data/files.hpp"
 #include "sim/errors.hpp"
+#include "sim/riscv/debug_info.hpp"
 
 namespace tilesim {
 namespace {
@@ -19,13 +18,25 @@ constexpr std::uint64_t largest_file_bytes = 1 << 30;
   throw BadRequest(fmt::format("'{}' {}", name, why));
 }
 
+/// Symbols that overlap, such as an alias or a label within an array, count as one object.
+std::vector<MemoryObject> joined(std::vector<MemoryObject> symbols) {
+  std::ranges::stable_sort(
+      symbols, {}, [](const MemoryObject& one) { return std::pair(one.address, -one.size); });
+  std::vector<MemoryObject> objects;
+  for (const MemoryObject& symbol : symbols) {
+    if (objects.empty() || symbol.address >= objects.back().end()) objects.push_back(symbol);
+    objects.back().size = std::max(objects.back().end(), symbol.end()) - objects.back().address;
+  }
+  return objects;
+}
+
 }  // namespace
 
 RiscvProgram::RiscvProgram(std::string elf, std::string name)
-    : elf_(std::move(elf)), name_(std::move(name)) {
-  if (!elf_.starts_with(format::ElfMagic)) reject(name_, "is not an ELF file");
-  if (elf_.size() < format::EI_NIDENT) reject(name_, "is cut short");
-  const auto [size, order] = llvm::object::getElfArchType(elf_);
+    : elf_(std::make_shared<const std::string>(std::move(elf))), name_(std::move(name)) {
+  if (!elf_->starts_with(format::ElfMagic)) reject(name_, "is not an ELF file");
+  if (elf_->size() < format::EI_NIDENT) reject(name_, "is cut short");
+  const auto [size, order] = llvm::object::getElfArchType(*elf_);
   if (order != format::ELFDATA2LSB || (size != format::ELFCLASS32 && size != format::ELFCLASS64)) {
     reject(name_, "is not a little-endian RISC-V ELF file");
   }
@@ -43,7 +54,7 @@ void RiscvProgram::read() {
     if (!part) reject(name_, "is cut short or damaged: " + toString(part.takeError()));
     return std::move(*part);
   };
-  const auto file = whole(llvm::object::ELFFile<Layout>::create(elf_));
+  const auto file = whole(llvm::object::ELFFile<Layout>::create(*elf_));
   const auto& header = file.getHeader();
   if (header.e_machine != format::EM_RISCV) reject(name_, "is an ELF file, but not for RISC-V");
   if (header.e_type != format::ET_EXEC) reject(name_, "is not a statically linked executable");
@@ -55,17 +66,25 @@ void RiscvProgram::read() {
       first_content =
           std::min<std::uint64_t>(first_content.value_or(UINT64_MAX), section.sh_offset);
     }
+    if (section.sh_type == format::SHT_NOBITS) bss_.push_back({section.sh_addr, section.sh_size});
     if (section.sh_type != format::SHT_SYMTAB) continue;
     const llvm::StringRef names = whole(file.getStringTableForSymtab(section));
     // Global symbols come last in the table, so they win over local ones.
     for (const auto& symbol : whole(file.symbols(&section))) {
-      const std::string name = whole(symbol.getName(names)).str();
+      const std::string_view text = whole(symbol.getName(names));
+      const std::string name(text);
       if (name.empty() || symbol.isUndefined() || symbol.getType() > format::STT_FUNC) continue;
       symbols_[name] = {symbol.st_value, symbol.st_size};
       const bool is_label = !symbol.isAbsolute() && name[0] != '$' && !name.starts_with(".L");
       if (is_label) labels_[symbol.st_value] = name;
+      if (name.starts_with(gap_symbol)) {
+        objects_.push_back({symbol.st_value, gap_bytes, text, MemoryObject::Kind::gap});
+      } else if (symbol.st_size != 0 && !symbol.isAbsolute()) {
+        objects_.push_back({symbol.st_value, symbol.st_size, text});
+      }
     }
   }
+  objects_ = joined(std::move(objects_));
 
   for (const auto& segment : whole(file.program_headers())) {
     if (segment.p_type == format::PT_INTERP) reject(name_, "is for Linux, and not for bare metal");
@@ -93,6 +112,15 @@ RiscvProgram::Symbol RiscvProgram::symbol(std::string_view name) const {
   reject(name_, fmt::format("has no symbol '{}'", name));
 }
 
+const MemoryObject* RiscvProgram::object_at(std::uint64_t address) const {
+  const auto after = std::ranges::upper_bound(objects_, address, {}, &MemoryObject::address);
+  return after != objects_.begin() && after[-1].holds(address) ? &after[-1] : nullptr;
+}
+
+bool RiscvProgram::is_in_bss(std::uint64_t address) const {
+  return std::ranges::any_of(bss_, [&](const MemoryObject& one) { return one.holds(address); });
+}
+
 std::string RiscvProgram::describe(std::uint64_t address) const {
   const bool is_loaded = std::ranges::any_of(
       segments_, [&](const Segment& segment) { return address - segment.address < segment.size; });
@@ -104,25 +132,8 @@ std::string RiscvProgram::describe(std::uint64_t address) const {
 }
 
 std::function<SourceLocation(std::uint64_t)> RiscvProgram::locator() const {
-  auto parsed = llvm::expectedToOptional(
-      llvm::object::ObjectFile::createELFObjectFile(llvm::MemoryBufferRef(elf_, name_)));
-  if (!parsed) return [this](std::uint64_t) { return SourceLocation{name_}; };
-  const std::shared_ptr<llvm::object::ObjectFile> object = std::move(*parsed);
-  const std::shared_ptr<llvm::DWARFContext> dwarf =
-      llvm::DWARFContext::create(*object, llvm::DWARFContext::ProcessDebugRelocations::Ignore,
-                                 nullptr, "", llvm::consumeError, llvm::consumeError);
-  return [this, object, dwarf](std::uint64_t address) {
-    SourceLocation place{name_};
-    const llvm::DIInliningInfo frames = dwarf->getInliningInfoForAddress(
-        {address}, llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath);
-    // From the inside out, past the headers in which intrinsics are defined.
-    for (unsigned index = 0; index < frames.getNumberOfFrames(); ++index) {
-      const llvm::DILineInfo& frame = frames.getFrame(index);
-      if (frame.Line == 0) continue;
-      place = {std::filesystem::path(frame.FileName).lexically_normal(), frame.Line, frame.Column};
-      if (!place.file.ends_with(".h") && !place.file.ends_with(".inc")) break;
-    }
-    return place;
+  return [debug = std::make_shared<DebugInfo>(*this)](std::uint64_t address) {
+    return debug->locate(address);
   };
 }
 

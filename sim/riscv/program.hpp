@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "sim/riscv/memory_object.hpp"
 #include "sim/source_location.hpp"
 
 namespace tilesim {
@@ -31,7 +33,7 @@ class RiscvProgram {
   static RiscvProgram load(const std::filesystem::path& path);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const std::string& elf() const { return elf_; }
+  [[nodiscard]] const std::string& elf() const { return *elf_; }
   [[nodiscard]] unsigned xlen() const { return xlen_; }
   [[nodiscard]] std::uint64_t entry() const { return entry_; }
   [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
@@ -39,6 +41,11 @@ class RiscvProgram {
   [[nodiscard]] std::optional<Symbol> find(std::string_view name) const;
   /// Throws BadRequest if there is none.
   [[nodiscard]] Symbol symbol(std::string_view name) const;
+
+  /// The symbol with a size, or the gap, that holds the address. Null if none does.
+  [[nodiscard]] const MemoryObject* object_at(std::uint64_t address) const;
+  /// Whether the address is in a section like .bss, which the file does not hold.
+  [[nodiscard]] bool is_in_bss(std::uint64_t address) const;
 
   /// As in "0x80000124 (main+0x10)".
   [[nodiscard]] std::string describe(std::uint64_t address) const;
@@ -51,12 +58,15 @@ class RiscvProgram {
   template <class Layout>
   void read();
 
-  std::string elf_, name_;
+  std::shared_ptr<const std::string> elf_;  // Objects' names point into it, wherever we are moved.
+  std::string name_;
   unsigned xlen_ = 0;
   std::uint64_t entry_ = 0;
   std::vector<Segment> segments_;
   std::map<std::string, Symbol, std::less<>> symbols_;
   std::map<std::uint64_t, std::string> labels_;
+  std::vector<MemoryObject> objects_;  // In order, and apart.
+  std::vector<MemoryObject> bss_;
 };
 
 }  // namespace tilesim

@@ -1,12 +1,9 @@
 #include "sim/run/run.hpp"
 
-#include <fmt/format.h>
-
-#include <cstring>
-
 #include "models/aie/lone_tile.hpp"
 #include "sim/execute/executable.hpp"
 #include "sim/execute/machine.hpp"
+#include "sim/report/unwritten.hpp"
 #include "sim/run/binding.hpp"
 
 namespace tilesim {
@@ -122,22 +119,10 @@ class Harness final : public models::aie::Program {
 
   void check_written(execute::GuestMemory& memory) {
     for (const PlacedBuffer& placed : binding_.buffers) {
-      const unsigned size = traits(placed.buffer->data.type).bytes;
-      std::span written = memory.written(placed.region.extent);
-      written = written.first(
-          std::min(placed.buffer->valid.value_or(written.size()), written.size() / size) * size);
       if (placed.buffer->role != Role::out) continue;
-      if (std::memchr(written.data(), 0, written.size()) == nullptr) continue;
-      const auto describe = [&] {
-        std::vector<std::size_t> missed;
-        for (std::size_t at = 0; at < written.size(); at += size) {
-          if (std::ranges::count(written.subspan(at, size), 0) != 0) missed.push_back(at / size);
-        }
-        return fmt::format("{} of the {} elements of {} were never stored, from index {} to {}",
-                           missed.size(), written.size() / size, placed.region.name, missed.front(),
-                           missed.back());
-      };
-      log_.raise(trap::unwritten_output, placed.entry->location, describe, &placed);
+      report::check_written({placed.region.name, memory.written(placed.region.extent),
+                             traits(placed.buffer->data.type).bytes, placed.buffer->valid},
+                            placed.entry->location, log_);
     }
   }
 

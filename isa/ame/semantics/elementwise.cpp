@@ -41,7 +41,8 @@ bool select_on_host(const LaneOperation& operation, const Operand& a, const Oper
 
 void each(Execution& e, const LaneOperation& operation) {
   const bool has_scalar = e.form[rs1] == Field::x;
-  const bool has_control = has_scalar && operation.scalar == Scalar::control_b;
+  const bool has_exponent = has_scalar && operation.scalar == Scalar::exponent_b;
+  const bool has_control = has_exponent || (has_scalar && operation.scalar == Scalar::control_b);
   const bool swapped = has_scalar && operation.scalar != Scalar::data_a;
   const Slot last = e.form[rs2] == Field::m ? rs2 : rs1;
 
@@ -52,6 +53,7 @@ void each(Execution& e, const LaneOperation& operation) {
                      operation.types.otherwise);
 
   Bits scalar = has_scalar ? e.x(rs1) : 0;
+  e.outcome.misreads_exponent = has_exponent && scalar > INT32_MAX;
   if (has_scalar && !has_control) {
     const std::optional<Datatype> type = Datatype::from(e.state.context[Csr::amestype]);
     Execution::support(type.has_value(), "amestype does not hold a standard datatype");

@@ -30,9 +30,10 @@ struct TypeRule {
 
 /// What the X register of a `.ew.x` form stands for.
 enum class Scalar {
-  data_a,     ///< Typed by amestype, and converted to the matrix source's type.
-  data_b,     ///< The same, with the matrix source as `a`.
-  control_b,  ///< A count, zero-extended.
+  data_a,      ///< Typed by amestype, and converted to the matrix source's type.
+  data_b,      ///< The same, with the matrix source as `a`.
+  control_b,   ///< A count, zero-extended.
+  exponent_b,  ///< The same, though programs take it for signed.
 };
 
 /// Where a selection takes `b`, by `a`. Elsewhere it keeps a destination that it updates, and
@@ -192,7 +193,7 @@ Bits scaled(const Lane& l) {
 
 template <int direction, Access destination>
 inline constexpr LaneOperation scale{scaled<direction, destination>, integer_exponent, destination,
-                                     Scalar::control_b};
+                                     Scalar::exponent_b};
 
 inline constexpr LaneOperation ldexp = scale<1, Access::write>;
 inline constexpr LaneOperation ldexpacc = scale<1, Access::update>;

@@ -8,7 +8,8 @@ void acquire(Execution& e) {
   Ownership& ownership = e.state.ownership;
   const bool was_owned = ownership.owned();
   e.outcome.result = ownership.acquire(e.x(rs1));
-  if (ownership.owned() && !was_owned) e.state.context = Context(e.config);
+  e.outcome.resets_registers = ownership.owned() && !was_owned;
+  if (e.outcome.resets_registers) e.state.context = Context(e.config);
 }
 
 void release(Execution& e) { e.state.ownership.release(); }

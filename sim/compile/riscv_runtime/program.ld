@@ -1,4 +1,5 @@
-/* One RAM holds the program, then the heap, and the stack at its top. */
+/* One RAM holds the program, then the heap, and the stack at its top. The files that it includes
+   are written for each build: see riscv_gaps.hpp. */
 ENTRY(_start)
 
 SECTIONS {
@@ -18,6 +19,7 @@ SECTIONS {
   }
   .tohost : ALIGN(64) { KEEP(*(.tohost)) }
   .data : ALIGN(16) {
+    INCLUDE tilesim_data.ld
     *(.data .data.* .got .got.*)
     PROVIDE(__global_pointer$ = . + 0x800);
     *(.sdata .sdata.*)
@@ -30,6 +32,7 @@ SECTIONS {
   . = MAX(., ADDR(.tbss) + SIZEOF(.tbss));
   .bss : ALIGN(16) {
     PROVIDE(__bss_start = .);
+    INCLUDE tilesim_bss.ld
     *(.sbss .sbss.* .bss .bss.* COMMON)
     . = ALIGN(16);
     PROVIDE(__bss_end = .);

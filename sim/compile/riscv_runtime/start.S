@@ -4,6 +4,7 @@
   .section .text.start, "ax", @progbits
   .globl _start
   .type _start, @function
+__tilesim_start:  // Tells the host that no data is cleared or copied.
 _start:
   .option push
   .option norelax

@@ -308,7 +308,7 @@ def test_a_guard_that_no_case_crosses_is_listed_and_headers_are_mutated(scale):
 @pytest.mark.parametrize(
     "old, new, finding, line",
     [
-        ("i < n", "i <= n", "out-of-bounds", 2),
+        ("i < n", "i <= n", "out-of-bounds", 5),
         ("n > 100)\n    y[0]", "n > 1)\n    *(volatile int*)16", "unhandled-trap", 4),
         ("if (n > 100)", "void exit(int); exit(3);", "assertion-failed", 0),
     ],
@@ -317,9 +317,8 @@ def test_a_function_that_misbehaves_fails(scale, old, new, finding, line):
     edit("scale.c", old, new)
     done = tilesim("check", "scale.toml")
     assert done.returncode == 1
-    assert [(one["id"], one["line"]) for one in done.report["cases"][0]["findings"]] == [
-        (finding, line)
-    ]
+    errors = [one for one in done.report["cases"][0]["findings"] if one["severity"] == "error"]
+    assert [(one["id"], one["line"]) for one in errors] == [(finding, line)]
 
 
 def test_scalars_of_every_type_arrive_in_registers_and_on_the_stack():

@@ -1,0 +1,27 @@
+#include "sim/report/unwritten.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace tilesim::report {
+
+void check_written(const WrittenOutput& output, const SourceLocation& place, FindingLog& log) {
+  const unsigned size = output.element_bytes;
+  const std::uint64_t count =
+      std::min(output.valid.value_or(UINT64_MAX), output.written.size() / size);
+  const std::span written = output.written.first(count * size);
+  if (written.empty() || std::memchr(written.data(), 0, written.size()) == nullptr) return;
+  const auto describe = [&] {
+    std::vector<std::size_t> missed;
+    for (std::size_t index = 0; index < count; ++index) {
+      if (std::ranges::count(written.subspan(index * size, size), 0) != 0) missed.push_back(index);
+    }
+    return fmt::format("{} of the {} elements of {} were never stored, from index {} to {}",
+                       missed.size(), count, output.name, missed.front(), missed.back());
+  };
+  log.raise(trap::unwritten_output, place, describe, written.data());
+}
+
+}  // namespace tilesim::report
