@@ -109,8 +109,9 @@ static Wide read_magnitude(Format format, const char** text) {
     return infinity_of(format);
   }
   if (strncasecmp(*text, "nan", 3) == 0) {
-    const char* last = *text += 3;
-    while (**text == '(' && (isalnum((unsigned char)*++last) || *last == '_')) continue;
+    *text += 3;
+    const char* last = *text + (**text == '(');
+    while (isalnum((unsigned char)*last) || *last == '_') ++last;
     if (**text == '(' && *last == ')') *text = last + 1;
     return infinity_of(format) | infinity_of(format) >> 1;
   }

@@ -17,6 +17,9 @@ static Complex make(Real x, Real y) { return __builtin_complex(x, y); }
 static Complex times_i(Complex z) { return make(-__imag__ z, __real__ z); }
 static Complex over_i(Complex z) { return make(__imag__ z, -__real__ z); }
 
+/// A NaN, from an infinity or a NaN. The first raises the invalid flag.
+static Real undefined(Real x) { return x * 0; }
+
 /// factor * share * e^x, where e^x alone may overflow.
 static Real times_exp(Real factor, Real share, Real x) {
   if (!__builtin_isgreater(x, (bias - 1) * ln_2)) return factor * (share * F(exp)(x));
@@ -27,7 +30,8 @@ static Real times_exp(Real factor, Real share, Real x) {
 WEAK Complex F(cexp)(Complex z) {
   const Real x = __real__ z, y = __imag__ z;
   if (y == 0) return make(F(exp)(x), y);
-  if (is_infinite(x) && !is_finite(y)) return x < 0 ? make(0, with_sign_of(0, y)) : make(x, y - y);
+  if (is_infinite(x) && !is_finite(y))
+    return x < 0 ? make(0, with_sign_of(0, y)) : make(x, undefined(y));
   return make(times_exp(F(cos)(y), 1, x), times_exp(F(sin)(y), 1, x));
 }
 
@@ -43,15 +47,15 @@ static Real times_sinh(Real factor, Real x) {
 WEAK Complex F(ccosh)(Complex z) {
   const Real x = __real__ z, y = __imag__ z;
   if (y == 0) return make(F(cosh)(x), with_sign_of(0, x) * y);
-  if (x == 0 && !is_finite(y)) return make(y - y, 0);
-  if (is_infinite(x) && !is_finite(y)) return make(magnitude(x), y - y);
+  if (x == 0 && !is_finite(y)) return make(undefined(y), 0);
+  if (is_infinite(x) && !is_finite(y)) return make(magnitude(x), undefined(y));
   return make(times_cosh(F(cos)(y), x), times_sinh(F(sin)(y), x));
 }
 
 WEAK Complex F(csinh)(Complex z) {
   const Real x = __real__ z, y = __imag__ z;
   if (y == 0) return make(F(sinh)(x), y);
-  if ((x == 0 || is_infinite(x)) && !is_finite(y)) return make(x, y - y);
+  if ((x == 0 || is_infinite(x)) && !is_finite(y)) return make(x, undefined(y));
   return make(times_sinh(F(cos)(y), x), times_cosh(F(sin)(y), x));
 }
 
@@ -59,7 +63,7 @@ WEAK Complex F(ctanh)(Complex z) {
   const Real x = __real__ z, y = __imag__ z;
   if (y == 0) return make(F(tanh)(x), y);
   if (is_infinite(x) && !is_finite(y)) return make(with_sign_of(1, x), with_sign_of(0, y));
-  if (!is_finite(y)) return make(x == 0 ? x : y - y, y - y);
+  if (!is_finite(y)) return make(x == 0 ? x : undefined(y), undefined(y));
   if (magnitude(x) > fraction_bits) {
     const Real small = F(exp)(-magnitude(x));
     return make(with_sign_of(1, x), 4 * F(sin)(y) * F(cos)(y) * small * small);
