@@ -4,16 +4,6 @@
 
 #define restrict __restrict
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-#if __AIE_ARCH__ == 20
-#define __AIE2__
-#define AIE_VECTOR_LDST_ALIGN 32
-#else
-#define __AIE2P__
-#define AIE_VECTOR_LDST_ALIGN 64
-#endif
-// NOLINTEND(bugprone-reserved-identifier)
-
 // A bank qualifier is a promise to Peano's scheduler. It places nothing.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #define __aie_dm_resource_a
@@ -27,7 +17,13 @@
 #define __aie_dm_resource_bd
 #define __aie_dm_resource_cd
 #define __aie_dm_resource_stack
+#define __aie_dm_resource_TM
+#define __aie_stream_resource_in_a
+#define __aie_stream_resource_in_b
+#define __aie_stream_resource_out_a
+#define __aie_stream_resource_out_b
 // NOLINTEND(bugprone-reserved-identifier)
+#define AIE_DM_RESOURCE(bank)
 
 // Stock clang has no iteration-count hints, so they travel to the IR as two vectoriser hints, which
 // AIE has no use for. The offset tells them from real ones; sim/compile/loop_hints.cpp undoes it.
@@ -35,7 +31,6 @@
 #define max_iteration_count(count) vectorize_width((count) + 0x40000000)
 
 // Chess hints that have a value.
-#define chess_alignof(type) alignof(type)
 #define chess_assert(condition) (void)(condition)
 #define chess_const(value) __builtin_constant_p(value)
 #define chess_copy(value) (value)

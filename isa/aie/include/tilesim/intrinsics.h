@@ -2,6 +2,7 @@
 #pragma once
 
 #include "complex_types.h"
+#include "defines.h"
 #include "dialect.h"
 #include "machine.h"
 #include "resources.h"
@@ -14,14 +15,8 @@
 #include "intrinsics/float.h"
 #include "intrinsics/sparse.h"
 
-// The version of AMD's machine model that Peano's intrinsics follow. aie_api chooses by it.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-#if __AIE_ARCH__ == 20
-#define __AIE_MODEL_VERSION__ 10500
-#else
-#define __AIE_MODEL_VERSION__ 11500
-#endif
-// NOLINTEND(bugprone-reserved-identifier)
+#include "intrinsics/block_parts.h"
+#include "intrinsics/compatibility.h"
 
 TILESIM_INLINE void event0() { tilesim::marker::event(0); }
 TILESIM_INLINE void event1() { tilesim::marker::event(1); }

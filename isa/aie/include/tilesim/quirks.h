@@ -4,8 +4,21 @@
 
 #include "surprise.h"
 
+namespace tilesim {
+
+/// Returns `value`, with the finding if it is harmed and goes on to be used. Where the optimiser
+/// can see that there is no harm, nothing else is left.
+template <class T>
+TILESIM_INLINE T warn_if(bool is_harmed, Surprise surprise, T value) {
+  const T checked = judged(surprise, [](T, bool harm) { return harm; }, value, is_harmed);
+  return __builtin_constant_p(is_harmed) && !is_harmed ? value : checked;
+}
+
+}  // namespace tilesim
+
 namespace tilesim::quirk {
 
+// Arithmetic.
 inline constexpr Surprise wide_msc{
     "vendor-quirk",
     "with a 32-bit factor and a zero_acc that is not a constant 0, msc adds the product of that "
@@ -45,6 +58,46 @@ inline constexpr Surprise short_factor{
     "a factor has fewer elements than this mode reads; the rest are taken as 0",
     "pass a factor of the full length, or use only the lanes that the short one reaches"};
 
+// Data movement.
+inline constexpr Surprise outside_index{"vendor-quirk",
+                                        "the index is outside the vector, so another part is taken",
+                                        "count from 0, in parts of the size that is moved"};
+inline constexpr Surprise only_declared{
+    "vendor-quirk", "Peano only declares this for 1024 bits, so its build will not link",
+    "take a 512-bit half first"};
+inline constexpr Surprise first_byte{
+    "vendor-quirk", "Peano puts only the first byte of this part, and counts the index in bytes",
+    "cast the vector and the part to int4, and the result back"};
+inline constexpr Surprise float_index{
+    "vendor-quirk", "Peano counts this index in floats, and not in pairs as for other types",
+    "cast extract_v2int32 of the same bits, which counts pairs"};
+inline constexpr Surprise broadcast_pair{
+    "vendor-quirk", "Peano's broadcast_elem of this type counts and repeats pairs of elements",
+    "for one element, broadcast extract_elem(vector, index)"};
+inline constexpr Surprise broadcast_word{
+    "vendor-quirk", "on AIE2, Peano's broadcast_elem_s64 counts and repeats 32-bit words",
+    "for 64 bits, write broadcast_v2s32(extract_v2int32(vector, index))"};
+inline constexpr Surprise unextended_sign{
+    "vendor-quirk", "Peano does not extend the sign of an element of a 64-bit vector",
+    "take it from a 32-bit or a 512-bit vector"};
+inline constexpr Surprise inserted_integer{
+    "vendor-quirk", "Peano converts this float to an integer, and inserts that",
+    "assign to vector[index]"};
+inline constexpr Surprise extracted_integer{
+    "vendor-quirk", "Peano reads this float's bits as an integer, and converts that",
+    "read vector[index]"};
+inline constexpr Surprise lost_word{"vendor-quirk", "Peano's concat of two words loses the first",
+                                    "write (unsigned long long)high << 32 | low"};
+inline constexpr Surprise sent_integer{"vendor-quirk",
+                                       "Peano converts this float to an integer, and sends that",
+                                       "send __builtin_bit_cast(int, value)"};
+inline constexpr Surprise received_integer{"vendor-quirk",
+                                           "Peano reads this word as an integer, and converts that",
+                                           "write __builtin_bit_cast(float, get_ss())"};
+inline constexpr Surprise ignored_enable{"vendor-quirk",
+                                         "Peano ignores the enable of put_ms, and sends the value",
+                                         "put the call under an if"};
+
 /// Peano shifts each flag into the control word as it is. The arguments may include accumulators.
 template <class Result>
 TILESIM_INLINE Result with_flags(Result result, auto... arguments) {
@@ -53,9 +106,7 @@ TILESIM_INLINE Result with_flags(Result result, auto... arguments) {
     return 0;
   };
   const int excess = (excess_of(arguments) | ... | 0);
-  const Result checked =
-      judged(wide_flag, [](Result, int bits) { return bits != 0; }, result, excess);
-  return __builtin_constant_p(excess) && excess == 0 ? result : checked;
+  return warn_if(excess != 0, wide_flag, result);
 }
 
 }  // namespace tilesim::quirk

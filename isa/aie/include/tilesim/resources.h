@@ -26,3 +26,27 @@ template <class T>
 inline constexpr aie_dm_resource aie_dm_resource_get_v = aie_dm_resource_get<T>::value;
 template <class T, aie_dm_resource resource>
 inline constexpr bool aie_dm_resource_is_same_v = resource == aie_dm_resource_get_v<T>;
+
+template <class T>
+struct aie_stream_resource_remove : aie_dm_resource_remove<T> {};
+template <class T>
+using aie_stream_resource_remove_t = T;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TILESIM_STREAM_TRAITS(Resource)                                  \
+  template <class T, Resource>                                           \
+  struct Resource##_set : aie_stream_resource_remove<T> {};              \
+  template <class T, Resource>                                           \
+  using Resource##_set_t = T;                                            \
+  template <class T>                                                     \
+  struct Resource##_get {                                                \
+    static constexpr Resource value = Resource::none;                    \
+  };                                                                     \
+  template <class T>                                                     \
+  inline constexpr Resource Resource##_get_v = Resource##_get<T>::value; \
+  template <class T, Resource resource>                                  \
+  inline constexpr bool Resource##_is_same_v = resource == Resource##_get_v<T>;
+// NOLINTEND(bugprone-macro-parentheses)
+TILESIM_STREAM_TRAITS(aie_stream_resource_in)
+TILESIM_STREAM_TRAITS(aie_stream_resource_out)
+#undef TILESIM_STREAM_TRAITS

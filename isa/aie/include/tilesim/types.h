@@ -206,6 +206,9 @@ using sparse_fifo_t = v32int32;
 struct fifo_state_t {
   sparse_fifo_t fifo;
   int pos;
+  // Ours, for findings alone: `pos` and the pointer, as the last operation left them.
+  int last_pos = 0;
+  const void* last_pointer = nullptr;
   v16int32 extra;
 };
 

@@ -32,18 +32,9 @@ struct Unimplemented {
 #define TILESIM_DECLARED(name) \
   template <class... Operands> \
   tilesim::Unimplemented name(Operands...);
-#define TILESIM_DECLARED_TYPE(name) name undef_##name();
-
-TILESIM_DECLARED_TYPE(v8cint32)
 
 #if __AIE_ARCH__ == 20
 
-struct v2cacc64 {};
-struct v4cacc64 {};
-struct v8cacc64 {};
-TILESIM_DECLARED_TYPE(v2cacc64)
-TILESIM_DECLARED_TYPE(v4cacc64)
-TILESIM_DECLARED_TYPE(v8cacc64)
 v8cacc64 broadcast_zero_to_v8cacc64();
 v8cacc64 add_conf(v8cacc64, v8cacc64, int, int, int, int);
 v8cacc64 sub_conf(v8cacc64, v8cacc64, int, int, int, int);
@@ -71,4 +62,3 @@ TILESIM_DECLARED(srs_to_v8cint32)
 
 #endif
 #undef TILESIM_DECLARED
-#undef TILESIM_DECLARED_TYPE

@@ -43,23 +43,20 @@ int parts() {
 
   const v32bfloat16 moved = upd_elem(a.as<v32bfloat16>(), one, ext_elem(b.as<v32bfloat16>(), 7));
   EXPECT(holds(moved, 0, 2, a, 0) && holds(moved, 2, 2, b, 14) && holds(moved, 4, 60, a, 4));
-  const size_t lane = 20 + one;
-  const v32int32 wide = upd_elem(a.as<v32int32>(), lane, b.as<v16int32>()[0]);
-  EXPECT(holds(wide, 0, 84, a, 0) && holds(wide, 84, 4, b, 0) && holds(wide, 88, 40, a, 88));
 #if __AIE_ARCH__ == 21
   const v64bfp16ebs8 block = insert(insert(v64bfp16ebs8{}, one, 0x01020304), a.as<v64int8>());
   EXPECT(holds(extract_data(block), 0, 64, a, 0) && block.exponent[4] == 4);
   EXPECT(extract_exponent(block, 0) == 0 && extract_exponent(block, one) == 0x01020304);
 #endif
   EXPECT(extract_elem(a.as<v64int8>(), 63) == static_cast<int8>(a.at[63]));
-  EXPECT(extract_uint32(insert(set_uint64(0, 5), one, 7U), 1) == 7);
+  EXPECT(extract_uint32(insert(5ULL, one, 7U), 1) == 7);
   return 0;
 }
 
 int broadcasts() {
   EXPECT(repeats(broadcast_u8(a.at[3]), 1, 3));
   EXPECT(repeats(broadcast_to_v32bfloat16(ext_elem(a.as<v32bfloat16>(), 2)), 2, 4));
-  EXPECT(repeats(broadcast_to_v16accfloat(ext_elem(a.as<v16float>(), 2)), 4, 8));
+  EXPECT(repeats(broadcast_to_v16accfloat(extract_elem(a.as<v16float>(), 2)), 4, 8));
   EXPECT(repeats(broadcast_to_v64int8(extract_v8int8(a.as<v64int8>(), 1)), 8, 8));
   EXPECT(repeats(broadcast_elem(a.as<v32int16>(), zero + 9), 2, 18));
   EXPECT(((v32uint16)broadcast_one_to_v32bfloat16())[31] == 0x3F80);
@@ -75,7 +72,7 @@ int permutes() {
   const auto x = a.as<v32int16>();
   const auto y = b.as<v32int16>();
   EXPECT_LANES(32, shift(x, y, 5)[i] == (i < 27 ? x[i + 5] : y[i - 27]));
-  EXPECT_LANES(16, shuffle(x, y, shuffle_T16_32x2_hi)[i] == x[2 * i + 1]);
+  EXPECT_LANES(16, shuffle(x, y, T16_32x2_hi)[i] == x[2 * i + 1]);
   EXPECT(holds(shift_bytes(Wrapper{x}, Wrapper{y}, zero + 61), 3, 61, b, 0));
   EXPECT_LANES(32, shiftl_elem(x, -3)[i] == (i < 31 ? x[i + 1] : -3));
   EXPECT_LANES(32, shiftr_elem(x, -3)[i] == (i > 0 ? x[i - 1] : -3));

@@ -10,7 +10,8 @@ int shifts() {
   const auto narrow = a.as<v32acc32>();
   const auto wide = a.as<v16acc64>();
   EXPECT_LANES(32, ssrs(narrow, 3)[i] == static_cast<int8>(element(a, 32, true, i) >> 3));
-  EXPECT_LANES(32, to_v32uint16(narrow, 9)[i] == static_cast<uint16>(element(a, 32, true, i) >> 9));
+  EXPECT_LANES(32,
+               srs_to_v32uint16(narrow, 9)[i] == static_cast<uint16>(element(a, 32, true, i) >> 9));
   EXPECT_LANES(16, lsrs(wide, 20)[i] == static_cast<int32>(element(a, 64, true, i) >> 20));
 
   EXPECT_LANES(32, lsrs_conf(narrow, 15, 3, rnd_pos_inf)[i] ==
@@ -42,7 +43,9 @@ int packs() {
   EXPECT_LANES(32,
                unpack(a.as<v32uint8>(), true)[i] == static_cast<uint16>(element(a, 8, true, i)));
   EXPECT_LANES(64, unpack(a.as<v64int4>())[i] == element(a, 4, true, i));
-  keep(pack_conf(a.as<v64int8>(), 1));
+  set_sat();
+  keep(pack(a.as<v64int8>()));
+  clr_sat();
   EXPECT_LANES(64, element(out, 4, true, i) == clamped(element(a, 8, true, i), -8, 7));
   return 0;
 }

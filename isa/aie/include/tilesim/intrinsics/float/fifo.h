@@ -49,35 +49,70 @@ TILESIM_INLINE void pass_item(P& p) {
   p = (__remove_pointer(P)*)((char*)p + 64 + exponents);
 }
 
+TILESIM_INLINE void remember(const void* p, fifo_state_t& state) {
+  state.last_pointer = p;
+  state.last_pos = state.pos;
+}
+
+/// The bytes in the FIFO, with a warning if the kernel has moved the pointer or emptied the FIFO
+/// while that held some.
+TILESIM_INLINE int held(const void* p, const fifo_state_t& state, Surprise surprise) {
+  const auto is_disturbed = [](int pos, int last_pos, const void* at, const void* last) -> bool {
+    return (last_pos != 0) & ((at != last) | (pos != last_pos));
+  };
+  return judged(surprise, is_disturbed, state.pos, state.last_pos, p, state.last_pointer);
+}
+
+TILESIM_INLINE int held_to_read(const void* p, const fifo_state_t& state) {
+  return held(p, state,
+              {"assumed-semantics",
+               "this stream was moved or emptied after a load, when a device's pointer is ahead "
+               "by what the FIFO holds",
+               "step in the pop itself, or reset the stream with a pointer made from the buffer"});
+}
+
+TILESIM_INLINE int held_to_write(const void* p, const fifo_state_t& state) {
+  return held(p, state,
+              {"assumed-semantics",
+               "this stream was moved or emptied while its FIFO held bytes of the last push",
+               "flush it first"});
+}
+
 template <class P>
 TILESIM_INLINE v64bfp16ebs8 pop_registers(P& p, fifo_state_t& state) {
+  state.pos = held_to_read(p, state);
   constexpr unsigned block = StreamOf<P>::block;
   const char* at = (const char*)p;
   const v64bfp16ebs8 item{op::fifo_pop<v64int8>(at, state.pos, block),
                           block == 0 ? v8int8{} : op::fifo_pop_exponents<v8int8>(at, block)};
   state.pos = op::fifo_held_after_pop<int>(at, state.pos, block);
   pass_item(p);
+  remember(p, state);
   return item;
 }
 
 template <class P>
 TILESIM_INLINE void push_registers(P& p, v64int8 data, v8int8 exponents, fifo_state_t& state) {
   constexpr unsigned block = StreamOf<P>::block;
+  state.pos = held_to_write(p, state);
   state.extra = op::fifo_push<v16int32>((char*)p, state.extra, state.pos, data, exponents, block);
   state.pos = op::fifo_held_after_push<int>((char*)p, block);
   pass_item(p);
+  remember(p, state);
 }
 
 }  // namespace tilesim::floating
 
 template <tilesim::floating::StreamPointer P>
 TILESIM_INLINE void fifo_ld_fill(P& p, fifo_state_t& state) {
+  state.pos = tilesim::floating::held_to_read(p, state);
   state.pos = tilesim::op::fifo_fill<int>((const char*)p, state.pos);
+  tilesim::floating::remember(p, state);
 }
 
 template <tilesim::floating::StreamPointer P>
 TILESIM_INLINE void fifo_ld_reset(P& p, fifo_state_t& state) {
-  state.pos = 0;
+  state.pos = state.last_pos = 0;
   fifo_ld_fill(p, state);
 }
 
@@ -109,6 +144,7 @@ TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_popx(P& p, fifo_state_t& sta
   const char* at = (const char*)p;
   floating::pass_item(p);
   state.pos = op::fifo_held_after_window<int>(at, state.pos);
+  state.last_pos = 0;
   return mask == 63 ? op::fifo_pop_window<Item>(at) : op::fifo_pop_part_window<Item>(at, mask);
 }
 
@@ -138,7 +174,7 @@ TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_
 #define TILESIM_STEPPING(name, suffix, step, ...)                                                  \
   template <tilesim::floating::StreamPointer P>                                                    \
   TILESIM_INLINE auto name##suffix(P& p, fifo_state_t& state, int off, ##__VA_ARGS__) {            \
-    const auto finish = [&] { p = (__remove_pointer(P)*)(step), state.pos = 0; };                  \
+    const auto finish = [&] { p = (__remove_pointer(P)*)(step), state.pos = state.last_pos = 0; }; \
     if constexpr (__is_void(decltype(name(p, state)))) {                                           \
       name(p, state);                                                                              \
       finish();                                                                                    \
@@ -160,8 +196,9 @@ TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_
 #define TILESIM_FLUSHES(name)                                                                      \
   template <tilesim::floating::StreamPointer P>                                                    \
   TILESIM_INLINE void name(P& p, fifo_state_t& state) {                                            \
+    state.pos = tilesim::floating::held_to_write(p, state);                                        \
     tilesim::op::fifo_flush((char*)p, state.extra, state.pos);                                     \
-    state.pos = 0;                                                                                 \
+    state.pos = state.last_pos = 0;                                                                \
   }                                                                                                \
   TILESIM_STEPPING_FORMS(name)
 // NOLINTEND(bugprone-macro-parentheses)

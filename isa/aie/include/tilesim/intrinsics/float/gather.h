@@ -41,6 +41,19 @@ TILESIM_INLINE v16int32 gather_half(const void* lut1, const void* lut2, Offsets 
 }  // namespace tilesim::floating
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
+/// read_lut16_2 gives the 16-bit entries of the third four offsets.
+#define TILESIM_READ(bits, V, Offsets, quarter)                                   \
+  TILESIM_INLINE V read_lut##bits##_##quarter(const void* lut1, const void* lut2, \
+                                              Offsets offsets) {                  \
+    const auto addresses =                                                        \
+        extract_v8int32((v16int32)lut_pointer(lut1, lut2, offsets), quarter / 2); \
+    return (V)tilesim::op::gather<v8int32>(addresses, quarter % 2U, bits##U / 8); \
+  }
+#define TILESIM_READS(...)     \
+  TILESIM_READ(__VA_ARGS__, 0) \
+  TILESIM_READ(__VA_ARGS__, 1) \
+  TILESIM_READ(__VA_ARGS__, 2) \
+  TILESIM_READ(__VA_ARGS__, 3)
 #define TILESIM_TABLE_LOADS(name, V, Offsets, entry_bytes)                                    \
   TILESIM_INLINE void load_lut_##name(const void* lut1, const void* lut2, Offsets offsets,    \
                                       V& v1) {                                                \
@@ -52,6 +65,9 @@ TILESIM_INLINE v16int32 gather_half(const void* lut1, const void* lut2, Offsets 
     v2 = (V)tilesim::floating::gather_half<1>(lut1, lut2, offsets, entry_bytes);              \
   }
 #define TILESIM_TABLE_LOADS_BY(Offsets)            \
+  TILESIM_READS(16, v32int8, Offsets)              \
+  TILESIM_READS(32, v16int16, Offsets)             \
+  TILESIM_READS(64, v8int32, Offsets)              \
   TILESIM_TABLE_LOADS(int8, v64int8, Offsets, 2)   \
   TILESIM_TABLE_LOADS(int16, v32int16, Offsets, 4) \
   TILESIM_TABLE_LOADS(int32, v16int32, Offsets, 8) \
@@ -60,5 +76,7 @@ TILESIM_INLINE v16int32 gather_half(const void* lut1, const void* lut2, Offsets 
 
 TILESIM_TABLE_LOADS_BY(v16int32)
 TILESIM_TABLE_LOADS_BY(v16uint32)
+#undef TILESIM_READ
+#undef TILESIM_READS
 #undef TILESIM_TABLE_LOADS
 #undef TILESIM_TABLE_LOADS_BY

@@ -4,6 +4,7 @@
 #include "../../multiply_modes.h"
 #include "../../quirks.h"
 #include "native.h"
+#include "refused.h"
 
 namespace tilesim {
 
@@ -15,11 +16,6 @@ TILESIM_INLINE unsigned accumulator_bits(int zero_first, int shift_first, int ne
 }
 
 }  // namespace tilesim
-
-/// A name that Chess or the other target has. A call is an error that says what to write instead.
-#define TILESIM_NOT_PEANOS(name, advice) \
-  template <class... Arguments>          \
-  __attribute__((unavailable(advice))) int name(Arguments...);
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define TILESIM_SUM(Acc, name, negated)                                                         \

@@ -1,7 +1,7 @@
 // Filling a vector from a scalar, a short vector or one of its own parts.
 #pragma once
 
-#include "parts.h"
+#include "elements.h"
 
 namespace tilesim {
 
@@ -11,13 +11,6 @@ TILESIM_INLINE V filled(Part part) {
   return (V)(Vector<BitsOf<Part>, sizeof(V)>{} + __builtin_bit_cast(BitsOf<Part>, part));
 }
 
-template <class T>
-concept ShortVector = AnyVector<T> && sizeof(T) <= 8;
-
-/// What a broadcast repeats whole. AIE2 passes a pair of words as one integer.
-template <class T>
-concept Pattern = ShortVector<T> || (is_aie2 && OneOf<T, unsigned long long>);
-
 }  // namespace tilesim
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -25,7 +18,7 @@ concept Pattern = ShortVector<T> || (is_aie2 && OneOf<T, unsigned long long>);
   TILESIM_INLINE name broadcast_to_##name(tilesim::ElementOf<name> element) { \
     return tilesim::filled<name>(element);                                    \
   }                                                                           \
-  template <tilesim::Pattern Part>                                            \
+  template <tilesim::ShortVector Part>                                        \
   TILESIM_INLINE name broadcast_to_##name(Part part) {                        \
     return tilesim::filled<name>(part);                                       \
   }
@@ -62,21 +55,43 @@ TILESIM_BROADCAST(float, v16float, float)
 
 TILESIM_INLINE v16int32 broadcast_v2s32(v2int32 pair) { return broadcast_to_v16int32(pair); }
 TILESIM_INLINE v16uint32 broadcast_v2u32(v2uint32 pair) { return broadcast_to_v16uint32(pair); }
+#if __AIE_ARCH__ == 20
+TILESIM_INLINE v16int32 broadcast_s64(long long pair) { return tilesim::filled<v16int32>(pair); }
+TILESIM_INLINE v16uint32 broadcast_u64(unsigned long long pair) {
+  return tilesim::filled<v16uint32>(pair);
+}
+TILESIM_INLINE v16int32 broadcast_to_v16int32(unsigned long long pair) {
+  return broadcast_s64(pair);
+}
+TILESIM_INLINE v16uint32 broadcast_to_v16uint32(unsigned long long pair) {
+  return broadcast_u64(pair);
+}
+#else
 TILESIM_INLINE v16int32 broadcast_s64(mask64 pair) { return broadcast_to_v16int32(pair); }
 TILESIM_INLINE v16uint32 broadcast_u64(mask64 pair) { return broadcast_to_v16uint32(pair); }
-TILESIM_INLINE v16int32 broadcast_s64(long long pair) { return broadcast_s64((mask64)pair); }
-TILESIM_INLINE v16uint32 broadcast_u64(unsigned long long pair) {
-  return broadcast_u64((mask64)pair);
+#endif
+
+template <tilesim::Register512 Whole, class V = tilesim::Native<Whole>>
+  requires tilesim::Integers<V> || tilesim::Floats<V>
+TILESIM_INLINE V broadcast_elem(Whole vector, int index) {
+  using Lane = tilesim::LaneOf<V>;
+  if constexpr (__is_same(Lane, bfloat16) || (__is_same(Lane, float) && tilesim::is_aie2p)) {
+    using Pair = tilesim::Vector<Lane, 2 * sizeof(Lane)>;
+    return tilesim::warn_if(true, tilesim::quirk::broadcast_pair,
+                            tilesim::filled<V>(tilesim::element<Pair, V>(vector, index)));
+  } else {
+    return tilesim::filled<V>(tilesim::element<Lane, V>(vector, index));
+  }
 }
 
-template <tilesim::Register512 V>
-TILESIM_INLINE tilesim::Native<V> broadcast_elem(V vector, int index) {
-  return tilesim::filled<tilesim::Native<V>>(::ext_elem(vector, index));
-}
-
-template <tilesim::Register512 V>
-TILESIM_INLINE tilesim::Native<V> broadcast_elem_s64(V vector, int index) {
-  return tilesim::filled<tilesim::Native<V>>(::ext_mask64(vector, index));
+template <tilesim::Register512 Whole, class V = tilesim::Native<Whole>>
+TILESIM_INLINE V broadcast_elem_s64(Whole vector, int index) {
+  if constexpr (tilesim::is_aie2) {
+    return tilesim::warn_if(true, tilesim::quirk::broadcast_word,
+                            tilesim::filled<V>(tilesim::element<int32, V>(vector, index)));
+  } else {
+    return tilesim::filled<V>(tilesim::element<mask64, V>(vector, index));
+  }
 }
 
 #if __AIE_ARCH__ == 21

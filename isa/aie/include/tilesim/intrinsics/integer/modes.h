@@ -1,32 +1,58 @@
-// The core's rounding and saturation registers.
+// The core's control and status registers.
 #pragma once
 
+#include "../../defines.h"
 #include "native.h"
 
 using crrnd_t = unsigned;
 using crsat_t = unsigned;
-
-inline constexpr int rnd_floor = 0, rnd_ceil = 1, rnd_sym_floor = 2, rnd_sym_ceil = 3;
-inline constexpr int rnd_neg_inf = 8, rnd_pos_inf = 9, rnd_sym_zero = 10, rnd_sym_inf = 11;
-inline constexpr int rnd_conv_even = 12, rnd_conv_odd = 13;
 
 TILESIM_INLINE unsigned get_rnd() { return tilesim::op::get_rounding<unsigned>(); }
 TILESIM_INLINE void set_rnd(unsigned mode) { tilesim::op::set_rounding(mode); }
 
 TILESIM_INLINE unsigned get_satmode() { return tilesim::op::get_saturation<unsigned>(); }
 TILESIM_INLINE unsigned get_sat() { return get_satmode(); }
+#if __AIE_ARCH__ == 21
 TILESIM_INLINE unsigned get_symsat() { return get_satmode(); }
+#endif
 TILESIM_INLINE void set_satmode(unsigned mode) { tilesim::op::set_saturation(mode); }
 TILESIM_INLINE void clr_sat() { set_satmode(0); }
 TILESIM_INLINE void set_sat() { set_satmode(1); }
 TILESIM_INLINE void set_symsat() { set_satmode(3); }
 
-TILESIM_INLINE unsigned get_srs_of() { return tilesim::op::get_overflow_flag<unsigned>(); }
-TILESIM_INLINE unsigned get_ups_of() { return tilesim::op::get_overflow_flag<unsigned>(); }
-TILESIM_INLINE void set_srs_of(unsigned flag = 1) { tilesim::op::set_overflow_flag(flag); }
-TILESIM_INLINE void set_ups_of(unsigned flag = 1) { tilesim::op::set_overflow_flag(flag); }
-TILESIM_INLINE void clr_srs_of() { set_srs_of(0); }
-TILESIM_INLINE void clr_ups_of() { set_ups_of(0); }
+// Exception flags, and the masks that choose which of them raise an event. None is modelled.
+#define TILESIM_REGISTER(name)                                                         \
+  TILESIM_INLINE unsigned get_##name() { return tilesim::op::get_status<unsigned>(); } \
+  TILESIM_INLINE void set_##name(unsigned bits) { tilesim::op::set_status(bits); }
+#define TILESIM_FLAG(name)                            \
+  TILESIM_REGISTER(name)                              \
+  TILESIM_INLINE void set_##name() { set_##name(1); } \
+  TILESIM_INLINE void clr_##name() { set_##name(0); }
+TILESIM_REGISTER(fpmulmac_mask)
+TILESIM_REGISTER(fp2int_mask)
+TILESIM_REGISTER(fp2bf_mask)
+TILESIM_REGISTER(fpmulmac_flags)
+TILESIM_REGISTER(fp2int_flags)
+TILESIM_REGISTER(fpf2f_flags)
+TILESIM_FLAG(srs_of)
+TILESIM_FLAG(ups_of)
+TILESIM_FLAG(sparse_of)
+#if __AIE_ARCH__ == 20
+TILESIM_FLAG(compr_uf)
+#else
+TILESIM_REGISTER(fp2bfp_mask)
+TILESIM_REGISTER(nlf_mask)
+TILESIM_REGISTER(fx2fl_mask)
+TILESIM_REGISTER(fl2fx_mask)
+TILESIM_REGISTER(fpf2bfp_flags)
+TILESIM_FLAG(fifo_st_of)
+TILESIM_FLAG(fifo_ld_uf)
+TILESIM_FLAG(nlf)
+TILESIM_FLAG(fx2fl)
+TILESIM_FLAG(fl2fx)
+#endif
+#undef TILESIM_FLAG
+#undef TILESIM_REGISTER
 
 namespace tilesim {
 

@@ -15,12 +15,12 @@
   TILESIM_VECTORS_1024(X) TILESIM_ACCUMULATORS_256(X) TILESIM_ACCUMULATORS_512(X)           \
   TILESIM_ACCUMULATORS_1024(X) TILESIM_ACCUMULATORS_2048(X) X(v64float, float, 256)
 
-// Vectors that fit scalar registers.
+// Vectors that fit scalar registers, but for v2float, which Peano treats apart.
 #define TILESIM_SHORT_VECTORS(X)                                                            \
   X(v4int4, v2int4, 2) X(v4uint4, v2uint4, 2) X(v2int8, int8, 2) X(v2uint8, uint8, 2)       \
   X(v8int4, v2int4, 4) X(v8uint4, v2uint4, 4) X(v4int8, int8, 4) X(v4uint8, uint8, 4)       \
   X(v2int16, int16, 4) X(v2uint16, uint16, 4) X(v2bfloat16, bfloat16, 4)                    \
-  TILESIM_VECTORS_64(X)
+  TILESIM_INTEGER_VECTORS(X, 16, 8, 4, 2) X(v4bfloat16, bfloat16, 8)
 // clang-format on
 
 namespace tilesim {
@@ -45,6 +45,13 @@ using Native = typename Conversion<T>::type;
 
 template <class T>
 concept AnyRegister = AnyVector<Native<T>>;
+
+template <class A, class B>
+concept SameLanes = VectorOf<A, LaneOf<B>>;
+
+/// A vector that fits scalar registers.
+template <class T>
+concept ShortVector = AnyVector<T> && sizeof(T) <= 8;
 
 /// For a trailing pack that takes no argument.
 template <class>

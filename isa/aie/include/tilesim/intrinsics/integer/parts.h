@@ -1,6 +1,7 @@
 // Taking vectors apart and putting them together. As in Peano, all of this is plain IR.
 #pragma once
 
+#include "../../quirks.h"
 #include "native.h"
 
 namespace tilesim {
@@ -101,33 +102,41 @@ TILESIM_INLINE V with_part(V whole, int index, Part part) {
   }
 }
 
-/// A vector argument as it is, and anything else as an element of V.
-template <class V, class T>
-TILESIM_INLINE auto as_part(T value) {
-  if constexpr (AnyRegister<T>) {
-    return native(value);
-  } else {
-    return static_cast<ElementOf<V>>(value);
-  }
-}
-
+/// A vector whose other parts are undefined.
 template <class V, class Part>
 TILESIM_INLINE V with_only(int index, Part part) {
-  if constexpr (sizeof(Part) <= 8) {
-    return with_part(V{}, index, part);
-  } else {
-    return (V)place_words<sizeof(Part), sizeof(V)>(index, (Words<sizeof(Part)>)part);
-  }
+  return (V)place_words<sizeof(Part), sizeof(V)>(index, (Words<sizeof(Part)>)part);
 }
 
-/// These count single elements, where a register counts pairs. scalar_parts.h serves them.
-template <class V>
-concept ShortNibbles = Nibbles<V> && sizeof(V) <= 8;
-
+/// Part has 128 bits or more, and is a half or a quarter of Whole.
 template <class Whole, class Part>
-concept Holds = AnyRegister<Whole> &&
-                (AnyRegister<Part> ? sizeof(Native<Part>) < sizeof(Native<Whole>)
-                                   : !ShortNibbles<Whole> && requires(Part part) { part + 0; });
+concept Holds = AnyRegister<Whole> && AnyRegister<Part> && sizeof(Native<Part>) >= 16 &&
+                (sizeof(Native<Whole>) == 2 * sizeof(Native<Part>) ||
+                 sizeof(Native<Whole>) == 4 * sizeof(Native<Part>));
+
+template <unsigned count>
+TILESIM_INLINE unsigned checked_index(unsigned index) {
+  return warn_if(index >= count, quirk::outside_index, index);
+}
+
+template <unsigned count>
+TILESIM_INLINE int index_or_last(unsigned index) {
+  index = checked_index<count>(index);
+  return index < count ? index : count - 1;
+}
+
+/// The part that Peano takes for an index. Past the end, AIE2 takes the last register.
+template <class Whole, class Part>
+TILESIM_INLINE int part_index(int index) {
+  constexpr unsigned count = sizeof(Whole) / sizeof(Part);
+  if constexpr (is_aie2 && sizeof(Part) >= 32) {
+    return index_or_last<count>(index);
+  } else {
+    // A mask would cost an instruction. A constant gets one, so that its code is not deleted.
+    const unsigned checked = checked_index<count>(index);
+    return __builtin_constant_p(index) ? checked % count : checked;
+  }
+}
 
 /// As with Peano, a store of it is no store. A run reads it as zeros.
 template <class V>
@@ -138,32 +147,39 @@ TILESIM_INLINE V undefined() {
 
 }  // namespace tilesim
 
+/// Peano checks a constant index only where the part has 128 bits.
+#define TILESIM_INDEX_OF(Part, Whole)                                                    \
+  __attribute__((diagnose_if(sizeof(tilesim::Native<Part>) == 16 &&                      \
+                                 unsigned(index) >= sizeof(tilesim::Native<Whole>) / 16, \
+                             "the index is outside the vector", "error")))
+
+template <class Whole, class Part>
+  requires tilesim::Holds<Whole, Part> &&
+           tilesim::SameLanes<tilesim::Native<Whole>, tilesim::Native<Part>>
+TILESIM_INLINE tilesim::Native<Whole> insert(Whole whole, int index, Part part)
+    TILESIM_INDEX_OF(Part, Whole) {
+  using V = tilesim::Native<Whole>;
+  index = tilesim::part_index<V, tilesim::Native<Part>>(index);
+  return tilesim::with_part<V>(whole, index, tilesim::native(part));
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TILESIM_PARTS(name, ...)                                                 \
-  TILESIM_INLINE name undef_##name() { return tilesim::undefined<name>(); }      \
-  template <tilesim::Holds<name> Whole>                                          \
-  TILESIM_INLINE name extract_##name(Whole whole, int index, int /*sign*/ = 0) { \
-    return tilesim::part_of<name>(tilesim::native(whole), index);                \
-  }                                                                              \
-  template <class Part>                                                          \
-    requires tilesim::Holds<name, Part>                                          \
-  TILESIM_INLINE name set_##name(int index, Part part) {                         \
-    return tilesim::with_only<name>(index, tilesim::as_part<name>(part));        \
+#define TILESIM_PARTS(name, ...)                                                             \
+  TILESIM_INLINE name undef_##name() { return tilesim::undefined<name>(); }                  \
+  template <tilesim::Holds<name> Whole>                                                      \
+  TILESIM_INLINE name extract_##name(Whole whole, int index) TILESIM_INDEX_OF(name, Whole) { \
+    index = tilesim::part_index<tilesim::Native<Whole>, name>(index);                        \
+    return tilesim::part_of<name>(tilesim::native(whole), index);                            \
+  }                                                                                          \
+  template <class Part>                                                                      \
+    requires tilesim::Holds<name, Part>                                                      \
+  TILESIM_INLINE name set_##name(int index, Part part) TILESIM_INDEX_OF(Part, name) {        \
+    index = tilesim::part_index<name, tilesim::Native<Part>>(index);                         \
+    return tilesim::with_only<name>(index, tilesim::native(part));                           \
   }
 TILESIM_REGISTERS(TILESIM_PARTS)
-TILESIM_SHORT_VECTORS(TILESIM_PARTS)
 #undef TILESIM_PARTS
-
-#define TILESIM_EXT(name, ...)                                               \
-  template <tilesim::Register512 Whole>                                      \
-  TILESIM_INLINE name ext_##name(Whole whole, int index, int /*sign*/ = 0) { \
-    return tilesim::part_of<name>(tilesim::native(whole), index);            \
-  }
-TILESIM_SHORT_VECTORS(TILESIM_EXT)
-TILESIM_EXT(v2int4)
-TILESIM_EXT(v2uint4)
-TILESIM_EXT(mask64)
-#undef TILESIM_EXT
+#undef TILESIM_INDEX_OF
 
 #define TILESIM_CONCAT_2(name, lane, bytes)                                                \
   TILESIM_INLINE tilesim::Vector<lane, 2 * bytes> concat(name a, name b) {                 \
@@ -191,40 +207,3 @@ TILESIM_CONCAT_4(v16float, float, 64)
 #endif
 #undef TILESIM_CONCAT_2
 #undef TILESIM_CONCAT_4
-
-template <class Whole, class Part>
-  requires tilesim::Holds<Whole, Part>
-TILESIM_INLINE tilesim::Native<Whole> insert(Whole whole, int index, Part part) {
-  using V = tilesim::Native<Whole>;
-  return tilesim::with_part<V>(whole, index, tilesim::as_part<V>(part));
-}
-
-template <tilesim::Register512 Whole, class Part>
-TILESIM_INLINE tilesim::Native<Whole> upd_elem(Whole whole, int index, Part part) {
-  return ::insert(whole, index, part);
-}
-
-TILESIM_INLINE v32int32 upd_elem(v32int32 whole, int index, int element) {
-  const v16int32 half = ::extract_v16int32(whole, index / 16);
-  return ::insert(whole, index / 16, ::upd_elem(half, index % 16, element));
-}
-
-// The sign says how the element fills its scalar register, which C++ then narrows again.
-template <tilesim::AnyRegister Whole>
-TILESIM_INLINE auto ext_elem(Whole whole, int index, int /*sign*/ = 0) {
-  using V = tilesim::Native<Whole>;
-  return tilesim::part_of<tilesim::ElementOf<V>, V>(whole, index);
-}
-
-template <tilesim::AnyRegister Whole>
-  requires(!tilesim::ShortNibbles<Whole>)
-TILESIM_INLINE auto extract_elem(Whole whole, int index, int sign = 0) {
-  return ::ext_elem(whole, index, sign);
-}
-
-TILESIM_INLINE v2int4 extract_v2int4(v128int4 whole, int index, int /*sign*/ = 0) {
-  return whole[index];
-}
-TILESIM_INLINE v2uint4 extract_v2uint4(v128uint4 whole, int index, int /*sign*/ = 0) {
-  return whole[index];
-}

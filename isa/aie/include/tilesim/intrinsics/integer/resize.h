@@ -1,6 +1,7 @@
 // Changes of lane width: srs from an accumulator, ups into one, pack and unpack.
 #pragma once
 
+#include "../../unmodelled.h"
 #include "modes.h"
 
 namespace tilesim {
@@ -67,7 +68,7 @@ concept PackedRegister = sizeof(V) == 32 || (is_aie2p && sizeof(V) == 64);
   TILESIM_INLINE V name##_conf(Acc acc, int shift, crsat_t sat, crrnd_t rnd) {              \
     return ::name##_conf(acc, shift, tilesim::has_signed_lanes<V>, sat, rnd);               \
   }
-#define TILESIM_SRS_TO(name) TILESIM_SRS(srs_to_##name, name) TILESIM_SRS(to_##name, name)
+#define TILESIM_SRS_TO(name) TILESIM_SRS(srs_to_##name, name)
 
 TILESIM_SRS(ssrs, tilesim::Narrowed<Acc, 4, true>)
 TILESIM_SRS(ussrs, tilesim::Narrowed<Acc, 4, false>)
@@ -93,13 +94,18 @@ TILESIM_SRS(srs_to_uint32, v16uint32)
 #undef TILESIM_SRS_TO
 #undef TILESIM_SRS
 
+#define TILESIM_PLAIN_UPS(name, ...)                                                  \
+  template <tilesim::AnyRegister V, class Acc = __VA_ARGS__>                          \
+    requires tilesim::Resizable<tilesim::Native<V>, Acc>                              \
+  TILESIM_INLINE Acc name(V vector, int shift,                                        \
+                          int sign = tilesim::has_signed_lanes<tilesim::Native<V>>) { \
+    return tilesim::op::ups<Acc>(tilesim::native(vector), shift, sign);               \
+  }
+#if __AIE_ARCH__ == 20
+#define TILESIM_UPS TILESIM_PLAIN_UPS
+#else
 #define TILESIM_UPS(name, ...)                                                               \
-  template <tilesim::AnyRegister V, class Acc = __VA_ARGS__>                                 \
-    requires tilesim::Resizable<tilesim::Native<V>, Acc>                                     \
-  TILESIM_INLINE Acc name(V vector, int shift,                                               \
-                          int sign = tilesim::has_signed_lanes<tilesim::Native<V>>) {        \
-    return tilesim::op::ups<Acc>(tilesim::native(vector), shift, sign);                      \
-  }                                                                                          \
+  TILESIM_PLAIN_UPS(name, __VA_ARGS__)                                                       \
   template <tilesim::AnyRegister V>                                                          \
   TILESIM_INLINE auto name##_conf(V vector, int shift, int sign, crsat_t sat) {              \
     const tilesim::ScopedSaturation saturation(sat);                                         \
@@ -109,7 +115,8 @@ TILESIM_SRS(srs_to_uint32, v16uint32)
   TILESIM_INLINE auto name##_conf(V vector, int shift, crsat_t sat) {                        \
     return ::name##_conf(vector, shift, tilesim::has_signed_lanes<tilesim::Native<V>>, sat); \
   }
-#define TILESIM_UPS_TO(name) TILESIM_UPS(ups_to_##name, name) TILESIM_UPS(to_##name, name)
+#endif
+#define TILESIM_UPS_TO(name) TILESIM_UPS(ups_to_##name, name)
 
 TILESIM_UPS(sups, tilesim::WithLanes<V, tilesim::Acc32Lane>)
 TILESIM_UPS(lups, tilesim::WithLanes<V, tilesim::Acc64Lane>)
@@ -123,6 +130,19 @@ TILESIM_UPS_TO(v32acc64)
 #endif
 #undef TILESIM_UPS_TO
 #undef TILESIM_UPS
+#undef TILESIM_PLAIN_UPS
+
+#if __AIE_ARCH__ == 21
+// Peano gives no account of how eight floats lie in sixteen lanes.
+#define TILESIM_PAIRED(V, Acc)                                                           \
+  TILESIM_INLINE V to_##V(Acc acc) { return tilesim::unmodelled<V>(acc); }               \
+  TILESIM_INLINE V srs_to_##V(Acc acc) { return to_##V(acc); }                           \
+  TILESIM_INLINE Acc ups_to_##Acc(V vector) { return tilesim::unmodelled<Acc>(vector); } \
+  TILESIM_INLINE Acc ups(V vector) { return ups_to_##Acc(vector); }
+TILESIM_PAIRED(v8float, v16accfloat)
+TILESIM_PAIRED(v16float, v32accfloat)
+#undef TILESIM_PAIRED
+#endif
 
 // The trailing packs rank these below aie::pack and aie::unpack, as Peano's plain overloads rank.
 template <tilesim::AnyRegister V, tilesim::PackedRegister Narrow = tilesim::Packed<V>>
@@ -133,17 +153,6 @@ TILESIM_INLINE Narrow pack(V vector, int sign = tilesim::has_signed_lanes<Narrow
   } else {
     return tilesim::op::pack<Narrow>(tilesim::native(vector), sign);
   }
-}
-
-template <tilesim::AnyRegister V>
-TILESIM_INLINE auto pack_conf(V vector, int sign, crsat_t sat) {
-  const tilesim::ScopedSaturation saturation(sat);
-  return ::pack(vector, sign);
-}
-
-template <tilesim::AnyRegister V>
-TILESIM_INLINE auto pack_conf(V vector, crsat_t sat) {
-  return ::pack_conf(vector, tilesim::has_signed_lanes<tilesim::Native<V>>, sat);
 }
 
 template <tilesim::AnyRegister V, class Wide = tilesim::Unpacked<V>>

@@ -1,34 +1,7 @@
-// Intrinsics that reach past one core. They compile, and a run that meets one is refused by name.
+// Locks and the tile's registers. A lone tile refuses them by name, and a design runs the locks.
 #pragma once
 
 #include "native.h"
-
-#define TILESIM_RECEIVE(name, ...)                     \
-  TILESIM_INLINE name get_scd_##name(int enable = 1) { \
-    return tilesim::op::get_cascade<name>(enable);     \
-  }                                                    \
-  TILESIM_INLINE name get_ss_##name() { return tilesim::op::get_stream<name>(); }
-TILESIM_VECTORS_512(TILESIM_RECEIVE)
-TILESIM_VECTORS_1024(TILESIM_RECEIVE)
-TILESIM_ACCUMULATORS_512(TILESIM_RECEIVE)
-TILESIM_ACCUMULATORS_1024(TILESIM_RECEIVE)
-TILESIM_ACCUMULATORS_2048(TILESIM_RECEIVE)
-#undef TILESIM_RECEIVE
-
-template <tilesim::AnyRegister V>
-TILESIM_INLINE void put_mcd(V value, int enable = 1) {
-  tilesim::op::put_cascade(tilesim::native(value), enable);
-}
-
-TILESIM_INLINE int get_ss() { return tilesim::op::get_stream<int>(); }
-TILESIM_INLINE int get_ss_int() { return get_ss(); }
-TILESIM_INLINE unsigned get_ss_uint() { return get_ss(); }
-TILESIM_INLINE float get_ss_float() { return tilesim::op::get_stream<float>(); }
-
-template <class T>
-TILESIM_INLINE void put_ms(T value, int last = 0) {
-  tilesim::op::put_stream(tilesim::native(value), last);
-}
 
 TILESIM_INLINE void acquire_equal(unsigned id, unsigned value, int enable = 1) {
   tilesim::op::acquire_lock(id, value, enable);
