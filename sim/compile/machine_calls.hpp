@@ -21,14 +21,14 @@ namespace tilesim::compile {
 
 /// What a marker says about the operands that follow. The guest's headers declare the first four.
 enum class Marker {
-  assertion,       ///< (holds)
-  emulated_f32,    ///< (vector), which it returns
-  event,           ///< (number)
-  surprise,        ///< As in tilesim/surprise.h, until it becomes the next
-  harmed,          ///< (value, a bool or its harmed bytes), and it returns the value
-  sum_step,        ///< (loaded from, stored to, before, after, each narrowing's operand and result)
-  divisor,         ///< (divisor)
-  loop_exit,       ///< (trips, least promised, most promised)
+  assertion,     ///< (holds)
+  emulated_f32,  ///< (vector), which it returns
+  event,         ///< (number)
+  surprise,      ///< As in tilesim/surprise.h, until it becomes the next
+  harmed,        ///< (value, a bool or its harmed bytes), and it returns the value
+  sum_step,   ///< (loaded from, stored to, part, before, after, each narrowing's input and result)
+  divisor,    ///< (divisor)
+  loop_exit,  ///< (trips, least promised, most promised)
   restrict_entry,  ///< (the pointer parameters of a function that has a restrict one)
   line,            ///< (index in GuestProgram::lines)
 };

@@ -98,7 +98,11 @@ class SumFinder {
 
   void through_memory(llvm::StoreInst& store) {
     Value* stored = store.getValueOperand();
-    for (Instruction* last : last_narrowings(stored)) {
+    // One store may hold the results of several narrowings, each a part of it.
+    constexpr std::size_t most_parts = 4;
+    const auto parts = last_narrowings(stored);
+    for (unsigned part = 0; part < std::min(parts.size(), most_parts); ++part) {
+      Instruction* last = parts[part];
       const Sources sources = trace(last, carried_by, nullptr);
       // Two pointers may prove to be one. Of the loads from an object, the nearest stands for all.
       llvm::SmallMapVector<const Value*, llvm::LoadInst*, 4> loads;
@@ -110,7 +114,8 @@ class SumFinder {
         if (chosen == nullptr || address == store.getPointerOperand()) chosen = load;
       }
       for (const auto& [object, load] : loads) {
-        mark(store, sources, load, stored, load->getPointerOperand(), store.getPointerOperand());
+        mark(store, sources, load, stored, load->getPointerOperand(), store.getPointerOperand(),
+             part);
       }
     }
   }
@@ -161,16 +166,19 @@ class SumFinder {
         steps.push_back(step);
       std::ranges::reverse(steps);
       // It ends on another value than it starts from, so each time is a new sum.
-      const auto number = [&](int value) {
-        return llvm::ConstantInt::get(llvm::Type::getInt8Ty(last->getContext()), value);
-      };
-      emit(*last->getNextNode(), {nowhere(*last), nowhere(*last), number(0), number(1)}, steps);
+      emit(*last->getNextNode(),
+           {nowhere(*last), nowhere(*last), number(*last, 0), number(*last, 0), number(*last, 1)},
+           steps);
     }
   }
 
  private:
   static Value* nowhere(const Value& beside) {
     return llvm::ConstantPointerNull::get(llvm::PointerType::get(beside.getContext(), 0));
+  }
+
+  static Value* number(const Value& beside, unsigned value) {
+    return llvm::ConstantInt::get(llvm::Type::getInt16Ty(beside.getContext()), value);
   }
 
   static void emit(Instruction& at, Values operands, llvm::ArrayRef<Value*> narrowings) {
@@ -191,10 +199,15 @@ class SumFinder {
 
   /// An unrolled loop narrows several times between `before` and `after`, and the marker has each.
   void mark(Instruction& at, const Sources& sources, Value* before, Value* after,
-            Value* from = nullptr, Value* to = nullptr) {
+            Value* from = nullptr, Value* to = nullptr, unsigned part = 0) {
     auto* last = llvm::cast<Instruction>(sources.front().first);
-    const auto bits = [](const Value* value) { return value->getType()->getPrimitiveSizeInBits(); };
-    if (bits(before) != bits(after) || !dominators_.dominates(last, &at)) return;
+    const auto bits = [](const Value* value) {
+      return value->getType()->getPrimitiveSizeInBits().getFixedValue();
+    };
+    if (bits(before) != bits(after) || bits(after) == 0 || bits(after) % 16 != 0 ||
+        bits(after) > 8 * aie::Register::capacity || !dominators_.dominates(last, &at)) {
+      return;
+    }
     Values steps;
     for (Value* step = before; step != nullptr; step = sources.lookup(step)) {
       if (is_narrowing(step) && step->getType() == last->getType() &&
@@ -204,7 +217,7 @@ class SumFinder {
     }
     if (llvm::isa<llvm::PHINode>(before)) in_loops_.insert(last);
     if (from == nullptr) from = to = nowhere(at);
-    emit(at, {from, to, before, after}, steps);
+    emit(at, {from, to, number(at, part), before, after}, steps);
   }
 
   llvm::DominatorTree dominators_;

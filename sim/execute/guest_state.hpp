@@ -26,7 +26,9 @@ struct GuestState {
   std::uint8_t* written = nullptr;
   const std::uint8_t* guards = nullptr;
   const aie::Modes* modes = nullptr;
-  std::uint64_t* clamped_lanes = nullptr;  ///< One for each site.
+  // The LaneWatch's, by site.
+  std::uint64_t* clamped_lanes = nullptr;
+  std::uint8_t* const* sums = nullptr;
 
   /// The scalar arguments of an entry, a marker or a library call, each widened with zeros.
   std::array<std::uint64_t, max_arguments> words{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -13,30 +14,29 @@ namespace tilesim::execute {
 /// What one core remembers of its arithmetic, for the findings that no single operation can tell.
 class LaneWatch {
  public:
-  LaneWatch(const std::deque<Site>& sites, report::FindingLog& log)
-      : sites_(sites), log_(log), clamped_lanes_(sites.size()) {}
+  LaneWatch(const std::deque<Site>& sites, report::FindingLog& log);
 
   /// The site's message is compile::text_of_surprise.
   void raise_surprise(const Site& site);
 
-  /// One step of the sum at `address`, which is 0 for a variable. The operands are the sum before
-  /// and after, and then as floats what narrowing dropped from each lane, and the lane's size.
-  void step_sum(const Site& site, std::uint32_t address, const aie::Operands& operands);
+  /// For each site that raises stalled-sum, the records that its host code keeps: a span of bytes
+  /// for the latest value, and then two for the drift of each lane and two for its peak, as floats.
+  /// The spans of a site that `writes` its sum mirror data memory, and are shared by all whose
+  /// `counter` names the same part of a store.
+  std::uint8_t* const* sums() { return sums_.data(); }
+  static std::size_t span_of_sums(const Site& site);
 
   /// A counter for each site.
   std::uint64_t* clamped_lanes() { return clamped_lanes_.data(); }
-  [[nodiscard]] std::vector<Clamps> clamps_by_line() const;
+  /// Adds them to `lines`, and puts the line with the most first.
+  void add_clamps(std::vector<Clamps>& lines) const;
 
  private:
-  struct Sum {
-    std::vector<std::uint8_t> latest;
-    std::vector<float> drifts_then_peaks;  ///< Of each lane, since the sum began.
-  };
-
   const std::deque<Site>& sites_;
   report::FindingLog& log_;
   std::unordered_map<std::uint32_t, Trap> surprises_;  ///< By site.
-  std::unordered_map<std::uint64_t, Sum> sums_;        ///< By site and address.
+  std::map<std::pair<bool, std::size_t>, std::vector<std::uint8_t>> records_;
+  std::vector<std::uint8_t*> sums_;
   std::vector<std::uint64_t> clamped_lanes_;
 };
 

@@ -58,6 +58,7 @@ Machine::Machine(models::aie::CoreServices& core, const Image& image, std::vecto
   state_.guards = memory_.guards();
   state_.modes = &context_.modes;
   state_.clamped_lanes = watch_.clamped_lanes();
+  state_.sums = watch_.sums();
   [&]<std::size_t... index>(std::index_sequence<index...>) {
     state_.thunks = {[](GuestState* state, std::uint32_t site) {
       return (state->machine->*services[index])(state->machine->sites_[site]);
@@ -140,11 +141,6 @@ std::uint64_t Machine::raise_usual_notice(const Site& site) {
 
 std::uint64_t Machine::raise_surprise(const Site& site) {
   watch_.raise_surprise(site);
-  return 0;
-}
-
-std::uint64_t Machine::step_sum(const Site& site) {
-  watch_.step_sum(site, state_.words[0], state_.operands);
   return 0;
 }
 

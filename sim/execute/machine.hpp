@@ -38,7 +38,7 @@ class Machine {
   std::uint64_t count_call() { return stopwatch_.count_call(state_.clock->cycle); }
   [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
   [[nodiscard]] std::uint64_t stack_peak() const { return stack_peak_; }
-  [[nodiscard]] std::vector<Clamps> clamps() const { return watch_.clamps_by_line(); }
+  void add_clamps(std::vector<Clamps>& lines) const { watch_.add_clamps(lines); }
   /// By the index of each line marker. It ends at the last one that was reached.
   [[nodiscard]] const std::vector<bool>& lines_reached() const { return lines_reached_; }
 
@@ -59,7 +59,6 @@ class Machine {
   std::uint64_t issue(const Site& site);
   std::uint64_t raise_usual_notice(const Site& site);
   std::uint64_t raise_surprise(const Site& site);
-  std::uint64_t step_sum(const Site& site);
   std::uint64_t reach_array(const Site& site);
   std::uint64_t call_library(const Site& site);
   std::uint64_t grow_stack(const Site& site);
@@ -98,19 +97,11 @@ class Machine {
 };
 
 using Service = std::uint64_t (Machine::*)(const Site&);
-inline constexpr std::array services{&Machine::locate,
-                                     &Machine::issue,
-                                     &Machine::raise_usual_notice,
-                                     &Machine::raise_surprise,
-                                     &Machine::step_sum,
-                                     &Machine::reach_array,
-                                     &Machine::call_library,
-                                     &Machine::grow_stack,
-                                     &Machine::synchronise,
-                                     &Machine::signal_event,
-                                     &Machine::reach_line,
-                                     &Machine::leave_loop,
-                                     &Machine::enter_restrict_scope,
-                                     &Machine::spring_trap};
+inline constexpr std::array services{
+    &Machine::locate,         &Machine::issue,       &Machine::raise_usual_notice,
+    &Machine::raise_surprise, &Machine::reach_array, &Machine::call_library,
+    &Machine::grow_stack,     &Machine::synchronise, &Machine::signal_event,
+    &Machine::reach_line,     &Machine::leave_loop,  &Machine::enter_restrict_scope,
+    &Machine::spring_trap};
 
 }  // namespace tilesim::execute

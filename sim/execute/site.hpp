@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "isa/aie/operation.hpp"
-#include "sim/report/finding.hpp"
+#include "sim/report/arithmetic_traps.hpp"
 
 namespace tilesim::execute {
 
@@ -51,6 +51,6 @@ struct Site {
 };
 
 inline constexpr std::array site_traps{&trap::assertion_failed, &trap::emulated_f32, &trap::libcall,
-                                       &trap::undefined_behaviour};
+                                       &trap::stalled_sum, &trap::undefined_behaviour};
 
 }  // namespace tilesim::execute

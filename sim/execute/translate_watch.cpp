@@ -1,14 +1,49 @@
 // Host code for the markers that watch lanes. Both tiers run the same.
+#include "isa/numeric/binary32.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/compile/surprises.hpp"
-#include "sim/execute/shape.hpp"
 #include "sim/execute/translate_call.hpp"
 #include "sim/shortcuts/lanes.hpp"
 
 namespace tilesim::execute {
 
+namespace {
+
 using llvm::Value;
 using shortcuts::Lanes;
+using namespace numeric::binary32;
+
+// A sum may drift by 2^-5 of its peak, which is four to eight units of a bfloat16's last place.
+constexpr std::uint32_t most_drift_bits = 5;
+// Below this, the lanes are all but subnormal, which is another finding's business.
+constexpr std::uint32_t least_peak = (most_drift_bits + 1) << fraction_bits;
+
+/// Where host code finds the record of one sum, as LaneWatch lays it out.
+struct SumRecord {
+  SumRecord(HostBuilder& builder, const Site& site, const Lanes& address) : builder(builder) {
+    Value* start = builder.CreateLoad(
+        builder.getPtrTy(),
+        builder.CreateConstGEP1_32(builder.getPtrTy(),
+                                   builder.fixed_pointer(offsetof(GuestState, sums)), site.number));
+    const std::size_t span = LaneWatch::span_of_sums(site);
+    const Lanes offset = address & (data_memory.size - 1);
+    latest = builder.CreatePtrAdd(start, offset.value());
+    drifts = builder.CreatePtrAdd(start, (offset * 2 + span).value());
+    peaks = builder.CreatePtrAdd(start, (offset * 2 + 3 * span).value());
+  }
+
+  [[nodiscard]] Lanes load(Value* field, const Lanes& like) const {
+    return {builder, builder.CreateAlignedLoad(like.value()->getType(), field, llvm::Align(1))};
+  }
+  void store(Value* field, const Lanes& lanes) const {
+    builder.CreateAlignedStore(lanes.value(), field, llvm::Align(1));
+  }
+
+  HostBuilder& builder;
+  Value *latest, *drifts, *peaks;
+};
+
+}  // namespace
 
 Value* CallTranslator::harmed(const llvm::CallInst& call, Values arguments) {
   Lanes harm(builder_, arguments[1]);
@@ -27,45 +62,56 @@ Value* CallTranslator::harmed(const llvm::CallInst& call, Values arguments) {
 }
 
 void CallTranslator::sum_step(const llvm::CallInst& call, Values arguments) {
-  constexpr unsigned from = 0, to = 1, before = 2, after = 3, first_narrowing = 4;
+  constexpr unsigned from = 0, to = 1, part = 2, before = 3, after = 4, first_narrowing = 5;
   const auto& last = llvm::cast<llvm::Instruction>(**std::prev(call.arg_end()));
   const LiveLanes::Mask live = live_lanes_.of(last);
   std::vector<unsigned> used;
   for (unsigned lane = 0; lane < last.getType()->getPrimitiveSizeInBits() / 16; ++lane) {
     if (live[lane]) used.push_back(lane);
   }
-  const std::optional<Shape> shape = shape_of(call.getArgOperand(after)->getType());
-  if (!shape || used.empty() || used.size() * sizeof(float) > aie::Register::capacity) return;
+  const bool is_in_memory = !llvm::isa<llvm::ConstantPointerNull>(call.getArgOperand(to));
+  const std::size_t room =
+      is_in_memory ? Lanes(builder_, arguments[after]).as_lanes_of(16).count() : SIZE_MAX;
+  if (used.empty() || used.size() > std::min(room, aie::Register::capacity / sizeof(float))) return;
 
   Site& site = host_.add_site(compile::place_of(call));
-  site.bytes = shape->size;
-  site.result = {static_cast<std::uint16_t>(used.size() * sizeof(float)), sizeof(float)};
+  site.trap = &trap::stalled_sum;
+  site.message = "a running sum is kept in bfloat16, and rounding has lost over 3% of it";
+  site.writes = is_in_memory;
+  site.counter = llvm::cast<llvm::ConstantInt>(arguments[part])->getZExtValue();
   const auto used_lanes = [&](unsigned index, unsigned bits) {
     return Lanes(builder_, arguments[index]).as_lanes_of(bits).pick(used.size(), [&](unsigned at) {
       return used[at];
     });
   };
-  const auto kept = [&](unsigned step) {
-    return (used_lanes(step + 1, 16).resized(32) << 16).as_floats();
+  const auto kept = [&](unsigned step) { return used_lanes(step + 1, 16).resized(32) << 16; };
+  const auto dropped = [&](unsigned step) {
+    return used_lanes(step, 32).as_floats() - kept(step).as_floats();
   };
-  const auto dropped = [&](unsigned step) { return used_lanes(step, 32).as_floats() - kept(step); };
-  const auto size = [&](unsigned step) { return kept(step).as_lanes_of(32) & 0x7FFFFFFF; };
 
-  Value* address = builder_.address_of(arguments[to]);
-  builder_.when(builder_.CreateICmpEQ(builder_.address_of(arguments[from]), address), [&] {
-    Lanes total = dropped(first_narrowing);
-    Lanes peak = size(first_narrowing);
+  const Lanes address(builder_, builder_.address_of(arguments[to]));
+  builder_.when(address.equals(Lanes(builder_, builder_.address_of(arguments[from]))).value(), [&] {
+    Lanes drift = dropped(first_narrowing), peak = kept(first_narrowing) & ~sign_bit;
     for (unsigned step = first_narrowing + 2; step < arguments.size(); step += 2) {
-      total = total + dropped(step);
-      peak = peak.max(size(step));
+      drift = drift + dropped(step);
+      peak = peak.max(kept(step) & ~sign_bit);
     }
-    std::size_t offset = offsetof(GuestState, operands);
-    for (Value* operand : {arguments[before], arguments[after], total.value(), peak.value()}) {
-      builder_.CreateAlignedStore(operand, builder_.field(offset),
-                                  llvm::Align(alignof(aie::Register)));
-      offset += sizeof(aie::Register);
-    }
-    builder_.call<&Machine::step_sum>(site, address);
+    const SumRecord record(builder_, site, address);
+    // A step that does not start where the last one ended belongs to a new sum.
+    const Lanes start = Lanes(builder_, arguments[before]).as_lanes_of(16);
+    const Lanes goes_on = ~(~record.load(record.latest, start).equals(start)).any();
+    drift = goes_on.choose(drift + record.load(record.drifts, drift), drift);
+    // The drift is held against the peak, so that a sum is not blamed for passing through zero.
+    peak = goes_on.choose(peak.max(record.load(record.peaks, peak)), peak);
+    record.store(record.latest, Lanes(builder_, arguments[after]));
+    record.store(record.drifts, drift);
+    record.store(record.peaks, peak);
+
+    const Lanes size = drift.as_lanes_of(32) & ~sign_bit;
+    const Lanes bound = peak.max(least_peak) - (most_drift_bits << fraction_bits);
+    builder_.when(
+        builder_.CreateFreeze((bound.signed_less(size) & size.signed_less(infinity)).any().value()),
+        [&] { builder_.call<&Machine::spring_trap>(site); });
   });
 }
 

@@ -37,13 +37,6 @@ Json profile_json(const Profile& profile) {
           {"lines", lines}};
 }
 
-Json clamps_json(const std::vector<Clamps>& clamps) {
-  Json lines = Json::array();
-  for (const auto& [place, lanes] : clamps)
-    lines.push_back({{"file", place.file}, {"line", place.line}, {"lanes", lanes}});
-  return lines;
-}
-
 }  // namespace
 
 std::string to_json(const Kernel& kernel, const RunResult& result) {
@@ -53,7 +46,7 @@ std::string to_json(const Kernel& kernel, const RunResult& result) {
                {"cycles", result.cycles},
                {"intervals", result.intervals},
                {"profile", profile_json(result.profile)},
-               {"clamped", clamps_json(result.clamps)},
+               {"clamped", to_json(result.clamps)},
                {"stack_bytes", result.stack_bytes},
                {"stopped", result.stopped},
                {"findings", to_json(result.findings)}});

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/report/finding.hpp"
+#include "sim/report/profile.hpp"
 
 // What the JSON of every command has in common.
 namespace tilesim::report {
@@ -22,6 +23,13 @@ inline std::string dump(const Json& json) {
 template <class Value>
 Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
+}
+
+inline Json to_json(const std::vector<Clamps>& clamps) {
+  Json lines = Json::array();
+  for (const auto& [place, lanes] : clamps)
+    lines.push_back({{"file", place.file}, {"line", place.line}, {"lanes", lanes}});
+  return lines;
 }
 
 inline Json to_json(const std::vector<Finding>& findings) {

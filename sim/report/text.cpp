@@ -107,6 +107,14 @@ std::string to_text(std::span<const Finding> findings, bool in_colour) {
   return text;
 }
 
+std::string to_text(const std::vector<Clamps>& clamps) {
+  std::string text;
+  for (const auto& [place, lanes] : clamps)
+    text +=
+        fmt::format("  saturation clamped {} at {}\n", counted(lanes, "lane"), to_string(place));
+  return text;
+}
+
 std::string summary(const Kernel& kernel, const RunResult& result) {
   std::string text;
   const std::span entries = kernel.entries();
@@ -114,10 +122,7 @@ std::string summary(const Kernel& kernel, const RunResult& result) {
     text += fmt::format("{} on {}: {}\n", entries[entry].name, name(kernel.target()),
                         cycles_of(entry, entries.size(), result));
   }
-  text += profile_text(result.profile);
-  for (const auto& [place, lanes] : result.clamps)
-    text +=
-        fmt::format("  saturation clamped {} at {}\n", counted(lanes, "lane"), to_string(place));
+  text += profile_text(result.profile) + to_text(result.clamps);
   if (result.findings.empty()) return text + "no findings\n";
   const std::size_t errors = result.error_count();
   return text + fmt::format("{}, {}{}\n", counted(errors, "error"),

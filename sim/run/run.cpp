@@ -42,7 +42,7 @@ class Harness final : public models::aie::Program {
     machine.finish();
     result_.intervals = machine.stopwatch().intervals();
     result_.profile = code_.ledger.profile(machine.stopwatch().totals());
-    result_.clamps = machine.clamps();
+    machine.add_clamps(result_.clamps);
     result_.stack_bytes = machine.stack_peak();
     result_.findings = log_.findings();
     const std::vector<bool>& reached = machine.lines_reached();
