@@ -18,7 +18,7 @@
     return insert(into, half != 0, insert(extract_##Block(into, half != 0), mantissas));  \
   }                                                                                       \
   TILESIM_INLINE int extract_exponent(Pair from, int index) {                             \
-    const int word = tilesim::index_or_last<4>(index);                                    \
+    const int word = tilesim::index_or_last(4, index);                                    \
     return extract_exponent(extract_##Block(from, word / 2), word % 2);                   \
   }                                                                                       \
   TILESIM_INLINE Pair insert(Pair into, int index, int exponents) {                       \

@@ -78,9 +78,9 @@ TILESIM_INLINE V broadcast_elem(Whole vector, int index) {
   if constexpr (__is_same(Lane, bfloat16) || (__is_same(Lane, float) && tilesim::is_aie2p)) {
     using Pair = tilesim::Vector<Lane, 2 * sizeof(Lane)>;
     return tilesim::warn_if(true, tilesim::quirk::broadcast_pair,
-                            tilesim::filled<V>(tilesim::element<Pair, V>(vector, index)));
+                            tilesim::filled<V>(tilesim::extracted<Pair, V>(vector, index)));
   } else {
-    return tilesim::filled<V>(tilesim::element<Lane, V>(vector, index));
+    return tilesim::filled<V>(tilesim::extracted<Lane, V>(vector, index));
   }
 }
 
@@ -88,9 +88,9 @@ template <tilesim::Register512 Whole, class V = tilesim::Native<Whole>>
 TILESIM_INLINE V broadcast_elem_s64(Whole vector, int index) {
   if constexpr (tilesim::is_aie2) {
     return tilesim::warn_if(true, tilesim::quirk::broadcast_word,
-                            tilesim::filled<V>(tilesim::element<int32, V>(vector, index)));
+                            tilesim::filled<V>(tilesim::extracted<int32, V>(vector, index)));
   } else {
-    return tilesim::filled<V>(tilesim::element<mask64, V>(vector, index));
+    return tilesim::filled<V>(tilesim::extracted<mask64, V>(vector, index));
   }
 }
 

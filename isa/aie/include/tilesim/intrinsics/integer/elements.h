@@ -6,16 +6,6 @@
 
 namespace tilesim {
 
-template <class Part, class V>
-TILESIM_INLINE Part element(V whole, int index) {
-  return part_of<Part>(whole, part_index<V, Part>(index));
-}
-
-template <class V, class Part>
-TILESIM_INLINE V with_element(V whole, int index, Part part) {
-  return with_part(whole, part_index<V, Part>(index), part);
-}
-
 /// What a 512-bit vector takes as an element, or as a few.
 template <class T>
 concept Insertable = ShortVector<T> || (!AnyRegister<T> && requires(T value) { value + 0; });
@@ -30,7 +20,7 @@ TILESIM_INLINE T only_in_chess(T value) {
 }
 
 TILESIM_INLINE v128uint4 with_first_byte(v128uint4 whole, int index, v2uint4 first) {
-  return warn_if(true, quirk::first_byte, with_element(whole, index, first));
+  return warn_if(true, quirk::first_byte, inserted(whole, index, first));
 }
 
 }  // namespace tilesim
@@ -40,9 +30,9 @@ TILESIM_INLINE tilesim::Native<Whole> insert(Whole whole, int index, Part part) 
   using V = tilesim::Native<Whole>;
   if constexpr (tilesim::ShortVector<Part> ||
                 (tilesim::is_aie2 && __is_same(Part, unsigned long long))) {
-    return tilesim::with_element<V>(whole, index, part);
+    return tilesim::inserted<V>(whole, index, part);
   } else {
-    return tilesim::with_element<V>(whole, index, static_cast<tilesim::ElementOf<V>>(part));
+    return tilesim::inserted<V>(whole, index, static_cast<tilesim::ElementOf<V>>(part));
   }
 }
 
@@ -52,9 +42,9 @@ TILESIM_INLINE tilesim::Native<Whole> upd_elem(Whole whole, int index, Part part
   using V = tilesim::Native<Whole>;
   if constexpr (tilesim::ShortVector<Part> || (tilesim::is_aie2p && __is_same(V, v32bfloat16) &&
                                                __is_same(Part, unsigned long long))) {
-    return tilesim::with_element<V>(whole, index, part);
+    return tilesim::inserted<V>(whole, index, part);
   } else {
-    return tilesim::with_element<V>(whole, index, static_cast<tilesim::ElementOf<V>>(part));
+    return tilesim::inserted<V>(whole, index, static_cast<tilesim::ElementOf<V>>(part));
   }
 }
 
@@ -77,7 +67,7 @@ TILESIM_ONE_BYTE(upd_elem)
 #define TILESIM_READ(name, ...)                                                         \
   template <tilesim::Register512 Whole, class Part = __VA_ARGS__>                       \
   TILESIM_INLINE Part name(Whole whole, int index, int /*sign*/ = 0) TILESIM_UNDER_64 { \
-    return tilesim::element<Part>(tilesim::native(whole), index);                       \
+    return tilesim::extracted<Part>(tilesim::native(whole), index);                     \
   }
 #define TILESIM_READS(name, ...) TILESIM_READ(ext_##name, name) TILESIM_READ(extract_##name, name)
 // NOLINTEND(bugprone-macro-parentheses)
@@ -93,8 +83,8 @@ TILESIM_READ(ext_mask64, mask64)
 TILESIM_READ(extract_mask64, tilesim::Resized<tilesim::Native<Whole>, 8>)
 
 TILESIM_INLINE v2float ext_v2float(v16float whole, int index, int /*sign*/ = 0) TILESIM_UNDER_64 {
-  const v2float pair{tilesim::element<float>(whole, index),
-                     tilesim::element<float>(whole, index + 1)};
+  const v2float pair{tilesim::extracted<float>(whole, index),
+                     tilesim::extracted<float>(whole, index + 1)};
   return tilesim::warn_if(index != 0, tilesim::quirk::float_index, pair);
 }
 TILESIM_INLINE v2float extract_v2float(v16float whole, int index,
@@ -122,11 +112,10 @@ TILESIM_INLINE void* extract_address(Whole whole, int index) {
 template <tilesim::ChessRegister Whole>
 TILESIM_INLINE auto ext_elem(Whole whole, int index) {
   return tilesim::only_in_chess(
-      tilesim::element<tilesim::LaneOf<tilesim::Native<Whole>>>(tilesim::native(whole), index));
+      tilesim::extracted<tilesim::LaneOf<tilesim::Native<Whole>>>(tilesim::native(whole), index));
 }
 
 template <tilesim::ChessRegister Whole, class V = tilesim::Native<Whole>>
 TILESIM_INLINE V upd_elem(Whole whole, int index, int element) {
-  return tilesim::only_in_chess(
-      tilesim::with_element<V, tilesim::LaneOf<V>>(whole, index, element));
+  return tilesim::only_in_chess(tilesim::inserted<V, tilesim::LaneOf<V>>(whole, index, element));
 }

@@ -114,28 +114,39 @@ concept Holds = AnyRegister<Whole> && AnyRegister<Part> && sizeof(Native<Part>) 
                 (sizeof(Native<Whole>) == 2 * sizeof(Native<Part>) ||
                  sizeof(Native<Whole>) == 4 * sizeof(Native<Part>));
 
-template <unsigned count>
-TILESIM_INLINE unsigned checked_index(unsigned index) {
-  return warn_if(index >= count, quirk::outside_index, index);
+/// Returns what was made with one of `count` parts, with a finding if `index` names none of them.
+template <class T>
+TILESIM_INLINE T if_below(unsigned count, unsigned index, T result) {
+  return warn_if(index >= count, quirk::outside_index, result);
 }
 
-template <unsigned count>
-TILESIM_INLINE int index_or_last(unsigned index) {
-  index = checked_index<count>(index);
+TILESIM_INLINE int index_or_last(unsigned count, unsigned index) {
   return index < count ? index : count - 1;
 }
 
 /// The part that Peano takes for an index. Past the end, AIE2 takes the last register.
 template <class Whole, class Part>
-TILESIM_INLINE int part_index(int index) {
+TILESIM_INLINE int part_index(unsigned index) {
   constexpr unsigned count = sizeof(Whole) / sizeof(Part);
-  if constexpr (is_aie2 && sizeof(Part) >= 32) {
-    return index_or_last<count>(index);
-  } else {
-    // A mask would cost an instruction. A constant gets one, so that its code is not deleted.
-    const unsigned checked = checked_index<count>(index);
-    return __builtin_constant_p(index) ? checked % count : checked;
-  }
+  if constexpr (is_aie2 && sizeof(Part) >= 32) return index_or_last(count, index);
+  // A mask would cost an instruction. A constant gets one, so that its code is not deleted.
+  return __builtin_constant_p(index) ? index % count : index;
+}
+
+// part_of and with_part, for an index that the kernel gave.
+template <class Part, class V>
+TILESIM_INLINE Part extracted(V whole, int index) {
+  return if_below(sizeof(V) / sizeof(Part), index,
+                  part_of<Part>(whole, part_index<V, Part>(index)));
+}
+template <class V, class Part>
+TILESIM_INLINE V inserted(V whole, int index, Part part) {
+  return if_below(sizeof(V) / sizeof(Part), index,
+                  with_part(whole, part_index<V, Part>(index), part));
+}
+template <class V, class Part>
+TILESIM_INLINE V placed(int index, Part part) {
+  return if_below(sizeof(V) / sizeof(Part), index, with_only<V>(part_index<V, Part>(index), part));
 }
 
 /// As with Peano, a store of it is no store. A run reads it as zeros.
@@ -158,9 +169,7 @@ template <class Whole, class Part>
            tilesim::SameLanes<tilesim::Native<Whole>, tilesim::Native<Part>>
 TILESIM_INLINE tilesim::Native<Whole> insert(Whole whole, int index, Part part)
     TILESIM_INDEX_OF(Part, Whole) {
-  using V = tilesim::Native<Whole>;
-  index = tilesim::part_index<V, tilesim::Native<Part>>(index);
-  return tilesim::with_part<V>(whole, index, tilesim::native(part));
+  return tilesim::inserted(tilesim::native(whole), index, tilesim::native(part));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -168,14 +177,12 @@ TILESIM_INLINE tilesim::Native<Whole> insert(Whole whole, int index, Part part)
   TILESIM_INLINE name undef_##name() { return tilesim::undefined<name>(); }                  \
   template <tilesim::Holds<name> Whole>                                                      \
   TILESIM_INLINE name extract_##name(Whole whole, int index) TILESIM_INDEX_OF(name, Whole) { \
-    index = tilesim::part_index<tilesim::Native<Whole>, name>(index);                        \
-    return tilesim::part_of<name>(tilesim::native(whole), index);                            \
+    return tilesim::extracted<name>(tilesim::native(whole), index);                          \
   }                                                                                          \
   template <class Part>                                                                      \
     requires tilesim::Holds<name, Part>                                                      \
   TILESIM_INLINE name set_##name(int index, Part part) TILESIM_INDEX_OF(Part, name) {        \
-    index = tilesim::part_index<name, tilesim::Native<Part>>(index);                         \
-    return tilesim::with_only<name>(index, tilesim::native(part));                           \
+    return tilesim::placed<name>(index, tilesim::native(part));                              \
   }
 TILESIM_REGISTERS(TILESIM_PARTS)
 #undef TILESIM_PARTS

@@ -1,25 +1,26 @@
 // The elements of vectors that live in scalar registers. Peano reaches them by shifts and masks.
 #pragma once
 
-#include "elements.h"
+#include "parts.h"
 
 namespace tilesim {
 
 /// Peano drops the index's high bits.
 template <class V>
 TILESIM_INLINE unsigned nibble_shift(int index) {
-  return 4 * (checked_index<2 * sizeof(V)>(index) % (2 * sizeof(V)));
+  return 4 * (index & (2 * sizeof(V) - 1));
 }
 
 template <unsigned width, class V>
 TILESIM_INLINE V with_field(V whole, int index, unsigned value) {
   if constexpr (width >= 8) {
-    return with_element(whole, index, LaneOf<V>(value));
+    return inserted(whole, index, LaneOf<V>(value));
   } else {
     using Bits = BitsOf<V>;
     const unsigned shift = nibble_shift<V>(index);
     const Bits others = __builtin_bit_cast(Bits, whole) & ~(Bits{15} << shift);
-    return __builtin_bit_cast(V, Bits(others | Bits(value & 15) << shift));
+    return if_below(2 * sizeof(V), index,
+                    __builtin_bit_cast(V, Bits(others | Bits(value & 15) << shift)));
   }
 }
 
@@ -27,9 +28,10 @@ template <class Element, unsigned width, class V>
 TILESIM_INLINE int field(V whole, int index) {
   int value = 0;
   if constexpr (width >= 8) {
-    value = element<Element>(whole, index);
+    value = extracted<Element>(whole, index);
   } else {
     value = int(Element(__builtin_bit_cast(BitsOf<V>, whole) >> nibble_shift<V>(index)));
+    value = if_below(2 * sizeof(V), index, value);
   }
   if constexpr (sizeof(V) == 8 && width < 32) {
     return warn_if(value < 0, quirk::unextended_sign, value & ((1 << width) - 1));
@@ -86,11 +88,10 @@ TILESIM_INLINE float extract_elem(v2float whole, int index) {
 #endif
 
 TILESIM_INLINE unsigned extract_uint32(unsigned long long pair, int index) {
-  return ((v2uint32)pair)[tilesim::index_or_last<2>(index)];
+  return extract_elem((v2uint32)pair, index);
 }
 TILESIM_INLINE unsigned long long insert(unsigned long long pair, int index, unsigned word) {
-  return (unsigned long long)tilesim::with_part((v2uint32)pair, tilesim::index_or_last<2>(index),
-                                                word);
+  return (unsigned long long)insert((v2uint32)pair, index, word);
 }
 #if __AIE_ARCH__ == 20
 TILESIM_INLINE unsigned long long set_u64(int index, unsigned word) {
