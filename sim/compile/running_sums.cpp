@@ -21,6 +21,14 @@ bool is_narrowing(const Value* value) {
   return row != nullptr && row->name == "to_bf16";
 }
 
+/// Of a factor, whose other lanes may be padding.
+bool is_ones(const Value* value) {
+  const auto* lanes = llvm::dyn_cast<llvm::Constant>(value);
+  const auto* first = llvm::dyn_cast_or_null<llvm::ConstantFP>(
+      lanes != nullptr ? lanes->getAggregateElement(0U) : nullptr);
+  return first != nullptr && first->isExactlyValue(1);
+}
+
 /// The operands whose lanes an instruction only moves, or widens from bfloat16.
 Values moved_by(Value* value) {
   auto* instruction = llvm::dyn_cast<Instruction>(value);
@@ -54,8 +62,14 @@ Values carried_by(Value* value) {
   auto& call = llvm::cast<llvm::CallInst>(*value);
   if (is_narrowing(value)) return {call.getArgOperand(0)};
   if (!row->accumulates()) return moved_by(value);
-  return Values(llvm::make_filter_range(
-      call.args(), [&](const Value* operand) { return operand->getType() == call.getType(); }));
+  Values operands;
+  for (const llvm::Use& operand : call.args()) {
+    const unsigned index = operand.getOperandNo();
+    const bool is_times_one =
+        index < 2 && call.arg_size() > 2 && is_ones(call.getArgOperand(1 - index));
+    if (operand->getType() == call.getType() || is_times_one) operands.push_back(operand);
+  }
+  return operands;
 }
 
 /// Each value that `from` comes from, with the one that it feeds on the way. The search does not go
@@ -98,6 +112,10 @@ class SumFinder {
 
   void through_memory(llvm::StoreInst& store) {
     Value* stored = store.getValueOperand();
+    // A function returns a vector through memory, and its caller may copy that anywhere.
+    const auto* result =
+        llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(store.getPointerOperand()));
+    const bool is_returned = result != nullptr && result->hasStructRetAttr();
     // One store may hold the results of several narrowings, each a part of it.
     constexpr std::size_t most_parts = 4;
     const auto parts = last_narrowings(stored);
@@ -114,8 +132,12 @@ class SumFinder {
         if (chosen == nullptr || address == store.getPointerOperand()) chosen = load;
       }
       for (const auto& [object, load] : loads) {
-        mark(store, sources, load, stored, load->getPointerOperand(), store.getPointerOperand(),
-             part);
+        if (is_returned) {
+          mark(store, sources, load, stored);
+        } else {
+          mark(store, sources, load, stored, load->getPointerOperand(), store.getPointerOperand(),
+               part);
+        }
       }
     }
   }

@@ -1,4 +1,6 @@
 // Host code for the markers that watch lanes. Both tiers run the same.
+#include <llvm/Analysis/ValueTracking.h>
+
 #include "isa/numeric/binary32.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/compile/surprises.hpp"
@@ -89,20 +91,24 @@ void CallTranslator::sum_step(const llvm::CallInst& call, Values arguments) {
     return used_lanes(step, 32).as_floats() - kept(step).as_floats();
   };
 
-  const Lanes address(builder_, builder_.address_of(arguments[to]));
-  builder_.when(address.equals(Lanes(builder_, builder_.address_of(arguments[from]))).value(), [&] {
+  const Lanes source(builder_, builder_.address_of(arguments[from]));
+  const Lanes target(builder_, builder_.address_of(arguments[to]));
+  // Most stores of a sum of loads are no running sum, and must stay quick.
+  const bool is_one_object = llvm::getUnderlyingObject(call.getArgOperand(from), 0) ==
+                             llvm::getUnderlyingObject(call.getArgOperand(to), 0);
+  builder_.when(is_one_object ? builder_.getTrue() : source.equals(target).value(), [&] {
     Lanes drift = dropped(first_narrowing), peak = kept(first_narrowing) & ~sign_bit;
     for (unsigned step = first_narrowing + 2; step < arguments.size(); step += 2) {
       drift = drift + dropped(step);
       peak = peak.max(kept(step) & ~sign_bit);
     }
-    const SumRecord record(builder_, site, address);
+    const SumRecord old(builder_, site, source), record(builder_, site, target);
     // A step that does not start where the last one ended belongs to a new sum.
     const Lanes start = Lanes(builder_, arguments[before]).as_lanes_of(16);
-    const Lanes goes_on = ~(~record.load(record.latest, start).equals(start)).any();
-    drift = goes_on.choose(drift + record.load(record.drifts, drift), drift);
+    const Lanes goes_on = ~(~old.load(old.latest, start).equals(start)).any();
+    drift = goes_on.choose(drift + old.load(old.drifts, drift), drift);
     // The drift is held against the peak, so that a sum is not blamed for passing through zero.
-    peak = goes_on.choose(peak.max(record.load(record.peaks, peak)), peak);
+    peak = goes_on.choose(peak.max(old.load(old.peaks, peak)), peak);
     record.store(record.latest, Lanes(builder_, arguments[after]));
     record.store(record.drifts, drift);
     record.store(record.peaks, peak);

@@ -68,6 +68,29 @@ CASES = {
           keep(table + at, aie::add(aie::load_v<32>(table + at), one)); // here
         keep(y, aie::load_v<32>(table));""",
     ),
+    "sums down the rows": (
+        "stalled-sum", ("aie2",), (256, 200),
+        EVEN + """keep(table, all<bfloat16, 16>(N));
+        for (int row = 0; row < opaque(30); ++row) for (int at = 0; at < opaque(16); ++at)
+          table[16 * row + 16 + at] = table[16 * row + at] + opaque(bfloat16(1)); // here
+        keep(y, aie::load_v<32>(table + 480));""",
+    ),
+    "a sum times one": (
+        "stalled-sum", BOTH, (600, 40),
+        EVEN + """auto s = aie::zeros<bfloat16, 16>();
+        const auto one = aie::from_vector<accfloat>(all<bfloat16, 16>(1));
+        for (int i = 0; i < N; ++i) s = aie::mac(one, s, bfloat16(1)); // here
+        keep(y, s);""",
+    ),
+    "a vector that a function returns": (
+        "stalled-sum", ("aie2p",), (600, 40),
+        EVEN + """auto s = aie::zeros<bfloat16, 32>();
+        const auto step = [](auto a, auto b) __attribute__((noinline)) {
+          return aie::add(a, b); // here
+        };
+        for (int i = 0; i < N; ++i) s = step(s, all<bfloat16>(1));
+        keep(y, s);""",
+    ),
     "many short sums": (
         "stalled-sum", ("aie2p",), (300, 2),
         EVEN + """for (int row = 0; row < 300; ++row) {
