@@ -1,5 +1,7 @@
 """Peano's arithmetic intrinsics and operators, slips included, against NumPy."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -236,6 +238,22 @@ def test_aie2p_takes_a_short_factor_and_says_when_its_missing_half_is_used(run):
     gives(run("aie2p", call.format(1), fours, v=twos), 0 * fours, "assumed-semantics")
 
 
+def test_a_32_bit_factor_fills_only_part_of_some_modes_on_aie2p(run):
+    a, b = integers(np.int32, 32) >> 16, integers(np.int16, 32)
+    operands = {"a": ("v16int32", a), "b": ("v32int16", b)}
+    call = "extract_v32acc32(mul_elem_64(a[0], a[1], *b), 0)"
+    gives(run("aie2p", call, a * b, **operands), a * b)
+    sums = np.correlate(a[:11].astype(np.int64), b[:4])
+    gives(run("aie2p", "extract_v8acc64(mul_conv_32x4(*a, *b), 0)", sums, **operands), sums)
+
+
+def test_the_layout_of_four_channels_is_an_assumption(run):
+    a, b = integers(np.int16, 4, 4, 4), integers(np.int8, 4, 4, 4)
+    expected = np.einsum("mkc,knc->mnc", a.astype(np.int32), b)
+    done = run("aie2p", "mul_4x4_4x4_4ch(*a, *b)", expected, a=("v64int16", a), b=("v64int8", b))
+    gives(done, expected, "assumed-semantics")
+
+
 def test_the_control_word_has_peanos_layout(run):
     # Peano's test of `+` on floats has 28, and a compiled 8x8x8 of signed bytes has 0x308.
     word = "aie2p_compute_control({}, 0, 0, 0, 0, 0, 0, 0)"
@@ -295,9 +313,49 @@ def test_sparse_vectors_load_by_halves_and_take_every_form(run, pop, call, weigh
     gives(run("aie2", f"[&] {{ {steps} return {call}; }}()", expected, **operands), expected)
 
 
+def test_a_sparse_multiply_runs_on_aie2p_and_says_that_peano_cannot_link_it(run):
+    a, (b, stream) = integers(np.int8, 8, 16), sparse_stream()
+    expected = a.astype(np.int32) @ b
+    steps = "auto p = (v128int8_sparse_unaligned*)s; fifo_state_t state{};"
+    call = f"[&] {{ {steps} return mul_8x16_16x8T(*a, fifo_ld_pop(p, state)); }}()"
+    gives(run("aie2p", call, expected, a=("v128int8", a), s=("char", stream)), expected, QUIRK)
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "types"),
+    [
+        ("aie2", "addmac_4x16_16x4", "v64bfloat16 v64bfloat16_sparse v16accfloat v16accfloat"),
+        ("aie2", "mul_elem_8_2", "v16cint16 v16cint16"),
+        ("aie2", "mac_elem_8_accuracy_low", "v8float v8cfloat v8caccfloat"),
+        ("aie2", "negadd", "v8cacc64 v8cacc64"),
+        ("aie2p", "mul_elem_16_2", "v32cint16 v16cint16"),
+        ("aie2p", "bxor", "v8cint32 v8cint32"),
+        ("aie2p", "clr64f", ""),
+        ("aie2p", "mul_4x16_16x16", "v64int8 v256int8_sparse"),
+        ("aie2p", "mul_8x16_16x8T", "v64int8 v128int8_sparse"),
+        ("aie2p", "mul_8x16_16x8T", "v128bfp16ebs16 v128bfp16ebs16_sparse"),
+        ("aie2p", "addmsc_4x8_8x8T", "v32int16 v64int16_sparse v32acc64 v32acc64"),
+    ],
+)
+def test_arithmetic_with_no_model_compiles_and_is_refused_by_name(run, target, name, types):
+    operands = ", ".join(f"*({kind}*)out" for kind in types.split())
+    done = run(target, f"{name}({operands})", np.zeros(64, np.int32))
+    assert done.returncode == 3
+    assert re.search(rf"k.cc:{done.line}:\d+: .*\b{name}\b.* is not", done.text), done.text
+
+
 @pytest.mark.parametrize(
     ("target", "expression", "message"),
     [
+        ("aie2", "mul_conv_16x4(v16int32{}, v16int32{}, v32int16{})", "takes no factor"),
+        ("aie2", "mul_4x4_4x4(v16int32{}, v16int32{})", "takes (v16int32, v32int16) (v32int16, v"),
+        ("aie2", "mul_elem_32(v32int32{}, v32int16{})", "takes (v16int32, v16int32, v32int16)"),
+        ("aie2p", "mul_4x4_4x8(v32int16{}, v16int32{}, v16int32{})", "takes (v16int32, v32int16)"),
+        ("aie2p", "mul_4x2_2x8(v16int32{}, v16int32{})", "(v32int32, v16int32)"),
+        ("aie2p", "mul_elem_32(v64int16{}, v32int16{})", "only for 512-bit vectors"),
+        ("aie2", "mul_4x8_8x4_conf(v32float{}, v32float{}, 0)", "'mul_4x8_8x4_conf'"),
+        ("aie2", "mul_4x16_16x4(v64bfloat16{}, v64bfloat16_sparse{}, 1)", "alone take flags"),
+        ("aie2", "addmac_4x16_16x4_conf()", "Peano misspells it"),
         ("aie2", "negsub(v16acc64{}, v16acc64{})", "call sub(b, a)"),
         ("aie2p", "negadd(v32acc64{}, v32acc64{})", "call neg(add(a, b))"),
         ("aie2p", "negmac_elem_32(v32int16{}, v32int16{}, v32acc64{})", "give sub_acc to"),

@@ -32,7 +32,7 @@ struct MultiplyMode {
   unsigned architecture;  ///< As __AIE_ARCH__.
   MultiplyShape shape;
   unsigned a_bits, b_bits, accumulator_bits;
-  bool splits = false;  ///< Peano also offers it for 32-bit operands, taken 16 bits at a time.
+  bool splits = false;  ///< Also offered for some 32-bit operands, taken 16 bits at a time.
 };
 
 inline constexpr MultiplyMode multiply_modes[] = {

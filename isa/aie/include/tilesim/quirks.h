@@ -57,6 +57,12 @@ inline constexpr Surprise short_factor{
     "assumed-semantics",
     "a factor has fewer elements than this mode reads; the rest are taken as 0",
     "pass a factor of the full length, or use only the lanes that the short one reaches"};
+inline constexpr Surprise four_channels{
+    "assumed-semantics", "the channels of 4x4_4x4_4ch are taken to be innermost, as on AIE2",
+    "check the layout once on a device"};
+inline constexpr Surprise sparse_only_declared{
+    "vendor-quirk", "Peano only declares AIE2P's sparse multiplies, so its build will not link",
+    "store the matrix with its zeros, or build with Chess"};
 
 // Data movement.
 inline constexpr Surprise outside_index{"vendor-quirk",

@@ -1,6 +1,7 @@
-// Peano's intrinsics for floats, block floats, table gathers and FIFO streams.
+// Peano's intrinsics for floats, complex numbers, block floats, table gathers and FIFO streams.
 #pragma once
 
+#include "complex.h"
 #include "float/accumulate.h"
 #include "float/compare.h"
 #include "float/convert.h"

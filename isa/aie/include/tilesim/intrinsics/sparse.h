@@ -78,6 +78,9 @@ struct DataIn<T> : DataIn<typename T::native_type> {};
 template <class T>
 concept Operand = requires { typename DataIn<T>::type; };
 
+template <class T>
+concept AnySparse = Operand<T> || requires(T v) { v.halves[0].mask; };
+
 /// One intrinsic, for an A of this size and these widths of element.
 template <multiplier::Form form, class Acc, unsigned a_bytes, unsigned a_bits, unsigned b_bits>
 struct Intrinsic {
@@ -85,7 +88,7 @@ struct Intrinsic {
     requires(form.accumulators == 0)
   static TILESIM_INLINE auto issue(A a, Data b, v16uint8 mask, unsigned signs, Flags... flags) {
     if constexpr (Floats<A>) {
-      return op::mul_sparse_bf16<Acc>(a, b, mask, float_word(0, (flags | ... | 0), 0));
+      return op::mul_sparse_bf16<Acc>(a, b, mask, float_word(flags...));
     } else {
       return op::mul_sparse<Acc>(a, b, mask, signs | multiplier::word_of<form>(flags...));
     }
@@ -106,13 +109,23 @@ struct Intrinsic {
     requires(form.accumulators == 2)
   static TILESIM_INLINE auto issue(A a, Data b, v16uint8 mask, unsigned signs, Acc first,
                                    Acc second, Flags... flags) {
-    const unsigned word = signs | multiplier::word_of<form>(flags...);
-    return op::addmac_sparse<Acc>(a, b, mask, first, second, word);
+    if constexpr (Floats<A>) {
+      return unmodelled<Acc>(a, b, mask, first, second, float_word(flags...));
+    } else {
+      const unsigned word = signs | multiplier::word_of<form>(flags...);
+      return op::addmac_sparse<Acc>(a, b, mask, first, second, word);
+    }
   }
 
-  static TILESIM_INLINE unsigned float_word(bool zero = false, bool sub_mul = false,
-                                            bool sub_acc = false) {
-    return floating::controls(zero, sub_mul != (form.negated != 0), sub_acc, false);
+  static TILESIM_INLINE auto float_word(auto... flags) {
+    constexpr int count = form.accumulators == 0 ? 1 : 2 + form.accumulators;
+    static_assert(sizeof...(flags) == (form.has_flags ? count : 0),
+                  "with bfloat16, Peano's _conf forms alone take flags: (sub_mul) with no "
+                  "accumulator, (zero_acc, sub_mul, sub_acc) with one, and sub_acc2 too with two");
+    const bool set[4] = {(flags != 0)...};
+    const bool negated = form.negated != 0;
+    if (form.accumulators == 0) return floating::controls(false, set[0] != negated, false, false);
+    return floating::controls(set[0], set[1] != negated, set[2], set[3]);
   }
 
   template <class A, Operand B, class... Rest>
@@ -122,7 +135,9 @@ struct Intrinsic {
                   "this sparse multiply does not take these operands");
     const unsigned signs = (a_signed & 1) * control::a_signed | (b_signed & 1) * control::b_signed;
     const Pair<Data> pair = b;
-    const Acc result = issue<A, Data>(a, pair.data, pair.mask_bytes, signs, rest...);
+    Acc result = issue<A, Data>(a, pair.data, pair.mask_bytes, signs, rest...);
+    if constexpr (is_aie2p)
+      result = judged(quirk::sparse_only_declared, [](Acc) { return true; }, result);
     return quirk::with_flags(result, a_signed, b_signed, rest...);
   }
 
@@ -265,14 +280,49 @@ TILESIM_INLINE auto extract_sparse_data(Sparse v) {
     return tilesim::sparse::Intrinsic<form, __VA_ARGS__>::call(tilesim::native(arguments)...); \
   }
 #if __AIE_ARCH__ == 20
+
 TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 4x32_32x8, v32acc32, 128, 8, 4)
 TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 4x16_16x8, v32acc32, 64, 8, 8)
 TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 2x16_16x8, v16acc64, 64, 16, 8)
 TILESIM_ALL_FORMS(TILESIM_INTRINSIC, 2x8_8x8, v16acc64, 64, 16, 16)
 TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 4x16_16x4, v16accfloat, 128, 16, 16)
+TILESIM_INTRINSIC(addmac_4x16_16x4, 2, 0, false, v16accfloat, 128, 16, 16)
+TILESIM_FORM(TILESIM_INTRINSIC, addmsc_4x16_16x4, 2, negate_product, v16accfloat, 128, 16, 16)
+TILESIM_NOT_PEANOS(addmac_4x16_16x4_conf,
+                   "Peano misspells it; call mac_4x16_16x4_conf, and then add")
+
 #else
+
+// Peano declares AIE2P's sparse multiplies and gives them no body. Those that aie_api calls run.
 TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 8x16_16x8T, v64acc32, 128, 8, 8)
 TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 4x16_16x8T, v32acc64, 128, 16, 8)
 TILESIM_BASIC_FORMS(TILESIM_INTRINSIC, 4x8_8x8T, v32acc64, 64, 16, 16)
+
+struct v128bfp16ebs16_sparse {};
+struct v256bfp16ebs16_sparse {};
+
+// A kernel that reaches one of the others is refused by name.
+#define TILESIM_WITH_A(name, accumulators, negated, has_flags, Acc, A) \
+  template <class... Rest>                                             \
+  Acc name(A, Rest...);
+#define TILESIM_WITH_ANY_A(name, accumulators, negated, has_flags, Acc) \
+  template <class... Arguments>                                         \
+    requires(tilesim::sparse::AnySparse<Arguments> || ...)              \
+  Acc name(Arguments...) asm(#name);
+TILESIM_ADDING_FORMS(TILESIM_WITH_ANY_A, 8x16_16x8T, v64acc32)
+TILESIM_ADDING_FORMS(TILESIM_WITH_ANY_A, 4x16_16x8T, v32acc64)
+TILESIM_ADDING_FORMS(TILESIM_WITH_ANY_A, 4x8_8x8T, v32acc64)
+TILESIM_COMMON_FORMS(TILESIM_WITH_ANY_A, 4x16_16x16T, v64acc32)
+TILESIM_COMMON_FORMS(TILESIM_WITH_ANY_A, 8x16_16x8, v64acc32)
+TILESIM_COMMON_FORMS(TILESIM_WITH_ANY_A, 4x16_16x16, v64acc32)
+TILESIM_COMMON_FORMS(TILESIM_WITH_ANY_A, 4x16_16x8, v32acc64)
+TILESIM_COMMON_FORMS(TILESIM_WITH_ANY_A, 4x8_8x8, v32acc64)
+TILESIM_BASIC_FORMS(TILESIM_WITH_A, 8x16_16x8T, v64acc32, v64int8)
+TILESIM_BASIC_FORMS(TILESIM_WITH_A, 8x16_16x8T, v64acc32, v64uint8)
+TILESIM_COMMON_FORMS(TILESIM_WITH_A, 8x16_16x8T, v64accfloat, v128bfp16ebs16)
+TILESIM_COMMON_FORMS(TILESIM_WITH_A, 4x16_16x16T, v64accfloat, v64bfp16ebs16)
+#undef TILESIM_WITH_A
+#undef TILESIM_WITH_ANY_A
+
 #endif
 #undef TILESIM_INTRINSIC

@@ -87,7 +87,6 @@ static int modes() {
   EXPECT(is(mul_4x2_2x4(A(v16int32), B(v16int32)), {matrix, 4, 2, 4, 1, 32, 32}));
   EXPECT(is(mul_4x4_4x4(A(v16int32), B(v32int16)), {matrix, 4, 4, 4, 1, 32, 16}));
   EXPECT(is(mul_2x4_4x8(A(v32int16), B_PAIR(v16uint32)), {matrix, 2, 4, 8, 1, 16, 32, true, false}));
-  EXPECT(is(mul_conv_16x4(A_PAIR(v16int32), 0, B_PAIR(v16int32), 1), {convolution, 16, 4, 1, 1, 32, 32, false}));
   EXPECT(is(mul_4x2_2x8(A(v16int32), B(v32uint16)), {matrix, 4, 2, 8, 1, 32, 16, true, false}));
   EXPECT(is(mul_4x2_2x8(A(v32int16), B(v16int32)), {matrix, 4, 2, 8, 1, 16, 32}));
 
@@ -107,7 +106,6 @@ static int modes() {
   EXPECT(is(mul_4x16_16x16(A(v64uint8), B(v256int4)), {matrix, 4, 16, 16, 1, 8, 4, false}));
   EXPECT(is(mul_8x8_8x8(A(v64int8), B(v64uint8)), {matrix, 8, 8, 8, 1, 8, 8, true, false}));
   EXPECT(is(mul_4x8_8x16(A(v64int8), B(v128uint8)), {matrix, 4, 8, 16, 1, 8, 8, true, false}));
-  EXPECT(is(mul_4x4_4x4_4ch(A(v64int16), B(v64int8)), {matrix, 4, 4, 4, 4, 16, 8}));
   EXPECT(is(mul_8x4_4x8(A(v32int16), B(v64int8)), {matrix, 8, 4, 8, 1, 16, 8}));
   EXPECT(is(mul_4x8_8x8(A(v32int16), B(v64int8)), {matrix, 4, 8, 8, 1, 16, 8}));
   EXPECT(is(mul_8x2_2x8(A(v32int16), B(v32int16)), {matrix, 8, 2, 8, 1, 16, 16}));
@@ -122,13 +120,10 @@ static int modes() {
   EXPECT(is(mul_conv_32x4(A(v64int16), B(v32int16)), {convolution, 32, 4, 1, 1, 16, 16}));
   EXPECT(is(mul_conv_4x4_8ch(A(v64int16), B(v32int16)), {convolution, 4, 4, 1, 8, 16, 16}));
 
-  EXPECT(is(mul_4x2_2x8(A(v16int32), B(v16int32)), {matrix, 4, 2, 8, 1, 32, 32}));
+  EXPECT(is(mul_4x2_2x8(A(v32int32), B(v16int32)), {matrix, 4, 2, 8, 1, 32, 32}));
   EXPECT(is(mul_4x4_4x8(A(v16int32), B(v32int16)), {matrix, 4, 4, 8, 1, 32, 16}));
   EXPECT(is(mul_8x2_2x8(A(v32int16), B(v16uint32)), {matrix, 8, 2, 8, 1, 16, 32, true, false}));
   EXPECT(is(mul_elem_32(A_PAIR(v16int32), B_PAIR(v16int32)), {elementwise, 32, 1, 1, 1, 32, 32}));
-  EXPECT(is(mul_elem_64(A_PAIR(v32int32), B(v64int16)), {elementwise, 64, 1, 1, 1, 32, 16}));
-  EXPECT(is(mul_conv_4x4_8ch(A_PAIR(v32int32), B(v32int16)), {convolution, 4, 4, 1, 8, 32, 16}));
-  EXPECT(is(mul_conv_32x4(A_PAIR(v32int32), 0, B(v16int32), 1), {convolution, 32, 4, 1, 1, 32, 32, false}));
   return 0;
 }
 #endif

@@ -148,6 +148,13 @@ TILESIM_INLINE v16accfloat negadd(v16accfloat a, v16accfloat b) {
   return negadd_conf(a, b, 0, 0, 0);
 }
 
+#else
+
+// Peano gives these no body, so a kernel that reaches one is refused by name.
+v16accfloat clr16f();
+v32accfloat clr32f();
+v64accfloat clr64f();
+
 #endif
 
 #undef TILESIM_FLOAT_ADDS

@@ -79,6 +79,11 @@ TILESIM_INLINE v16accfloat negated_if(bool negate, v16accfloat a) {
   return negate ? add_quietly(a, a, zero_first | negate_second) : a;
 }
 
+TILESIM_INLINE v16accfloat plus_afterwards(v16accfloat product, v16accfloat acc, bool zero_acc,
+                                           bool sub_acc) {
+  return zero_acc ? product : add_quietly(product, acc, sub_acc ? negate_second : 0);
+}
+
 }  // namespace tilesim::floating
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -101,36 +106,40 @@ TILESIM_INLINE v16accfloat negated_if(bool negate, v16accfloat a) {
 #define TILESIM_F32_LEVEL(suffix, level)                                                           \
   TILESIM_F32_FAMILY(elem_16##suffix, v16float, FloatElementwise<level>)                           \
   TILESIM_F32_FAMILY(4x8_8x4##suffix, v32float, FloatMatrix<level>)
-
-// The forms that aie_api calls ignore the accuracy macros, and add their accumulator afterwards.
-#define TILESIM_F32_CONF(shape, V)                                                                 \
-  TILESIM_INLINE v16accfloat mul_##shape##_conf(V x, V y, int sub_mul) {                           \
-    return tilesim::floating::negated_if(sub_mul, mul_##shape##_accuracy_safe(x, y));              \
-  }                                                                                                \
-  TILESIM_INLINE v16accfloat mac_##shape##_conf(V x, V y, v16accfloat acc, int zero_acc,           \
-                                                int sub_mul, int sub_acc) {                        \
-    using namespace tilesim::floating;                                                             \
-    const v16accfloat product = mul_##shape##_conf(x, y, sub_mul);                                 \
-    return zero_acc ? product : add_quietly(product, acc, sub_acc ? negate_second : 0);            \
-  }                                                                                                \
-  TILESIM_INLINE v16accfloat msc_##shape##_conf(V x, V y, v16accfloat acc, int zero_acc,           \
-                                                int sub_mul, int sub_acc) {                        \
-    using namespace tilesim::floating;                                                             \
-    if (zero_acc) return mul_##shape##_conf(x, y, !sub_mul);                                       \
-    const v16accfloat product = mul_##shape##_conf(x, y, sub_mul);                                 \
-    return negated_if(sub_acc, add_quietly(acc, product, sub_acc ? 0 : negate_second));            \
-  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 TILESIM_F32_LEVEL(, chosen)
 TILESIM_F32_LEVEL(_accuracy_safe, safe)
 TILESIM_F32_LEVEL(_accuracy_fast, fast)
 TILESIM_F32_LEVEL(_accuracy_low, low)
-TILESIM_F32_CONF(elem_16, v16float)
-TILESIM_F32_CONF(4x8_8x4, v32float)
 // clang-format on
 
 #undef TILESIM_F32_FORM
 #undef TILESIM_F32_FAMILY
 #undef TILESIM_F32_LEVEL
-#undef TILESIM_F32_CONF
+
+// The _conf forms ignore the accuracy macros, and add their accumulator afterwards.
+
+TILESIM_INLINE v16accfloat mul_elem_16_conf(v16float x, v16float y, int sub_mul) {
+  return tilesim::floating::negated_if(sub_mul, mul_elem_16_accuracy_safe(x, y));
+}
+TILESIM_INLINE v16accfloat mac_elem_16_conf(v16float x, v16float y, v16accfloat acc, int zero_acc,
+                                            int sub_mul, int sub_acc) {
+  return tilesim::floating::plus_afterwards(mul_elem_16_conf(x, y, sub_mul), acc, zero_acc,
+                                            sub_acc);
+}
+TILESIM_INLINE v16accfloat msc_elem_16_conf(v16float x, v16float y, v16accfloat acc, int zero_acc,
+                                            int sub_mul, int sub_acc) {
+  using namespace tilesim::floating;
+  if (zero_acc) return mul_elem_16_conf(x, y, !sub_mul);
+  const v16accfloat product = mul_elem_16_conf(x, y, sub_mul);
+  return negated_if(sub_acc, add_quietly(acc, product, sub_acc ? 0 : negate_second));
+}
+
+/// AMD's aie_api calls this, though Peano has no _conf form for a matrix of floats.
+TILESIM_INLINE v16accfloat mac_4x8_8x4_conf(v32float x, v32float y, v16accfloat acc, int zero_acc,
+                                            int sub_mul, int sub_acc) {
+  using namespace tilesim::floating;
+  return plus_afterwards(negated_if(sub_mul, mul_4x8_8x4_accuracy_safe(x, y)), acc, zero_acc,
+                         sub_acc);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "multiplier.h"
+#include "wide_factors.h"
 
 namespace tilesim::multiplier {
 
@@ -85,6 +86,10 @@ TILESIM_INLINE auto split_word_of(Flag auto... flags) {
   return slip | (form.negated ^ Flags<form.accumulators>::word(flags...));
 }
 
+constexpr bool multiplies_one_register(MultiplyMode mode) {
+  return mode.shape.rows == 1 && mode.shape.a_count() * mode.a_bits == 512;
+}
+
 template <class T>
 concept Trailing = !Data<T>;
 template <class T>
@@ -127,8 +132,12 @@ struct Intrinsic {
         result = negating_one_half<mode>(a, b, half, given[form.accumulators == 0 ? 0 : 2],
                                          word_of<form>(flags...), sums...);
       } else {
+        static_assert(!multiplies_one_register(row) || (sizeof(A) == 64 && sizeof(B) == 64),
+                      "Peano has this elementwise multiply only for 512-bit vectors");
         result = multiply<mode>(a, b, word_of<form>(flags...), sums...);
       }
+      if constexpr (shape == MultiplyShape::matrix(4, 4, 4, 4))
+        result = judged(quirk::four_channels, [](Result<mode>) { return true; }, result);
       return quirk::with_flags(result, a.is_signed, b.is_signed, flags...);
     };
   }
@@ -168,8 +177,12 @@ struct Intrinsic {
   }
 };
 
-template <class First, class... Rest>
-concept Arguments = Data<Native<First>> && (Argument<Native<Rest>> && ...);
+/// AMD's aie_api supplies some 32-bit overloads that Peano lacks, for its own vector classes. Ours
+/// must not take those calls, even to refuse them.
+template <class Overloads, class First, class... Rest>
+concept Arguments =
+    Data<Native<First>> && (Argument<Native<Rest>> && ...) &&
+    (!__is_class(First) || wide_factors_among<Native<First>, Native<Rest>...>(Overloads::text));
 
 }  // namespace tilesim::multiplier
 
@@ -191,11 +204,15 @@ inline int TILESIM_COMPUTE_CONTROL(int sign_a, int sign_b, int a_mode, int b_mod
 #define TILESIM_FORM(X, name, accumulators, negated, ...) \
   X(name, accumulators, negated, false, __VA_ARGS__)      \
   X(name##_conf, accumulators, negated, true, __VA_ARGS__)
+#define TILESIM_ADDING_FORMS(X, name, ...)          \
+  TILESIM_FORM(X, addmac_##name, 2, 0, __VA_ARGS__) \
+  TILESIM_FORM(X, addmsc_##name, 2, negate_product, __VA_ARGS__)
 #define TILESIM_BASIC_FORMS(X, name, ...)                        \
   TILESIM_FORM(X, mul_##name, 0, 0, __VA_ARGS__)                 \
   TILESIM_FORM(X, negmul_##name, 0, negate_product, __VA_ARGS__) \
   TILESIM_FORM(X, mac_##name, 1, 0, __VA_ARGS__)                 \
   TILESIM_FORM(X, msc_##name, 1, negate_product, __VA_ARGS__)
+#define TILESIM_COMMON_FORMS(...) TILESIM_BASIC_FORMS(__VA_ARGS__) TILESIM_ADDING_FORMS(__VA_ARGS__)
 #if __AIE_ARCH__ == 20
 #define TILESIM_AIE2_FORM TILESIM_FORM
 #else
@@ -204,56 +221,88 @@ inline int TILESIM_COMPUTE_CONTROL(int sign_a, int sign_b, int a_mode, int b_mod
   TILESIM_NOT_PEANOS(name##_conf, "only AIE2 has it; give sub_acc to a mac_conf or addmac_conf")
 #endif
 #define TILESIM_ALL_FORMS(X, name, ...)                                              \
-  TILESIM_BASIC_FORMS(X, name, __VA_ARGS__)                                          \
-  TILESIM_FORM(X, addmac_##name, 2, 0, __VA_ARGS__)                                  \
-  TILESIM_FORM(X, addmsc_##name, 2, negate_product, __VA_ARGS__)                     \
+  TILESIM_COMMON_FORMS(X, name, __VA_ARGS__)                                         \
   TILESIM_AIE2_FORM(X, negmac_##name, 1, negate_first | negate_product, __VA_ARGS__) \
   TILESIM_AIE2_FORM(X, negmsc_##name, 1, negate_first, __VA_ARGS__)                  \
   TILESIM_AIE2_FORM(X, submac_##name, 2, negate_second, __VA_ARGS__)                 \
   TILESIM_AIE2_FORM(X, submsc_##name, 2, negate_second | negate_product, __VA_ARGS__)
 
-#define TILESIM_INTRINSIC(name, accumulators, negated, has_flags, shape)                      \
+#define TILESIM_INTRINSIC(name, accumulators, negated, has_flags, shape, Overloads)           \
   template <class First, class... Rest>                                                       \
-    requires tilesim::multiplier::Arguments<First, Rest...>                                   \
+    requires tilesim::multiplier::Arguments<tilesim::multiplier::Overloads, First, Rest...>   \
   TILESIM_INLINE auto name(First first, Rest... rest) {                                       \
     using namespace tilesim;                                                                  \
     using namespace tilesim::control;                                                         \
+    static_assert(multiplier::Overloads::check<Native<First>, Native<Rest>...>());            \
     constexpr multiplier::Form form{accumulators, negated, has_flags};                        \
     return multiplier::Intrinsic<MultiplyShape::shape, form>::call(tilesim::native(first),    \
                                                                    tilesim::native(rest)...); \
   }
-#define TILESIM_MODE(name, shape) TILESIM_ALL_FORMS(TILESIM_INTRINSIC, name, shape)
+// `wide` lists the factors of each overload that has a 32-bit one.
+#define TILESIM_MODE(name, shape, wide)                                                    \
+  namespace tilesim::multiplier {                                                          \
+  struct OverloadsOf##name {                                                               \
+    static constexpr const char* text = wide;                                              \
+    template <class... Types>                                                              \
+    static constexpr auto check() {                                                        \
+      static_assert(wide_factors_among<Types...>(text),                                    \
+                    "with 32-bit elements of either sign, Peano's " #name " takes " wide); \
+      return true;                                                                         \
+    }                                                                                      \
+  };                                                                                       \
+  }                                                                                        \
+  TILESIM_ALL_FORMS(TILESIM_INTRINSIC, name, shape, OverloadsOf##name)
+#define TILESIM_NONE "no factor"
+#define TILESIM_A "(v16int32, v32int16) "
+#define TILESIM_B "(v32int16, v16int32) "
+#define TILESIM_AA "(v16int32, v16int32, v32int16) "
+#define TILESIM_BB "(v32int16, v16int32, v16int32) "
+#define TILESIM_AABB "(v16int32, v16int32, v16int32, v16int32) "
 
-TILESIM_MODE(4x8_8x8, matrix(4, 8, 8))
-TILESIM_MODE(4x4_4x8, matrix(4, 4, 8))
-TILESIM_MODE(4x2_2x8, matrix(4, 2, 8))
-TILESIM_MODE(elem_16_2, elementwise(16, 2))
-TILESIM_MODE(elem_32, elementwise(32))
-TILESIM_MODE(elem_32_2, elementwise(32, 2))
-TILESIM_MODE(conv_4x4_8ch, convolution(4, 4, 8))
+// clang-format off
+TILESIM_MODE(4x8_8x8,      matrix(4, 8, 8),      TILESIM_NONE)
+TILESIM_MODE(elem_16_2,    elementwise(16, 2),   TILESIM_AA TILESIM_BB TILESIM_AABB)
 #if __AIE_ARCH__ == 20
-TILESIM_MODE(4x16_16x8, matrix(4, 16, 8))
-TILESIM_MODE(4x4_4x4_2ch, matrix(4, 4, 4, 2))
-TILESIM_MODE(2x8_8x8, matrix(2, 8, 8))
-TILESIM_MODE(4x8_8x4, matrix(4, 8, 4))
-TILESIM_MODE(2x4_4x8, matrix(2, 4, 8))
-TILESIM_MODE(4x4_4x4, matrix(4, 4, 4))
-TILESIM_MODE(4x2_2x4, matrix(4, 2, 4))
-TILESIM_MODE(conv_32x8, convolution(32, 8))
-TILESIM_MODE(conv_8x8_4ch, convolution(8, 8, 4))
-TILESIM_MODE(conv_16x4, convolution(16, 4))
+TILESIM_MODE(4x16_16x8,    matrix(4, 16, 8),     TILESIM_NONE)
+TILESIM_MODE(4x4_4x8,      matrix(4, 4, 8),      TILESIM_NONE)
+TILESIM_MODE(4x4_4x4_2ch,  matrix(4, 4, 4, 2),   TILESIM_NONE)
+TILESIM_MODE(2x8_8x8,      matrix(2, 8, 8),      TILESIM_NONE)
+TILESIM_MODE(4x8_8x4,      matrix(4, 8, 4),      TILESIM_NONE)
+TILESIM_MODE(4x2_2x8,      matrix(4, 2, 8),      TILESIM_A TILESIM_B)
+TILESIM_MODE(2x4_4x8,      matrix(2, 4, 8),      TILESIM_A TILESIM_BB)
+TILESIM_MODE(4x4_4x4,      matrix(4, 4, 4),      TILESIM_A TILESIM_B)
+TILESIM_MODE(4x2_2x4,      matrix(4, 2, 4),      TILESIM_A "(v16int32, v16int32)")
+TILESIM_MODE(elem_32,      elementwise(32),      TILESIM_AA TILESIM_BB)
+TILESIM_MODE(elem_32_2,    elementwise(32, 2),   TILESIM_NONE)
+TILESIM_MODE(conv_32x8,    convolution(32, 8),   TILESIM_NONE)
+TILESIM_MODE(conv_8x8_4ch, convolution(8, 8, 4), TILESIM_NONE)
+TILESIM_MODE(conv_4x4_8ch, convolution(4, 4, 8), TILESIM_NONE)
+TILESIM_MODE(conv_16x4,    convolution(16, 4),   TILESIM_NONE)
 #else
-TILESIM_MODE(4x16_16x16, matrix(4, 16, 16))
-TILESIM_MODE(8x8_8x8, matrix(8, 8, 8))
-TILESIM_MODE(4x8_8x16, matrix(4, 8, 16))
-TILESIM_MODE(8x4_4x8, matrix(8, 4, 8))
-TILESIM_MODE(4x4_4x4_4ch, matrix(4, 4, 4, 4))
-TILESIM_MODE(8x2_2x8, matrix(8, 2, 8))
-TILESIM_MODE(elem_64, elementwise(64))
-TILESIM_MODE(elem_64_2, elementwise(64, 2))
-TILESIM_MODE(conv_64x8, convolution(64, 8))
-TILESIM_MODE(conv_8x8_8ch, convolution(8, 8, 8))
-TILESIM_MODE(conv_32x4, convolution(32, 4))
+TILESIM_MODE(4x16_16x16,   matrix(4, 16, 16),    TILESIM_NONE)
+TILESIM_MODE(8x8_8x8,      matrix(8, 8, 8),      TILESIM_NONE)
+TILESIM_MODE(4x8_8x16,     matrix(4, 8, 16),     TILESIM_NONE)
+TILESIM_MODE(8x4_4x8,      matrix(8, 4, 8),      TILESIM_NONE)
+TILESIM_MODE(4x4_4x4_4ch,  matrix(4, 4, 4, 4),   TILESIM_NONE)
+TILESIM_MODE(8x2_2x8,      matrix(8, 2, 8),      TILESIM_A TILESIM_B)
+TILESIM_MODE(4x4_4x8,      matrix(4, 4, 8),      TILESIM_A)
+TILESIM_MODE(4x2_2x8,      matrix(4, 2, 8),      TILESIM_A "(v16int32, v64int16) (v32int32, v32int16) "
+                                                 "(v32int32, v64int16) (v32int32, v16int32)")
+TILESIM_MODE(elem_32,      elementwise(32),      TILESIM_AA TILESIM_BB TILESIM_AABB)
+TILESIM_MODE(elem_32_2,    elementwise(32, 2),   TILESIM_AA TILESIM_BB TILESIM_AABB)
+TILESIM_MODE(elem_64,      elementwise(64),      TILESIM_AA)
+TILESIM_MODE(elem_64_2,    elementwise(64, 2),   TILESIM_NONE)
+TILESIM_MODE(conv_64x8,    convolution(64, 8),   TILESIM_NONE)
+TILESIM_MODE(conv_8x8_8ch, convolution(8, 8, 8), TILESIM_NONE)
+TILESIM_MODE(conv_4x4_8ch, convolution(4, 4, 8), TILESIM_A)
+TILESIM_MODE(conv_32x4,    convolution(32, 4),   TILESIM_A)
 #endif
+// clang-format on
+#undef TILESIM_NONE
+#undef TILESIM_A
+#undef TILESIM_B
+#undef TILESIM_AA
+#undef TILESIM_BB
+#undef TILESIM_AABB
 #undef TILESIM_MODE
 #undef TILESIM_INTRINSIC
