@@ -52,7 +52,7 @@ TEST_CASE("an intrinsic of one target does not compile for the other") {
       {aie2, "mul_elem_32_2(v64int8{}, v64int8{});"},
       {aie2, "negmac_elem_32(v32int16{}, v32int16{}, mul_elem_32(v32int16{}, v32int16{}));"},
       {aie2p, "mul_4x8_8x8(v32int16{}, v64int8{});"},
-      {aie2p, "mul_elem_32(v64int16{}, v32int16{});"},
+      {aie2p, "mul_elem_32_2(v64int16{}, v64int16{});"},
       {aie2p, "sups(v64int8{}, 0);"},
       {aie2p, "unpack(v64int8{});"},
       {aie2p, "shuffle(v16int32{}, T32_1x16_flip);"},
