@@ -77,6 +77,9 @@ Case with_sources_from(Case current, const fs::path& folder) {
     }
   }
   // Headers that the baseline does not bring are the same in both arms.
+  for (fs::path& header : current.forced_includes) {
+    if (std::error_code ignored; fs::exists(moved(header), ignored)) header = moved(header);
+  }
   std::vector<fs::path> dirs(current.include_dirs.size());
   std::ranges::transform(current.include_dirs, dirs.begin(), moved);
   current.include_dirs.insert(current.include_dirs.begin(), dirs.begin(), dirs.end());

@@ -77,7 +77,7 @@ struct Case {
 
   std::string target;
   std::optional<RiscvCase> riscv;  ///< For those targets, and no others.
-  std::vector<std::filesystem::path> sources, include_dirs;
+  std::vector<std::filesystem::path> sources, include_dirs, forced_includes;
   std::map<std::string, std::string> defines;
   std::map<std::filesystem::path, std::string> overlays;  ///< As in BuildRequest.
   std::string entry, setup;

@@ -264,6 +264,7 @@ constexpr Key<Draft> case_keys[] = {
     {"entry", [](auto& given, auto& to) { to.entry = given.text(); }},
     {"targets", [](auto& given, auto& to) { to.targets = one_or_more(given, target); }},
     {"defines", read_defines},
+    {"forced_includes", [](auto& given, auto& to) { to.forced_includes = each(given, path); }},
     {"include_dirs", [](auto& given, auto& to) { to.include_dirs = each(given, path); }},
     {"max_stages", [](auto& given, auto& to) { to.max_stages = given.count(1, 64); }},
     {"aie_api", [](auto& given, auto& to) { to.aie_api = path(given); }},

@@ -19,6 +19,7 @@ RiscvBuildRequest request_for(const Case& one) {
                             .include_dirs = one.include_dirs,
                             .overlays = one.overlays};
   for (const auto& source : one.sources) request.sources.push_back({source});
+  request.forced_includes = one.forced_includes;
   for (const auto& [macro, value] : one.defines) {
     request.defines.push_back(fmt::format("{}={}", macro, value));
   }

@@ -49,14 +49,17 @@ std::string argument_keys(const Parameter& parameter, bool is_output) {
 
 std::string build_keys(const BuildRequest& request, const fs::path& folder) {
   const auto from_here = [&](const fs::path& path) { return quoted(fs::proximate(path, folder)); };
-  std::vector<std::string> sources, dirs, defines = request.defines;
+  std::vector<std::string> sources, dirs, headers, defines = request.defines;
   for (const Source& source : request.sources) {
+    if (!source.prefix.empty()) throw BadRequest("a contract's sources take no ,prefix=");
     sources.push_back(from_here(source.path));
     defines.insert(defines.end(), source.defines.begin(), source.defines.end());
   }
   std::ranges::transform(request.include_dirs, std::back_inserter(dirs), from_here);
   std::string keys = fmt::format("source = [{}]\n", fmt::join(sources, ", "));
   if (!dirs.empty()) keys += fmt::format("include_dirs = [{}]\n", fmt::join(dirs, ", "));
+  std::ranges::transform(request.forced_includes, std::back_inserter(headers), from_here);
+  if (!headers.empty()) keys += fmt::format("forced_includes = [{}]\n", fmt::join(headers, ", "));
   if (request.aie_api) keys += fmt::format("aie_api = {}\n", from_here(*request.aie_api));
   std::map<std::string, std::string> macros;
   for (const std::string& define : defines) {

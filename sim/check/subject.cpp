@@ -21,7 +21,8 @@ BuildRequest aie_request(const Case& one, bool records_lines = false) {
                        .include_dirs = one.include_dirs,
                        .aie_api = one.aie_api,
                        .overlays = one.overlays,
-                       .records_lines = records_lines};
+                       .records_lines = records_lines,
+                       .forced_includes = one.forced_includes};
   for (const auto& source : one.sources) request.sources.push_back({source});
   for (const auto& [macro, value] : one.defines)
     request.defines.push_back(fmt::format("{}={}", macro, value));
@@ -96,11 +97,12 @@ std::vector<std::string> entries_of(const Case& one) {
 std::string build_key(const Case& one) {
   std::vector<std::string> sources(one.sources.begin(), one.sources.end());
   std::vector<std::string> dirs(one.include_dirs.begin(), one.include_dirs.end());
+  std::vector<std::string> headers(one.forced_includes.begin(), one.forced_includes.end());
   std::map<std::string, std::string> overlays(one.overlays.begin(), one.overlays.end());
-  return fmt::format("{}",
-                     std::tuple(one.target, sources, dirs, one.defines, overlays, entries_of(one),
-                                one.max_stages.value_or(0), one.riscv ? riscv_key(one) : "",
-                                one.aie_api.value_or("").string()));
+  return fmt::format(
+      "{}", std::tuple(one.target, sources, dirs, headers, one.defines, overlays, entries_of(one),
+                       one.max_stages.value_or(0), one.riscv ? riscv_key(one) : "",
+                       one.aie_api.value_or("").string()));
 }
 
 }  // namespace tilesim::check

@@ -12,11 +12,24 @@ namespace {
 
 constexpr unsigned most_stages = 64;
 
-// kernel.cc,-DX=1,-DY
+// kernel.cc,-DX=1,-DY,object=k.o,prefix=a_. Other commas belong to a macro or to the file's name.
 Source parse_source(std::string text) {
   Source source;
-  for (std::size_t at; (at = text.rfind(",-D")) != std::string::npos; text.resize(at)) {
-    source.defines.insert(source.defines.begin(), text.substr(at + 3));
+  for (std::size_t at = text.size(); at-- > 0;) {
+    if (text[at] != ',') continue;
+    const std::string option = text.substr(at + 1);
+    const std::string key = option.substr(0, option.find('='));
+    if (option.starts_with("-D")) {
+      source.defines.insert(source.defines.begin(), option.substr(2));
+    } else if (key != option && (same_name(key, "object") || same_name(key, "prefix"))) {
+      std::string& value = same_name(key, "object") ? source.object : source.prefix;
+      if (!value.empty() || option.size() == key.size() + 1)
+        throw BadRequest("give ," + key + "= one value, in '" + text + "'");
+      value = option.substr(key.size() + 1);
+    } else {
+      continue;
+    }
+    text.resize(at);
   }
   source.path = text;
   return source;
@@ -37,6 +50,7 @@ BuildRequest BuildFlags::request() const {
                        defines,
                        {include_dirs.begin(), include_dirs.end()}};
   request.aie_api = aie_api;
+  request.forced_includes = {forced_includes.begin(), forced_includes.end()};
   if (max_stages) request.max_stages = parse_count(*max_stages, "--max-stages", most_stages);
   if (request.max_stages == 0) throw BadRequest("--max-stages is at least 1");
   return request;

@@ -22,7 +22,7 @@ struct BuildFlags {
   std::string target;
   std::string entry;
   std::vector<std::string> defines;
-  std::vector<std::string> include_dirs;
+  std::vector<std::string> include_dirs, forced_includes;
   std::optional<std::string> aie_api, max_stages, stack;
 
   [[nodiscard]] std::vector<Source> parsed_sources() const;

@@ -74,6 +74,7 @@ void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_hel
   flag("--entry", "NAME", flags.entry, entry_help);
   flag("-D", "NAME[=VALUE]", flags.defines, "Define a macro");
   flag("-I", "DIR", flags.include_dirs, "Search this folder for headers");
+  flag("--include", "FILE", flags.forced_includes, "Put this header first; also -include FILE");
   flag("--aie-api", "DIR", flags.aie_api, "Use AMD's aie_api headers in this folder, not ours");
   flag("--max-stages", "N", flags.max_stages, "Peano's --aie-pipeliner-max-stagecount (3)");
   flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
@@ -111,8 +112,9 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
 }
 
 void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
-  const std::set<std::string> common{"sources", "--target", "-D",      "-I",      "--max-cycles",
-                                     "--json",  "--html",   "--trace", "--allow", "--werror"};
+  const std::set<std::string> common{"sources",   "--target",     "-D",      "-I",
+                                     "--include", "--max-cycles", "--json",  "--html",
+                                     "--trace",   "--allow",      "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
     if (option->get_group() == design_group)
       throw BadRequest(option->get_name() + " is for a .mlir design");
@@ -124,9 +126,10 @@ void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
 }
 
 void reject_flags_not_for_designs(const CLI::App& command) {
-  const std::set<std::string> known{
-      "sources", "--target",     "-D",     "-I",     "--aie-api", "--max-stages", "--arg",
-      "--seed",  "--max-cycles", "--json", "--html", "--trace",   "--allow",      "--werror"};
+  const std::set<std::string> known{"sources",   "--target",     "-D",           "-I",
+                                    "--include", "--aie-api",    "--max-stages", "--arg",
+                                    "--seed",    "--max-cycles", "--json",       "--html",
+                                    "--trace",   "--allow",      "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
     if (known.contains(option->get_name()) || option->get_group() == design_group) continue;
     throw BadRequest(option->get_name() + " is not for a design");
@@ -260,6 +263,14 @@ void reject_unknown_command(const CLI::App& app, std::string_view typed) {
   throw BadRequest("there is no command '" + std::string(typed) + "'; " + suggest(typed, known));
 }
 
+// Last first, as CLI11 takes them. It has no long flags with one dash, as compilers spell -include.
+std::vector<std::string> words_to_parse(int argc, char** argv) {
+  std::vector<std::string> words(std::reverse_iterator(argv + argc),
+                                 std::reverse_iterator(argv + 1));
+  std::ranges::replace(words, "-include", "--include");
+  return words;
+}
+
 int fail(const std::exception& error, ExitStatus status) {
   std::cerr << "tilesim: error: " << error.what() << '\n';
   return status;
@@ -290,7 +301,7 @@ int dispatch(int argc, char** argv) {
   }
   reject_unknown_command(app, argv[1]);
   try {
-    app.parse(argc, argv);
+    app.parse(words_to_parse(argc, argv));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_well : bad_request;
   }

@@ -40,8 +40,8 @@ RiscvConfig read_config(const RiscvFlags& flags) {
 }
 
 RiscvProgram load_elf(const BuildFlags& flags) {
-  if (!flags.defines.empty() || !flags.include_dirs.empty()) {
-    throw BadRequest("-D and -I are for sources, not for an ELF");
+  if (!flags.defines.empty() || !flags.include_dirs.empty() || !flags.forced_includes.empty()) {
+    throw BadRequest("-D, -I and -include are for sources, not for an ELF");
   }
   RiscvProgram program = RiscvProgram::load(flags.sources.front());
   if (!flags.target.empty() && xlen_of(flags.target) != program.xlen()) {
@@ -61,6 +61,7 @@ RiscvProgram build(const RunFlags& flags, const RiscvConfig& config,
                             .ram_base = config.ram_base,
                             .ram_bytes = config.ram_bytes,
                             .keep = std::move(symbols)};
+  request.forced_includes = {build.forced_includes.begin(), build.forced_includes.end()};
   config.validate(request.xlen);
   if (config.unit.csrs == ame::specified_csrs) request.defines.emplace_back("ZTT_SPEC_CSR_MAP");
   try {

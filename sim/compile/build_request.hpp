@@ -14,6 +14,9 @@ struct Source {
   std::filesystem::path path;
   std::vector<std::string> defines = {};  ///< For this file alone.
   std::optional<std::string> text = {};   ///< Compiled in place of what the file holds.
+  /// The name by which a design's `link_with` knows it. Empty stands for its stem with `.o`.
+  std::string object = {};
+  std::string prefix = {};  ///< Goes before each symbol that it defines.
 };
 
 /// When to spend time on faster host code. It changes no word, cycle or finding.
@@ -38,6 +41,8 @@ struct BuildRequest {
   /// Runs say which lines they reached. That hinders the optimiser, so their cycles are wrong.
   bool records_lines = false;
   Tuning tuning = Tuning::when_hot;
+  /// Headers that go ahead of each source, as with a compiler's -include.
+  std::vector<std::filesystem::path> forced_includes = {};
 };
 
 }  // namespace tilesim

@@ -1,5 +1,6 @@
 #include "sim/compile/checks.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -113,6 +114,28 @@ bool remove_proved_checks(llvm::Function& function) {
     }
   }
   return changed;
+}
+
+std::vector<Breach> sure_breaches(llvm::Function& function) {
+  llvm::MapVector<const llvm::DILocation*, llvm::SmallVector<const llvm::CallInst*>> exits_by_loop;
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (marker_of(instruction) == Marker::loop_exit)
+      exits_by_loop[instruction.getDebugLoc()].push_back(llvm::cast<llvm::CallInst>(&instruction));
+  }
+  std::vector<Breach> breaches;
+  for (const auto& [loop, exits] : exits_by_loop) {
+    const llvm::CallInst& exit = *exits.front();
+    const auto operand = [&](unsigned index) {
+      return llvm::cast<llvm::ConstantInt>(exit.getArgOperand(index))->getZExtValue();
+    };
+    const auto agrees = [&](auto* other) { return other->getOperand(0) == exit.getOperand(0); };
+    // A loop with any count has a way round it for no trips, which may be the only exit left.
+    if (known_outcome(exit, Marker::loop_exit) == false && llvm::all_of(exits, agrees) &&
+        (operand(0) != 0 || exit.getParent()->isEntryBlock())) {
+      breaches.push_back({place_of(exit), operand(0), operand(1), operand(2)});
+    }
+  }
+  return breaches;
 }
 
 }  // namespace tilesim::compile

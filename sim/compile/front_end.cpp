@@ -10,8 +10,10 @@
 #include "sim/compile/accumulator_operators.hpp"
 #include "sim/compile/guest_compiler.hpp"
 #include "sim/compile/guest_headers.hpp"
+#include "sim/compile/link.hpp"
 #include "sim/compile/prelude.hpp"
 #include "sim/compile/read_signatures.hpp"
+#include "sim/compile/user_preamble.hpp"
 #include "sim/data/files.hpp"
 #include "sim/errors.hpp"
 
@@ -19,15 +21,6 @@ namespace tilesim::compile {
 namespace {
 
 constexpr std::uint64_t max_source_bytes = 16 << 20;
-
-std::vector<std::string> clang_arguments(const Source& source, const BuildRequest& request) {
-  std::vector<std::string> arguments = guest_arguments(request);
-  llvm::append_range(arguments, user_header_arguments(source, request));
-  for (const auto* defines : {&request.defines, &source.defines}) {
-    for (const auto& define : *defines) arguments.insert(arguments.end(), {"-D", define});
-  }
-  return arguments;
-}
 
 // `#pragma clang loop hint(key, value)` steers Peano's own passes, and stock clang rejects it.
 class SkipPassHints : public clang::PPCallbacks {
@@ -55,8 +48,9 @@ class SkipPassHints : public clang::PPCallbacks {
 
 class EmitModule : public clang::ASTFrontendAction {
  public:
-  EmitModule(llvm::LLVMContext& context, TranslationUnit& unit, const AstReader& reader)
-      : context_(context), unit_(unit), reader_(reader) {}
+  EmitModule(llvm::LLVMContext& context, TranslationUnit& unit, const AstReader& reader,
+             std::string preamble)
+      : context_(context), unit_(unit), reader_(reader), preamble_(std::move(preamble)) {}
 
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
@@ -68,6 +62,13 @@ class EmitModule : public clang::ASTFrontendAction {
         clang.getDiagnostics(), file, &clang.getVirtualFileSystem(), clang.getHeaderSearchOpts(),
         clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);
     return with_accumulator_operators(std::unique_ptr<clang::ASTConsumer>(generator_));
+  }
+
+  // By now the predefined text includes the intrinsics, or their precompiled form has been read.
+  void ExecuteAction() override {
+    clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    preprocessor.setPredefines(preprocessor.getPredefines() + preamble_);
+    ASTFrontendAction::ExecuteAction();
   }
 
   void EndSourceFileAction() override {
@@ -90,6 +91,7 @@ class EmitModule : public clang::ASTFrontendAction {
   llvm::LLVMContext& context_;
   TranslationUnit& unit_;
   const AstReader& reader_;
+  std::string preamble_;
   clang::CodeGenerator* generator_ = nullptr;
 };
 
@@ -106,15 +108,19 @@ TranslationUnit translate(const Source& source, const BuildRequest& request,
   const auto overlay = request.overlays.find(path);
   const std::string& read = overlay == request.overlays.end() ? text : overlay->second;
 
-  GuestCompiler compiler(request.target, clang_arguments(source, request));
+  const UserPreamble preamble = user_preamble(source, request);
+  std::vector<std::string> arguments = guest_arguments(request);
+  llvm::append_range(arguments, user_header_arguments(source, request));
+  llvm::append_range(arguments, preamble.arguments);
+  GuestCompiler compiler(request.target, arguments);
   compiler.remap(path, read);
   for (const auto& [file, contents] : request.overlays) {
     if (file != path) compiler.remap(file, contents);
   }
-  use_precompiled_prelude(compiler, request, read);
+  use_precompiled_prelude(compiler, request, preamble.text + read);
 
   TranslationUnit unit;
-  EmitModule action(context, unit, reader);
+  EmitModule action(context, unit, reader, preamble.text);
   compiler.run(action, path);
   if (!unit.module) {
     throw CannotBuild(path + " does not compile for " + std::string(name(request.target)) + "\n" +
@@ -122,6 +128,12 @@ TranslationUnit translate(const Source& source, const BuildRequest& request,
   }
   unit.warnings = compiler.messages();
   unit.sightings = compiler.sightings();
+  unit.findings = compiler.findings();
+  if (!source.prefix.empty()) prefix_symbols(*unit.module, source.prefix);
+  for (Signature& signature : unit.signatures) {
+    signature.name.insert(0, source.prefix);
+    signature.symbol.insert(0, source.prefix);
+  }
   return unit;
 }
 

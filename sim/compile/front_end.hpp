@@ -9,6 +9,7 @@
 #include "sim/compile/chess_hints.hpp"
 #include "sim/compile/sightings.hpp"
 #include "sim/compile/signature.hpp"
+#include "sim/report/finding.hpp"
 
 namespace clang {
 class ASTContext;
@@ -27,6 +28,7 @@ struct TranslationUnit {
   std::string warnings;
   std::map<std::filesystem::path, std::string> files = {};  ///< The user's, as they were read.
   Sightings sightings = {};
+  std::vector<Finding> findings = {};
 };
 
 /// Throws BadRequest if it cannot be read.

@@ -1,5 +1,6 @@
 #include "sim/compile/guest_compiler.hpp"
 
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
@@ -13,6 +14,35 @@
 #endif
 
 namespace tilesim::compile {
+namespace {
+
+// mlir-aie builds with -Werror=undef, and older builds do not. So that warning becomes a finding.
+class Printer : public clang::TextDiagnosticPrinter {
+ public:
+  Printer(llvm::raw_ostream& stream, clang::DiagnosticOptions* options,
+          std::vector<Finding>& findings)
+      : TextDiagnosticPrinter(stream, options), findings_(findings) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    if (diagnostic.getID() != clang::diag::warn_pp_undef_identifier ||
+        level >= clang::DiagnosticsEngine::Error) {
+      TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+      return;
+    }
+    const auto place = diagnostic.getSourceManager().getPresumedLoc(diagnostic.getLocation());
+    findings_.push_back({trap::undefined_macro,
+                         {place.getFilename(), place.getLine(), place.getColumn()},
+                         1,
+                         "'" + diagnostic.getArgIdentifier(0)->getName().str() +
+                             "' is not defined, so it counts as 0; mlir-aie's build refuses that"});
+  }
+
+ private:
+  std::vector<Finding>& findings_;
+};
+
+}  // namespace
 
 std::vector<std::string> guest_arguments(const BuildRequest& request) {
   std::vector<std::string> arguments{
@@ -21,7 +51,8 @@ std::vector<std::string> guest_arguments(const BuildRequest& request) {
       // What Peano's driver and upstream's build add.
       "-O2", "-ffp-contract=on", "-fno-threadsafe-statics", "-fno-builtin-memset",
       "-fno-builtin-memcpy", "-fno-builtin-memmove", "-Wno-parentheses", "-Wno-attributes",
-      "-Wno-macro-redefined", "-Wno-empty-body", "-Wno-missing-template-arg-list-after-template-kw",
+      "-Wundef", "-Wno-macro-redefined", "-Wno-empty-body",
+      "-Wno-missing-template-arg-list-after-template-kw",
       // Undefined behaviour must survive the optimiser to become a finding.
       "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-no-enable-noundef-analysis",
       "-fsanitize=return,unreachable", "-fsanitize-trap=return,unreachable",
@@ -40,7 +71,7 @@ GuestCompiler::GuestCompiler(aie::Architecture target, const std::vector<std::st
   clang::CompilerInvocation::CreateFromArgs(
       clang_.getInvocation(), argv,
       *clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions));
-  clang_.createDiagnostics(new clang::TextDiagnosticPrinter(stream_, &clang_.getDiagnosticOpts()));
+  clang_.createDiagnostics(new Printer(stream_, &clang_.getDiagnosticOpts(), findings_));
   clang_.setTarget(new ClangTarget(target, clang_.getInvocation().TargetOpts));
   clang_.getTarget().adjust(clang_.getDiagnostics(), clang_.getLangOpts());
 }

@@ -4,6 +4,7 @@
 
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/sightings.hpp"
+#include "sim/report/finding.hpp"
 
 namespace tilesim::compile {
 
@@ -22,8 +23,10 @@ class GuestCompiler {
   void run(clang::FrontendAction& action, const std::string& file);
   [[nodiscard]] const std::string& messages() const { return messages_; }
   [[nodiscard]] const Sightings& sightings() const { return sightings_; }
+  [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
 
  private:
+  std::vector<Finding> findings_;
   Sightings sightings_;
   llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> files_ =
       new llvm::vfs::OverlayFileSystem(watched_disk(sightings_));

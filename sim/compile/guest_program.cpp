@@ -7,11 +7,11 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
 #include "sim/compile/by_value.hpp"
 #include "sim/compile/checks.hpp"
+#include "sim/compile/core_inputs.hpp"
 #include "sim/compile/front_end.hpp"
 #include "sim/compile/integer_checks.hpp"
 #include "sim/compile/legalise.hpp"
@@ -20,6 +20,7 @@
 #include "sim/compile/loop_hints.hpp"
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
+#include "sim/compile/reach.hpp"
 #include "sim/compile/read_signatures.hpp"
 #include "sim/compile/running_sums.hpp"
 #include "sim/compile/surprises.hpp"
@@ -50,69 +51,109 @@ void collect_loops(const llvm::Function& function, std::vector<SourceLoop>& loop
   }
 }
 
-TranslationUnit translate_and_link(const BuildRequest& request, llvm::LLVMContext& context) {
+// A request's sources, each compiled by itself. Any number of programs can be made from them.
+class Sources {
+ public:
+  Sources(const BuildRequest& request, llvm::LLVMContext& context) : request_(request) {
+    for (const Source& source : request.sources) add(translate(source, request, context));
+  }
+
+  const llvm::Module& add(TranslationUnit unit) {
+    llvm::append_range(all_.signatures, unit.signatures);
+    llvm::append_range(all_.chess_hints, unit.chess_hints);
+    llvm::append_range(all_.findings, unit.findings);
+    all_.warnings += unit.warnings;
+    all_.files.merge(unit.files);
+    all_.sightings.merge(unit.sightings);
+    return *modules.emplace_back(owned_.emplace_back(std::move(unit.module)).get());
+  }
+
+  [[nodiscard]] const std::vector<Signature>& signatures() const { return all_.signatures; }
+
+  [[nodiscard]] GuestProgram build(const std::vector<std::string>& entries,
+                                   const LinkInputs& inputs) const {
+    GuestProgram program{.target = request_.target,
+                         .max_stages = request_.max_stages,
+                         .module = {},
+                         .chess_hints = all_.chess_hints,
+                         .warnings = all_.warnings,
+                         .files = all_.files,
+                         .sightings = all_.sightings,
+                         .findings = all_.findings};
+    std::vector<std::string> symbols;
+    for (const std::string& name : entries) {
+      symbols.push_back(program.entries.emplace_back(find_entry(all_.signatures, name)).symbol);
+    }
+    std::vector<Part> parts = resolve_symbols(inputs, symbols, program.findings);
+    for (const Part& part : parts) compile(part, program);
+    program.module = join(std::move(parts), program.findings).module;
+
+    drop_unreached(*program.module, symbols);
+    for (llvm::Function& function : *program.module) {
+      if (function.isDeclaration()) continue;
+      legalise(function);
+      isolate_loops(function);
+      mark_integer_surprises(function);
+      mark_running_sums(function);
+    }
+    return program;
+  }
+
+  std::vector<const llvm::Module*> modules;
+
+ private:
+  void compile(const Part& part, GuestProgram& program) const {
+    llvm::Module& module = *part.module;
+    std::string flaws;
+    llvm::raw_string_ostream stream(flaws);
+    if (llvm::verifyModule(module, &stream)) throw CannotBuild("clang made invalid IR\n" + flaws);
+
+    bind_machine_calls(module);
+    for (llvm::Function& function : module) {
+      if (function.isDeclaration()) continue;
+      recover_trip_promises(function);
+      if (is_users(function)) collect_loops(function, program.loops);
+      explain_vendor_accesses(function);
+      if (request_.records_lines && is_users(function)) mark_lines(function, program.lines);
+      insert_checks(function);
+      copy_by_value_arguments(function);
+    }
+    llvm::append_range(program.failed_pragmas, optimise(module, request_.target));
+    for (llvm::Function& function : module) inline_judges(function);
+  }
+
+  const BuildRequest& request_;
+  std::vector<std::unique_ptr<llvm::Module>> owned_;
+  TranslationUnit all_;  // With no module.
+};
+
+const BuildRequest& with_sources(const BuildRequest& request) {
   if (request.sources.empty()) throw BadRequest("there is no source to compile");
-  TranslationUnit all;
-  std::vector<std::unique_ptr<llvm::Module>> modules;
-  for (const Source& source : request.sources) {
-    TranslationUnit unit = translate(source, request, context);
-    modules.push_back(std::move(unit.module));
-    llvm::append_range(all.signatures, unit.signatures);
-    llvm::append_range(all.chess_hints, unit.chess_hints);
-    all.warnings += unit.warnings;
-    all.files.merge(unit.files);
-    all.sightings.merge(unit.sightings);
-  }
-  all.module = link(std::move(modules));
-  return all;
-}
-
-GuestProgram finish(TranslationUnit sources, const std::vector<std::string>& entries,
-                    const BuildRequest& request) {
-  GuestProgram program{.target = request.target,
-                       .max_stages = request.max_stages,
-                       .module = std::move(sources.module),
-                       .chess_hints = std::move(sources.chess_hints),
-                       .warnings = std::move(sources.warnings),
-                       .files = std::move(sources.files),
-                       .sightings = std::move(sources.sightings)};
-  for (const std::string& name : entries) {
-    program.entries.push_back(find_entry(sources.signatures, name));
-  }
-
-  llvm::Module& module = *program.module;
-  drop_unreached(module, program.entries);
-  std::string flaws;
-  llvm::raw_string_ostream stream(flaws);
-  if (llvm::verifyModule(module, &stream)) throw CannotBuild("clang made invalid IR\n" + flaws);
-
-  bind_machine_calls(module);
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    recover_trip_promises(function);
-    if (is_users(function)) collect_loops(function, program.loops);
-    explain_vendor_accesses(function);
-    if (request.records_lines && is_users(function)) mark_lines(function, program.lines);
-    insert_checks(function);
-    copy_by_value_arguments(function);
-  }
-  program.failed_pragmas = optimise(module, request.target);
-  for (llvm::Function& function : module) inline_judges(function);
-  drop_unreached(module, program.entries);
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    legalise(function);
-    isolate_loops(function);
-    mark_integer_surprises(function);
-    mark_running_sums(function);
-  }
-  return program;
+  return request;
 }
 
 }  // namespace
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context) {
-  return finish(translate_and_link(request, context), request.entries, request);
+  const Sources sources(with_sources(request), context);
+  return sources.build(request.entries, {.objects = sources.modules});
+}
+
+std::vector<GuestProgram> build_cores(const BuildRequest& request, const DesignLink& design,
+                                      llvm::LLVMContext& context) {
+  Sources sources(request, context);
+  std::vector<Object> objects;
+  for (const auto& [source, module] : llvm::zip(request.sources, sources.modules))
+    objects.push_back({&source, module});
+  // The kernels' macros and headers are not for the bodies.
+  const llvm::Module& bodies =
+      sources.add(translate(design.bodies, {.sources = {}, .target = request.target}, context));
+
+  std::vector<GuestProgram> programs;
+  programs.reserve(design.programs.size());
+  for (const ProgramLink& program : design.programs)
+    programs.push_back(sources.build(program.entries, inputs_of(program, design, bodies, objects)));
+  return programs;
 }
 
 std::string code_text(const BuildRequest& request) {
@@ -128,14 +169,12 @@ std::string code_text(const BuildRequest& request) {
 
 std::vector<GuestProgram> build_each_entry(const BuildRequest& request,
                                            llvm::LLVMContext& context) {
-  const TranslationUnit all = translate_and_link(request, context);
+  const Sources sources(with_sources(request), context);
   std::vector<GuestProgram> programs;
   for (const std::string& asked : request.entries) {
     for (const std::string& name :
-         asked.empty() ? entry_names(all.signatures) : std::vector{asked}) {
-      programs.push_back(
-          finish({llvm::CloneModule(*all.module), all.signatures, all.chess_hints, all.warnings},
-                 {name}, request));
+         asked.empty() ? entry_names(sources.signatures()) : std::vector{asked}) {
+      programs.push_back(sources.build({name}, {.objects = sources.modules}));
     }
   }
   return programs;

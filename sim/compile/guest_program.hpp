@@ -6,6 +6,7 @@
 
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/chess_hints.hpp"
+#include "sim/compile/design_link.hpp"
 #include "sim/compile/optimise.hpp"
 #include "sim/compile/sightings.hpp"
 #include "sim/compile/signature.hpp"
@@ -36,9 +37,14 @@ struct GuestProgram {
   std::string warnings = {};
   std::map<std::filesystem::path, std::string> files = {};
   Sightings sightings = {};
+  std::vector<Finding> findings = {};  ///< Of the compiler and the linker.
 };
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context);
+
+/// One for each of the design's programs, from one reading of the sources. Throws CannotLink too.
+std::vector<GuestProgram> build_cores(const BuildRequest& request, const DesignLink& design,
+                                      llvm::LLVMContext& context);
 
 /// The optimised IR with no file names or lines, for telling whether two builds are the same code.
 std::string code_text(const BuildRequest& request);

@@ -87,6 +87,8 @@ Arguments source_flags(const RiscvBuildRequest& request, const Source& source) {
   for (const auto* defines : {&request.defines, &source.defines}) {
     for (const std::string& define : *defines) flags.push_back("-D" + define);
   }
+  for (const fs::path& header : request.forced_includes) append(flags, {"-include", header});
+  if (!source.prefix.empty()) throw BadRequest(",prefix= is for AIE sources, not for RISC-V");
   switch (kind_of(source.path)) {
     case Kind::c: append(flags, {"-x", "c", "-std=gnu17"}); break;
     case Kind::cpp:

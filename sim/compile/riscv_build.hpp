@@ -37,6 +37,8 @@ struct RiscvBuildRequest {
   std::map<std::filesystem::path, std::string> overlays = {};
   /// Each line of C and C++ sets a flag when it runs. That makes the cycles wrong.
   bool records_lines = false;
+  /// Headers that go ahead of each source, as with a compiler's -include.
+  std::vector<std::filesystem::path> forced_includes = {};
 };
 
 struct RiscvBuild {

@@ -69,8 +69,7 @@ std::vector<Extent> CoreProgram::watched_buffers() const {
 
 void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports) {
   const std::uint32_t stack_bytes = design_.cores.at(function_.tile).stack_bytes;
-  std::vector<execute::Region> regions;
-  if (function_.calls_kernels) regions = code_.globals.regions;
+  std::vector<execute::Region> regions = code_.globals.regions;
   regions.push_back({"the stack", {execute::data_memory.begin, stack_bytes}});
   for (const std::size_t buffer : function_.buffers) {
     regions.push_back({"'" + design_.buffers[buffer].name + "'", extent_of(buffer)});
@@ -82,16 +81,16 @@ void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports
   link_->watch(watched_buffers());
 
   const SourceLocation& start = code_.signatures[entry_].location;
-  if (function_.calls_kernels) {
-    code_.globals.load(machine_->memory());
-    for (const execute::EntryPoint initialiser : code_.code().initialisers)
-      machine_->call(initialiser, {}, start);
-  }
+  code_.globals.load(machine_->memory());
+  for (const execute::EntryPoint initialiser : code_.code().initialisers)
+    machine_->call(initialiser, {}, start);
   machine_->call(code_.code().entries[entry_], arguments_, start);
 }
 
 void CoreProgram::finish() {
   if (machine_) machine_->finish();
+  code_.note_findings({&entry_, 1}, "the core's code",
+                      design_.cores.at(function_.tile).op->place.location(), log_);
 }
 
 SourceLocation CoreProgram::place() const {

@@ -10,7 +10,6 @@ namespace tilesim::design {
 /// Runs the compiled body of one core.
 class CoreProgram final : public models::aie::ArrayProgram {
  public:
-  /// `entry` counts both the source's functions and the executable's entries.
   CoreProgram(const Design& design, const CoreFunction& function, const execute::Executable& code,
               std::size_t entry, std::ostream* output, report::FindingLog& log)
       : design_(design),

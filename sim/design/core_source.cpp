@@ -322,7 +322,7 @@ CoreSource write_cores(const Design& design) {
     }
     const std::string name = fmt::format("{}{}_{}", compile::core_prefix, tile.column, tile.row);
     source.text += writer.function(name);
-    source.functions.push_back({tile, name, writer.buffers, !writer.callees.empty()});
+    source.functions.push_back({tile, name, writer.buffers, writer.callees});
   }
   return source;
 }

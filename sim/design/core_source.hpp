@@ -8,7 +8,7 @@ struct CoreFunction {
   TileId tile;
   std::string name;
   std::vector<std::size_t> buffers;  ///< Its arguments.
-  bool calls_kernels;
+  std::set<const Op*> callees;       ///< The kernels that it calls.
 };
 
 /// The core bodies as C++, so that they are compiled and timed just as kernels are. Its lines are

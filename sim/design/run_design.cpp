@@ -4,6 +4,7 @@
 
 #include "sim/data/files.hpp"
 #include "sim/design/buffer_allocation.hpp"
+#include "sim/design/core_code.hpp"
 #include "sim/design/core_program.hpp"
 #include "sim/design/diagnosis.hpp"
 #include "sim/design/hazards.hpp"
@@ -40,15 +41,8 @@ struct ArrayDesign::Lowered {
     cores = write_cores(design);
   }
 
-  // Null for a design with no core.
-  [[nodiscard]] std::unique_ptr<execute::Executable> compile() const {
-    if (cores.functions.empty()) return nullptr;
-    BuildRequest build = request.kernels;
-    build.target = design.topology.device.architecture;
-    build.sources.push_back({.path = file + ".cc", .text = cores.text});
-    build.entries.clear();
-    for (const CoreFunction& function : cores.functions) build.entries.push_back(function.name);
-    return std::make_unique<execute::Executable>(build, execute::Home::array);
+  [[nodiscard]] std::map<TileId, CoreCode> compile() const {
+    return compile_cores(design, cores, file, request.kernels);
   }
 };
 
@@ -128,13 +122,21 @@ DesignResult ArrayDesign::run(const DesignRun& settings) const {
   const std::vector<std::int64_t> scalars = scalar_values(parameters_, settings.arguments);
   models::aie::ArrayJob job;
   job.host = host_buffers(parameters_, settings.arguments);
-  const auto code = lowered_->compile();
+  std::map<TileId, CoreCode> code;
+  try {
+    code = lowered_->compile();
+  } catch (const compile::CannotLink& failure) {
+    report::FindingLog log;
+    log.note(failure.finding.trap, failure.finding.place, failure.finding.message);
+    return {.target = lowered_->design.topology.device.architecture,
+            .outputs = take_outputs(settings.arguments, job.host),
+            .stopped = true,
+            .findings = findings_of(log, lowered_->file)};
+  }
 
   Design design = lowered_->design;
   std::map<TileId, std::span<const execute::Extent>> globals;
-  for (const CoreFunction& function : lowered_->cores.functions) {
-    if (function.calls_kernels) globals[function.tile] = code->globals.blocks;
-  }
+  for (const auto& [tile, core] : code) globals[tile] = core.executable->globals.blocks;
   allocate_buffers(design, globals);
   Configuration configuration(design);
   job.setup = configuration.setup();
@@ -148,10 +150,11 @@ DesignResult ArrayDesign::run(const DesignRun& settings) const {
   report::FindingLog log;
   std::map<TileId, CoreProgram> programs;
   for (const CoreFunction& function : lowered_->cores.functions) {
-    job.programs[function.tile] = &programs
-                                       .try_emplace(function.tile, design, function, *code,
-                                                    programs.size(), settings.output, log)
-                                       .first->second;
+    const auto& [executable, entry] = code.at(function.tile);
+    job.programs[function.tile] =
+        &programs
+             .try_emplace(function.tile, design, function, *executable, entry, settings.output, log)
+             .first->second;
   }
   ArrayOutcome outcome = models::aie::run_on_array(job);
 
@@ -176,7 +179,7 @@ DesignResult ArrayDesign::run(const DesignRun& settings) const {
   }
   for (auto& [port, activity] : outcome.channels)
     result.channels.push_back({port, describe(design, port), std::move(activity)});
-  if (code) result.warnings = code->warnings;
+  if (!code.empty()) result.warnings = code.begin()->second.executable->warnings;
   if (design.trace_setup) {
     result.notes.push_back(
         to_string(design.trace_setup->location()) +

@@ -10,11 +10,11 @@ constexpr std::uint64_t hot_cycles = 2'000'000;
 
 }  // namespace
 
-Executable::Executable(const BuildRequest& request, Home home)
-    : StoredImage(image_for(request, home)) {
+Executable::Executable(StoredImage image, Tuning tuning, Home home)
+    : StoredImage(std::move(image)) {
   // Code changes only between calls, and a core of an array makes just one.
-  const bool is_hot = request.tuning == Tuning::always || home == Home::array;
-  cycles_before_tuning_ = request.tuning == Tuning::never ? UINT64_MAX : is_hot ? 0 : hot_cycles;
+  const bool is_hot = tuning == Tuning::always || home == Home::array;
+  cycles_before_tuning_ = tuning == Tuning::never ? UINT64_MAX : is_hot ? 0 : hot_cycles;
   (void)code();
 }
 

@@ -10,7 +10,7 @@ namespace tilesim::execute {
 /// A kernel, ready to run. It holds no state of a run, so any number of runs can share it.
 class Executable : public StoredImage {
  public:
-  explicit Executable(const BuildRequest& request, Home home = Home::lone_tile);
+  Executable(StoredImage image, Tuning tuning, Home home);
 
   /// The code for the next call.
   [[nodiscard]] const HostCode& code() const;

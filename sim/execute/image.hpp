@@ -23,9 +23,18 @@ struct Image {
   std::string warnings;
   std::map<std::filesystem::path, std::string> files;
 
+  /// For each entry, the predicted bytes of each function and runtime routine that it reaches.
+  std::vector<std::map<std::string, std::uint32_t>> code_bytes;
+
   std::deque<Site> sites;
+  std::size_t finding_count = 0;  ///< The first sites are the compiler's and the linker's findings.
   /// Host IR with placeholders. Its entry points are the signatures', and then the initialisers.
   std::string bitcode;
+
+  /// Raises what is known before a run: those findings, and code that outgrows program memory.
+  /// `name` and `place` are those of whatever links these entries.
+  void note_findings(std::span<const std::size_t> entries, const std::string& name,
+                     const SourceLocation& place, report::FindingLog& log) const;
 
   static std::string entry_symbol(std::size_t index) { return "entry" + std::to_string(index); }
 };

@@ -7,6 +7,7 @@
 #include <cereal/types/deque.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 
@@ -35,8 +36,13 @@ using namespace tilesim::execute;
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-FIELDS(Source, path, defines, text)
-FIELDS(BuildRequest, sources, target, entries, defines, dirs, stages, api, overlays, lines, tuning)
+FIELDS(Source, path, defines, text, object, prefix)
+FIELDS(BuildRequest, sources, target, entries, defines, dirs, stages, api, overlays, lines, tuning,
+       includes)
+FIELDS(compile::NamedObject, name, merges)
+FIELDS(compile::CoreLink, objects, callees)
+FIELDS(compile::ProgramLink, link, entries)
+FIELDS(compile::DesignLink, bodies, programs, named)
 FIELDS(SourceLocation, file, line, column)
 FIELDS(Parameter, name, declaration, is_buffer, type)
 FIELDS(Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location)
@@ -50,8 +56,8 @@ FIELDS(LoopReport, function, block, place, depth, trips, least_trips, is_zero_ov
 FIELDS(schedule::Share, place, cause, cycles, loop)
 FIELDS(RestrictScopes, through, clear_of)
 FIELDS(Shape, size, lane_size)
-FIELDS(Image, target, signatures, initialisers, globals, ledger, lines, warnings, files, sites,
-       bitcode)
+FIELDS(Image, target, signatures, initialisers, globals, ledger, lines, warnings, files, code_bytes,
+       sites, finding_count, bitcode)
 #undef FIELDS
 
 // A string would convert to a path, so these take the exact type.
@@ -84,9 +90,9 @@ void serialize(Archive& archive, Site& site) {
           counts_clamps, message);
   by_name(archive, row, &aie::Operation::name, aie::find_operation);
   by_name(archive, function, &LibraryFunction::name, find_library_function);
-  by_name(
-      archive, trap, &Trap::id,
-      +[](std::string_view id) { return *std::ranges::find(site_traps, id, &Trap::id); });
+  std::size_t trap_index = std::ranges::find(site_traps, trap) - site_traps.begin();
+  archive(trap_index);
+  trap = trap_index < site_traps.size() ? site_traps[trap_index] : nullptr;
 }
 
 }  // namespace cereal
@@ -107,8 +113,9 @@ void unpack(const std::string& bytes, auto&... values) {
 
 }  // namespace
 
-// An entry holds what the compiler saw of the disk, and then the image.
-StoredImage image_for(BuildRequest request, Home home) {
+// An entry holds what the compiler saw of the disk, and then the images.
+std::vector<StoredImage> images_for(BuildRequest request,
+                                    const std::optional<compile::DesignLink>& design) {
   // Once, since a source may be a pipe.
   for (Source& source : request.sources) source.text = compile::text_of(source);
   request.tuning = {};
@@ -117,8 +124,17 @@ StoredImage image_for(BuildRequest request, Home home) {
     std::string entry;
     compile::on_large_stack([&] {
       llvm::LLVMContext context;
-      const compile::GuestProgram guest = compile::build_guest_program(request, context);
-      entry = packed(guest.sightings, translate_program(guest, home));
+      std::vector<compile::GuestProgram> guests;
+      if (design) {
+        guests = compile::build_cores(request, *design, context);
+      } else {
+        guests.push_back(compile::build_guest_program(request, context));
+      }
+      std::vector<Image> images;
+      images.reserve(guests.size());
+      for (const compile::GuestProgram& guest : guests)
+        images.push_back(translate_program(guest, design ? Home::array : Home::lone_tile));
+      entry = packed(guests.front().sightings, images);
     });
     return entry;
   };
@@ -128,12 +144,16 @@ StoredImage image_for(BuildRequest request, Home home) {
     return compile::still_hold(sightings);
   };
   const std::string entry = cached(
-      packed(request, home, compile::system_header_stamp(request), own_stamp()), make, is_fresh);
+      packed(request, design, compile::system_header_stamp(request), own_stamp()), make, is_fresh);
 
-  StoredImage image;
-  unpack(entry, sightings, static_cast<Image&>(image));
-  image.digest = digest(entry);
-  return image;
+  std::vector<Image> images;
+  unpack(entry, sightings, images);
+  const std::string whole = digest(entry);
+  std::vector<StoredImage> stored;
+  stored.reserve(images.size());
+  for (Image& image : images)
+    stored.push_back({std::move(image), whole + std::to_string(stored.size())});
+  return stored;
 }
 
 }  // namespace tilesim::execute

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/compile/design_link.hpp"
 #include "sim/execute/image.hpp"
 
 namespace tilesim::execute {
@@ -9,7 +10,8 @@ struct StoredImage : Image {
 };
 
 /// From the cache, unless the request, a file that it reads or tilesim itself has changed.
-/// Throws BadRequest or CannotBuild.
-StoredImage image_for(BuildRequest request, Home home);
+/// Throws BadRequest or CannotBuild. A lone tile has one, and a design one for each program.
+std::vector<StoredImage> images_for(BuildRequest request,
+                                    const std::optional<compile::DesignLink>& design = {});
 
 }  // namespace tilesim::execute

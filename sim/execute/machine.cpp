@@ -82,10 +82,11 @@ void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
 
 void Machine::finish() {
   if (stack_peak_ <= limits_.stack_bytes) return;
-  // Spills come from our own allocator, so they are only a warning, and overwrite nothing here.
+  // Spills and routines' frames are predictions, so they only warn, and overwrite nothing here.
   if (first_overflow_ == nullptr) {
     log_.raise(trap::stack_over_budget, deepest_->place, [&] {
-      return fmt::format("with their predicted spills, frames need {} bytes of the {}-byte stack",
+      return fmt::format("with their predicted spills{}, frames need {} bytes of the {}-byte stack",
+                         deepest_->message.empty() ? "" : " and a call of " + deepest_->message,
                          stack_peak_, limits_.stack_bytes);
     });
     return;
@@ -159,8 +160,13 @@ std::uint64_t Machine::grow_stack(const Site& site) {
   const std::uint32_t base = state_.stack_pointer;
   const std::uint64_t depth =
       base - data_memory.begin + std::min<std::uint64_t>(state_.words[0], UINT32_MAX);
-  if (depth + site.bytes > stack_peak_) deepest_ = &site;
-  stack_peak_ = std::max(stack_peak_, depth + site.bytes);
+  // A function that calls has a frame, so those that begin here or above have returned.
+  while (!frames_.empty() && frames_.back().base >= base) frames_.pop_back();
+  const std::uint64_t spills = site.bytes + (frames_.empty() ? 0 : frames_.back().spills);
+  if (site.bytes != 0) frames_.push_back({base, spills});
+  const std::uint64_t predicted = depth + spills + state_.words[1];
+  if (predicted > stack_peak_) deepest_ = &site;
+  stack_peak_ = std::max(stack_peak_, predicted);
   if (depth > limits_.stack_bytes && first_overflow_ == nullptr) first_overflow_ = &site;
   if (depth > data_memory.size) throw Stop{};
   if (core_.is_host_stack_low()) {
@@ -196,11 +202,8 @@ std::uint64_t Machine::leave_loop(const Site& site) {
   const std::uint64_t least = state_.words[1];
   const std::uint64_t most = state_.words[2];
   if (trips >= least && trips <= most) return 0;
-  log_.raise(trap::broken_trip_promise, site.place, [&] {
-    return fmt::format("the loop ran {}, but its pragma promises at {} {}",
-                       report::counted(trips, "trip"), trips < least ? "least" : "most",
-                       trips < least ? least : most);
-  });
+  log_.raise(trap::broken_trip_promise, site.place,
+             [&] { return report::breach("ran", trips, least, most); });
   return 0;
 }
 

@@ -89,6 +89,11 @@ class Machine {
   std::vector<bool> lines_reached_;
   const Site* library_call_ = nullptr;
 
+  struct SpillingFrame {
+    std::uint32_t base;
+    std::uint64_t spills;  // Its own and its callers'.
+  };
+  std::vector<SpillingFrame> frames_;
   std::uint64_t stack_peak_ = 0;
   const Site* deepest_ = nullptr;
   const Site* first_overflow_ = nullptr;

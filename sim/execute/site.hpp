@@ -30,7 +30,8 @@ struct Site {
   std::uint32_t number = 0;  ///< Its index among the kernel's sites.
   SourceLocation place;
 
-  // An access. Of a frame, `bytes` is what its spills are predicted to add.
+  // An access. Of a frame, `bytes` is what its spills are predicted to add, and `message` names the
+  // runtime routine that needs most stack above it.
   std::uint32_t bytes = 0;
   std::uint32_t granule = 1;
   bool writes = false;
@@ -50,7 +51,8 @@ struct Site {
   std::string message;
 };
 
-inline constexpr std::array site_traps{&trap::assertion_failed, &trap::emulated_f32, &trap::libcall,
-                                       &trap::stalled_sum, &trap::undefined_behaviour};
+inline constexpr std::array site_traps{
+    &trap::assertion_failed,    &trap::emulated_f32,    &trap::libcall,          &trap::stalled_sum,
+    &trap::undefined_behaviour, &trap::undefined_macro, &trap::rival_definitions};
 
 }  // namespace tilesim::execute

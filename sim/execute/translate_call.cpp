@@ -193,9 +193,10 @@ Value* CallTranslator::library(const llvm::CallInst& call, const llvm::Function&
   }
   const LibraryFunction* function = find_library_function(name);
   if (function == nullptr) {
-    throw CannotBuild(fmt::format(
-        "{}: '{}' is not defined by the sources, and is not a library function that is modelled",
-        to_string(place_of(call)), name));
+    throw CannotBuild(
+        fmt::format("{}: '{}' is not defined by the sources that are linked, and is not a library "
+                    "function that is modelled",
+                    to_string(place_of(call)), name));
   }
   if (arguments.size() < function->least_arguments || arguments.size() > max_arguments ||
       call.getType()->isStructTy()) {

@@ -30,7 +30,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         meter_(plan_, ledger, builder_),
         calls_(host, builder_, meter_, guest) {}
 
-  void run() {
+  CodeSize run() {
     const llvm::ReversePostOrderTraversal<llvm::Function*> order(&guest_);
     for (llvm::BasicBlock* block : order) values_[block] = builder_.new_block();
     enter();
@@ -38,6 +38,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     for (llvm::BasicBlock* block : order) {
       for (const llvm::PHINode& phi : block->phis()) connect(phi);
     }
+    return {plan_.code_bytes, plan_.routines};
   }
 
   static Value* visitInstruction(Instruction& instruction) {
@@ -110,7 +111,8 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
       const std::uint64_t slack = aie::widest_access_bytes(host_.guest.target) - 1;
       start = builder_.call<&Machine::grow_stack>(
           host_.add_site(place_of(local)),
-          {builder_.CreateAnd(builder_.CreateAdd(size, builder_.getInt64(slack)), ~slack)});
+          {builder_.CreateAnd(builder_.CreateAdd(size, builder_.getInt64(slack)), ~slack),
+           builder_.getInt64(0)});
     }
     return builder_.CreateOr(start, builder_.CreateShl(size, object_size_shift));
   }
@@ -187,8 +189,10 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         builder_.getInt32Ty(), builder_.field(offsetof(GuestState, stack_pointer)));
     Site& entry = host_.add_site(place_of(guest_));
     entry.bytes = plan_.frame.spill_bytes;
-    frame_base_ =
-        builder_.call<&Machine::grow_stack>(entry, {builder_.getInt64(plan_.frame.bytes)});
+    entry.message = plan_.frame.routine;
+    frame_base_ = builder_.call<&Machine::grow_stack>(
+        entry,
+        {builder_.getInt64(plan_.frame.bytes), builder_.getInt64(plan_.frame.routine_bytes)});
     watch_the_horizon(place_of(guest_));
     builder_.CreateBr(llvm::cast<llvm::BasicBlock>(values_[&guest_.getEntryBlock()]));
   }
@@ -330,8 +334,8 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
 
 }  // namespace
 
-void translate_function(llvm::Function& guest, HostModule& host, Ledger& ledger) {
-  Translator(guest, host, ledger).run();
+CodeSize translate_function(llvm::Function& guest, HostModule& host, Ledger& ledger) {
+  return Translator(guest, host, ledger).run();
 }
 
 }  // namespace tilesim::execute

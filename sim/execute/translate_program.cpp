@@ -3,11 +3,13 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Verifier.h>
 
+#include "sim/compile/reach.hpp"
 #include "sim/errors.hpp"
 #include "sim/execute/host_builder.hpp"
 #include "sim/execute/host_module.hpp"
 #include "sim/execute/translate_function.hpp"
 #include "sim/execute/undefined_lanes.hpp"
+#include "sim/report/program_memory.hpp"
 
 namespace tilesim::execute {
 namespace {
@@ -57,6 +59,21 @@ std::vector<const llvm::Function*> global_initialisers(const llvm::Module& modul
   return functions;
 }
 
+using CodeSizes = std::map<const llvm::Constant*, CodeSize>;
+
+std::map<std::string, std::uint32_t> code_reached(const llvm::Function& entry,
+                                                  const CodeSizes& sizes) {
+  std::map<std::string, std::uint32_t> bytes;
+  for (const llvm::Constant* reached :
+       compile::reached_from({&entry, compile::initialisers_of(*entry.getParent())})) {
+    const auto found = sizes.find(reached);
+    if (found == sizes.end()) continue;
+    bytes[reached->getName().str()] = found->second.bytes;
+    for (const std::string& routine : found->second.routines) bytes[routine] = routine_code_bytes;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Image translate_program(const compile::GuestProgram& guest, Home home) {
@@ -74,6 +91,12 @@ Image translate_program(const compile::GuestProgram& guest, Home home) {
   image.globals = addresses.image();
   HostModule host(guest, addresses, image.sites);
   host.is_in_array = home == Home::array;
+  for (const Finding& finding : guest.findings) {
+    Site& site = host.add_site(finding.place);
+    site.trap = *std::ranges::find(site_traps, finding.trap.advice, &Trap::advice);
+    site.message = finding.message;
+  }
+  image.finding_count = guest.findings.size();
   std::size_t index = 0;
   for (const Signature& signature : image.signatures) {
     add_entry_point(host, callable(*guest.module, signature), index++);
@@ -81,9 +104,13 @@ Image translate_program(const compile::GuestProgram& guest, Home home) {
   for (const llvm::Function* function : global_initialisers(*guest.module)) {
     add_entry_point(host, *function, index + image.initialiser_count++);
   }
+  CodeSizes sizes;
   for (llvm::Function& function : *guest.module) {
-    if (!function.isDeclaration()) translate_function(function, host, image.ledger);
+    if (!function.isDeclaration())
+      sizes[&function] = translate_function(function, host, image.ledger);
   }
+  for (const Signature& signature : image.signatures)
+    image.code_bytes.push_back(code_reached(callable(*guest.module, signature), sizes));
 
   std::string flaws;
   llvm::raw_string_ostream complaints(flaws), bitcode(image.bitcode);

@@ -103,11 +103,16 @@ BaselineArm find_baseline(const BuildRequest& current, const fs::path& folder) {
 
   BaselineArm arm{current, root};
   for (Source& source : arm.request.sources) {
-    if (const auto path = moved(source.path, root, folder)) source = {*path, source.defines};
+    if (const auto path = moved(source.path, root, folder)) {
+      source.path = *path;
+      source.text.reset();
+    }
   }
   // A tree's baseline seldom has copies of its third-party headers.
-  for (fs::path& dir : arm.request.include_dirs) {
-    if (const auto path = moved(dir, root, folder); path && is_there(*path)) dir = *path;
+  for (auto* headers : {&arm.request.include_dirs, &arm.request.forced_includes}) {
+    for (fs::path& own : *headers) {
+      if (const auto path = moved(own, root, folder); path && is_there(*path)) own = *path;
+    }
   }
   return arm;
 }

@@ -5,11 +5,11 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
-#include "sim/compile/legalise.hpp"
 #include "sim/compile/places.hpp"
 #include "sim/execute/library.hpp"
 #include "sim/execute/site_facts.hpp"
 #include "sim/schedule/device_function.hpp"
+#include "sim/schedule/routine_costs.hpp"
 #include "sim/schedule/select.hpp"
 
 namespace tilesim::remarks {
@@ -34,7 +34,9 @@ class PathFinder {
   // A function that is still being searched has no path yet, which is the answer for recursion.
   std::optional<CallPath> from(const llvm::Function& function) {
     if (const auto [known, is_new] = paths_.try_emplace(&function); !is_new) return known->second;
-    CallPath deepest;
+    const schedule::Frame& frame = frames_.at(&function);
+    CallPath deepest{{}, frame.routine_bytes};
+    if (frame.routine_bytes != 0) deepest.functions = {frame.routine};
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
       const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
       if (local != nullptr && !local->isStaticAlloca()) return std::nullopt;
@@ -48,7 +50,7 @@ class PathFinder {
       }
     }
     deepest.functions.insert(deepest.functions.begin(), llvm::demangle(function.getName()));
-    deepest.stack_bytes += frames_.at(&function);
+    deepest.stack_bytes += frame.bytes + frame.spill_bytes;
     return paths_[&function] = deepest;
   }
 
@@ -59,22 +61,14 @@ class PathFinder {
 
 }  // namespace
 
-std::string routine_called(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  if (call == nullptr) return compile::helper_routine(instruction);
-  const auto* callee = llvm::dyn_cast<llvm::Function>(call->getCalledOperand());
-  const bool is_routine =
-      callee != nullptr && callee->isDeclaration() && schedule::is_real_call(*call);
-  return is_routine ? callee->getName().str() : "";
-}
-
 std::vector<RoutineCall> routine_calls(const compile::GuestProgram& program) {
   const execute::SiteFacts facts(program);
   std::vector<RoutineCall> calls;
   for (const llvm::Function& function : *program.module) {
     const auto real = schedule::real_instructions(function);
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      const std::string routine = real.contains(&instruction) ? routine_called(instruction) : "";
+      const std::string routine =
+          real.contains(&instruction) ? schedule::routine_called(instruction) : "";
       if (routine.empty()) continue;
       calls.push_back({routine, compile::place_of(instruction),
                        facts.is_in_loop(instruction) && is_timed(instruction, routine)});

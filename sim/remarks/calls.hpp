@@ -7,16 +7,13 @@
 #include <vector>
 
 #include "sim/compile/guest_program.hpp"
+#include "sim/schedule/frame.hpp"
 
 namespace llvm {
 class Function;
-class Instruction;
 }  // namespace llvm
 
 namespace tilesim::remarks {
-
-/// The runtime routine or undefined function that an instruction calls, or "".
-std::string routine_called(const llvm::Instruction& instruction);
 
 struct RoutineCall {
   std::string routine;
@@ -26,7 +23,7 @@ struct RoutineCall {
 
 std::vector<RoutineCall> routine_calls(const compile::GuestProgram& program);
 
-using FrameSizes = std::unordered_map<const llvm::Function*, std::uint64_t>;
+using FrameSizes = std::unordered_map<const llvm::Function*, schedule::Frame>;
 
 struct CallPath {
   std::vector<std::string> functions;

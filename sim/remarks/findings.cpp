@@ -1,8 +1,12 @@
 #include "sim/remarks/findings.hpp"
 
 #include <fmt/format.h>
+#include <llvm/IR/Module.h>
 
 #include <algorithm>
+
+#include "sim/compile/checks.hpp"
+#include "sim/report/wording.hpp"
 
 namespace tilesim::remarks {
 namespace {
@@ -68,8 +72,14 @@ void note_findings(const BuildRemarks& build, std::span<const compile::ChessHint
   }
   if (build.program_bytes() > program_memory_bytes) {
     log.note(trap::program_memory, build.place,
-             fmt::format("{} is predicted to take {} bytes of program memory, and a core has {}",
-                         build.entry, build.program_bytes(), program_memory_bytes));
+             report::program_too_large(build.entry, build.program_bytes()));
+  }
+}
+
+void note_broken_promises(llvm::Module& module, report::FindingLog& log) {
+  for (llvm::Function& function : module) {
+    for (const auto& [place, trips, least, most] : compile::sure_breaches(function))
+      log.note(trap::broken_constant_promise, place, report::breach("runs", trips, least, most));
   }
 }
 

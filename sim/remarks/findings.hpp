@@ -12,4 +12,7 @@ void note_findings(const BuildRemarks& build, std::span<const compile::ChessHint
                    std::span<const RoutineCall> calls, std::uint32_t stack_budget,
                    report::FindingLog& log);
 
+/// The loops whose trip count is a constant that their pragma rules out.
+void note_broken_promises(llvm::Module& module, report::FindingLog& log);
+
 }  // namespace tilesim::remarks

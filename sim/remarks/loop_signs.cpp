@@ -9,7 +9,7 @@
 
 #include "sim/compile/guest_headers.hpp"
 #include "sim/compile/machine_calls.hpp"
-#include "sim/remarks/calls.hpp"
+#include "sim/schedule/routine_costs.hpp"
 
 namespace tilesim::remarks {
 namespace {
@@ -54,7 +54,7 @@ void read_access(llvm::Instruction& access, const llvm::Loop& loop, LoopSigns& s
 
 void read_block(llvm::BasicBlock& block, const llvm::Loop& loop, LoopSigns& signs) {
   for (llvm::Instruction& instruction : block) {
-    if (std::string routine = routine_called(instruction); !routine.empty()) {
+    if (std::string routine = schedule::routine_called(instruction); !routine.empty()) {
       signs.routines.insert(std::move(routine));
     }
     if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) {

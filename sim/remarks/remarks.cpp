@@ -44,7 +44,7 @@ BuildRemarks describe(const compile::GuestProgram& program,
   for (llvm::Function& function : *program.module) {
     if (function.isDeclaration()) continue;
     const auto plan = schedule::plan_function(function, program.target, program.max_stages);
-    frames[&function] = plan.frame.bytes + plan.frame.spill_bytes;
+    frames[&function] = plan.frame;
     build.code_bytes_by_function[function.getName().str()] = plan.code_bytes;
     const std::vector<LoopSigns> signs = read_signs(function, plan.loops);
     for (std::size_t index = 0; index < signs.size(); ++index) {
@@ -67,6 +67,9 @@ Remarks analyse(const BuildRequest& request, std::uint32_t stack_budget) {
     for (const compile::GuestProgram& program : compile::build_each_entry(request, context)) {
       const std::vector<RoutineCall> calls = routine_calls(program);
       BuildRemarks& build = found.builds.emplace_back(describe(program, calls));
+      for (const Finding& finding : program.findings)
+        log.note(finding.trap, finding.place, finding.message);
+      note_broken_promises(*program.module, log);
       build.code_hash = strip_and_hash(*program.module);
       note_findings(build, program.chess_hints, calls, stack_budget, log);
       found.compiler_warnings = program.warnings;

@@ -11,14 +11,11 @@
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/optimise.hpp"
 #include "sim/report/finding.hpp"
+#include "sim/report/program_memory.hpp"
 #include "sim/schedule/loop_report.hpp"
 
 // The static report: what Peano is predicted to make of a kernel. Nothing is run.
 namespace tilesim {
-
-inline constexpr std::uint64_t program_memory_bytes = 16 * 1024;
-/// Assumed, for every runtime routine alike: no sizes are public.
-inline constexpr std::uint64_t routine_code_bytes = 512;
 
 struct RemarksRequest {
   BuildRequest build;  ///< Here an empty entry stands for every `extern "C"` function.

@@ -75,6 +75,17 @@ inline constexpr Trap emulated_f32{
 inline constexpr Trap assumed_semantics{"assumed-semantics", warning,
                                         "confirm these words on a device before you rely on them"};
 
+// These are known once the code is built, so runs and the static report both raise them.
+inline constexpr Trap undefined_macro{"undefined-macro", warning,
+                                      "define it with -D, or test it with #ifdef or defined()"};
+inline constexpr Trap missing_symbol{
+    "bad-linkage", error, "correct the link_with, or give the source its ,object= or ,prefix="};
+inline constexpr Trap rival_definitions{"bad-linkage", warning,
+                                        "make it static, or give each source a symbol prefix"};
+inline constexpr Trap program_memory{"program-memory", warning,
+                                     "unroll less, or spread the functions over more cores"};
+inline constexpr Trap program_far_too_large{"program-memory", error, program_memory.advice};
+
 // Only the static report raises these.
 inline constexpr Trap failed_pragma{
     "ignored-pragma", warning,
@@ -84,8 +95,8 @@ inline constexpr Trap chess_hint{
     "Peano reads #pragma clang loop: min_iteration_count(N), unroll_count(N) or unroll(full)"};
 inline constexpr Trap not_pipelined{"not-pipelined", warning,
                                     "try the loop's lever; --schedule LINE shows its empty slots"};
-inline constexpr Trap program_memory{"program-memory", warning,
-                                     "unroll less, or spread the functions over more cores"};
+inline constexpr Trap broken_constant_promise{"broken-promise", warning,
+                                              broken_trip_promise.advice};
 inline constexpr Trap stack_over_budget{"stack-overflow", warning, stack_overflow.advice};
 }  // namespace trap
 

@@ -5,7 +5,9 @@
 namespace tilesim {
 
 Kernel::Kernel(const BuildRequest& request)
-    : executable_(std::make_shared<execute::Executable>(request)) {}
+    : executable_(
+          std::make_shared<execute::Executable>(std::move(execute::images_for(request).front()),
+                                                request.tuning, execute::Home::lone_tile)) {}
 
 aie::Architecture Kernel::target() const { return executable_->target; }
 std::span<const Signature> Kernel::entries() const { return executable_->signatures; }

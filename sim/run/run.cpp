@@ -40,6 +40,7 @@ class Harness final : public models::aie::Program {
       code_.count(core.clock().cycle - start);
     }
     machine.finish();
+    note_known_findings();
     result_.intervals = machine.stopwatch().intervals();
     result_.profile = code_.ledger.profile(machine.stopwatch().totals());
     machine.add_clamps(result_.clamps);
@@ -59,6 +60,17 @@ class Harness final : public models::aie::Program {
     regions.push_back({"the stack", {execute::data_memory.begin, request_.stack_bytes}});
     for (const PlacedBuffer& placed : binding_.buffers) regions.push_back(placed.region);
     return regions;
+  }
+
+  void note_known_findings() {
+    std::vector<std::size_t> entries;
+    entries.reserve(request_.steps.size() + 1);
+    for (const Step& step : request_.steps) entries.push_back(step.entry);
+    if (request_.setup) entries.push_back(*request_.setup);
+    if (entries.empty()) return;
+    const Signature& first = code_.signatures[entries.front()];
+    code_.note_findings(entries, entries.size() == 1 ? first.name : "the program", first.location,
+                        log_);
   }
 
   void load_once(execute::GuestMemory& memory) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <unordered_map>
 
 #include "isa/aie/architecture.hpp"
@@ -15,7 +16,9 @@ namespace tilesim::schedule {
 /// A function's predicted stack frame: its locals, and its return address if it calls.
 struct Frame {
   std::uint64_t bytes = 0;
-  std::uint64_t spill_bytes = 0;  ///< Beyond `bytes`. Less sure, since it rests on our allocator.
+  std::uint64_t spill_bytes = 0;    ///< Beyond `bytes`. Less sure, since it rests on our allocator.
+  std::string routine;              ///< The runtime routine that it calls which needs most stack,
+  std::uint64_t routine_bytes = 0;  ///< and how much, above this frame.
   std::unordered_map<const llvm::AllocaInst*, std::uint64_t> offsets;
 };
 

@@ -3,7 +3,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Function.h>
+#include <llvm/IR/InstIterator.h>
 
 #include <bit>
 
@@ -13,6 +13,7 @@
 #include "sim/schedule/bundles.hpp"
 #include "sim/schedule/device_function.hpp"
 #include "sim/schedule/issue_classes.hpp"
+#include "sim/schedule/routine_costs.hpp"
 #include "sim/schedule/scheduled_function.hpp"
 
 namespace tilesim::schedule {
@@ -48,6 +49,7 @@ class Planner {
         aliasing_(device_.function()),
         scheduled_(schedule_function(device_.function(), target, max_stages, aliasing_)) {
     plan.frame = lay_out_frame(function, target);
+    list_routines(target);
     for (const llvm::Loop* loop : aliasing_.loops().getLoopsInPreorder()) {
       loop_numbers_[loop] = plan.loops.size();
       plan.loops.push_back(describe(*loop, function));
@@ -62,6 +64,17 @@ class Planner {
   Plan plan;
 
  private:
+  void list_routines(aie::Architecture target) {
+    for (const llvm::Instruction& instruction : llvm::instructions(device_.function())) {
+      const std::string routine = routine_called(instruction);
+      if (routine.empty() || !plan.routines.insert(routine).second) continue;
+      const unsigned bytes = routine_frames(routine) * aie::widest_access_bytes(target);
+      if (bytes <= plan.frame.routine_bytes) continue;
+      plan.frame.routine = routine;
+      plan.frame.routine_bytes = bytes;
+    }
+  }
+
   LoopReport describe(const llvm::Loop& loop, const llvm::Function& function) {
     LoopReport report;
     report.function = function.getName();

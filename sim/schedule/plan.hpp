@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -41,7 +43,8 @@ struct SharedBundle {
 struct Plan {
   Frame frame;
   std::uint32_t code_bytes = 0;
-  std::vector<LoopReport> loops;  ///< Outer before inner.
+  std::set<std::string> routines;  ///< What it calls and the sources do not define.
+  std::vector<LoopReport> loops;   ///< Outer before inner.
   /// To be paid just before each of these instructions runs.
   std::unordered_map<const llvm::Instruction*, Charge> charges;
   std::vector<SharedBundle> shared_bundles;

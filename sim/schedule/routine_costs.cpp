@@ -1,8 +1,36 @@
 #include "sim/schedule/routine_costs.hpp"
 
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
+
 #include <utility>
 
+#include "sim/compile/legalise.hpp"
+#include "sim/schedule/select.hpp"
+
 namespace tilesim::schedule {
+
+std::string routine_called(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) return compile::helper_routine(instruction);
+  const auto* callee = llvm::dyn_cast<llvm::Function>(call->getCalledOperand());
+  const bool is_routine = callee != nullptr && callee->isDeclaration() && is_real_call(*call);
+  return is_routine ? callee->getName().str() : "";
+}
+
+unsigned routine_frames(std::string_view name) {
+  // Xilinx/mlir-air#1354 reports a frame for a float multiply, and two for a divide. The rest are
+  // assumed: a routine takes one if it calls another or works on doubles. The first fragment found
+  // in the name decides.
+  static constexpr std::pair<std::string_view, unsigned> frames[] = {
+      {"divsf", 2}, {"divdf", 2}, {"divdi", 2}, {"moddi", 2}, {"mulsf", 1}, {"df3", 1}, {"__", 0},
+      {"mem", 0},   {"str", 0},   {"abs", 0},   {"abort", 0}, {"print", 0}, {"put", 0},
+  };
+  for (const auto& [fragment, count] : frames) {
+    if (name.find(fragment) != std::string_view::npos) return count;
+  }
+  return 2;  // Its own, and that of the soft-float routines under it.
+}
 
 std::uint32_t routine_cycles(std::string_view name) {
   // The first fragment found in the name decides. Each figure is the length of the usual path

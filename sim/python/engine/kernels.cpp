@@ -23,14 +23,15 @@ using Names = std::vector<std::string>;
 
 void build(Kernel* kernel, const std::vector<fs::path>& sources, const std::string& target,
            const Names& entries, const Names& defines, const std::vector<fs::path>& include_dirs,
-           std::optional<unsigned> max_stages, const std::optional<fs::path>& aie_api,
-           const std::map<fs::path, nb::bytes>& files) {
+           const std::vector<fs::path>& forced_includes, std::optional<unsigned> max_stages,
+           const std::optional<fs::path>& aie_api, const std::map<fs::path, nb::bytes>& files) {
   BuildRequest request{.sources = {},
                        .target = choose(aie_target_names, target, "the target"),
                        .entries = entries,
                        .defines = defines,
                        .include_dirs = include_dirs,
                        .aie_api = aie_api};
+  request.forced_includes = forced_includes;
   request.max_stages = max_stages.value_or(request.max_stages);
   for (const auto& [path, text] : files) request.overlays[path] = {text.c_str(), text.size()};
   for (const fs::path& path : sources) {
@@ -100,7 +101,7 @@ void bind_kernels(nb::module_& module) {
       .def("__init__", make_buffer, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   nb::class_<SameBuffer>(module, "SameBuffer").def(nb::init<std::size_t, std::uint32_t>());
   nb::class_<Kernel>(module, "Kernel")
-      .def("__init__", build, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+      .def("__init__", build, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
            nb::arg().none(), nb::arg().none(), nb::arg())
       .def("target", [](const Kernel& kernel) { return name(kernel.target()); })
       .def("warnings", [](const Kernel& kernel) { return to_str(kernel.warnings()); })

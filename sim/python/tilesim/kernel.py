@@ -37,6 +37,7 @@ class _Recipe:
     max_stages: int | None
     aie_api: Path | None
     files: tuple[tuple[Path, bytes], ...]
+    forced_includes: tuple[Path, ...] = ()
 
     def build(self) -> engine.Kernel:
         return engine.Kernel(
@@ -45,6 +46,7 @@ class _Recipe:
             self.entries,
             self.defines,
             self.include_dirs,
+            self.forced_includes,
             self.max_stages,
             self.aie_api,
             dict(self.files),
@@ -76,6 +78,7 @@ class Kernel:
         entry: str | Sequence[str] = "",
         defines: Mapping[str, str | int | float] | None = None,
         include_dirs: Paths = (),
+        forced_includes: Paths = (),
         max_stages: int | None = None,
         aie_api: str | os.PathLike[str] | None = None,
         text: str | None = None,
@@ -93,6 +96,7 @@ class Kernel:
             None if max_stages is None else whole(max_stages, "max_stages", 1, 64),
             None if aie_api is None else Path(aie_api).absolute(),
             written,
+            _absolute(forced_includes),
         )
         self._compiled = recipe.build()
         self._recipe = replace(recipe, files=tuple(self._compiled.files().items()))

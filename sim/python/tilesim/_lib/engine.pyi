@@ -22,6 +22,7 @@ class Kernel:
         entries: Sequence[str],
         defines: Sequence[str],
         include_dirs: Sequence[Path],
+        forced_includes: Sequence[Path],
         max_stages: int | None,
         aie_api: Path | None,
         files: Mapping[Path, bytes],

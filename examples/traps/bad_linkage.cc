@@ -1,0 +1,1 @@
+extern "C" void greet() { printf("linked\n"); }
