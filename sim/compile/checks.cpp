@@ -59,25 +59,6 @@ void check_divisor(llvm::Instruction& division) {
   emit_marker(builder, Marker::divisor, {divisor});
 }
 
-void check_restrict(llvm::Function& function) {
-  llvm::SmallVector<llvm::Value*> pointers;
-  bool any_restrict = false;
-  for (llvm::Argument& parameter : function.args()) {
-    if (!parameter.getType()->isPointerTy() || parameter.hasPointeeInMemoryValueAttr()) continue;
-    pointers.push_back(&parameter);
-    any_restrict |= parameter.hasNoAliasAttr();
-  }
-  if (!any_restrict || pointers.size() < 2) return;
-  if (pointers.size() > aie::max_operands) pointers.resize(aie::max_operands);
-
-  llvm::BasicBlock& entry = function.getEntryBlock();
-  llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-  llvm::DISubprogram* source = function.getSubprogram();
-  builder.SetCurrentDebugLocation(
-      llvm::DILocation::get(function.getContext(), source->getLine(), 0, source));
-  emit_marker(builder, Marker::restrict_entry, pointers);
-}
-
 std::optional<bool> known_outcome(const llvm::CallInst& call, Marker marker) {
   const auto* first = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(0));
   if (first == nullptr) return std::nullopt;
@@ -96,7 +77,6 @@ void insert_checks(llvm::Function& function) {
     if (instruction.isIntDivRem()) check_divisor(instruction);
   }
   if (!is_users(function)) return;
-  check_restrict(function);
   llvm::DominatorTree dominators(function);
   llvm::LoopInfo loops(dominators);
   for (llvm::Loop* loop : loops.getLoopsInPreorder()) check_promise(*loop, dominators, loops);

@@ -11,6 +11,7 @@
 #include "sim/compile/guest_compiler.hpp"
 #include "sim/compile/guest_headers.hpp"
 #include "sim/compile/link.hpp"
+#include "sim/compile/local_annotations.hpp"
 #include "sim/compile/prelude.hpp"
 #include "sim/compile/read_signatures.hpp"
 #include "sim/compile/user_preamble.hpp"
@@ -61,7 +62,8 @@ class EmitModule : public clang::ASTFrontendAction {
     generator_ = clang::CreateLLVMCodeGen(
         clang.getDiagnostics(), file, &clang.getVirtualFileSystem(), clang.getHeaderSearchOpts(),
         clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);
-    return with_accumulator_operators(std::unique_ptr<clang::ASTConsumer>(generator_));
+    return with_annotated_locals(
+        with_accumulator_operators(std::unique_ptr<clang::ASTConsumer>(generator_)));
   }
 
   // By now the predefined text includes the intrinsics, or their precompiled form has been read.

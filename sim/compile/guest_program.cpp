@@ -24,6 +24,7 @@
 #include "sim/compile/read_signatures.hpp"
 #include "sim/compile/running_sums.hpp"
 #include "sim/compile/surprises.hpp"
+#include "sim/compile/unset_locals.hpp"
 #include "sim/compile/vendor_accesses.hpp"
 #include "sim/errors.hpp"
 
@@ -91,6 +92,7 @@ class Sources {
     drop_unreached(*program.module, symbols);
     for (llvm::Function& function : *program.module) {
       if (function.isDeclaration()) continue;
+      mark_unset_memory(function);
       legalise(function);
       isolate_loops(function);
       mark_integer_surprises(function);
@@ -115,6 +117,7 @@ class Sources {
       if (is_users(function)) collect_loops(function, program.loops);
       explain_vendor_accesses(function);
       if (request_.records_lines && is_users(function)) mark_lines(function, program.lines);
+      fill_unset_locals(function, program.unset_locals);
       insert_checks(function);
       copy_by_value_arguments(function);
     }

@@ -31,7 +31,8 @@ struct GuestProgram {
   std::unique_ptr<llvm::Module> module;
   std::vector<Signature> entries = {};  ///< In the order of the request.
   std::vector<SourceLoop> loops = {};
-  std::vector<SourceLocation> lines = {};  ///< If the request records them. They may repeat.
+  std::vector<SourceLocation> lines = {};      ///< If the request records them. They may repeat.
+  std::vector<std::string> unset_locals = {};  ///< Those that are declared with no value.
   std::vector<FailedPragma> failed_pragmas = {};
   std::vector<ChessHint> chess_hints = {};  ///< Of all the sources, reached or not.
   std::string warnings = {};

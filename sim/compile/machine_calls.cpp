@@ -11,9 +11,9 @@ namespace {
 
 constexpr llvm::StringLiteral operation_attribute = "tilesim-operation";
 constexpr llvm::StringLiteral marker_attribute = "tilesim-marker";
-constexpr auto marker_names =
-    std::to_array<std::string_view>({"assertion", "emulated_f32", "event", "surprise", "harmed",
-                                     "sum_step", "divisor", "loop_exit", "restrict_entry", "line"});
+constexpr auto marker_names = std::to_array<std::string_view>(
+    {"assertion", "emulated_f32", "event", "surprise", "harmed", "sum_step", "divisor", "loop_exit",
+     "unset", "unset_bytes", "line"});
 
 // The mode registers are "inaccessible memory" to LLVM, as they are to Peano.
 llvm::MemoryEffects memory_effects(aie::Effect effect) {
@@ -52,9 +52,9 @@ void bind(llvm::Function& function, const aie::Operation& row) {
 
 void bind(llvm::Function& function, Marker marker) {
   function.addFnAttr(marker_attribute, marker_names[static_cast<unsigned>(marker)]);
-  const bool passes_on =
-      marker == Marker::emulated_f32 || marker == Marker::surprise || marker == Marker::harmed;
-  describe(function, passes_on                 ? llvm::MemoryEffects::none()
+  const bool is_pure = marker == Marker::unset || marker == Marker::emulated_f32 ||
+                       marker == Marker::surprise || marker == Marker::harmed;
+  describe(function, is_pure                   ? llvm::MemoryEffects::none()
                      : marker == Marker::event ? llvm::MemoryEffects::unknown()
                                                : llvm::MemoryEffects::inaccessibleMemOnly());
 }

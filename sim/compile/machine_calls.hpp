@@ -29,8 +29,9 @@ enum class Marker {
   sum_step,   ///< (loaded from, stored to, part, before, after, each narrowing's input and result)
   divisor,    ///< (divisor)
   loop_exit,  ///< (trips, least promised, most promised)
-  restrict_entry,  ///< (the pointer parameters of a function that has a restrict one)
-  line,            ///< (index in GuestProgram::lines)
+  unset,      ///< (index in GuestProgram::unset_locals), and it returns a byte to fill it with
+  unset_bytes,  ///< (that index, pointer, size)
+  line,         ///< (index in GuestProgram::lines)
 };
 
 /// Finds the declarations that the guest's headers made, and tells the optimiser their effects.

@@ -14,6 +14,7 @@
 #include "sim/compile/cost_model.hpp"
 #include "sim/compile/cursors.hpp"
 #include "sim/compile/guest_headers.hpp"
+#include "sim/compile/local_restrict.hpp"
 #include "sim/compile/places.hpp"
 
 namespace tilesim::compile {
@@ -109,7 +110,9 @@ struct RestoreAlwaysInline : llvm::PassInfoMixin<RestoreAlwaysInline> {
 };
 
 void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
+  LocalRestricts restricts;
   for (llvm::Function& function : module) {
+    restricts.trace(function);
     // Each returned struct would leave a restrict scope behind, which says nothing of the kernel.
     if (!is_users(function) && function.hasParamAttribute(0, llvm::Attribute::StructRet)) {
       function.removeParamAttr(0, llvm::Attribute::NoAlias);
@@ -124,6 +127,16 @@ void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& ana
       llvm::createModuleToFunctionPassAdaptor(llvm::SROAPass(llvm::SROAOptions::ModifyCFG)));
   passes.addPass(llvm::AlwaysInlinerPass());
   passes.run(module, analyses);
+
+  auto& functions =
+      analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
+  llvm::FunctionPassManager promotion;
+  promotion.addPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG));
+  for (llvm::Function& function : module) {
+    if (restricts.concerns(function)) promotion.run(function, functions);
+  }
+  restricts.attribute(module);
+  analyses.invalidate(module, llvm::PreservedAnalyses::none());
 }
 
 void set_peano_options() {

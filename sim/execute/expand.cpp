@@ -101,21 +101,10 @@ class Expander {
   }
 
   Value* ask_for_operation() {
-    const llvm::Align alignment(alignof(aie::Register));
-    for (unsigned index = 0; index < operands_.size(); ++index) {
-      builder_.CreateAlignedStore(
-          site_.operands[index].size < 8 ? builder_.to_word(operands_[index]) : operands_[index],
-          builder_.field(offsetof(GuestState, operands) + index * sizeof(aie::Register)),
-          alignment);
-    }
-    if (ArrayLink::operand_count(*site_.row)) {
-      builder_.call<&Machine::reach_array>(site_);
-    } else {
-      builder_.call<&Machine::issue>(site_);
-    }
-    if (placeholder_.getType()->isVoidTy()) return nullptr;
-    return builder_.CreateAlignedLoad(placeholder_.getType(),
-                                      builder_.field(offsetof(GuestState, result)), alignment);
+    llvm::Type* type = placeholder_.getType();
+    return ArrayLink::operand_count(*site_.row)
+               ? builder_.compute<&Machine::reach_array>(site_, operands_, type)
+               : builder_.compute<&Machine::issue>(site_, operands_, type);
   }
 
   Value* either(const Lanes& is_rare, Arm rare, Arm common) {

@@ -38,6 +38,7 @@ void GlobalImage::load(GuestMemory& memory) const {
     std::ranges::copy(std::span(bytes).subspan(block.begin - data_memory.begin, block.size),
                       memory.bytes(block).begin());
   }
+  for (const std::uint64_t pointer : pointers) memory.keep_pointer({pointer}, {});
 }
 
 Globals::Globals(const llvm::Module& module) : layout_(module.getDataLayout()) {
@@ -160,6 +161,7 @@ void Globals::write(const llvm::Constant& constant, std::uint64_t offset) {
     const llvm::APInt bits = real != nullptr      ? real->getValue().bitcastToAPInt()
                              : integer != nullptr ? integer->getValue()
                                                   : llvm::APInt(64, evaluate(constant) & mask);
+    if (type->isPointerTy()) image_.pointers.push_back(evaluate(constant));
     llvm::StoreIntToMemory(bits, &image_.bytes[offset], layout_.getTypeStoreSize(type));
   }
 }

@@ -23,6 +23,7 @@ struct GlobalImage {
   std::vector<Extent> blocks;       ///< The stretches that they fill, from the top down.
   std::vector<std::uint8_t> bytes;  ///< Of all data memory.
   std::vector<Region> regions;
+  std::vector<std::uint64_t> pointers;  ///< That they hold.
 
   void load(GuestMemory& memory) const;
 };

@@ -12,16 +12,12 @@ std::string access_name(std::uint32_t bytes, bool writes) {
   return fmt::format("{}-byte {}", bytes, writes ? "store" : "load");
 }
 
-bool conflict(RestrictScopes a, RestrictScopes b) {
-  return ((a.through & b.clear_of) | (b.through & a.clear_of)) != 0;
-}
-
 }  // namespace
 
 GuestMemory::GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regions,
                          report::FindingLog& log)
     : memories_{{{}, {}, {}, bytes}},
-      written_(bytes.size()),
+      written_(bytes.size() + max_access_bytes),  // Host code may look past the end for marks.
       regions_(std::move(regions)),
       log_(log) {}
 
@@ -108,18 +104,25 @@ void GuestMemory::mean_to_write(aie::Pointer to, unsigned size) {
   if (is_in_memory(access, true)) judge(to, access, true);
 }
 
-void GuestMemory::enter_restrict_scope(std::span<const std::uint64_t> pointers) {
-  ++epoch_;
-  const bool was_watching = std::exchange(watching_, false);
-  for (std::size_t later = 1; later < pointers.size(); ++later) {
-    for (const std::uint64_t earlier : pointers.first(later)) {
-      const Extent a = object_of({earlier});
-      const Extent b = object_of({pointers[later]});
-      watching_ |= a.size == 0 || b.size == 0 || a.begin == b.begin;
-    }
-  }
-  if (watching_) footprints_.resize(data_memory.size);
-  add_guard(data_memory, watching_ - was_watching);
+void GuestMemory::watch_restrict(RestrictWatch* watch) {
+  add_guard(data_memory, (watch != nullptr) - (restricts_ != nullptr));
+  restricts_ = watch;
+}
+
+void GuestMemory::keep_pointer(aie::Pointer pointer, aie::Pointer place) {
+  escaped_.note(pointer);
+  const Extent first_byte{place.address(), 1};
+  if (!data_memory.contains(first_byte)) return;
+  written(first_byte)[0] = pointer_mark;
+  escaped_.note_at(place.address(), pointer);
+}
+
+aie::Pointer GuestMemory::recall_pointer(std::uint64_t address, aie::Pointer place) {
+  const Extent first_byte{place.address(), 1};
+  const bool is_as_stored =
+      data_memory.contains(first_byte) && written(first_byte)[0] == pointer_mark;
+  const aie::Pointer* known = escaped_.find(address, is_as_stored ? place.address() : 0);
+  return known != nullptr ? *known : aie::Pointer();
 }
 
 bool GuestMemory::is_in_memory(Extent access, bool writes) {
@@ -168,9 +171,8 @@ void GuestMemory::check_ownership(aie::Pointer pointer, Extent access, bool writ
 
 void GuestMemory::record(Extent access, bool writes) {
   if (observer_) observer_(*site_, access, writes);
-  if (access.begin < data_memory.begin) return;
-  if (writes) std::ranges::fill(written(access), 1);
-  if (watching_) watch(access, writes);
+  if (writes && access.begin >= data_memory.begin) std::ranges::fill(written(access), 1);
+  if (restricts_ != nullptr) watch(access, writes);
 }
 
 void GuestMemory::judge(aie::Pointer pointer, Extent access, bool writes) {
@@ -180,21 +182,15 @@ void GuestMemory::judge(aie::Pointer pointer, Extent access, bool writes) {
 }
 
 void GuestMemory::watch(Extent access, bool writes) {
-  const RestrictScopes scopes = site_->scopes;
-  bool overlaps = false;
-  for (std::uint32_t address = access.begin; address != access.end(); ++address) {
-    Footprint& byte = footprints_[address - data_memory.begin];
-    if (byte.epoch != epoch_) byte = {epoch_, {}, {}};
-    overlaps |= conflict(scopes, byte.written) || (writes && conflict(scopes, byte.read));
-    RestrictScopes& history = writes ? byte.written : byte.read;
-    history.through |= scopes.through;
-    history.clear_of |= scopes.clear_of;
-  }
-  if (!overlaps) return;
-  log_.raise(trap::broken_restrict_promise, site_->place, [&] {
-    return fmt::format("{} at {} shares bytes with another pointer, though restrict rules that out",
-                       access_name(access.size, writes), describe(access.begin));
-  });
+  const std::string* local = restricts_->breach(site_->scopes, access, writes);
+  if (local == nullptr) return;
+  log_.raise(local->empty() ? trap::broken_restrict_promise : trap::broken_local_restrict,
+             site_->place, [&] {
+               return fmt::format(
+                   "{} at {} shares bytes with another pointer, though restrict{} rules that out",
+                   access_name(access.size, writes), describe(access.begin),
+                   local->empty() ? "" : " on " + *local);
+             });
 }
 
 const Region* GuestMemory::region_at(std::uint32_t address) const {

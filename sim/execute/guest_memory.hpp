@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "sim/execute/escaped_pointers.hpp"
 #include "sim/execute/guest_pointer.hpp"
+#include "sim/execute/restrict_watch.hpp"
 #include "sim/execute/site.hpp"
 #include "sim/report/finding_log.hpp"
 
@@ -22,6 +24,10 @@ class GuestMemory final : public aie::Memory {
  public:
   /// The widest value that the IR may load or store at once.
   static constexpr unsigned max_access_bytes = 1024;
+
+  /// Beside 0 and 1, `written` may hold these. Any store wipes them.
+  static constexpr std::uint8_t pointer_mark = 2;  ///< A pointer was stored from this byte on.
+  static constexpr std::uint8_t unset_mark = 3;    ///< It is of a local that has no value yet.
 
   GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regions, report::FindingLog& log);
 
@@ -40,8 +46,13 @@ class GuestMemory final : public aie::Memory {
   /// The bank_bit()s of the reads and writes since act_for().
   [[nodiscard]] std::uint64_t banks_reached() const { return banks_reached_; }
 
-  /// A function with a restrict parameter begins, with these pointers.
-  void enter_restrict_scope(std::span<const std::uint64_t> pointers);
+  /// From now on accesses are held to their restrict promises, or not if `watch` is null.
+  void watch_restrict(RestrictWatch* watch);
+
+  /// A pointer leaves as a bare address. If it has been stored, `place` is where.
+  void keep_pointer(aie::Pointer pointer, aie::Pointer place);
+  /// The pointer that left as this address, or 0. If it has been loaded, `place` is from where.
+  [[nodiscard]] aie::Pointer recall_pointer(std::uint64_t address, aie::Pointer place);
 
   /// In an array: the memory on that side of the `neighbourhood`.
   void add_neighbour(unsigned side, std::span<std::uint8_t> bytes);
@@ -66,11 +77,6 @@ class GuestMemory final : public aie::Memory {
   [[nodiscard]] const std::uint8_t* guards() const { return guards_.data(); }
 
  private:
-  struct Footprint {
-    std::uint64_t epoch = 0;
-    RestrictScopes read, written;
-  };
-
   static unsigned side_of(Extent extent) {
     return std::min((extent.begin - neighbourhood.begin) / data_memory.size, 3U);
   }
@@ -98,10 +104,8 @@ class GuestMemory final : public aie::Memory {
   std::uint64_t banks_reached_ = 0;
   std::array<std::uint8_t, max_access_bytes> scratch_{};
 
-  // Bytes are tracked one by one only while two pointers of a restrict scope share an object.
-  bool watching_ = false;
-  std::uint64_t epoch_ = 0;
-  std::vector<Footprint> footprints_;
+  RestrictWatch* restricts_ = nullptr;
+  EscapedPointers escaped_;
 };
 
 }  // namespace tilesim::execute

@@ -12,7 +12,7 @@
 //
 // The object is the buffer, global or local that the pointer was made from, so a stray access is
 // caught even when it lands in a neighbour. A size of 0 means that the object is unknown, as it is
-// after a trip through an integer or through memory. Bit 31 keeps a step backwards from borrowing.
+// for an address that is made up from numbers. Bit 31 keeps a step backwards from borrowing.
 namespace tilesim::execute {
 
 inline constexpr unsigned object_size_shift = 48;
@@ -46,6 +46,8 @@ constexpr aie::Pointer pointer_to(Extent object) {
           std::uint64_t{object.begin % data_memory.size} << object_offset_shift | borrow_stop |
           object.begin};
 }
+
+constexpr aie::Pointer with_no_object(std::uint32_t address) { return {borrow_stop | address}; }
 
 constexpr Extent object_of(aie::Pointer pointer) {
   const std::uint32_t address = pointer.bits & aie::Pointer::address_mask;

@@ -18,6 +18,7 @@ struct GuestState {
   models::aie::Clock* clock = nullptr;
   std::uint64_t* counts = nullptr;  ///< One for each counter of the Ledger.
   std::uint32_t stack_pointer = 0;
+  bool watches_restrict = false;
   /// One for each of the Machine's `services`, which takes the number of a site.
   std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 24> thunks{};
 

@@ -66,6 +66,21 @@ class HostBuilder : public llvm::IRBuilder<> {
                       {state_, getInt32(site.number)});
   }
 
+  /// Calls `service` for an operation, with its operands and its result in the GuestState.
+  template <Service service>
+  llvm::Value* compute(const Site& site, llvm::ArrayRef<llvm::Value*> operands,
+                       llvm::Type* result) {
+    const llvm::Align alignment(alignof(aie::Register));
+    for (unsigned index = 0; index < operands.size(); ++index) {
+      CreateAlignedStore(site.operands[index].size < 8 ? to_word(operands[index]) : operands[index],
+                         field(offsetof(GuestState, operands) + index * sizeof(aie::Register)),
+                         alignment);
+    }
+    call<service>(site);
+    if (result->isVoidTy()) return nullptr;
+    return CreateAlignedLoad(result, field(offsetof(GuestState, result)), alignment);
+  }
+
   /// The site's number follows the operands.
   llvm::Value* placeholder(const char* name, const Site& site, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> operands) {

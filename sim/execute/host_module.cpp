@@ -7,13 +7,14 @@
 
 namespace tilesim::execute {
 
-HostModule::HostModule(const compile::GuestProgram& guest, const Globals& globals,
-                       std::deque<Site>& sites)
+HostModule::HostModule(const compile::GuestProgram& guest, const Globals& globals, Image& image)
     : guest(guest),
       facts(guest),
+      unset(guest),
+      restricts(image.restricts),
       module(std::make_unique<llvm::Module>("host", guest.module->getContext())),
       globals_(globals),
-      sites_(sites) {}
+      sites_(image.sites) {}
 
 llvm::Type* HostModule::type_for(llvm::Type* guest_type) const {
   llvm::LLVMContext& context = guest_type->getContext();

@@ -6,7 +6,9 @@
 
 #include "sim/compile/guest_program.hpp"
 #include "sim/execute/globals.hpp"
+#include "sim/execute/image.hpp"
 #include "sim/execute/site_facts.hpp"
+#include "sim/execute/unset_facts.hpp"
 
 namespace tilesim::execute {
 
@@ -15,10 +17,12 @@ namespace tilesim::execute {
 /// the host's code generator cannot touch them.
 class HostModule {
  public:
-  HostModule(const compile::GuestProgram& guest, const Globals& globals, std::deque<Site>& sites);
+  HostModule(const compile::GuestProgram& guest, const Globals& globals, Image& image);
 
   const compile::GuestProgram& guest;
   SiteFacts facts;
+  UnsetFacts unset;
+  RestrictTable& restricts;
   bool is_in_array = false;
   std::unique_ptr<llvm::Module> module;
 

@@ -19,6 +19,7 @@ struct Image {
   std::size_t initialiser_count = 0;  ///< Of the globals that need code for it.
   GlobalImage globals;
   Ledger ledger;
+  RestrictTable restricts;
   std::vector<SourceLocation> lines;  ///< Of each line marker.
   std::string warnings;
   std::map<std::filesystem::path, std::string> files;

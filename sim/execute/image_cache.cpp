@@ -48,16 +48,18 @@ FIELDS(Parameter, name, declaration, is_buffer, type)
 FIELDS(Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location)
 FIELDS(Extent, begin, size)
 FIELDS(Region, name, extent)
-FIELDS(GlobalImage, blocks, bytes, regions)
+FIELDS(GlobalImage, blocks, bytes, regions, pointers)
 FIELDS(ScheduledInstruction, name, place, cycle, slot)
 FIELDS(Bound, kind, explanation, chain)
 FIELDS(LoopReport, function, block, place, depth, trips, least_trips, is_zero_overhead, pipeliner,
        bound, ii, stages, resource_ii, recurrence_ii, prologue, epilogue, code_bytes, instructions)
 FIELDS(schedule::Share, place, cause, cycles, loop)
 FIELDS(RestrictScopes, through, clear_of)
+FIELDS(RestrictFunction, scopes, pointer_count, always_risks, follows_arguments)
+FIELDS(RestrictTable, locals, functions)
 FIELDS(Shape, size, lane_size)
-FIELDS(Image, target, signatures, initialisers, globals, ledger, lines, warnings, files, code_bytes,
-       sites, finding_count, bitcode)
+FIELDS(Image, target, signatures, initialisers, globals, ledger, restricts, lines, warnings, files,
+       code_bytes, sites, finding_count, bitcode)
 #undef FIELDS
 
 // A string would convert to a path, so these take the exact type.

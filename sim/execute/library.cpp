@@ -39,9 +39,12 @@ std::string read_string(Machine& machine, Word from) {
   return text;
 }
 
-Word copy_bytes(Machine& machine, const Site&, Arguments words) {
+Word copy_bytes(Machine& machine, const Site& site, Arguments words) {
   const std::vector<std::uint8_t> bytes = read_bytes(machine, words[1], words[2]);
+  const std::vector<std::uint8_t> is_unset = machine.unset_among(
+      {aie::Pointer{words[1]}.address(), static_cast<std::uint32_t>(bytes.size())});
   if (!bytes.empty()) machine.memory().write({words[0]}, bytes, exact);
+  if (!is_unset.empty()) machine.leave_unset_at(site, aie::Pointer{words[0]}.address(), is_unset);
   return words[0];
 }
 

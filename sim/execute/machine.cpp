@@ -45,6 +45,7 @@ Machine::Machine(models::aie::CoreServices& core, const Image& image, std::vecto
       limits_(limits),
       log_(log),
       memory_(core.data_memory(), std::move(regions), log),
+      restricts_(image.restricts),
       console_(output),
       watch_(image.sites, log),
       stopwatch_(image.ledger.counter_count()) {
@@ -71,7 +72,8 @@ void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
   std::ranges::copy(arguments, state_.words.begin());
   state_.stack_pointer = data_memory.begin;
   stopwatch_.begin_call(state_.clock->cycle);
-  memory_.enter_restrict_scope({});
+  restricts_.reset();
+  follow_restrict_watch();
 
   context_.modes = core_.modes();
   entry(&state_);
@@ -114,13 +116,17 @@ std::uint64_t Machine::locate(const Site& site) {
   return reinterpret_cast<std::uintptr_t>(memory_.locate(site, {state_.words[0]}));
 }
 
-std::uint64_t Machine::issue(const Site& site) {
+void Machine::shape_registers(const Site& site) {
   for (std::size_t index = 0; index < site.operands.size(); ++index) {
     state_.operands[index].size = site.operands[index].size;
     state_.operands[index].lane_size = site.operands[index].lane_size;
   }
   state_.result.size = site.result.size;
   state_.result.lane_size = site.result.lane_size;
+}
+
+std::uint64_t Machine::issue(const Site& site) {
+  shape_registers(site);
   context_.live_lanes = site.live_lanes;
   memory_.act_for(site);
 
@@ -204,11 +210,6 @@ std::uint64_t Machine::leave_loop(const Site& site) {
   if (trips >= least && trips <= most) return 0;
   log_.raise(trap::broken_trip_promise, site.place,
              [&] { return report::breach("ran", trips, least, most); });
-  return 0;
-}
-
-std::uint64_t Machine::enter_restrict_scope(const Site& site) {
-  memory_.enter_restrict_scope(std::span(state_.words).first(site.operands.size()));
   return 0;
 }
 

@@ -53,6 +53,11 @@ class Machine {
   /// Spends cycles inside the library call under way.
   void charge(std::uint64_t cycles);
   void assume(const Site& site, const char* rule);
+  /// Which bytes of a copy's source have no value, as `written` marks them. Often there are none.
+  std::vector<std::uint8_t> unset_among(Extent bytes);
+  /// These were stored from `first` on. Only another local may take them.
+  void leave_unset_at(const Site& site, std::uint32_t first,
+                      std::span<const std::uint8_t> is_unset);
 
   // The services that host code calls. Arguments beyond the site are in GuestState.
   std::uint64_t locate(const Site& site);
@@ -66,10 +71,23 @@ class Machine {
   std::uint64_t signal_event(const Site& site);
   std::uint64_t reach_line(const Site& site);
   std::uint64_t leave_loop(const Site& site);
-  std::uint64_t enter_restrict_scope(const Site& site);
+  std::uint64_t enter_restrict_function(const Site& site);
+  std::uint64_t leave_restrict_function(const Site& site);
+  std::uint64_t renew_restrict_scope(const Site& site);
+  std::uint64_t keep_pointer(const Site& site);
+  std::uint64_t recall_pointer(const Site& site);
+  std::uint64_t issue_quietly(const Site& site);
+  std::uint64_t leave_unset(const Site& site);
+  std::uint64_t store_unset(const Site& site);
+  std::uint64_t use_unset(const Site& site);
   std::uint64_t spring_trap(const Site& site);
 
  private:
+  void shape_registers(const Site& site);
+  void follow_restrict_watch();
+  [[nodiscard]] bool is_on_stack(Extent extent) const {
+    return Extent{data_memory.begin, state_.stack_pointer - data_memory.begin}.contains(extent);
+  }
   void raise(const Site& site, const aie::Notice& notice);
   void check_cycle_limit(const SourceLocation& place);
   void report_mode_leaks(const aie::Modes& before);
@@ -79,6 +97,7 @@ class Machine {
   Limits limits_;
   report::FindingLog& log_;
   GuestMemory memory_;
+  RestrictWatch restricts_;
   Console console_;
   LaneWatch watch_;
   aie::Context context_;
@@ -102,11 +121,26 @@ class Machine {
 };
 
 using Service = std::uint64_t (Machine::*)(const Site&);
-inline constexpr std::array services{
-    &Machine::locate,         &Machine::issue,       &Machine::raise_usual_notice,
-    &Machine::raise_surprise, &Machine::reach_array, &Machine::call_library,
-    &Machine::grow_stack,     &Machine::synchronise, &Machine::signal_event,
-    &Machine::reach_line,     &Machine::leave_loop,  &Machine::enter_restrict_scope,
-    &Machine::spring_trap};
+inline constexpr std::array services{&Machine::locate,
+                                     &Machine::issue,
+                                     &Machine::raise_usual_notice,
+                                     &Machine::raise_surprise,
+                                     &Machine::reach_array,
+                                     &Machine::call_library,
+                                     &Machine::grow_stack,
+                                     &Machine::synchronise,
+                                     &Machine::signal_event,
+                                     &Machine::reach_line,
+                                     &Machine::leave_loop,
+                                     &Machine::enter_restrict_function,
+                                     &Machine::leave_restrict_function,
+                                     &Machine::renew_restrict_scope,
+                                     &Machine::keep_pointer,
+                                     &Machine::recall_pointer,
+                                     &Machine::issue_quietly,
+                                     &Machine::leave_unset,
+                                     &Machine::store_unset,
+                                     &Machine::use_unset,
+                                     &Machine::spring_trap};
 
 }  // namespace tilesim::execute

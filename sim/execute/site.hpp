@@ -14,10 +14,9 @@ namespace tilesim::execute {
 struct LibraryFunction;
 
 /// The restrict pointers that an access goes through, and those that it is promised to stay clear
-/// of, a bit for each.
+/// of, by their numbers in the RestrictTable.
 struct RestrictScopes {
-  std::uint64_t through = 0;
-  std::uint64_t clear_of = 0;
+  std::vector<std::uint32_t> through, clear_of;
 };
 
 struct Shape {

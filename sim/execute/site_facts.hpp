@@ -1,10 +1,8 @@
 #pragma once
 
-#include <unordered_map>
 #include <unordered_set>
 
 #include "sim/compile/guest_program.hpp"
-#include "sim/execute/site.hpp"
 
 namespace llvm {
 class BasicBlock;
@@ -21,14 +19,9 @@ class SiteFacts {
   /// In a loop of its own function or of a caller, or in one that has been unrolled.
   [[nodiscard]] bool is_in_loop(const llvm::Instruction& instruction) const;
 
-  RestrictScopes restrict_scopes(const llvm::Instruction& access);
-
  private:
-  std::uint64_t bit_for(const void* scope);
-
   const std::vector<compile::SourceLoop>& source_loops_;
   std::unordered_set<const llvm::BasicBlock*> repeated_blocks_;
-  std::unordered_map<const void*, std::size_t> scope_numbers_;
 };
 
 }  // namespace tilesim::execute

@@ -121,6 +121,13 @@ Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operatio
   return value;
 }
 
+Value* CallTranslator::repeat_quietly(const llvm::CallInst& call, Values arguments) {
+  Site& site = site_for(call);
+  site.row = compile::operation_of(call);
+  site.result = *shape_of(call.getType());
+  return builder_.compute<&Machine::issue_quietly>(site, arguments, host_.type_for(call.getType()));
+}
+
 Value* CallTranslator::marker(const llvm::CallInst& call, Values arguments) {
   const auto unless_first = [&](const Trap& trap, const char* message) {
     if (!arguments[0]->getType()->isIntegerTy()) refuse(call, "this marker");
@@ -132,8 +139,9 @@ Value* CallTranslator::marker(const llvm::CallInst& call, Values arguments) {
     case Marker::event: builder_.call<&Machine::signal_event>(site_for(call), arguments); break;
     case Marker::line: builder_.call<&Machine::reach_line>(site_for(call), arguments); break;
     case Marker::loop_exit: builder_.call<&Machine::leave_loop>(site_for(call), arguments); break;
-    case Marker::restrict_entry:
-      builder_.call<&Machine::enter_restrict_scope>(site_for(call), arguments);
+    case Marker::unset: break;
+    case Marker::unset_bytes:
+      builder_.call<&Machine::leave_unset>(site_for(call), arguments);
       break;
     case Marker::surprise: refuse(call, "this marker");
     case Marker::harmed: return harmed(call, arguments);
@@ -247,7 +255,7 @@ Value* CallTranslator::indirect(const llvm::CallInst& call, Value* pointer, Valu
 
 Site& CallTranslator::site_for(const llvm::CallInst& call) {
   Site& site = host_.add_site(place_of(call));
-  site.scopes = host_.facts.restrict_scopes(call);
+  site.scopes = restricts_.scopes_of(call);
   for (const Value* argument : call.args()) {
     const std::optional<Shape> shape = shape_of(argument->getType());
     if (!shape) refuse(call, "an argument of this type");

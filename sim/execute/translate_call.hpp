@@ -4,6 +4,7 @@
 #include "sim/execute/host_builder.hpp"
 #include "sim/execute/host_module.hpp"
 #include "sim/execute/live_lanes.hpp"
+#include "sim/execute/restrict_facts.hpp"
 
 namespace tilesim::execute {
 
@@ -14,11 +15,18 @@ class CallTranslator {
   using Values = llvm::ArrayRef<llvm::Value*>;
 
   CallTranslator(HostModule& host, HostBuilder& builder, CycleMeter& meter,
-                 const llvm::Function& guest)
-      : host_(host), builder_(builder), meter_(meter), live_lanes_(guest, host.guest.target) {}
+                 const llvm::Function& guest, const RestrictFacts& restricts)
+      : host_(host),
+        builder_(builder),
+        meter_(meter),
+        restricts_(restricts),
+        live_lanes_(guest, host.guest.target) {}
 
   /// `operands` are the host's values for the arguments, and last for the callee.
   llvm::Value* translate(const llvm::CallInst& call, Values operands);
+
+  /// A machine operation's result for other operands. It takes no cycles and raises nothing.
+  llvm::Value* repeat_quietly(const llvm::CallInst& call, Values arguments);
 
   /// An error ends the run there.
   void spring(const llvm::Instruction& at, const Trap& trap, std::string message);
@@ -40,6 +48,7 @@ class CallTranslator {
   HostModule& host_;
   HostBuilder& builder_;
   CycleMeter& meter_;
+  const RestrictFacts& restricts_;
   LiveLanes live_lanes_;
 };
 

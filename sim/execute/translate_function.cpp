@@ -8,7 +8,9 @@
 
 #include "sim/compile/legalise.hpp"
 #include "sim/compile/places.hpp"
+#include "sim/execute/pointer_origins.hpp"
 #include "sim/execute/translate_call.hpp"
+#include "sim/execute/unset_twins.hpp"
 #include "sim/schedule/plan.hpp"
 
 namespace tilesim::execute {
@@ -28,7 +30,11 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         builder_(*host.function_for(guest)),
         plan_(schedule::plan_function(guest, host.guest.target, host.guest.max_stages)),
         meter_(plan_, ledger, builder_),
-        calls_(host, builder_, meter_, guest) {}
+        restricts_(guest, host.restricts),
+        calls_(host, builder_, meter_, guest, restricts_),
+        origins_(guest, host, builder_, std::bind_front(&Translator::value_of, this)),
+        twins_(host, builder_, calls_, std::bind_front(&Translator::value_of, this),
+               std::bind_front(&Translator::replay, this)) {}
 
   CodeSize run() {
     const llvm::ReversePostOrderTraversal<llvm::Function*> order(&guest_);
@@ -87,7 +93,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     Value* source = operand(cast, 0);
     switch (cast.getOpcode()) {
       case Instruction::AddrSpaceCast: return source;
-      case Instruction::IntToPtr: return builder_.pointer_at(source);
+      case Instruction::IntToPtr: return origins_.pointer_from(*cast.getOperand(0), source);
       case Instruction::PtrToInt:
         return builder_.CreateZExtOrTrunc(builder_.address_of(source), type_of(cast));
       case Instruction::FPToSI:
@@ -135,7 +141,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     const bool is_pointer = load.getType()->isPointerTy();
     Value* value = builder_.CreateAlignedLoad(is_pointer ? builder_.getInt32Ty() : type_of(load),
                                               locate(load), llvm::Align(1));
-    return is_pointer ? builder_.pointer_at(value) : value;
+    return is_pointer ? origins_.pointer_loaded(load, value) : value;
   }
 
   Value* visitStoreInst(llvm::StoreInst& store) {
@@ -154,6 +160,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
   Value* visitSwitchInst(llvm::SwitchInst& choice) { return copy(choice); }
 
   Value* visitReturnInst(llvm::ReturnInst& exit) {
+    if (restricts_.number) builder_.call<&Machine::leave_restrict_function>(*restrict_site_);
     builder_.CreateStore(callers_stack_pointer_,
                          builder_.field(offsetof(GuestState, stack_pointer)));
     return copy(exit);
@@ -193,8 +200,28 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     frame_base_ = builder_.call<&Machine::grow_stack>(
         entry,
         {builder_.getInt64(plan_.frame.bytes), builder_.getInt64(plan_.frame.routine_bytes)});
+    enter_restrict_scopes();
+    origins_.enter(guest_);
     watch_the_horizon(place_of(guest_));
     builder_.CreateBr(llvm::cast<llvm::BasicBlock>(values_[&guest_.getEntryBlock()]));
+  }
+
+  void enter_restrict_scopes() {
+    if (!restricts_.number) return;
+    restrict_site_ = &host_.add_site(place_of(guest_));
+    restrict_site_->counter = *restricts_.number;
+    restrict_site_->operands.resize(restricts_.entry_words.size());
+    llvm::SmallVector<Value*> words;
+    for (Value* word : restricts_.entry_words) words.push_back(value_of(*word));
+    builder_.call<&Machine::enter_restrict_function>(*restrict_site_, words);
+  }
+
+  void renew_restrict_scope(std::uint32_t scope) {
+    Value* is_watched = builder_.CreateLoad(builder_.getInt8Ty(),
+                                            builder_.field(offsetof(GuestState, watches_restrict)));
+    builder_.when(builder_.CreateIsNotNull(is_watched), [&] {
+      builder_.call<&Machine::renew_restrict_scope>(*restrict_site_, builder_.getInt32(scope));
+    });
   }
 
   void translate(llvm::BasicBlock& block) {
@@ -207,14 +234,17 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
             return last_block_of_.contains(next);
           });
       if (jumps_back) watch_the_horizon(place_of(instruction));
+      if (const auto scope = restricts_.renewed_by(instruction)) renew_restrict_scope(*scope);
       if (only_informs(instruction)) continue;
 
       check_types(instruction);
       if (const std::string routine = compile::helper_routine(instruction); !routine.empty()) {
         calls_.note_libcall(instruction, routine);
       }
+      for (Shadows* each : shadows_) each->before(instruction);
       Value* value = visit(instruction);
       values_[&instruction] = value;
+      for (Shadows* each : shadows_) each->after(instruction);
     }
     last_block_of_[&block] = builder_.GetInsertBlock();
   }
@@ -223,6 +253,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     for (const llvm::Use& incoming : phi.incoming_values()) {
       if (llvm::BasicBlock* from = last_block_of_.lookup(phi.getIncomingBlock(incoming))) {
         llvm::cast<llvm::PHINode>(values_[&phi])->addIncoming(value_of(*incoming), from);
+        for (Shadows* each : shadows_) each->connect(phi, *incoming, *from);
       }
     }
   }
@@ -259,8 +290,19 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     return value_of(*instruction.getOperand(index));
   }
   Value* value_of(Value& guest) {
+    if (Value* stand_in = stand_ins_.lookup(&guest)) return stand_in;
     auto* constant = llvm::dyn_cast<llvm::Constant>(&guest);
     return constant != nullptr ? host_.constant_for(*constant) : values_.lookup(&guest);
+  }
+
+  Value* replay(Instruction& instruction, const Shadows::HostValue& stand_in) {
+    for (Value* each : instruction.operand_values()) {
+      Value* value = stand_in(*each);
+      stand_ins_[each] = value;
+    }
+    Value* result = visit(instruction);
+    stand_ins_.clear();
+    return result;
   }
 
   // The same instruction on host values, with every promise that could make it poison taken off.
@@ -311,7 +353,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     site.granule = aie::access_granule(host_.guest.target, site.bytes,
                                        llvm::getLoadStoreAlignment(&access).value());
     site.writes = llvm::isa<llvm::StoreInst>(access);
-    site.scopes = host_.facts.restrict_scopes(access);
+    site.scopes = restricts_.scopes_of(access);
     Value* pointer = value_of(*llvm::getLoadStorePointerOperand(&access));
     if (meter_.shares_a_bundle(access))
       meter_.stall_if_banks_meet(access, builder_.bank_bit(pointer));
@@ -324,9 +366,15 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
   HostBuilder builder_;
   schedule::Plan plan_;
   CycleMeter meter_;
+  RestrictFacts restricts_;
   CallTranslator calls_;
+  PointerOrigins origins_;
+  UnsetTwins twins_;
+  std::array<Shadows*, 2> shadows_{&origins_, &twins_};
 
   llvm::DenseMap<const Value*, Value*> values_;
+  llvm::SmallDenseMap<const Value*, Value*> stand_ins_;  // Only during a replay.
+  Site* restrict_site_ = nullptr;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::BasicBlock*> last_block_of_;
   Value* callers_stack_pointer_ = nullptr;
   Value* frame_base_ = nullptr;

@@ -89,7 +89,7 @@ Image translate_program(const compile::GuestProgram& guest, Home home) {
   }
   const Globals addresses(*guest.module);
   image.globals = addresses.image();
-  HostModule host(guest, addresses, image.sites);
+  HostModule host(guest, addresses, image);
   host.is_in_array = home == Home::array;
   for (const Finding& finding : guest.findings) {
     Site& site = host.add_site(finding.place);

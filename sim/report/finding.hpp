@@ -48,6 +48,10 @@ inline constexpr Trap broken_trip_promise{
     "weaken the pragma, or guard the loop and keep a plain one for the rest"};
 inline constexpr Trap broken_restrict_promise{"broken-promise", error,
                                               "drop restrict from a kernel that runs in place"};
+inline constexpr Trap broken_local_restrict{
+    "broken-promise", warning, "drop restrict from pointers that may reach the same bytes"};
+inline constexpr Trap uninitialised_local{"uninitialised-local", error,
+                                          "give it a value first, such as 0 or aie::zeros"};
 inline constexpr Trap cycle_limit{"cycle-limit", error,
                                   "if this loop does end, raise --max-cycles"};
 inline constexpr Trap assertion_failed{"assertion-failed", error,

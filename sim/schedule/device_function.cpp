@@ -52,7 +52,22 @@ bool only_informs(const llvm::Instruction& instruction) {
   return intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic();
 }
 
+// On a device, nothing fills a local that has no value.
+void drop_fills(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    const auto is_poison = llvm::IsaPred<llvm::PoisonValue>;
+    const bool only_spreads_fill =
+        llvm::isa<llvm::CastInst, llvm::BinaryOperator, llvm::InsertElementInst,
+                  llvm::ShuffleVectorInst>(instruction) &&
+        llvm::all_of(instruction.operand_values(), llvm::IsaPred<llvm::Constant>) &&
+        is_poison(instruction.getOperand(llvm::isa<llvm::InsertElementInst>(instruction) ? 1 : 0));
+    if (compile::marker_of(instruction) == Marker::unset || only_spreads_fill)
+      instruction.replaceAllUsesWith(llvm::PoisonValue::get(instruction.getType()));
+  }
+}
+
 void drop_markers(llvm::Function& function) {
+  drop_fills(function);
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     if (compile::marker_of(instruction) && !instruction.use_empty() &&
         instruction.getType() == instruction.getOperand(0)->getType()) {

@@ -55,7 +55,7 @@ def test_an_undefined_macro_in_a_condition_is_a_finding(run, tilesim, write):
 def test_a_contract_takes_forced_includes(tilesim, write, source, target):
     write("shape.h", "enum { rows = 6 };")
     write(source, "void k(int* y) { *y = rows; }")
-    write("r.cpp", "void reference(int* y) { *y = 6; }")
+    write("r.cpp", 'extern "C" void reference(int64_t* y) { *y = 6; }')
     keys = f'source = "{source}"\ntargets = ["{target}"]\nreference = "r.cpp"\n'
     write(
         "k.toml",

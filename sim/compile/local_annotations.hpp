@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTConsumer;
+}
+namespace llvm {
+class Function;
+class Instruction;
+}  // namespace llvm
+
+// clang's IR does not say which locals are `restrict` or have no initialiser, so annotations do.
+namespace tilesim::compile {
+
+enum class LocalKind { restricted, unset };
+
+/// Annotates the user's locals before `generator` sees them.
+std::unique_ptr<clang::ASTConsumer> with_annotated_locals(
+    std::unique_ptr<clang::ASTConsumer> generator);
+
+struct ByteRange {
+  std::uint64_t offset, size;
+};
+
+struct AnnotatedLocal {
+  llvm::Instruction* declaration;  ///< Its first operand is the local. Erase it once it has served.
+  std::string name = {};           ///< In quotes.
+  std::vector<ByteRange> ranges = {};  ///< Of an unset local: what it holds, without its padding.
+};
+
+std::vector<AnnotatedLocal> annotated_locals(llvm::Function& function, LocalKind kind);
+
+}  // namespace tilesim::compile
