@@ -9,6 +9,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -51,6 +52,13 @@ def replay(tmp_path):
 @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
 def test_a_page_prints_what_it_shows(replay, page):
     replay(ROOT / page)
+
+
+def test_the_readmes_design_adds_each_cores_own_step(replay, tmp_path):
+    replay(ROOT / "README.md")
+    x = np.load(tmp_path / "x.npy")
+    assert len(set(x)) > 1000
+    np.testing.assert_array_equal(np.load(tmp_path / "y.npy"), x + 1 + 100)
 
 
 def findings_in(text):
