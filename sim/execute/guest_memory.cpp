@@ -96,7 +96,20 @@ void GuestMemory::write(aie::Pointer to, std::span<const std::uint8_t> bytes, Pu
 
 void GuestMemory::mean_to_read(aie::Pointer from, unsigned size) {
   const Extent access{from.address(), size & aie::Pointer::address_mask};
-  if (is_in_memory(access, false)) judge(from, access, false);
+  const bool is_lookup = site_->row != nullptr && site_->row->effect == aie::Effect::gathers;
+  if (is_in_memory(access, false)) judge(is_lookup ? into_its_table(access) : from, access, false);
+}
+
+// Where no table holds the entry, the nearest one below it is taken to be the one that was meant.
+aie::Pointer GuestMemory::into_its_table(Extent entry) const {
+  Extent meant;
+  for (const std::uint64_t pointer : tables_) {
+    const Extent table = object_of({pointer});
+    if (table.size == 0) return with_no_object(entry.begin);
+    if (meant.size == 0 || entry.begin - table.begin < entry.begin - meant.begin) meant = table;
+  }
+  return meant.size == 0 ? with_no_object(entry.begin)
+                         : pointer_to(meant) + static_cast<std::int32_t>(entry.begin - meant.begin);
 }
 
 void GuestMemory::mean_to_write(aie::Pointer to, unsigned size) {

@@ -54,6 +54,11 @@ class GuestMemory final : public aie::Memory {
   /// The pointer that left as this address, or 0. If it has been loaded, `place` is from where.
   [[nodiscard]] aie::Pointer recall_pointer(std::uint64_t address, aie::Pointer place);
 
+  /// The addresses of the next table lookup were made from these pointers, if from any.
+  void name_tables(std::span<const std::uint64_t> pointers) {
+    tables_.assign(pointers.begin(), pointers.end());
+  }
+
   /// In an array: the memory on that side of the `neighbourhood`.
   void add_neighbour(unsigned side, std::span<std::uint8_t> bytes);
   /// Accesses to a buffer raise `trap` from now on, or nothing if that is null.
@@ -84,6 +89,7 @@ class GuestMemory final : public aie::Memory {
   void add_guard(Extent extent, int change);
   bool is_in_memory(Extent access, bool writes);
   [[nodiscard]] bool is_in_object(aie::Pointer pointer, Extent access) const;
+  [[nodiscard]] aie::Pointer into_its_table(Extent entry) const;
   void raise_stray(aie::Pointer pointer, Extent access, bool writes);
   void check_ownership(aie::Pointer pointer, Extent access, bool writes);
   void record(Extent access, bool writes);
@@ -106,6 +112,7 @@ class GuestMemory final : public aie::Memory {
 
   RestrictWatch* restricts_ = nullptr;
   EscapedPointers escaped_;
+  std::vector<std::uint64_t> tables_;
 };
 
 }  // namespace tilesim::execute

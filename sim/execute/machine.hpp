@@ -76,6 +76,7 @@ class Machine {
   std::uint64_t renew_restrict_scope(const Site& site);
   std::uint64_t keep_pointer(const Site& site);
   std::uint64_t recall_pointer(const Site& site);
+  std::uint64_t name_tables(const Site& site);
   std::uint64_t issue_quietly(const Site& site);
   std::uint64_t leave_unset(const Site& site);
   std::uint64_t store_unset(const Site& site);
@@ -137,6 +138,7 @@ inline constexpr std::array services{&Machine::locate,
                                      &Machine::renew_restrict_scope,
                                      &Machine::keep_pointer,
                                      &Machine::recall_pointer,
+                                     &Machine::name_tables,
                                      &Machine::issue_quietly,
                                      &Machine::leave_unset,
                                      &Machine::store_unset,

@@ -128,3 +128,21 @@ def test_a_promise_is_watched_again_when_the_arguments_change(run):
     body = "for (int gap = 12; gap >= at; --gap) { shift(next, gap); shift(next, gap); }"
     assert found(run(body, 8, before)) == []
     assert found(run(body, 7, before)) == [("broken-promise", "warning", 3)]
+
+
+def test_a_table_lookup_is_held_to_its_tables(run):
+    before = """#include <aie_api/aie.hpp>
+      struct alignas(64) Table { int entries[256]; };
+      Table below, ab, between, cd, above;\n"""
+    # Each table has room for 64 entries, as each takes eight bytes and is held twice.
+    body = """for (Table* each : {&below, &ab, &between, &cd, &above}) each->entries[at] = at;
+      aie::parallel_lookup<uint8, aie::lut<4, int>> table({CLAIMED, ab.entries, cd.entries});
+      aie::store_v(small, table.fetch(aie::broadcast<uint8, 16>(at)));"""
+
+    def strays(claimed, key):
+        findings = found(run(body.replace("CLAIMED", str(claimed)), key, before))
+        return [finding for finding in findings if finding[0] == "out-of-bounds"]
+
+    assert strays(64, 100) == []
+    assert strays(256, 10) == []
+    assert strays(256, 200) == [("out-of-bounds", "warning", 6)]
