@@ -1,9 +1,9 @@
 #include "show.h"
 
-// Element 0 of the product of two 4 x 4 matrices, one of twos and one of threes.
+// Element 0 of the product of a 4 x 4 matrix of twos and a 4 x 8 one of threes.
 static void show_product(const auto& twos) {
-  aie::mmul<4, 4, 4, int16> product;
-  product.mul(twos, aie::broadcast<int16, 16>(3));
+  aie::mmul<4, 4, 8, int16> product;
+  product.mul(twos, aie::broadcast<int16, 32>(3));
   printf("%d\n", product.to_vector<int32>().get(0));
 }
 
