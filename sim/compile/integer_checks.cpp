@@ -120,7 +120,7 @@ class Checker {
     const Lanes carried = (sum < before) & ~flag(control::negate_product | control::negate_first);
     mark(is_signed.choose(turned_over, carried), trap::wrapped_integer,
          "the sum outgrew the 32 bits of its accumulator, and wrapped",
-         "accumulate in acc64, as with aie::mul<acc64>, or scale the factors down");
+         "scale the factors down, or unpack one to 32 bits and accumulate in acc64");
   }
 
  private:

@@ -53,23 +53,21 @@ TILESIM_INLINE vector<To, Elems> floated(const vector<From, Elems>& v, int shift
 }
 
 /// The input of a conversion, with a finding for the lanes that saturate to the wrong range.
-template <class To, class From, unsigned Elems>
-TILESIM_INLINE auto with_range_judged(const vector<From, Elems>& v, int shift, bool is_wrong) {
+template <class To, unsigned Elems>
+TILESIM_INLINE auto with_range_judged(const accum<accfloat, Elems>& v, int shift, bool is_wrong) {
   if (known(!is_wrong)) return v;
   const auto ranges_differ = [](auto lanes, int fraction_bits, bool wrong) {
-    using Bits = Integer<type_bits_v<From>, true>;
-    constexpr int dropped = 32 - type_bits_v<From>;
     // The bits of floats are in the order of their sizes, and scaling adds to the exponent.
     const auto scaled = [&](float limit) {
-      return Bits((__builtin_bit_cast(int, limit) - (fraction_bits << 23) - 1) >> dropped);
+      return __builtin_bit_cast(int, limit) - (fraction_bits << 23);
     };
-    const auto bits = in_lanes_of<Bits>(lanes);
-    const auto size = bits & Bits(~0U >> (dropped + 1));
+    const auto bits = in_lanes_of<int32>(lanes);
+    const auto size = bits & 0x7FFFFFFF;
     constexpr float past_signed = float(1U << (type_bits_v<To> - 1)) - 0.5F;
-    return (bits < 0 ? size > scaled(0x1.000002p-1F) : size > scaled(past_signed)) & Bits(-wrong);
+    return (bits < 0 ? size > scaled(0.5F) : size >= scaled(past_signed)) & -int(wrong);
   };
   return judged_lanes({"vendor-quirk", "to_fixed saturated an unsigned result to the signed range",
-                       "convert to a wider signed type, and pack that with saturation on"},
+                       "convert to a wider signed type, clamp that with aie::clamp, and narrow it"},
                       ranges_differ, v, shift, is_wrong);
 }
 
@@ -89,8 +87,8 @@ TILESIM_INLINE vector<To, Elems> fixed(const vector<From, Elems>& v, int shift, 
   // AMD's AIE2P code takes the result's sign from its type, whatever it was told.
   if constexpr (tilesim::is_aie2p) sign = is_signed_v<To>;
   const scoped_mode saturating(saturation_mode::saturate);
-  const accum<accfloat, lanes> input(
-      with_range_judged<To>(v, shift, sign != asked_sign).template grow<lanes>());
+  const auto input = with_range_judged<To>(accum<accfloat, lanes>(v.template grow<lanes>()), shift,
+                                           sign != asked_sign);
   const Carrier<lanes> units(shift);
   if constexpr (type_bits_v<To> < 32) {
     return units.to_integer(input).template to_vector_sign<To>(sign).template extract<Elems>(0);
