@@ -81,6 +81,8 @@ Arguments source_flags(const RiscvBuildRequest& request, const Source& source) {
   const std::string picolibc = RISCV_PICOLIBC, libcxx = RISCV_LIBCXX_INCLUDE;
   Arguments flags = target_flags(request);
   append(flags, {"-ferror-limit=10", "-nostdlibinc", "-include", "ztt_mnemonics.h"});
+  // Sources are also parsed in this process, which `#pragma clang __debug crash` would end.
+  append(flags, {"-Xclang", "-disable-pragma-debug-crash"});
   for (const std::string& dir : include_dirs(request, source)) append(flags, {"-I", dir});
   append(flags, {"-isystem", ztt_headers(), "-isystem", operator_headers(), "-idirafter",
                  picolibc + "/include"});

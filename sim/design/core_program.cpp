@@ -87,10 +87,12 @@ void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports
   machine_->call(code_.code().entries[entry_], arguments_, start);
 }
 
-void CoreProgram::finish() {
-  if (machine_) machine_->finish();
+void CoreProgram::finish(std::vector<Clamps>& clamps) {
   code_.note_findings({&entry_, 1}, "the core's code",
                       design_.cores.at(function_.tile).op->place.location(), log_);
+  if (!machine_) return;
+  machine_->finish();
+  machine_->add_clamps(clamps);
 }
 
 SourceLocation CoreProgram::place() const {

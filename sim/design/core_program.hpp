@@ -21,8 +21,8 @@ class CoreProgram final : public models::aie::ArrayProgram {
 
   void run(models::aie::CoreServices& core, models::aie::Ports& ports) override;
 
-  /// Raises what can only be told once the array has stopped.
-  void finish();
+  /// Raises what can only be told once the array has stopped, and adds in its clamped lanes.
+  void finish(std::vector<Clamps>& clamps);
   /// Of the latest lock, stream or cascade operation, or else of the core.
   [[nodiscard]] SourceLocation place() const;
 

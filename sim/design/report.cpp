@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/report/json_parts.hpp"
+#include "sim/report/text.hpp"
 #include "sim/report/timeline.hpp"
 #include "sim/report/wording.hpp"
 
@@ -65,6 +66,7 @@ std::string summary(const DesignResult& result) {
     text += fmt::format("bottleneck: {}, at work for {:.1f}% of the run\n", busiest->name,
                         100 * share(busiest->activity.working(), result));
   }
+  text += to_text(result.clamps);
   if (result.findings.empty()) return text + "no findings\n";
   const std::size_t errors = result.error_count();
   return text + fmt::format("{}, {}{}\n", counted(errors, "error"),
@@ -80,6 +82,7 @@ std::string to_json(const DesignResult& result) {
                {"cores", actors_json(result.cores, core_states, result)},
                {"channels", actors_json(result.channels, channel_states, result)},
                {"bottleneck", busiest == nullptr ? Json() : Json(busiest->name)},
+               {"clamped", to_json(result.clamps)},
                {"stopped", result.stopped},
                {"notes", result.notes},
                {"findings", to_json(result.findings)}});

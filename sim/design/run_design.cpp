@@ -163,7 +163,7 @@ DesignResult ArrayDesign::run(const DesignRun& settings) const {
                       .stopped = outcome.end != ArrayOutcome::End::finished};
   std::map<TileId, SourceLocation> core_places;
   for (auto& [tile, program] : programs) {
-    program.finish();
+    program.finish(result.clamps);
     core_places[tile] = program.place();
   }
   result.notes = report_hazards(design, sequence, outcome, log);

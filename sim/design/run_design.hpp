@@ -46,6 +46,7 @@ struct DesignResult {
   std::vector<Actor> cores = {}, channels = {};
   bool stopped = false;
   std::vector<Finding> findings = {};
+  std::vector<Clamps> clamps = {};  ///< Of all cores.
   std::vector<std::string> notes = {};
   std::string warnings = {};  ///< The compiler's.
 

@@ -80,8 +80,7 @@ nb::tuple run_steps(const Kernel& kernel,
   nb::dict outputs;
   for (const auto& [index, array] : result.outputs)
     outputs[nb::int_(index)] = to_bytes(array.bytes);
-  std::string text;
-  for (const Finding& finding : result.findings) text += report::to_text(finding);
+  const std::string text = report::to_text(result.findings);
   return nb::make_tuple(outputs, report::to_json(kernel, result),
                         to_str(text + report::summary(kernel, result)), to_str(printed->str()));
 }

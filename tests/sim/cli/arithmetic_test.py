@@ -4,6 +4,7 @@ import struct
 from pathlib import Path
 
 import pytest
+from design_support import T, X, core, run_design
 
 BOTH = ("aie2", "aie2p")
 HEADER = """#include <aie_api/aie.hpp>
@@ -296,3 +297,13 @@ def test_one_warning_on_many_lines_is_printed_once(run):
     assert found(done) == [("default-rounding", line) for line in (11, 12, 13, 14)]
     assert done.text.count("[default-rounding]") == 1
     assert "= also on lines 12, 13, 14" in done.text
+
+
+def test_a_design_counts_its_clamped_lanes(tilesim, write):
+    text = f"""#include <aie_api/aie.hpp>
+      extern "C" void f(int* x, int* y) {{ {SATURATE}
+        aie::store_v(y, aie::load_v<64>(x).pack<int8>().unpack<int32>()); }}"""
+    device = core(f"func.call @f(%a, %b) : ({T}, {T}) -> ()", f"func.func private @f({T}, {T})")
+    done = run_design(tilesim, write, device, kernel=text)
+    lanes = ((X < -128) | (X > 127)).sum()
+    assert done.json["clamped"] == [{"file": "kernel.cc", "line": 3, "lanes": lanes}]
