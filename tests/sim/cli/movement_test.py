@@ -63,6 +63,9 @@ BOTH = [
     ("shuffle(AT(v32int16, 0), T16_8x4)", U16[:32].reshape(8, 4).T.ravel(), None),
     ("extract_v16int16(shuffle(AT(v32int16, 0), T16_32x2_lo), 0)", U16[:32:2], None),
     ("shuffle(AT(v16int32, 1), T32_2x16_lo * one)", U32[16:24].astype("u8"), UNDEFINED),
+    ("shuffle(AT(v32int16, 0), T16_32x2_lo)", U16[:32:2], UNDEFINED),
+    ("shuffle(AT(v32int16, 0), T16_32x2_hi * one)", U16[1:32:2], UNDEFINED),
+    ("extract_v16int16(shuffle(AT(v32int16, 0), T16_32x2_hi * one), 0)", U16[1:32:2], None),
     ("shuffle_s32(0x10002 * one, T16_16x2)", np.repeat(np.array([2, 1], "u2"), 16), None),
     ("shuffle_u16(one, T16_2x32_lo)", repeated(np.array([1, 0], "u2")), ASSUMED),
     ("rnd_conv_even + 100 * cmp_sltu + 1000 * T8_4x8", word(47712), None),
@@ -183,6 +186,14 @@ UNMODELLED = [
     ("aie2", "getl_scd", "*(v8acc64*)p = getl_scd()"),
     ("aie2", "delay1", "*p = delay1(*p)"),
     ("aie2", "broadcast_c16", "*(v16cint16*)p = broadcast_c16(cint16(1, 2))"),
+    ("aie2", "compr_pop", "auto* q = (v32int8_compress*)p; *(v32int8*)p = compr_pop(q)"),
+    ("aie2", "compr_pop2", "auto* q = (v8int32_compress*)p; v8int32 a, b; compr_pop2(q, q, a, b)"),
+    ("aie2", "extract_sparsity", "*p = extract_sparsity(*(v128int8_sparse*)p)"),
+    ("aie2", "ssrs_conf", "*(v8cint16*)p = ssrs_conf(v8cacc64{}, 0, 1, 0U, 0U)"),
+    ("aie2p", "shift", "*(v8cint32*)p = shift(v8cint32{}, v8cint32{}, 1)"),
+    ("aie2p", "scalar_abs", "*p = scalar_abs(*p)"),
+    ("aie2p", "to_v16bfloat16_conf", "*(v16bfloat16*)p = to_v16bfloat16_conf(v16accfloat{}, 0)"),
+    ("aie2p", "concat", "auto* q = (v128int8_sparse*)p; *(v256int8_sparse*)p = concat(q[0], q[1])"),
     ("aie2p", "clr_fifo_ld_uf", "clr_fifo_ld_uf()"),
     ("aie2p", "get_ss_nb", "bool ok; *p = get_ss_nb(ok); p[1] = ok"),
     ("aie2p", "to_v8float", "*(v8float*)p = to_v8float(*(v16accfloat*)p)"),
@@ -204,8 +215,11 @@ STREAMS = """#include <aie_api/aie.hpp>
 using Reader = aie::block_vector_input_buffer_stream<bfp16ebs8, 64>;
 using Stored = v64bfp16ebs8_unaligned;
 #define RAW auto *p = (Stored*)x, *q = (Stored*)y; fifo_state_t s
+// Each line starts elsewhere, or the compiler would merge their streams.
+#define OPEN RAW; Stored* start = p += 64 * __LINE__; fifo_ld_reset(p, s)
+#define EACH for (int i = 0; i < n; ++i)
 #define KEEP(n, v) ((v64int8*)y)[n] = v64bfp16ebs8(v).mantissa
-extern "C" void f(bfp16ebs8* x, int8* y) {
+extern "C" void f(bfp16ebs8* x, int8* y, int n) {
 """
 # Each row is a line of a kernel, and whether a device's pointer would not be where it seems.
 SEEKS = [
@@ -229,6 +243,20 @@ SEEKS = [
         False,
     ),
     ("RAW; q += 1280; fifo_st_reset(q, {}, s); q += 64; fifo_st_flush(q, s);", True),
+    # The pointer is used apart from its stream.
+    ("OPEN; fifo_ld_pop(p, s); p += 56; fifo_ld_reset(p, s); KEEP(15, fifo_ld_pop(p, s));", True),
+    ("OPEN; fifo_ld_pop(p, s); y[2000] = *(int8*)p;", True),
+    ("OPEN; while (p < start + 72 * n) KEEP(15, fifo_ld_pop(p, s));", True),
+    ("OPEN; EACH KEEP(i, fifo_ld_pop(p, s)); y[2001] = p - start;", True),
+    ("RAW; q += 1536; fifo_st_reset(q, {}, s); y[2002] = q - (Stored*)y;", True),
+    ("RAW; q += 1664; fifo_st_reset(q, {}, s); fifo_st_flush(q, s); *(int8*)q = 1;", False),
+    ("OPEN; fifo_ld_pop_1d_byte(p, s, 56); fifo_ld_reset(p, s); fifo_ld_pop(p, s);", False),
+    ("OPEN; fifo_ld_pop_1d_byte(p, s, 56); y[2004] = *(int8*)p;", False),
+    ("OPEN; aie::unroll_times<8>([&] { fifo_ld_pop(p, s); }); y[2005] = *(int8*)p;", False),
+    ("OPEN; KEEP(0, fifo_ld_pop(p, s)); EACH KEEP(i, fifo_ld_pop(p, s));", False),
+    ("OPEN; EACH { fifo_ld_fill(p, s); KEEP(i, fifo_ld_pop_1d_byte(p, s, 56)); }", False),
+    ("OPEN; EACH if (y[i] == 0) KEEP(i, fifo_ld_pop(p, s));", False),
+    ("OPEN; EACH for (int j = 0; j < i; ++j) KEEP(j, fifo_ld_pop(p, s));", False),
     # Reported from a device: a pop and then a pop_seek go wrong for an odd stride alone.
     ("Reader r(x); r.seek(6); r.pop(); KEEP(13, r.pop_seek(4));", False),
     ("Reader r(x); r.seek(7); r.pop(); KEEP(14, r.pop_seek(5));", True),
@@ -238,7 +266,7 @@ SEEKS = [
 def test_a_stream_that_is_moved_while_its_fifo_holds_bytes_is_reported(tilesim, write):
     write("k.cc", STREAMS + "".join(f"{{ {line} }}\n" for line, _ in SEEKS) + "}")
     np.save("y.npy", np.zeros(2048, np.int8))
-    arguments = ["--arg", "in:zeros:1152", "--arg", "inout:y.npy:y.npy"]
+    arguments = ["--arg", "in:zeros:4096", "--arg", "inout:y.npy:y.npy", "--arg", 3]
     done = tilesim("run", "k.cc", "--target", "aie2p", *arguments)
     assert done.returncode == 0, done.text
     first = STREAMS.count("\n") + 1

@@ -17,6 +17,8 @@
 
 #include "intrinsics/block_parts.h"
 #include "intrinsics/compatibility.h"
+#include "intrinsics/compressed.h"
+#include "intrinsics/sparse_parts.h"
 
 TILESIM_INLINE void event0() { tilesim::marker::event(0); }
 TILESIM_INLINE void event1() { tilesim::marker::event(1); }

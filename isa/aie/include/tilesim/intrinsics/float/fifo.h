@@ -4,6 +4,7 @@
 
 #include "../../unmodelled.h"
 #include "block.h"
+#include "fifo_watch.h"
 
 namespace tilesim::floating {
 
@@ -104,21 +105,26 @@ TILESIM_INLINE void push_registers(P& p, v64int8 data, v8int8 exponents, fifo_st
 }  // namespace tilesim::floating
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_ld_fill(P& p, fifo_state_t& state) {
+TILESIM_INLINE void fifo_ld_fill(P& p, fifo_state_t& state, tilesim::floating::Caller caller = {}) {
+  const tilesim::floating::Watch<P> watch(p, state, caller);
   state.pos = tilesim::floating::held_to_read(p, state);
   state.pos = tilesim::op::fifo_fill<int>((const char*)p, state.pos);
   tilesim::floating::remember(p, state);
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_ld_reset(P& p, fifo_state_t& state) {
+TILESIM_INLINE void fifo_ld_reset(P& p, fifo_state_t& state,
+                                  tilesim::floating::Caller caller = {}) {
   state.pos = state.last_pos = 0;
   fifo_ld_fill(p, state);
+  tilesim::floating::start_watch(p, state, caller);
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_pop(P& p, fifo_state_t& state) {
+TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_pop(P& p, fifo_state_t& state,
+                                                        tilesim::floating::Caller caller = {}) {
   using namespace tilesim::floating;
+  const Watch<P> watch(p, state, caller);
   const v64bfp16ebs8 first = pop_registers(p, state);
   if constexpr (PairPointer<P>) {
     const v64bfp16ebs8 second = pop_registers(p, state);
@@ -138,19 +144,24 @@ TILESIM_INLINE void fifo_ld_fillx(P& p, fifo_state_t& state, int step = 31, int 
 /// Only the mask that AMD's API uses is modelled. `step` then does not change the bytes.
 template <tilesim::floating::StreamPointer P>
 TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_popx(P& p, fifo_state_t& state,
-                                                         int /*step*/ = 31, int mask = 31) {
+                                                         int /*step*/ = 31, int mask = 31,
+                                                         tilesim::floating::Caller caller = {}) {
   using namespace tilesim;
   using Item = floating::ItemOf<P>;
+  const floating::Watch<P> watch(p, state, caller);
   const char* at = (const char*)p;
   floating::pass_item(p);
   state.pos = op::fifo_held_after_window<int>(at, state.pos);
   state.last_pos = 0;
+  state.is_watched = false;  // A kernel steps back from a window, which has its own finding.
   return mask == 63 ? op::fifo_pop_window<Item>(at) : op::fifo_pop_part_window<Item>(at, mask);
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_st_push(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state) {
+TILESIM_INLINE void fifo_st_push(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state,
+                                 tilesim::floating::Caller caller = {}) {
   using namespace tilesim::floating;
+  const Watch<P> watch(p, state, caller);
   if constexpr (PairPointer<P>) {
     push_registers(p, item.mantissaX0, item.exponentE0, state);
     push_registers(p, item.mantissaX1, item.exponentE1, state);
@@ -162,9 +173,11 @@ TILESIM_INLINE void fifo_st_push(P& p, tilesim::floating::ItemOf<P> item, fifo_s
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state) {
+TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state,
+                                  tilesim::floating::Caller caller = {}) {
   state.pos = 0;
-  fifo_st_push(p, item, state);
+  tilesim::floating::start_watch(p, state, caller);
+  fifo_st_push(p, item, state, caller);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -173,7 +186,9 @@ TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_
 // An operation, then a step of the pointer that empties the FIFO.
 #define TILESIM_STEPPING(name, suffix, step, ...)                                                  \
   template <tilesim::floating::StreamPointer P>                                                    \
-  TILESIM_INLINE auto name##suffix(P& p, fifo_state_t& state, int off, ##__VA_ARGS__) {            \
+  TILESIM_INLINE auto name##suffix(P& p, fifo_state_t& state, int off, ##__VA_ARGS__,              \
+                                   tilesim::floating::Caller caller = {}) {                        \
+    const tilesim::floating::Watch<P> watch(p, state, caller);                                     \
     const auto finish = [&] { p = (__remove_pointer(P)*)(step), state.pos = state.last_pos = 0; }; \
     if constexpr (__is_void(decltype(name(p, state)))) {                                           \
       name(p, state);                                                                              \
@@ -195,7 +210,8 @@ TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_
 // The three kinds of flush are taken to store the same bytes.
 #define TILESIM_FLUSHES(name)                                                                      \
   template <tilesim::floating::StreamPointer P>                                                    \
-  TILESIM_INLINE void name(P& p, fifo_state_t& state) {                                            \
+  TILESIM_INLINE void name(P& p, fifo_state_t& state, tilesim::floating::Caller caller = {}) {     \
+    const tilesim::floating::Watch<P> watch(p, state, caller);                                     \
     state.pos = tilesim::floating::held_to_write(p, state);                                        \
     tilesim::op::fifo_flush((char*)p, state.extra, state.pos);                                     \
     state.pos = state.last_pos = 0;                                                                \

@@ -33,18 +33,15 @@ TILESIM_INLINE V shuffled_broadcast(V copies, unsigned mode) {
 }  // namespace tilesim
 
 /// The second operand is undefined. The modes that unzip leave its lanes at the top, where a
-/// multiply often ignores them, so only those that interleave warn.
+/// multiply often ignores them, so those warn only if the lanes reach memory.
 template <tilesim::Register512 Whole, class V = tilesim::Native<Whole>>
 TILESIM_INLINE V shuffle(Whole a, unsigned mode) {
-  const V result = ::shuffle(a, V{}, mode);
-  const V checked = tilesim::judged(
+  if (__builtin_constant_p(mode) && !tilesim::interleaves(mode))
+    return ::shuffle(a, tilesim::undefined<V>(), mode);
+  return tilesim::judged(
       {"undefined-lanes", "this mode reads a second operand, which Peano leaves undefined",
        "pass both operands to shuffle"},
-      [](V, unsigned mode) {
-        return tilesim::from_second(tilesim::interleaves(mode) ? mode : T512_1x2_lo);
-      },
-      result, mode);
-  return __builtin_constant_p(mode) && !tilesim::interleaves(mode) ? result : checked;
+      [](V, unsigned mode) { return tilesim::from_second(mode); }, ::shuffle(a, V{}, mode), mode);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
