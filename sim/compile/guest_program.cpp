@@ -112,6 +112,8 @@ class Sources {
 
     bind_machine_calls(module);
     for (llvm::Function& function : module) {
+      // Declarations too, or the optimiser would count on a callee to make the copy.
+      copy_by_value_arguments(function);
       if (function.isDeclaration()) continue;
       recover_trip_promises(function);
       if (is_users(function)) collect_loops(function, program.loops);
@@ -119,7 +121,6 @@ class Sources {
       if (request_.records_lines && is_users(function)) mark_lines(function, program.lines);
       fill_unset_locals(function, program.unset_locals);
       insert_checks(function);
-      copy_by_value_arguments(function);
     }
     llvm::append_range(program.failed_pragmas, optimise(module, request_.target));
     for (llvm::Function& function : module) inline_judges(function);
