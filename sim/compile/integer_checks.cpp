@@ -68,6 +68,16 @@ bool shifts_its_accumulator(const Value* value) {
              0;
 }
 
+/// A mask has left just the bits that will fit, as when an exponent is put into a float.
+bool places_a_bit_field(const CallInst& narrowing) {
+  const auto* widening = llvm::dyn_cast<CallInst>(narrowing.getArgOperand(0));
+  if (widening == nullptr || !is_one_of(*widening, {"ups"})) return false;
+  const auto* shift = llvm::dyn_cast<llvm::ConstantInt>(widening->getArgOperand(1));
+  return shift != nullptr &&
+         llvm::computeKnownBits(widening->getArgOperand(0), narrowing.getDataLayout())
+                 .countMinLeadingZeros() >= shift->getZExtValue();
+}
+
 // Emits the checks of one operation, right after it.
 class Checker {
  public:
@@ -90,7 +100,7 @@ class Checker {
         index(entry_bytes->getZExtValue());
     } else if (caller.starts_with("pack") || caller.starts_with("saturating_")) {
       wrapped(caller, lanes_overflow());
-    } else if (caller == "upshift") {
+    } else if (caller == "upshift" && !places_a_bit_field(call_)) {
       wrapped(caller, lanes_overflow() & is_signed());  // Unsigned lanes drop bits, as in C.
     }
   }
