@@ -238,7 +238,8 @@ TEST_CASE("every multiply mode is exact under every control word, and then wraps
   for (unsigned index = 0; index < multiply_mode_count; ++index) {
     const MultiplyMode& mode = multiply_modes[index];
     const unsigned bits = mode.accumulator_bits;
-    const unsigned size = mode.architecture == 20 ? 128 : 256;
+    // Each mode fills an accumulator, but for AIE2P's elem_16_2, which is AIE2's.
+    const unsigned size = mode.architecture == 20 || mode.shape.outputs() == 16 ? 128 : 256;
     REQUIRE(mode.shape.outputs() * bits == 8 * size);
 
     for (unsigned flags = 0; flags < 2 * control::negate_second; ++flags) {
