@@ -1,5 +1,6 @@
 #include "sim/cli/command.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -24,7 +25,7 @@ Source parse_source(std::string text) {
     } else if (key != option && (same_name(key, "object") || same_name(key, "prefix"))) {
       std::string& value = same_name(key, "object") ? source.object : source.prefix;
       if (!value.empty() || option.size() == key.size() + 1)
-        throw BadRequest("give ," + key + "= one value, in '" + text + "'");
+        throw BadRequest(fmt::format("give ,{}= one value, in '{}'", key, text));
       value = option.substr(key.size() + 1);
     } else {
       continue;

@@ -82,6 +82,7 @@ class Sources {
                          .sightings = all_.sightings,
                          .findings = all_.findings};
     std::vector<std::string> symbols;
+    symbols.reserve(entries.size());
     for (const std::string& name : entries) {
       symbols.push_back(program.entries.emplace_back(find_entry(all_.signatures, name)).symbol);
     }
@@ -131,15 +132,15 @@ class Sources {
   TranslationUnit all_;  // With no module.
 };
 
-const BuildRequest& with_sources(const BuildRequest& request) {
+Sources sources_of_a_kernel(const BuildRequest& request, llvm::LLVMContext& context) {
   if (request.sources.empty()) throw BadRequest("there is no source to compile");
-  return request;
+  return {request, context};
 }
 
 }  // namespace
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context) {
-  const Sources sources(with_sources(request), context);
+  const Sources sources = sources_of_a_kernel(request, context);
   return sources.build(request.entries, {.objects = sources.modules});
 }
 
@@ -173,7 +174,7 @@ std::string code_text(const BuildRequest& request) {
 
 std::vector<GuestProgram> build_each_entry(const BuildRequest& request,
                                            llvm::LLVMContext& context) {
-  const Sources sources(with_sources(request), context);
+  const Sources sources = sources_of_a_kernel(request, context);
   std::vector<GuestProgram> programs;
   for (const std::string& asked : request.entries) {
     for (const std::string& name :

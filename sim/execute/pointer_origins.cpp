@@ -81,6 +81,22 @@ llvm::SmallVector<Value*> tables_of(Instruction& lookup) {
   return {tables.begin(), tables.end()};
 }
 
+// A cursor that is kept as an integer is also loaded just to be stepped.
+void add_loads_of_addresses(const llvm::Function& function, Values& addresses) {
+  const auto becomes_pointer = [](const llvm::User* user) {
+    return llvm::isa<llvm::LoadInst>(user) &&
+           llvm::any_of(user->users(), llvm::IsaPred<llvm::IntToPtrInst>);
+  };
+  llvm::DenseMap<const Value*, bool> holds_address;
+  for (const Instruction& instruction : llvm::instructions(function)) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    if (load == nullptr || !load->getType()->isIntegerTy(32)) continue;
+    const auto [known, is_new] = holds_address.try_emplace(load->getPointerOperand());
+    if (is_new) known->second = llvm::any_of(known->first->users(), becomes_pointer);
+    if (known->second) addresses.insert(load);
+  }
+}
+
 bool is_given_addresses(const llvm::Argument& parameter) {
   Values given;
   for (const llvm::User* user : parameter.getParent()->users()) {
@@ -116,6 +132,7 @@ PointerOrigins::PointerOrigins(llvm::Function& guest, HostModule& host, HostBuil
       addresses_.insert(term);
     }
   }
+  add_loads_of_addresses(guest, addresses_);
   for (std::size_t done = 0; done < addresses_.size(); ++done) {
     for (const llvm::User* user : addresses_[done]->users()) {
       if (is_arithmetic(*user)) addresses_.insert(user);

@@ -1,7 +1,9 @@
 #include "sim/execute/unset_twins.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "sim/compile/local_restrict.hpp"
 #include "sim/compile/machine_calls.hpp"
 #include "sim/compile/places.hpp"
 
@@ -22,6 +24,14 @@ Value* any(llvm::IRBuilderBase& builder, Value* lanes) {
 
 Value* all(llvm::IRBuilderBase& builder, Value* lanes) {
   return builder.CreateNot(any(builder, builder.CreateNot(lanes)));
+}
+
+// As a piece of an unaligned store does.
+bool stores_to_a_buffer(const Instruction& call) {
+  const aie::Operation* row = compile::operation_of(call);
+  const Value* pointer = compile::accessed_pointer(call);
+  return row != nullptr && row->effect == aie::Effect::stores && pointer != nullptr &&
+         !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObjectAggressive(pointer));
 }
 
 }  // namespace
@@ -45,7 +55,9 @@ void UnsetTwins::before(Instruction& instruction) {
   } else if (llvm::isa<llvm::CallInst>(instruction) && !host_.unset.reaches(instruction) &&
              !compile::marker_of(instruction) && !llvm::isa<llvm::IntrinsicInst>(instruction) &&
              (compile::operation_of(instruction) == nullptr || instruction.mayWriteToMemory())) {
-    for (Value* argument : instruction.operand_values()) check(argument, "an argument", true);
+    const bool is_store = stores_to_a_buffer(instruction);
+    for (Value* argument : instruction.operand_values())
+      check(argument, is_store ? "what is stored here" : "an argument", !is_store);
   }
 }
 
@@ -68,6 +80,18 @@ Value* UnsetTwins::twin_of(Instruction& instruction) {
     return twin_of_operation(llvm::cast<llvm::CallInst>(instruction));
 
   Value* twin = replay_(instruction, [&](Value& operand) { return shadow_of(operand); });
+  auto* select = llvm::dyn_cast<llvm::SelectInst>(&instruction);
+  if (select != nullptr && shadows_.contains(select->getCondition())) {
+    // The other choice may happen to equal ours, and that must not hide what ours depends on.
+    Value* same_choice = builder_.CreateSelect(value_of_(*select->getCondition()),
+                                               shadow_of(*select->getTrueValue()),
+                                               shadow_of(*select->getFalseValue()));
+    llvm::Type* bits = value->getType()->getWithNewType(
+        builder_.getIntNTy(value->getType()->getScalarSizeInBits()));
+    Value* is_hidden = builder_.CreateICmpEQ(builder_.CreateBitCast(twin, bits),
+                                             builder_.CreateBitCast(value, bits));
+    return builder_.CreateSelect(is_hidden, same_choice, twin);
+  }
   if (!llvm::isa<llvm::CmpInst, llvm::MinMaxIntrinsic>(instruction)) return twin;
   // Both of our values may lie on one side of the other operand, and a device's on the other.
   Value* is_open = builder_.CreateOr(unset_lanes(*instruction.getOperand(0)),

@@ -22,12 +22,14 @@ JOURNEYS = {
     "copied": """int* one[40] = {small}; int* two[40]; volatile int n = 160;
       memcpy(two, one, n); int* p = two[0] + at;""",
     "passed": "int* p = (int*)further((uintptr_t)small, at);",
+    "stepped in memory": "number = (uintptr_t)small; advance(at); int* p = (int*)number;",
     "kept by a callee": "keep(small); int* p = cursor + at;",
 }
 PRELUDE = """#include <cstdint>
 #include <cstring>
 [[gnu::noinline]] uintptr_t further(uintptr_t a, int at) { return (uintptr_t)((int*)a + at); }
 int* cursor; [[gnu::noinline]] void keep(int* p) { cursor = p; }
+uintptr_t number; [[gnu::noinline]] void advance(int at) { number += 4 * at; }
 """
 
 
@@ -48,7 +50,7 @@ def run(tilesim, write):
 def test_bounds_survive_integers_and_memory(run, journey):
     body = JOURNEYS[journey].replace("\n", " ") + "\n*p = 2;"
     assert found(run(body, 15)) == []
-    assert found(run(body, 40)) == [("out-of-bounds", "error", 6)]
+    assert found(run(body, 40)) == [("out-of-bounds", "error", 7)]
 
 
 def test_a_global_that_points_at_another_has_its_bounds(run):

@@ -18,6 +18,14 @@ TRAPS = {
     "sum": (f"int v SET; {EACH} v += x[i]; y[0] = v;", "= 0"),
     "float sum": (f"float v SET; {EACH} v += ((float*)y)[i]; *(float*)y = v;", "= 0"),
     "least": (f"int v SET; {EACH} v = std::min(v, x[i] | INT32_MIN); y[0] = v;", "= 0"),
+    "greatest": (
+        f"float v SET, *f = (float*)y; {EACH} if (f[i] > v) v = f[i]; *f = v;",
+        "= 0",
+    ),
+    "unaligned": (
+        "aie::vector<int, 8> v SET; aie::store_unaligned_v(y + 1, v);",
+        "= aie::zeros<int, 8>()",
+    ),
     "index": ("unsigned v SET; y[0] = x[v % 16];", "= 0"),
     "one path": ("int v SET; if (n < 4) v = x[0]; y[0] = v;", "= 0"),
     "argument": ("int v SET; fill(y, v & 7);", "= 0"),
