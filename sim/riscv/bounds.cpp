@@ -41,6 +41,8 @@ std::optional<MemoryObject> Bounds::owner_of(const Transfer& transfer) {
   }
   if (auto block = heap_.find(address, transfer.end() - address)) return block;
   if (auto local = stack_.find(transfer.pc, address, transfer.end() - address)) return local;
+  if (program_.object_at(transfer.begin(), transfer.end() - transfer.begin()) == nullptr)
+    return std::nullopt;
   for (unsigned index = 0; index < transfer.segments; ++index) {
     const MemoryObject* entered = program_.object_at(transfer.segment(index) + transfer.bytes - 1);
     if (entered != nullptr && entered->kind != Kind::gap) return *entered;

@@ -112,9 +112,9 @@ RiscvProgram::Symbol RiscvProgram::symbol(std::string_view name) const {
   reject(name_, fmt::format("has no symbol '{}'", name));
 }
 
-const MemoryObject* RiscvProgram::object_at(std::uint64_t address) const {
-  const auto after = std::ranges::upper_bound(objects_, address, {}, &MemoryObject::address);
-  return after != objects_.begin() && after[-1].holds(address) ? &after[-1] : nullptr;
+const MemoryObject* RiscvProgram::object_at(std::uint64_t address, std::uint64_t bytes) const {
+  const auto next = std::ranges::upper_bound(objects_, address, {}, &MemoryObject::end);
+  return next != objects_.end() && next->address < address + bytes ? &*next : nullptr;
 }
 
 bool RiscvProgram::is_in_bss(std::uint64_t address) const {

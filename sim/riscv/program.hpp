@@ -42,8 +42,8 @@ class RiscvProgram {
   /// Throws BadRequest if there is none.
   [[nodiscard]] Symbol symbol(std::string_view name) const;
 
-  /// The symbol with a size, or the gap, that holds the address. Null if none does.
-  [[nodiscard]] const MemoryObject* object_at(std::uint64_t address) const;
+  /// The first symbol with a size, or gap, that holds any of these bytes. Null if none does.
+  [[nodiscard]] const MemoryObject* object_at(std::uint64_t address, std::uint64_t bytes = 1) const;
   /// Whether the address is in a section like .bss, which the file does not hold.
   [[nodiscard]] bool is_in_bss(std::uint64_t address) const;
 
