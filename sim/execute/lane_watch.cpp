@@ -54,7 +54,7 @@ void LaneWatch::add_clamps(std::vector<Clamps>& lines) const {
     auto line = std::ranges::find_if(lines, [&](const Clamps& known) {
       return known.place.line == site.place.line && known.place.file == site.place.file;
     });
-    if (line == lines.end()) line = lines.insert(line, {{site.place.file, site.place.line}});
+    if (line == lines.end()) line = lines.insert(line, Clamps{{site.place.file, site.place.line}});
     line->lanes += clamped_lanes_[site.number];
   }
   std::ranges::stable_sort(lines, std::greater(), &Clamps::lanes);
