@@ -2,7 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include <cstring>
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -30,7 +30,8 @@ nb::bytes to_bytes(const Range& range) {
 template <class Element>
 std::vector<Element> from_bytes(const nb::bytes& bytes) {
   std::vector<Element> elements(bytes.size() / sizeof(Element));
-  std::memcpy(elements.data(), bytes.data(), elements.size() * sizeof(Element));
+  std::copy_n(bytes.c_str(), elements.size() * sizeof(Element),
+              reinterpret_cast<char*>(elements.data()));
   return elements;
 }
 
