@@ -7,7 +7,7 @@
 
 #include "isa/aie/architecture.hpp"
 
-// npu1 and npu2 as data. docs/designs.md gives the source of each figure.
+// npu1 and npu2 as data. docs/aie/designs.md gives the source of each figure.
 namespace tilesim::models::aie {
 
 enum class TileKind { shim, memory, compute };

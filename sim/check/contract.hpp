@@ -16,7 +16,7 @@
 #include "sim/riscv/config.hpp"
 #include "sim/run/run.hpp"
 
-// What a kernel must do. docs/contracts.md explains each field, under the same name.
+// What a kernel must do. docs/reference/contracts.md explains each field, under the same name.
 namespace tilesim::check {
 
 using Role = Buffer::Role;

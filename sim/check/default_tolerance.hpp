@@ -6,7 +6,7 @@
 #include "sim/data/values.hpp"
 
 // The tolerance of a float output that declares none. A word passes if it is within a share of its
-// own reference, or within its slack. docs/contracts.md gives the reasons for the figures.
+// own reference, or within its slack. docs/reference/contracts.md explains the figures.
 namespace tilesim::check {
 
 struct DefaultShares {

@@ -49,7 +49,7 @@ def replay(tmp_path):
     return replay_page
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/start/tutorial.md"])
 def test_a_page_prints_what_it_shows(replay, page):
     replay(ROOT / page)
 
@@ -88,7 +88,7 @@ def test_a_trap_springs_and_its_repair_is_clean(replay, lesson):
 
 def test_each_finding_has_a_lesson_that_the_list_links_to():
     assert {"libcall", "unhandled-trap"} <= finding_ids() <= {path.stem for path in LESSONS}
-    listed = (ROOT / "docs/findings.md").read_text()
+    listed = (ROOT / "docs/reference/findings.md").read_text()
     assert [path.name for path in LESSONS if f"(lessons/{path.name})" not in listed] == []
 
 

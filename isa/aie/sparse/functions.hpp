@@ -1,4 +1,4 @@
-// Sparse loads and multiplies. docs/aie-api-complex-sparse.md states the rules.
+// Sparse loads and multiplies. docs/aie/api-complex-sparse.md states the rules.
 #pragma once
 
 #include "isa/aie/context.hpp"

@@ -1,5 +1,5 @@
 // Slow, obvious arithmetic in Boost.Multiprecision. It shares no code with isa/, and follows the
-// formulas of the Ztt specification and, where that is silent, docs/ame-choices.md.
+// formulas of the Ztt specification and, where that is silent, docs/ame/choices.md.
 #pragma once
 
 #include <array>

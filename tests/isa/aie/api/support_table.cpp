@@ -48,7 +48,7 @@ std::string SupportTable::section() const {
 }
 
 void SupportTable::check_docs() const {
-  const std::filesystem::path path = source_dir() / "docs/aie-api-support.md";
+  const std::filesystem::path path = source_dir() / "docs/aie/api-support.md";
   std::string page = read_file(path, 1 << 20);
   const std::size_t start = std::min(page.find("\n## " + heading_ + "\n"), page.size());
   const std::size_t size = page.find("\n## ", start + 1) - start;

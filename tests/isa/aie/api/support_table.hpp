@@ -1,4 +1,4 @@
-// The sweep writes docs/aie-api-support.md. Each of its tests owns one section, which lists what
+// The sweep writes docs/aie/api-support.md. Each of its tests owns one section, which lists what
 // that test ran.
 #pragma once
 

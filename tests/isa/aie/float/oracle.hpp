@@ -1,5 +1,5 @@
 // Slow, obvious definitions of the float operations in exact rationals. They share no code with
-// isa/, and follow the wording of docs/aie-float.md. Floats go in and come out as bit patterns.
+// isa/, and follow the wording of docs/aie/float.md. Floats go in and come out as bit patterns.
 #pragma once
 
 #include <cstdint>

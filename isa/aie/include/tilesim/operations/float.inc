@@ -1,5 +1,5 @@
 // Floating point, block floating point, table gathers and FIFO streams.
-// docs/aie-float.md states the rules.
+// docs/aie/float.md states the rules.
 
 // clang-format off
 
