@@ -18,6 +18,7 @@ find_package(fmt REQUIRED)
 set(common_headers <algorithm> <array> <bit> <cmath> <filesystem> <functional> <map> <numeric>
                    <optional> <random> <set> <span> <sstream> <unordered_map> <variant> <vector>)
 
+include(cmake/layers.cmake)
 add_subdirectory(isa)
 add_subdirectory(models)
 add_subdirectory(sim)

@@ -4,7 +4,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 # A baseline gets all that the compiler can do for this machine.
 file(GLOB sources CONFIGURE_DEPENDS baselines/*.cpp)
 add_library(benchmark_baselines OBJECT ${sources})
-target_include_directories(benchmark_baselines PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(benchmark_baselines PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_options(benchmark_baselines PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(benchmark_baselines PRIVATE Eigen3::Eigen)
 

@@ -43,7 +43,7 @@ void design_command(benchmark::State& state, bool is_first) {
   compare(state, [&] { run(design); }, [&] { run(bare); });
 }
 
-/// In one process, with both compiled and tuned beforehand.
+/// In one process, with both compiled and optimised beforehand.
 void design_simulation(benchmark::State& state) {
   const ScratchFolder folder;
   const ArrayDesign design({.path = write_design(folder), .kernels = {{{kernels}}}});
@@ -51,8 +51,9 @@ void design_simulation(benchmark::State& state) {
                             Buffer{Role::in, random_array(int8, side * side, 2)},
                             Buffer{Role::out, zeros(int32, side * side)}}};
 
-  const Kernel kernel(
-      {.sources = {{kernels}}, .entries = {"clear_tile", "add_product"}, .tuning = Tuning::always});
+  const Kernel kernel({.sources = {{kernels}},
+                       .entries = {"clear_tile", "add_product"},
+                       .tiering = Tiering::optimised_only});
   const Array factors = random_array(int8, tile * output_tiles, 1);
   RunRequest bare{.calls = output_tiles};
   bare.steps.push_back({0, {Buffer{Role::out, zeros(int32, tile)}}});

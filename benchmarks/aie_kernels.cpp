@@ -44,10 +44,10 @@ const Work bf16_mac =
 const Work bf16_softmax =
     work<plain::softmax>("examples/softmax.cc", {{float32, 256}, {float32, 256}});
 
-Kernel build(const Work& work, aie::Architecture target, Tuning tuning) {
+Kernel build(const Work& work, aie::Architecture target, Tiering tiering) {
   return Kernel({.sources = {{std::filesystem::path(TILESIM_SOURCE_DIR) / work.source}},
                  .target = target,
-                 .tuning = tuning});
+                 .tiering = tiering});
 }
 
 RunRequest request_for(const Work& work, std::uint32_t calls) {
@@ -67,8 +67,8 @@ void run_soundly(benchmark::State& state, const Kernel& kernel, const RunRequest
 }
 
 void aie_kernel(benchmark::State& state, const Work& work, aie::Architecture target,
-                Tuning tuning) {
-  const Kernel kernel = build(work, target, tuning);
+                Tiering tiering) {
+  const Kernel kernel = build(work, target, tiering);
   const RunRequest request = request_for(work, usual_calls);
   std::vector<Array> arrays;
   arrays.reserve(work.tiles.size());
@@ -88,7 +88,7 @@ void aie_kernel(benchmark::State& state, const Work& work, aie::Architecture tar
 
 /// Ten times the calls, over the usual number. Neither `ratio` nor `memory` should pass 10.
 void aie_calls_growth(benchmark::State& state) {
-  const Kernel kernel = build(int8_matmul, aie2p, Tuning::always);
+  const Kernel kernel = build(int8_matmul, aie2p, Tiering::optimised_only);
   const RunRequest many = request_for(int8_matmul, 40'000), few = request_for(int8_matmul, 4000);
   const auto on_many = [&] { run_soundly(state, kernel, many); };
   const auto on_few = [&] { run_soundly(state, kernel, few); };
@@ -96,10 +96,10 @@ void aie_calls_growth(benchmark::State& state) {
   state.counters["memory"] = peak_bytes_of(on_many) / peak_bytes_of(on_few);
 }
 
-#define ON_BOTH_TARGETS(work)                                               \
-  BENCHMARK_CAPTURE(aie_kernel, work##_aie2, work, aie2, Tuning::always);   \
-  BENCHMARK_CAPTURE(aie_kernel, work##_aie2p, work, aie2p, Tuning::always); \
-  BENCHMARK_CAPTURE(aie_kernel, work##_aie2p_untuned, work, aie2p, Tuning::never)
+#define ON_BOTH_TARGETS(work)                                                        \
+  BENCHMARK_CAPTURE(aie_kernel, work##_aie2, work, aie2, Tiering::optimised_only);   \
+  BENCHMARK_CAPTURE(aie_kernel, work##_aie2p, work, aie2p, Tiering::optimised_only); \
+  BENCHMARK_CAPTURE(aie_kernel, work##_aie2p_baseline_tier, work, aie2p, Tiering::baseline_only)
 
 ON_BOTH_TARGETS(int8_matmul);
 ON_BOTH_TARGETS(bf16_mac);

@@ -4,8 +4,8 @@
 #include "benchmarks/baselines/eigen.hpp"
 #include "benchmarks/peak_memory.hpp"
 #include "benchmarks/ratio.hpp"
+#include "sim/ame/machine/library.hpp"
 #include "sim/operators/operators.hpp"
-#include "sim/riscv/library.hpp"
 
 namespace tilesim::benchmarks {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include "sim/data/files.hpp"
-#include "sim/data/process.hpp"
-#include "sim/data/scratch_folder.hpp"
+#include "sim/base/files.hpp"
+#include "sim/base/process.hpp"
+#include "sim/base/scratch_folder.hpp"
 
 namespace tilesim::benchmarks {
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "benchmarks/ratio.hpp"
+#include "sim/base/files.hpp"
+#include "sim/base/process.hpp"
+#include "sim/base/scratch_folder.hpp"
 #include "sim/compile/riscv_build.hpp"
-#include "sim/data/files.hpp"
-#include "sim/data/process.hpp"
-#include "sim/data/scratch_folder.hpp"
 #include "sim/riscv/machine.hpp"
 
 namespace tilesim::benchmarks {

@@ -5,21 +5,21 @@ include(CMakePackageConfigHelpers)
 # resources.cpp finds these from wherever the program is.
 set_target_properties(tilesim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tilesim COMPONENT runtime)
-foreach(folder isa/aie/include isa/ame/include ame_ops/include sim/check/host sim/html/page
-               sim/compile/riscv_runtime docs/lessons examples/traps)
+foreach(folder isa/aie/include isa/ame/include ame_ops/include sim/check/subject/host
+               sim/apps/html/page sim/ame/toolchain/runtime docs/lessons examples/traps)
   install(DIRECTORY ${folder}/ DESTINATION share/tilesim/${folder} COMPONENT runtime
           PATTERN CMakeLists.txt EXCLUDE PATTERN *.npy EXCLUDE)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/riscv DESTINATION share/tilesim COMPONENT runtime)
 
 set(package lib/cmake/tilesim)
-foreach(library isa models sim)
+foreach(library isa models base report clang aie ame sim)
   set_target_properties(tilesim_${library} PROPERTIES EXPORT_NAME ${library})
   install(TARGETS tilesim_${library} EXPORT tilesim-targets COMPONENT development DESTINATION lib
           INCLUDES DESTINATION include/tilesim)
-  install(DIRECTORY ${library} DESTINATION include/tilesim COMPONENT development
-          FILES_MATCHING PATTERN *.hpp PATTERN *.h PATTERN *.inc PATTERN python EXCLUDE)
 endforeach()
+install(DIRECTORY isa models sim/include/sim DESTINATION include/tilesim COMPONENT development
+        PATTERN *.cpp EXCLUDE PATTERN *.txt EXCLUDE PATTERN aie_api EXCLUDE PATTERN intrinsics EXCLUDE)
 install(EXPORT tilesim-targets NAMESPACE tilesim:: DESTINATION ${package} COMPONENT development)
 write_basic_package_version_file(tilesim-config-version.cmake COMPATIBILITY AnyNewerVersion
                                  ARCH_INDEPENDENT)

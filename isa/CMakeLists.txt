@@ -1,6 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(tilesim_isa ${sources})
-target_include_directories(tilesim_isa PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+add_layer(isa)
 target_compile_features(tilesim_isa PUBLIC cxx_std_20)
 target_precompile_headers(tilesim_isa PRIVATE ${common_headers})
 target_link_options(tilesim_isa PUBLIC ${sanitizer_link_options})

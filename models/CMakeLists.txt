@@ -1,8 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(tilesim_models ${sources})
-target_link_libraries(tilesim_models PUBLIC tilesim_isa PkgConfig::SystemC)
+add_layer(models isa)
+target_link_libraries(tilesim_models PUBLIC PkgConfig::SystemC)
 # Debian builds SystemC as C++17, and the library refuses to link against any other standard.
 target_compile_definitions(tilesim_models PUBLIC SC_CPLUSPLUS=201703L)

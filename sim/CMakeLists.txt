@@ -8,7 +8,7 @@ find_package(tomlplusplus REQUIRED)
 # Kernels see the declarations of a 32-bit C and C++ library. None of its code is ever linked.
 find_path(GUEST_LIBC_INCLUDE stdio.h REQUIRED PATHS /usr/i686-linux-gnu/include NO_DEFAULT_PATH)
 find_path(GUEST_LIBCXX_INCLUDE cstdint REQUIRED PATHS ${GUEST_LIBC_INCLUDE}/c++/12 NO_DEFAULT_PATH)
-set_source_files_properties(compile/guest_headers.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(aie/guest_headers.cpp PROPERTIES COMPILE_DEFINITIONS
   "GUEST_LIBCXX_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}\";\
 GUEST_LIBCXX_TARGET_INCLUDE=\"${GUEST_LIBCXX_INCLUDE}/i686-linux-gnu\";\
 GUEST_CLANG_INCLUDE=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\";\
@@ -16,34 +16,54 @@ GUEST_LIBC_INCLUDE=\"${GUEST_LIBC_INCLUDE}\"")
 
 # A contract's reference is compiled for the host when it is checked.
 find_path(EIGEN_INCLUDE Eigen/Core REQUIRED PATH_SUFFIXES eigen3)
-set_source_files_properties(check/reference.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(check/subject/reference.cpp PROPERTIES COMPILE_DEFINITIONS
   "HOST_COMPILER=\"${LLVM_TOOLS_BINARY_DIR}/clang++\";EIGEN_INCLUDE=\"${EIGEN_INCLUDE}\"")
-set_source_files_properties(data/resources.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(base/resources.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
 
-file(GLOB sources CONFIGURE_DEPENDS
-  compile/*.cpp data/*.cpp execute/*.cpp operators/*.cpp remarks/*.cpp report/*.cpp run/*.cpp schedule/*.cpp
-  check/*.cpp design/*.cpp html/*.cpp riscv/*.cpp shortcuts/*.cpp)
-add_library(tilesim_sim ${sources})
-target_include_directories(tilesim_sim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(tilesim_sim
-  PUBLIC tilesim_isa
-  PRIVATE tilesim_models ${CLANG_LIBRARY} LLVM fmt::fmt nlohmann_json::nlohmann_json
-          tomlplusplus::tomlplusplus)
-target_precompile_headers(tilesim_sim PRIVATE ${common_headers} <fmt/format.h> <nlohmann/json.hpp>
-  <llvm/Analysis/LoopInfo.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
-# libstdc++ 12's own stable_sort calls a function that it deprecates.
-target_compile_options(tilesim_sim PRIVATE -Wno-deprecated-declarations)
-add_subdirectory(compile/riscv_runtime)
+# PUBLIC_HEADERS are the layer's share of include/sim.
+function(add_sim_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PUBLIC_HEADERS")
+  set(target tilesim_${name})
+  add_layer(sim/${name} ${arg_USES})
+  list(TRANSFORM arg_PUBLIC_HEADERS PREPEND sim/)
+  if(arg_PUBLIC_HEADERS)
+    expose_headers(${target} public ${CMAKE_CURRENT_SOURCE_DIR}/include ${arg_PUBLIC_HEADERS})
+  endif()
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE ${CLANG_LIBRARY} LLVM fmt::fmt nlohmann_json::nlohmann_json
+                                          tomlplusplus::tomlplusplus)
+  # libstdc++ 12's own stable_sort calls a function that it deprecates.
+  target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
+  if(NOT name STREQUAL base)
+    target_precompile_headers(${target} REUSE_FROM tilesim_base)
+  endif()
+endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_sim_layer(base USES models PUBLIC_HEADERS *.hpp data compile/signature.hpp compile/source.hpp)
+add_sim_layer(report USES base PUBLIC_HEADERS report)
+add_sim_layer(clang USES base)
+add_sim_layer(aie USES clang report PUBLIC_HEADERS compile/build_request.hpp design remarks run)
+add_sim_layer(ame USES clang report PUBLIC_HEADERS compile/riscv_build.hpp operators riscv)
+add_sim_layer(check USES aie ame)
+target_precompile_headers(tilesim_base PRIVATE ${common_headers} <fmt/format.h> <nlohmann/json.hpp>
+  <llvm/Analysis/LoopInfo.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
+add_subdirectory(ame/toolchain/runtime)
+
+# What users link: the public API of both machines.
+add_library(tilesim_sim INTERFACE)
+target_link_libraries(tilesim_sim INTERFACE tilesim_aie tilesim_ame)
+
+file(GLOB sources CONFIGURE_DEPENDS apps/cli/*.cpp apps/html/*.cpp)
 add_executable(tilesim ${sources})
-target_link_libraries(tilesim PRIVATE tilesim_sim CLI11::CLI11 fmt::fmt)
+expose_headers(tilesim own ${PROJECT_SOURCE_DIR} sim/apps/cli sim/apps/html)
+target_link_libraries(tilesim PRIVATE tilesim_check CLI11::CLI11 fmt::fmt LLVM)
+target_include_directories(tilesim SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(tilesim PRIVATE TILESIM_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(tilesim PRIVATE ${common_headers} <fmt/format.h>)
+target_precompile_headers(tilesim PRIVATE ${common_headers} <fmt/format.h> <nlohmann/json.hpp>)
 set_target_properties(tilesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(TILESIM_PYTHON "Build the Python package. Python_EXECUTABLE must have nanobind" OFF)
 if(TILESIM_PYTHON)
-  add_subdirectory(python)
+  add_subdirectory(apps/python)
 endif()

@@ -6,8 +6,10 @@ include(${doctest_DIR}/doctest.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${sources})
-target_link_libraries(test_support PUBLIC tilesim_sim doctest::doctest fmt::fmt
+target_link_libraries(test_support PUBLIC tilesim_check doctest::doctest fmt::fmt
                                           nlohmann_json::nlohmann_json)
+# Tests may look inside any layer.
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(support/guest.cpp PROPERTIES
                             COMPILE_DEFINITIONS TILESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -27,13 +29,16 @@ endfunction()
 add_test_folder(isa tilesim_isa Boost::headers)
 add_test_folder(models tilesim_models)
 add_test_folder(sim Boost::headers Eigen3::Eigen)
+target_sources(sim_tests PRIVATE isa/aie/float/oracle.cpp)
 add_test_folder(examples Eigen3::Eigen)
 
 # Fast paths follow the host's vector unit, so test them on lesser ones too.
 foreach(level baseline avx2)
-  add_test(NAME "isa: fast paths on a host with ${level}" COMMAND isa_tests "--test-suite=fast paths")
-  set_tests_properties("isa: fast paths on a host with ${level}" PROPERTIES
-                       COST 100 ENVIRONMENT "TILESIM_HOST=${level};${own_cache}")
+  foreach(folder isa sim)
+    set(name "${folder}: fast paths on a host with ${level}")
+    add_test(NAME ${name} COMMAND ${folder}_tests "--test-suite=fast paths")
+    set_tests_properties(${name} PROPERTIES COST 100 ENVIRONMENT "TILESIM_HOST=${level};${own_cache}")
+  endforeach()
 endforeach()
 
 add_executable(design_platform ${PROJECT_SOURCE_DIR}/examples/designs/platform.cpp)
@@ -42,7 +47,7 @@ add_test(NAME "examples: a SystemC platform links the array" COMMAND design_plat
 
 # Configure with CMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link, so that the readers are instrumented.
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-  add_executable(design_fuzzer sim/design/fuzz_target.cpp)
+  add_executable(design_fuzzer sim/aie/design/fuzz_target.cpp)
   target_link_libraries(design_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
 endif()
 
@@ -60,7 +65,9 @@ function(add_pytest_files python)
   set(files ${files} PARENT_SCOPE)
 endfunction()
 
-add_pytest_files(${TEST_PYTHON} sim/cli/*_test.py examples/*_test.py)
+file(GLOB_RECURSE command_tests CONFIGURE_DEPENDS *_test.py)
+list(FILTER command_tests EXCLUDE REGEX tests/sim/apps/python/)
+add_pytest_files(${TEST_PYTHON} ${command_tests})
 
 if(TILESIM_PYTHON)
   # The package is tested as it is installed, in the layout of a wheel.
@@ -70,7 +77,7 @@ if(TILESIM_PYTHON)
                                                   --component ${component} --prefix ${site}/tilesim)
     set_tests_properties("package: ${component}" PROPERTIES FIXTURES_SETUP package)
   endforeach()
-  add_pytest_files(${Python_EXECUTABLE} sim/python/*_test.py ../examples/levers/test_*.py)
+  add_pytest_files(${Python_EXECUTABLE} sim/apps/python/*_test.py ../examples/levers/test_*.py)
   set_tests_properties(${files} PROPERTIES FIXTURES_REQUIRED package
                        ENVIRONMENT_MODIFICATION PYTHONPATH=set:${site})
   if(TILESIM_SANITIZE)

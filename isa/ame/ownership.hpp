@@ -9,9 +9,6 @@ namespace tilesim::ame {
 /// mstatus.MS.
 enum class ContextStatus { off, initial, clean, dirty };
 
-/// The specification gives MS no position. This is the toolchain's.
-inline constexpr unsigned mstatus_ms_shift = 25;
-
 class Ownership {
  public:
   [[nodiscard]] ContextStatus status() const { return status_; }

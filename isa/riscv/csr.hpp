@@ -32,4 +32,7 @@ inline constexpr std::pair<unsigned, std::string_view> names[] = {
 
 #undef TILESIM_NAMED_CSRS
 
+/// The matrix unit's field of mstatus. Ztt gives it no position, so this is the toolchain's.
+inline constexpr unsigned mstatus_ms_shift = 25;
+
 }  // namespace tilesim::riscv::csr

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "isa/ame/ownership.hpp"
 #include "isa/riscv/csr.hpp"
 
 namespace tilesim::riscv {
@@ -10,7 +9,7 @@ namespace {
 
 // Where the fields of mstatus start.
 constexpr unsigned mie_bit = 3, mpie_bit = 7, mpp_bit = 11, fs_bit = 13;
-constexpr unsigned ms_bit = ame::mstatus_ms_shift;
+constexpr unsigned ms_bit = csr::mstatus_ms_shift;
 constexpr unsigned machine_mode = 3;
 constexpr unsigned machine_interrupts = 0x888;
 

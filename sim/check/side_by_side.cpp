@@ -8,9 +8,9 @@
 #include <deque>
 #include <system_error>
 
-#include "sim/data/descriptor.hpp"
-#include "sim/data/inputs.hpp"
-#include "sim/data/signals.hpp"
+#include "sim/base/descriptor.hpp"
+#include "sim/base/inputs.hpp"
+#include "sim/base/signals.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::check {

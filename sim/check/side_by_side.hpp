@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "sim/report/json_parts.hpp"
+#include "sim/report/json.hpp"
 
 namespace tilesim::check {
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/check/reference.hpp"
+#include "sim/check/subject/reference.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::check {

@@ -6,20 +6,18 @@
 #include <ostream>
 #include <set>
 
-#include "sim/check/json.hpp"
-#include "sim/check/junit.hpp"
-#include "sim/check/page_view.hpp"
+#include "sim/base/wording.hpp"
+#include "sim/check/report/json.hpp"
+#include "sim/check/report/junit.hpp"
+#include "sim/check/report/page_view.hpp"
+#include "sim/check/report/text.hpp"
 #include "sim/check/side_by_side.hpp"
-#include "sim/check/text.hpp"
 #include "sim/errors.hpp"
-#include "sim/html/page.hpp"
 #include "sim/report/text.hpp"
-#include "sim/report/wording.hpp"
 
 namespace tilesim::check {
 namespace {
 
-using report::counted;
 using report::Json;
 
 // Prints results as they come. A warning that many cases raise is printed once.
@@ -68,12 +66,8 @@ struct Tally {
     return {failed == 0, all_built, report::dump(json)};
   }
 
-  [[nodiscard]] std::string page(const char* kind, const std::vector<Case>& all,
-                                 const std::string& json) const {
-    std::vector<std::string> sources;
-    for (const Case& one : all)
-      sources.insert(sources.end(), one.sources.begin(), one.sources.end());
-    return html::page({{"kind", kind}, {"report", Json::parse(json)}, {"views", views}}, sources);
+  [[nodiscard]] Json page_data(const char* kind, const std::string& json) const {
+    return {{"kind", kind}, {"report", Json::parse(json)}, {"views", views}};
   }
 };
 
@@ -113,14 +107,14 @@ Tally run_cases(const std::vector<Case>& cases, const SuiteOptions& options,
   return tally;
 }
 
-Tally run_checks(const std::vector<Case>& cases, const SuiteOptions& options, Workshop& workshop) {
+Tally run_checks(const std::vector<Case>& cases, const SuiteOptions& options, BuildCache& builds) {
   return run_cases(cases, options, [&](std::size_t index) -> Json {
-    const CaseResult result = check_case(cases[index], options.sampling, workshop);
+    const CaseResult result = check_case(cases[index], options.sampling, builds);
     return {{"json", to_json(cases[index], result)},
             {"text", to_text(cases[index], result)},
             {"warnings", warnings_of(result)},
             {"lines", result.coverage.lines},
-            {"view", options.writes_page ? page_view(cases[index], result, workshop) : Json()}};
+            {"view", options.writes_page ? page_view(cases[index], result, builds) : Json()}};
   });
 }
 
@@ -132,8 +126,8 @@ std::string passed_and_failed(const Tally& tally) {
 }  // namespace
 
 SuiteReport check(const std::vector<Case>& cases, const SuiteOptions& options) {
-  Workshop workshop;
-  const Tally tally = run_checks(cases, options, workshop);
+  BuildCache builds;
+  const Tally tally = run_checks(cases, options, builds);
   Coverage all;
   for (const Coverage& coverage : tally.coverage) all.add(coverage);
   Console(options.text, 0).say(unreached_text(all) + passed_and_failed(tally));
@@ -143,7 +137,7 @@ SuiteReport check(const std::vector<Case>& cases, const SuiteOptions& options) {
                                      {"cases", tally.cases},
                                      {"unreached", unreached_json(all)}});
   report.junit = to_junit(tally.junit);
-  if (options.writes_page) report.html = tally.page("check", cases, report.json);
+  if (options.writes_page) report.page_data = tally.page_data("check", report.json);
   return report;
 }
 
@@ -152,14 +146,14 @@ SuiteReport diff(const std::vector<Case>& cases, const std::filesystem::path& ba
   std::vector<Case> base;
   base.reserve(cases.size());
   for (const Case& one : cases) base.push_back(with_sources_from(one, baseline));
-  Workshop workshop;
+  BuildCache builds;
   const Tally tally = run_cases(cases, options, [&](std::size_t index) -> Json {
-    const DiffResult result = diff_case(base[index], cases[index], options.sampling, workshop);
+    const DiffResult result = diff_case(base[index], cases[index], options.sampling, builds);
     return {{"json", to_json(cases[index], result)},
             {"text", to_text(cases[index], result)},
             {"warnings", warnings_of(result.current)},
             {"lines", Json::array()},
-            {"view", options.writes_page ? page_view(cases[index], result, workshop) : Json()}};
+            {"view", options.writes_page ? page_view(cases[index], result, builds) : Json()}};
   });
 
   const auto count = [&](const char* key) {
@@ -191,13 +185,13 @@ SuiteReport diff(const std::vector<Case>& cases, const std::filesystem::path& ba
                                      {"warning", warning.empty() ? Json() : Json(warning)},
                                      {"cases", tally.cases}});
   report.performance_rows = report::dump(performance_rows(tally.cases));
-  if (options.writes_page) report.html = tally.page("diff", cases, report.json);
+  if (options.writes_page) report.page_data = tally.page_data("diff", report.json);
   return report;
 }
 
 SuiteReport mutate(const std::vector<Case>& cases, const SuiteOptions& options) {
-  Workshop workshop;
-  Tally tally = run_checks(cases, options, workshop);
+  BuildCache builds;
+  Tally tally = run_checks(cases, options, builds);
   Json json{{"schema", report::schema},
             {"ok", false},
             {"cases", tally.cases},
@@ -208,7 +202,7 @@ SuiteReport mutate(const std::vector<Case>& cases, const SuiteOptions& options) 
     return tally.report(json);
   }
 
-  const Mutator mutator(cases, tally.coverage, options.sampling, workshop);
+  const Mutator mutator(cases, tally.coverage, options.sampling, builds);
   const std::vector<Mutation>& mutations = mutator.mutations();
   std::vector<MutantResult> results;
   Console console(options.text, mutations.size());

@@ -2,7 +2,8 @@
 
 #include <iosfwd>
 
-#include "sim/check/bench.hpp"
+#include "sim/check/judge/test_bench.hpp"
+#include "sim/report/json.hpp"
 
 // The three commands on contracts, over many cases. Each throws BadRequest or CannotBuild.
 namespace tilesim::check {
@@ -20,7 +21,7 @@ struct SuiteReport {
   std::string json = {};
   std::string junit = {};             ///< From `check`.
   std::string performance_rows = {};  ///< From `diff`.
-  std::string html = {};              ///< From either, with `writes_page`.
+  report::Json page_data = {};        ///< From either, with `writes_page`: what the page draws.
 };
 
 SuiteReport check(const std::vector<Case>& cases, const SuiteOptions& options);

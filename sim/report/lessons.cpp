@@ -5,9 +5,9 @@
 
 #include <regex>
 
-#include "sim/data/files.hpp"
-#include "sim/data/names.hpp"
-#include "sim/data/resources.hpp"
+#include "sim/base/files.hpp"
+#include "sim/base/names.hpp"
+#include "sim/base/resources.hpp"
 
 namespace tilesim::report {
 namespace {

@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
-#include "sim/data/names.hpp"
+#include "sim/base/names.hpp"
 #include "sim/report/lessons.hpp"
 
 namespace tilesim {
@@ -43,10 +43,6 @@ void FindingPolicy::apply(std::vector<Finding>& findings, bool stopped,
   });
   if (!warnings_are_errors) return;
   for (Finding& finding : findings) finding.trap.severity = Severity::error;
-}
-
-bool has_errors(const std::vector<Finding>& findings) {
-  return llvm::any_of(findings, [](auto& one) { return one.trap.severity == Severity::error; });
 }
 
 }  // namespace tilesim

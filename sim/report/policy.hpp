@@ -24,6 +24,4 @@ class FindingPolicy {
   std::vector<std::string> allowed_;
 };
 
-bool has_errors(const std::vector<Finding>& findings);
-
 }  // namespace tilesim

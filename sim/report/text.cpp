@@ -6,14 +6,13 @@
 #include <map>
 #include <set>
 
+#include "sim/base/wording.hpp"
 #include "sim/report/source_line.hpp"
-#include "sim/report/wording.hpp"
 
 namespace tilesim::report {
 namespace {
 
 constexpr std::size_t longest_quoted_line = 200;
-constexpr std::size_t hottest_shown = 3;
 constexpr std::size_t fewest_folded = 3;
 
 // Empty where the file cannot be read again, as with a source that was given as text.
@@ -25,48 +24,6 @@ std::string quote(const SourceLocation& place) {
   std::string quoted = fmt::format("{:5} | {}\n", place.line, line);
   if (place.column != 0) quoted += fmt::format("      | {:>{}}\n", "^", place.column);
   return quoted;
-}
-
-std::string cycles_of(std::size_t entry, std::size_t entries, const RunResult& result) {
-  std::vector<std::uint64_t> cycles;
-  for (std::size_t call = entry; call < result.cycles.size(); call += entries) {
-    cycles.push_back(result.cycles[call]);
-  }
-  if (cycles.empty()) return "not called";
-  const auto [least, most] = std::ranges::minmax(cycles);
-  const std::string range =
-      least == most ? counted(least, "cycle") : fmt::format("{} to {} cycles", least, most);
-  if (cycles.size() == 1) return range + " predicted";
-  return fmt::format("{} predicted for each of {} calls", range, cycles.size());
-}
-
-std::string loop_text(const LoopReport& loop) {
-  const bool is_pipelined = loop.pipeliner != LoopReport::Pipeliner::none;
-  return fmt::format("{}:{}  II {}, {}", loop.place.file, loop.place.line, loop.ii,
-                     is_pipelined ? counted(loop.stages, "stage") : "not pipelined");
-}
-
-std::string profile_text(const Profile& profile) {
-  const std::uint64_t total = profile.cycles.total();
-  if (total == 0) return "";
-  const auto percent = [&](std::uint64_t cycles) {
-    return cycles * 100 < total ? "<1%" : fmt::format("{:.0f}%", 100.0 * cycles / total);
-  };
-  std::vector<std::string> causes;
-  for (const auto& [cause, name] : named_causes) {
-    if (profile.cycles[cause] == 0) continue;
-    causes.push_back(fmt::format("{} {}", percent(profile.cycles[cause]), name));
-    std::ranges::replace(causes.back(), '_', ' ');
-  }
-  std::string text = fmt::format("  predicted causes: {}\n", fmt::join(causes, ", "));
-  const auto list = [&](const char* kind, const auto& parts, const auto& describe) {
-    for (const auto& part : std::span(parts).first(std::min(parts.size(), hottest_shown))) {
-      text += fmt::format("  {:>4} {} {}\n", percent(part.cycles.total()), kind, describe(part));
-    }
-  };
-  list("in the loop at", profile.loops, [](const auto& loop) { return loop_text(loop.schedule); });
-  list("on the line at", profile.lines, [](const auto& line) { return to_string(line.place); });
-  return text;
 }
 
 }  // namespace
@@ -107,27 +64,12 @@ std::string to_text(std::span<const Finding> findings, bool in_colour) {
   return text;
 }
 
-std::string to_text(const std::vector<Clamps>& clamps) {
-  std::string text;
-  for (const auto& [place, lanes] : clamps)
-    text +=
-        fmt::format("  saturation clamped {} at {}\n", counted(lanes, "lane"), to_string(place));
-  return text;
-}
-
-std::string summary(const Kernel& kernel, const RunResult& result) {
-  std::string text;
-  const std::span entries = kernel.entries();
-  for (std::size_t entry = 0; entry < entries.size(); ++entry) {
-    text += fmt::format("{} on {}: {}\n", entries[entry].name, name(kernel.target()),
-                        cycles_of(entry, entries.size(), result));
-  }
-  text += profile_text(result.profile) + to_text(result.clamps);
-  if (result.findings.empty()) return text + "no findings\n";
-  const std::size_t errors = result.error_count();
-  return text + fmt::format("{}, {}{}\n", counted(errors, "error"),
-                            counted(result.findings.size() - errors, "warning"),
-                            result.stopped ? "; the run was stopped" : "");
+std::string tally(std::span<const Finding> findings, bool stopped) {
+  if (findings.empty()) return "no findings\n";
+  const std::size_t errors = count_errors(findings);
+  return fmt::format("{}, {}{}\n", counted(errors, "error"),
+                     counted(findings.size() - errors, "warning"),
+                     stopped ? "; the run was stopped" : "");
 }
 
 }  // namespace tilesim::report

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/report/json_parts.hpp"
+#include "sim/report/json.hpp"
 
 namespace tilesim::report {
 namespace {
@@ -23,17 +23,6 @@ void Timeline::add_track(const std::string& name) {
 void Timeline::add_span(const std::string& name, std::uint64_t begin, std::uint64_t cycles) {
   events_ += ",\n" + fmt::format(R"({{"name":{},"ph":"X","pid":1,"tid":{},"ts":{},"dur":{}}})",
                                  as_json(name), tracks_, begin, cycles);
-}
-
-std::string timeline(const Kernel& kernel, const RunResult& result) {
-  Timeline timeline;
-  timeline.add_track("core");
-  std::uint64_t now = 0;
-  for (std::size_t call = 0; call < result.cycles.size(); now += result.cycles[call++]) {
-    timeline.add_span(kernel.entries()[call % kernel.entries().size()].name, now,
-                      result.cycles[call]);
-  }
-  return timeline.text();
 }
 
 }  // namespace tilesim::report

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <string>
 
-#include "sim/run/run.hpp"
-
 namespace tilesim::report {
 
 /// Chrome's trace event format, which Perfetto opens. A microsecond stands for a cycle.
@@ -20,8 +18,5 @@ class Timeline {
   std::string events_;
   unsigned tracks_ = 0;
 };
-
-/// The timed part of each call, laid end to end.
-std::string timeline(const Kernel& kernel, const RunResult& result);
 
 }  // namespace tilesim::report

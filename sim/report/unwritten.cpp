@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/report/traps.hpp"
+
 namespace tilesim::report {
 
 void check_written(const WrittenOutput& output, const SourceLocation& place, FindingLog& log) {

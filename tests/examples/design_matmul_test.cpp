@@ -2,8 +2,8 @@
 
 #include <Eigen/Core>
 
-#include "sim/data/process.hpp"
-#include "sim/data/scratch_folder.hpp"
+#include "sim/base/process.hpp"
+#include "sim/base/scratch_folder.hpp"
 #include "sim/design/run_design.hpp"
 #include "tests/support/guest.hpp"
 

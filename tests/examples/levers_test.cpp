@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "sim/data/files.hpp"
-#include "sim/run/argument_text.hpp"
+#include "sim/apps/cli/argument_text.hpp"
+#include "sim/base/files.hpp"
 #include "tests/support/guest.hpp"
 
 namespace tilesim::test {

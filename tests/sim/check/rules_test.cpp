@@ -5,11 +5,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/check/accuracy.hpp"
-#include "sim/check/data_set.hpp"
-#include "sim/check/layout.hpp"
-#include "sim/check/pattern.hpp"
-#include "sim/check/tolerance.hpp"
+#include "sim/check/contract/data_set.hpp"
+#include "sim/check/contract/layout.hpp"
+#include "sim/check/contract/tolerance.hpp"
+#include "sim/check/judge/accuracy.hpp"
+#include "sim/check/judge/pattern.hpp"
 
 namespace tilesim::check {
 namespace {

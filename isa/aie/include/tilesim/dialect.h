@@ -26,7 +26,7 @@
 #define AIE_DM_RESOURCE(bank)
 
 // Stock clang has no iteration-count hints, so they travel to the IR as two vectoriser hints, which
-// AIE has no use for. The offset tells them from real ones; sim/compile/loop_hints.cpp undoes it.
+// AIE has no use for. The offset tells them from real ones; loop_hints.cpp undoes it.
 #define min_iteration_count(count) interleave_count((count) + 0x40000000)
 #define max_iteration_count(count) vectorize_width((count) + 0x40000000)
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "sim/data/files.hpp"
+#include "sim/base/files.hpp"
 
 namespace tilesim::test {
 

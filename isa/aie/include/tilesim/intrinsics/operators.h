@@ -1,5 +1,5 @@
 // What `+` and `-` mean on accumulators. C++ cannot overload them for a built-in type, so
-// sim/compile/accumulator_operators.cpp puts in the calls. Peano's clang has these three widths
+// The front end's accumulator_operators.cpp puts in the calls. Peano's clang has these three widths
 // alone, and picks AIE2's instructions for them on either target, so AIE2P has no operators.
 #pragma once
 

@@ -1,0 +1,82 @@
+#include "sim/aie/compile/ir/places.hpp"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Module.h>
+
+#include <optional>
+
+#include "sim/aie/guest_headers.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::compile {
+namespace {
+
+// The innermost inlined frame that is the user's.
+std::optional<SourceLocation> own_place(const llvm::Instruction& instruction) {
+  for (const llvm::DILocation* frame = instruction.getDebugLoc(); frame != nullptr;
+       frame = frame->getInlinedAt()) {
+    if (frame->getLine() != 0 && !is_guest_header(frame->getFilename())) {
+      return SourceLocation{frame->getFilename().str(), frame->getLine(), frame->getColumn()};
+    }
+  }
+  return std::nullopt;
+}
+
+// What the optimiser made or merged has no line, so borrow one from a user or a neighbour.
+std::optional<SourceLocation> nearby_place(const llvm::Instruction& instruction) {
+  if (auto place = own_place(instruction)) return place;
+  for (const llvm::User* user : instruction.users()) {
+    if (auto place = own_place(*llvm::cast<llvm::Instruction>(user))) return place;
+  }
+  for (const auto* other = &instruction; other != nullptr; other = other->getPrevNode()) {
+    if (auto place = own_place(*other)) return place;
+  }
+  return std::nullopt;
+}
+
+// A library function that was not inlined answers at the user's call of it.
+SourceLocation place_of(const llvm::Function& function, unsigned depth_left) {
+  if (is_users(function)) {
+    const llvm::DISubprogram& source = *function.getSubprogram();
+    return {source.getFilename().str(), source.getLine()};
+  }
+  for (const llvm::User* user : function.users()) {
+    const auto* call = llvm::dyn_cast<llvm::Instruction>(user);
+    if (call == nullptr || call->getFunction() == &function || depth_left == 0) continue;
+    if (auto place = nearby_place(*call)) return *place;
+    return place_of(*call->getFunction(), depth_left - 1);
+  }
+  return {function.getParent()->getSourceFileName(), 1};
+}
+
+}  // namespace
+
+bool is_users(const llvm::Function& function) {
+  const llvm::DISubprogram* source = function.getSubprogram();
+  return source != nullptr && source->getLine() != 0 && !is_guest_header(source->getFilename());
+}
+
+SourceLocation place_of(const llvm::Instruction& instruction) {
+  if (auto place = nearby_place(instruction)) return *place;
+  return place_of(*instruction.getFunction());
+}
+
+SourceLocation place_of(const llvm::Function& function) { return place_of(function, 16); }
+
+std::string intrinsic_of(const llvm::Instruction& instruction) {
+  llvm::StringRef outermost;
+  for (const llvm::DILocation* frame = instruction.getDebugLoc(); frame != nullptr;
+       frame = frame->getInlinedAt()) {
+    const llvm::StringRef file = frame->getFilename();
+    if (!is_guest_header(file) || !file.contains("/include/tilesim/")) break;
+    outermost = frame->getScope()->getSubprogram()->getName();
+  }
+  return outermost.split('<').first.str();
+}
+
+void refuse(const llvm::Instruction& instruction, const std::string& what) {
+  throw CannotBuild(to_string(place_of(instruction)) + ": " + what + " is not modelled");
+}
+
+}  // namespace tilesim::compile

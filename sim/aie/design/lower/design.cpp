@@ -1,0 +1,205 @@
+#include "sim/aie/design/lower/design.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/aie/design/lower/readers.hpp"
+#include "sim/aie/design/mlir/data_layout.hpp"
+#include "sim/aie/design/mlir/unread.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::design {
+namespace {
+
+using Kind = Term::Kind;
+
+std::string_view symbol_of(const Op& op, std::string_view usual) {
+  const auto symbols = op.terms().all(Kind::symbol);
+  if (!symbols.empty()) return symbols.front()->read();
+  const auto name = op.attribute("sym_name");
+  return name ? (*name)[0].text : usual;
+}
+
+void collect_devices(std::span<const Op> ops, std::vector<const Op*>& devices) {
+  for (const Op& op : ops) {
+    if (op.name == "aie.device") {
+      devices.push_back(&op);
+    } else if (op.name == "module" || op.name == "builtin.module") {
+      std::ignore = symbol_of(op, "");
+      collect_devices(op.region(), devices);
+      refuse_unread(op);
+    } else if (!op.name.starts_with('#')) {
+      op.refuse();
+    }
+  }
+}
+
+models::aie::Device read_device(const Term& name, std::optional<aie::Architecture> target) {
+  using models::aie::npu1, models::aie::npu2;
+  name.is_read = true;
+  for (auto [family, device] : {std::pair{"npu1", npu1}, std::pair{"npu2", npu2}}) {
+    for (unsigned columns = device.columns; columns != 0; --columns) {
+      if (name.text != family && name.text != fmt::format("{}_{}col", family, columns)) continue;
+      if (target && target != device.architecture) {
+        reject(name.place, fmt::format("the design is for {}, but --target is {}", name.text,
+                                       aie::name(*target)));
+      }
+      device.columns = columns;
+      return device;
+    }
+  }
+  if (name.text.starts_with("xc") || name.text.starts_with("npu")) {
+    refuse(name.place, fmt::format("the device '{}'", name.text));
+  }
+  if (!target)
+    reject(name.place, fmt::format("'{}' is no device, so give --target npu1 or npu2", name.text));
+  return target == npu1.architecture ? npu1 : npu2;
+}
+
+void read_core(const Op& op, Design& design) {
+  const TileId tile = design.tile(op.terms().inside("(")[0]);
+  if (tile.kind() != TileKind::compute)
+    exceed(op.place, "tile " + to_string(tile) + " has no core");
+  const auto stack = op.number("stack_size", tile.traits().memory_bytes).value_or(1024);
+  if (!design.cores.try_emplace(tile, CoreBody{&op, static_cast<std::uint32_t>(stack)}).second) {
+    reject(op.place, "tile " + to_string(tile) + " already has a core");
+  }
+  design.cores.at(tile).data_bytes = op.number("data_size", tile.traits().memory_bytes);
+}
+
+void read_op(const Op& op, Design& design) {
+  constexpr std::string_view read_elsewhere[] = {"aie.tile",
+                                                 "aie.logical_tile",
+                                                 "aie.objectfifo",
+                                                 "aie.objectfifo.link",
+                                                 "aie.objectfifo.allocate",
+                                                 "aie.route_endpoint",
+                                                 "aie.route",
+                                                 "aie.end"};
+  if (std::ranges::count(read_elsewhere, op.name) != 0 || read_resource(op, design) ||
+      read_flow(op, design))
+    return;
+  if (op.name == "aie.core") {
+    read_core(op, design);
+  } else if (op.name == "aie.mem" || op.name == "aie.memtile_dma") {
+    read_dma_program(op, design);
+  } else if (op.name == "func.func") {
+    design.functions[op.terms().first(Kind::symbol).text] = &op;
+  } else if (op.name == "memref.global") {
+    design.globals.push_back(&op);
+  } else if (op.name == "aie.runtime_sequence" || op.name == "aiex.runtime_sequence") {
+    design.sequences.push_back(&op);
+  } else if (op.name == "aie.trace" || op.name == "aie.trace.config") {
+    op.terms().skip();  // A note says so.
+    design.trace_setup = design.trace_setup.value_or(op.place);
+  } else {
+    op.refuse();
+  }
+}
+
+// The rest are checked when they are lowered, which happens only to those that the run uses.
+void refuse_unread_declarations(const Op& device) {
+  constexpr std::string_view lowered_later[] = {"aie.core", "func.func", "memref.global",
+                                                "aie.runtime_sequence", "aiex.runtime_sequence"};
+  for (const Op& op : device.region()) {
+    if (std::ranges::count(lowered_later, op.name) == 0) refuse_unread_within(op);
+  }
+  refuse_unread(device);
+}
+
+void number_locks(Design& design) {
+  std::set<LockId> taken;
+  for (const NamedLock& lock : design.locks) {
+    if (lock.index && !taken.insert(lock.id()).second)
+      reject(lock.place, "this lock is declared twice");
+  }
+  for (NamedLock& lock : design.locks) {
+    for (unsigned index = 0; !lock.index; ++index) {
+      if (taken.insert({lock.tile, index}).second) lock.index = index;
+    }
+    if (*lock.index >= lock.tile.traits().locks) {
+      exceed(lock.place, fmt::format("tile {} has {} locks, and '{}' is not among them",
+                                     to_string(lock.tile), lock.tile.traits().locks, lock.name));
+    }
+  }
+}
+
+}  // namespace
+
+bool read_resource(const Op& op, Design& design) {
+  if (op.name != "aie.buffer" && op.name != "aie.lock") return design.scope.evaluate(op);
+  const auto operands = op.terms().inside("(");
+  const TileId tile = design.tile(operands[0]);
+  const std::string name(symbol_of(op, op.result()));
+  if (op.name == "aie.lock") {
+    design.scope.define(op.result(), {Value::Kind::lock, std::ssize(design.locks)});
+    design.locks.push_back(
+        {name, op.place, tile,
+         static_cast<int>(op.number("init", models::aie::max_lock_value).value_or(0))});
+    if (operands.has(",")) design.locks.back().index = operands[2].integer(0, INT32_MAX);
+    return true;
+  }
+  if (tile.kind() == TileKind::shim) exceed(op.place, "a shim tile has no memory");
+  TileBuffer buffer{name,
+                    op.place,
+                    tile,
+                    memref_type(op.terms()),
+                    op.number("address"),
+                    op.number("mem_bank", tile.traits().banks - 1)};
+  buffer.is_aligned = op.flag("aligned", true);
+  if (const Terms values = op.attribute("initial_value").value_or(op.terms());
+      values.has("dense")) {
+    buffer.initial = dense_bytes(values, buffer.type);
+  }
+  design.scope.define(op.result(), {Value::Kind::buffer, std::ssize(design.buffers)});
+  design.buffers.push_back(std::move(buffer));
+  ++design.declared_buffers;
+  return true;
+}
+
+const TileBuffer& Design::buffer_named(const Term& symbol) const {
+  const auto found = std::ranges::find(buffers, symbol.read(), &TileBuffer::name);
+  if (found == buffers.end())
+    reject(symbol.place, fmt::format("no buffer is called '{}'", symbol.text));
+  return *found;
+}
+
+std::optional<unsigned> side_of(TileId core, TileId tile) {
+  const auto seen = models::aie::seen_by_core(core);
+  const auto* found = std::ranges::find(seen, tile);
+  if (found == seen.end() || tile.kind() != TileKind::compute || core.kind() != TileKind::compute)
+    return std::nullopt;
+  return found - seen.begin();
+}
+
+const Op& choose_op(std::span<const Op* const> ops, const std::string& name, std::string_view usual,
+                    std::string_view flag) {
+  std::vector<std::string_view> names;
+  for (const Op* op : ops) {
+    names.push_back(symbol_of(*op, usual));
+    if (name.empty() ? ops.size() == 1 || names.back() == usual : names.back() == name) return *op;
+  }
+  reject(ops.front()->place, fmt::format("{} must name one of: {}", flag, fmt::join(names, ", ")));
+}
+
+Design read_design(std::span<Op> file, const std::string& device,
+                   std::optional<aie::Architecture> target) {
+  apply_data_layouts(file);
+  std::vector<const Op*> devices;
+  collect_devices(file, devices);
+  if (devices.empty()) throw BadRequest("the design has no aie.device");
+  Design design;
+  design.op = &choose_op(devices, device, "main", "--device");
+  design.name = symbol_of(*design.op, "main");
+  design.topology.device = read_device(design.op->terms().inside("(")[0], target);
+  place_tiles(design);
+  for (const Op& op : design.op->region()) read_op(op, design);
+  const FifoDeclarations fifos = read_object_fifos(design);
+  read_routes(fifos, design);
+  refuse_unread_declarations(*design.op);
+  lower_object_fifos(fifos, design);
+  number_locks(design);
+  return design;
+}
+
+}  // namespace tilesim::design

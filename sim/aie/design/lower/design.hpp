@@ -1,0 +1,137 @@
+#pragma once
+
+#include <tuple>
+
+#include "models/aie/topology.hpp"
+#include "sim/aie/design/mlir/scope.hpp"
+
+// One `aie.device`, with its object FIFOs lowered. It points into the parsed text.
+namespace tilesim::design {
+
+using models::aie::Direction;
+using models::aie::LockId;
+using models::aie::Port;
+using models::aie::TileId;
+using models::aie::TileKind;
+
+struct TileBuffer {
+  std::string name;
+  Place place;
+  TileId tile;
+  MemRef type;
+  std::optional<std::uint32_t> address =
+      {};  ///< Within its tile. allocate_buffers() gives all one.
+  std::optional<unsigned> bank = {};
+  std::vector<std::uint8_t> initial = {};
+  bool is_aligned = true;
+  bool is_watched = false;  ///< For races.
+};
+
+struct NamedLock {
+  std::string name;
+  Place place;
+  TileId tile;
+  int initial = 0;
+  std::optional<unsigned> index = {};  ///< read_design() gives all one.
+
+  [[nodiscard]] LockId id() const { return {tile, *index}; }
+};
+
+struct Dimension {
+  std::int64_t size = 1, stride = 1;
+  std::int64_t pad_before = 0, pad_after = 0;
+};
+
+struct LockUse {
+  std::size_t lock;
+  int value;  ///< As a descriptor has it, so an acquire of n or more is -n.
+};
+
+struct Packet {
+  unsigned id, type;
+};
+
+/// A buffer descriptor as a design states it, in elements.
+struct Transfer {
+  Place place;
+  Value buffer;
+  unsigned element_bytes = 4;
+  std::int64_t offset = 0, length = 0;
+  std::vector<Dimension> dimensions = {};  ///< The outermost first.
+  Dimension iteration = {};
+  unsigned first_iteration = 0;
+  bool may_be_factored = false;  ///< As aiecc does to a sequence's dimension that is too large.
+  std::optional<LockUse> acquire = {}, release = {};
+  std::optional<Packet> packet = {};
+  std::optional<unsigned> id = {};
+  std::optional<std::size_t> next = {};  ///< Within its chain.
+  std::optional<unsigned> next_id = {};  ///< Where it goes on if its chain does not.
+};
+
+struct Chain {
+  Place place;
+  Port port;
+  std::vector<Transfer> transfers = {};
+  unsigned repeats = 0;
+  bool issues_token = false;
+  bool is_started = true;  ///< Else its descriptors are only written, for the sequence to start.
+  std::string_view endpoint = {};  ///< Names its channel, until read_routes() has chosen one.
+};
+
+/// What a core sees of an object FIFO: a ring of buffers, and the locks that open and close each.
+struct FifoEnd {
+  std::vector<std::size_t> buffers;
+  std::size_t acquires, releases;
+  bool has_locks = true;
+  unsigned repeats = 1;      ///< What an object counts for, in each lock.
+  bool sends_whole = false;  ///< The core produces, and each byte of an object goes on.
+};
+
+struct CoreBody {
+  const Op* op;
+  std::uint32_t stack_bytes;
+  std::map<std::pair<std::string_view, bool>, FifoEnd> fifos =
+      {};                                        ///< By name, and true to produce.
+  std::optional<std::uint32_t> data_bytes = {};  ///< Reserved for its kernels' globals.
+};
+
+struct Design {
+  const Op* op = nullptr;
+  std::string_view name;
+  models::aie::Topology topology;
+  Scope scope;
+
+  std::vector<TileId> tiles;
+  std::vector<TileBuffer> buffers;
+  std::size_t declared_buffers = 0;  ///< The rest are the objects of FIFOs.
+  std::vector<NamedLock> locks;
+  std::vector<const Op*> globals;
+  std::map<std::string_view, const Op*> functions;
+  std::map<TileId, CoreBody> cores;
+  std::vector<Chain> chains;  ///< Started when the array is configured.
+  std::map<std::string_view, Port> shim_channels;
+  std::map<std::string_view, Packet> shim_packets;  ///< The headers of those channels' tasks.
+  std::map<Port, std::string> channel_names;
+  std::set<TileId> packed_tiles;  ///< Their buffers follow one another, whatever the banks.
+  std::vector<const Op*> sequences;
+  std::optional<Place> trace_setup;
+  std::vector<std::pair<Place, std::string>> notes;
+
+  [[nodiscard]] TileId tile(const Term& value) const {
+    return tiles[scope.index(value, Value::Kind::tile)];
+  }
+  [[nodiscard]] const TileBuffer& buffer_named(const Term& symbol) const;
+};
+
+/// `device` names one of several. `target` stands in where the text has a placeholder.
+Design read_design(std::span<Op> file, const std::string& device,
+                   std::optional<aie::Architecture> target);
+
+/// The one with that symbol. With no name, the only one or the one called `usual`.
+const Op& choose_op(std::span<const Op* const> ops, const std::string& name, std::string_view usual,
+                    std::string_view flag);
+
+/// Which of the four memories that a core sees is this tile's.
+std::optional<unsigned> side_of(TileId core, TileId tile);
+
+}  // namespace tilesim::design

@@ -1,0 +1,103 @@
+#include "sim/aie/design/run/core_program.hpp"
+
+#include "sim/aie/design_traps.hpp"
+
+namespace tilesim::design {
+
+using jit::Extent;
+using jit::Guard;
+
+Extent CoreProgram::extent_of(std::size_t buffer) const {
+  const TileBuffer& placed = design_.buffers[buffer];
+  return {jit::neighbourhood.begin + *side_of(function_.tile, placed.tile) * jit::data_memory.size +
+              *placed.address,
+          static_cast<std::uint32_t>(placed.type.bytes())};
+}
+
+std::optional<unsigned> CoreProgram::lock_number(std::size_t lock) const {
+  const NamedLock& named = design_.locks[lock];
+  const auto side = side_of(function_.tile, named.tile);
+  return side ? std::optional(*side * named.tile.traits().locks + *named.index) : std::nullopt;
+}
+
+std::vector<Guard> CoreProgram::guards() const {
+  std::vector<Guard> guards;
+  std::set<std::size_t> in_fifos;
+  for (const auto& [name, end] : design_.cores.at(function_.tile).fifos) {
+    // A core that feeds itself holds each object at one end or the other.
+    const bool feeds_itself =
+        design_.cores.at(function_.tile).fifos.contains({name.first, !name.second});
+    in_fifos.insert(end.buffers.begin(), end.buffers.end());
+    if (feeds_itself || !end.has_locks) continue;
+    Guard& guard = guards.emplace_back(Guard{*lock_number(end.acquires),
+                                             *lock_number(end.releases),
+                                             {},
+                                             true,
+                                             &trap::unacquired_object});
+    guard.count_per_buffer = end.repeats;
+    for (const std::size_t buffer : end.buffers) {
+      guard.buffers.push_back(extent_of(buffer));
+      if (end.sends_whole) guard.names_to_fill.push_back(design_.buffers[buffer].name);
+    }
+  }
+
+  // Where one descriptor alone moves a buffer, its locks tell when the buffer is the core's.
+  for (const std::size_t buffer : function_.buffers) {
+    std::vector<const Transfer*> users;
+    for (const Chain& chain : design_.chains) {
+      for (const Transfer& transfer : chain.transfers) {
+        if (std::cmp_equal(transfer.buffer.number, buffer)) users.push_back(&transfer);
+      }
+    }
+    if (in_fifos.contains(buffer) || users.size() != 1 || !users[0]->acquire || !users[0]->release)
+      continue;
+    const auto opens = lock_number(users[0]->release->lock);
+    const auto closes = lock_number(users[0]->acquire->lock);
+    if (opens && closes)
+      guards.push_back({*opens, *closes, {extent_of(buffer)}, false, &trap::unacquired_buffer});
+  }
+  return guards;
+}
+
+std::vector<Extent> CoreProgram::watched_buffers() const {
+  std::vector<Extent> extents;
+  for (const std::size_t buffer : function_.buffers) {
+    if (design_.buffers[buffer].is_watched) extents.push_back(extent_of(buffer));
+  }
+  return extents;
+}
+
+void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports) {
+  const std::uint32_t stack_bytes = design_.cores.at(function_.tile).stack_bytes;
+  std::vector<jit::Region> regions = code_.globals.regions;
+  regions.push_back({"the stack", {jit::data_memory.begin, stack_bytes}});
+  for (const std::size_t buffer : function_.buffers) {
+    regions.push_back({"'" + design_.buffers[buffer].name + "'", extent_of(buffer)});
+    arguments_.push_back(jit::pointer_to(extent_of(buffer)).bits);
+  }
+  machine_.emplace(core, code_, std::move(regions), jit::Limits{stack_bytes, UINT64_MAX}, output_,
+                   log_);
+  machine_->attach(link_.emplace(ports, machine_->memory(), guards(), log_));
+  link_->watch(watched_buffers());
+
+  const SourceLocation& start = code_.signatures[entry_].location;
+  code_.globals.load(machine_->memory());
+  for (const jit::EntryPoint initialiser : code_.code().initialisers)
+    machine_->call(initialiser, {}, start);
+  machine_->call(code_.code().entries[entry_], arguments_, start);
+}
+
+void CoreProgram::finish(std::vector<Clamps>& clamps) {
+  code_.note_findings({&entry_, 1}, "the core's code",
+                      design_.cores.at(function_.tile).op->place.location(), log_);
+  if (!machine_) return;
+  machine_->finish();
+  machine_->add_clamps(clamps);
+}
+
+SourceLocation CoreProgram::place() const {
+  if (link_ && link_->latest_site() != nullptr) return link_->latest_site()->place;
+  return design_.cores.at(function_.tile).op->place.location();
+}
+
+}  // namespace tilesim::design

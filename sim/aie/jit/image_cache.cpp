@@ -1,0 +1,161 @@
+#include "sim/aie/jit/image_cache.hpp"
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/bitset.hpp>
+#include <cereal/types/deque.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+#include "sim/aie/compile/front_end/front_end.hpp"
+#include "sim/aie/guest_headers.hpp"
+#include "sim/aie/jit/runtime/library.hpp"
+#include "sim/aie/jit/translate/translate_program.hpp"
+#include "sim/base/cache.hpp"
+#include "sim/base/resources.hpp"
+#include "sim/clang/large_stack.hpp"
+
+namespace cereal {
+
+using namespace tilesim;
+using namespace tilesim::jit;
+
+// The binding stops compiling when a field is added, so none can be forgotten.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FIELDS(Type, ...)                         \
+  template <class Archive>                        \
+  void serialize(Archive& archive, Type& whole) { \
+    auto& [__VA_ARGS__] = whole;                  \
+    archive(__VA_ARGS__);                         \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+FIELDS(Source, path, defines, text, object, prefix)
+FIELDS(BuildRequest, sources, target, entries, defines, dirs, stages, api, overlays, lines, tiering,
+       includes)
+FIELDS(compile::NamedObject, name, merges)
+FIELDS(compile::CoreLink, objects, callees)
+FIELDS(compile::ProgramLink, link, entries)
+FIELDS(compile::DesignLink, bodies, programs, named)
+FIELDS(SourceLocation, file, line, column)
+FIELDS(Parameter, name, declaration, is_buffer, type)
+FIELDS(Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location)
+FIELDS(Extent, begin, size)
+FIELDS(Region, name, extent)
+FIELDS(GlobalImage, blocks, bytes, regions, pointers)
+FIELDS(ScheduledInstruction, name, place, cycle, slot)
+FIELDS(Bound, kind, explanation, chain)
+FIELDS(LoopReport, function, block, place, depth, trips, least_trips, is_zero_overhead, pipeliner,
+       bound, ii, stages, resource_ii, recurrence_ii, prologue, epilogue, code_bytes, instructions)
+FIELDS(schedule::Share, place, cause, cycles, loop)
+FIELDS(RestrictScopes, through, clear_of)
+FIELDS(RestrictFunction, scopes, pointer_count, always_risks, follows_arguments)
+FIELDS(RestrictTable, locals, functions)
+FIELDS(Shape, size, lane_size)
+FIELDS(Image, target, signatures, initialisers, globals, profile_counters, restricts, lines,
+       warnings, files, code_bytes, sites, finding_count, bitcode)
+#undef FIELDS
+
+// A string would convert to a path, so these take the exact type.
+template <class Archive, std::same_as<std::filesystem::path> Path>
+void save(Archive& archive, const Path& path) {
+  archive(path.native());
+}
+
+template <class Archive>
+void load(Archive& archive, std::filesystem::path& path) {
+  std::string text;
+  archive(text);
+  path = text;
+}
+
+// A pointer into one of tilesim's own tables is kept as the name of its row.
+template <class Archive, class Row>
+void by_name(Archive& archive, const Row*& row, std::string_view Row::* key,
+             const Row* (*find)(std::string_view)) {
+  std::string name(row == nullptr ? "" : row->*key);
+  archive(name);
+  row = name.empty() ? nullptr : find(name);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Site& site) {
+  auto& [number, place, bytes, granule, writes, scopes, row, function, counter, operands, result,
+         live_lanes, counts_clamps, trap, message] = site;
+  archive(number, place, bytes, granule, writes, scopes, counter, operands, result, live_lanes,
+          counts_clamps, message);
+  by_name(archive, row, &aie::Operation::name, aie::find_operation);
+  by_name(archive, function, &LibraryFunction::name, find_library_function);
+  std::size_t trap_index = std::ranges::find(site_traps, trap) - site_traps.begin();
+  archive(trap_index);
+  trap = trap_index < site_traps.size() ? site_traps[trap_index] : nullptr;
+}
+
+}  // namespace cereal
+
+namespace tilesim::jit {
+namespace {
+
+std::string packed(const auto&... values) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive{stream}(values...);
+  return std::move(stream).str();
+}
+
+void unpack(const std::string& bytes, auto&... values) {
+  std::istringstream stream(bytes);
+  cereal::BinaryInputArchive{stream}(values...);
+}
+
+}  // namespace
+
+// An entry holds what the compiler saw of the disk, and then the images.
+std::vector<StoredImage> images_for(BuildRequest request,
+                                    const std::optional<compile::DesignLink>& design) {
+  // Once, since a source may be a pipe.
+  for (Source& source : request.sources) source.text = compile::text_of(source);
+  request.tiering = {};
+
+  const auto make = [&] {
+    std::string entry;
+    compile::on_large_stack([&] {
+      llvm::LLVMContext context;
+      std::vector<compile::GuestProgram> guests;
+      if (design) {
+        guests = compile::build_cores(request, *design, context);
+      } else {
+        guests.push_back(compile::build_guest_program(request, context));
+      }
+      std::vector<Image> images;
+      images.reserve(guests.size());
+      for (const compile::GuestProgram& guest : guests)
+        images.push_back(translate_program(guest, design ? Home::array : Home::lone_tile));
+      entry = packed(guests.front().dependencies, images);
+    });
+    return entry;
+  };
+  compile::Dependencies dependencies;
+  const auto is_fresh = [&](const std::string& entry) {
+    unpack(entry, dependencies);
+    return compile::are_up_to_date(dependencies);
+  };
+  const std::string entry = cached(
+      packed(request, design, compile::system_header_stamp(request), own_stamp()), make, is_fresh);
+
+  std::vector<Image> images;
+  unpack(entry, dependencies, images);
+  const std::string whole = digest(entry);
+  std::vector<StoredImage> stored;
+  stored.reserve(images.size());
+  for (Image& image : images)
+    stored.push_back({std::move(image), whole + std::to_string(stored.size())});
+  return stored;
+}
+
+}  // namespace tilesim::jit

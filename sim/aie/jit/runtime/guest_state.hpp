@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "isa/aie/operation.hpp"
+#include "models/aie/clock.hpp"
+
+namespace tilesim::jit {
+
+class Machine;
+
+inline constexpr unsigned max_arguments = 64;
+
+/// What host code and the machine share. Every translated function takes a pointer to it.
+struct GuestState {
+  Machine* machine = nullptr;
+  models::aie::Clock* clock = nullptr;
+  std::uint64_t* counts = nullptr;  ///< One for each counter of the ProfileCounters.
+  std::uint32_t stack_pointer = 0;
+  bool watches_restrict = false;
+  /// One for each of the Machine's `services`, which takes the number of a site.
+  std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 24> thunks{};
+
+  // What shortcuts reach without the Machine. GuestMemory describes the first three.
+  std::uint8_t* memory = nullptr;
+  std::uint8_t* written = nullptr;
+  const std::uint8_t* guards = nullptr;
+  const aie::Modes* modes = nullptr;
+  // The LaneWatch's, by site.
+  std::uint64_t* clamped_lanes = nullptr;
+  std::uint8_t* const* sums = nullptr;
+
+  /// The scalar arguments of an entry, a marker or a library call, each widened with zeros.
+  std::array<std::uint64_t, max_arguments> words{};
+  aie::Operands operands;
+  aie::Register result;
+  std::uint64_t banks = 0;  ///< That the latest operation reached.
+};
+
+/// Host code for an entry, which takes its arguments from `words`.
+using EntryPoint = void (*)(GuestState*);
+
+}  // namespace tilesim::jit

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/aie/schedule/plan.hpp"
+#include "sim/run/profile.hpp"
+
+namespace tilesim::jit {
+
+/// What each of a run's counters stands for. Host code only counts; this turns counts into cycles.
+class ProfileCounters {
+ public:
+  /// Returns the index that the first of them gets, by which shares name a loop.
+  std::size_t add_loops(std::span<const LoopReport> loops);
+  /// Returns a new counter, each count of which costs `shares`.
+  std::size_t add_counter(std::vector<schedule::Share> shares);
+
+  [[nodiscard]] std::size_t counter_count() const { return counters_.size(); }
+  [[nodiscard]] Profile profile(std::span<const std::uint64_t> counts) const;
+
+  void serialize(auto& archive) { archive(loops_, counters_); }
+
+ private:
+  std::vector<LoopReport> loops_;
+  std::vector<std::vector<schedule::Share>> counters_;
+};
+
+}  // namespace tilesim::jit

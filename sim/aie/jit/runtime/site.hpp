@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "isa/aie/operation.hpp"
+#include "sim/aie/traps.hpp"
+
+namespace tilesim::jit {
+
+struct LibraryFunction;
+
+/// The restrict pointers that an access goes through, and those that it is promised to stay clear
+/// of, by their numbers in the RestrictTable.
+struct RestrictScopes {
+  std::vector<std::uint32_t> through, clear_of;
+};
+
+struct Shape {
+  std::uint16_t size = 0;
+  std::uint16_t lane_size = 1;
+};
+
+/// What is known, before it runs, about a point where host code calls the machine.
+struct Site {
+  std::uint32_t number = 0;  ///< Its index among the kernel's sites.
+  SourceLocation place;
+
+  // An access. Of a frame, `bytes` is what its spills are predicted to add, and `message` names the
+  // runtime routine that needs most stack above it.
+  std::uint32_t bytes = 0;
+  std::uint32_t granule = 1;
+  bool writes = false;
+  RestrictScopes scopes;
+
+  // A machine operation or a library call.
+  const aie::Operation* row = nullptr;
+  const LibraryFunction* function = nullptr;
+  std::size_t counter = 0;  ///< For the cycles of a library call that depend on its data.
+  std::vector<Shape> operands;
+  Shape result;
+  std::bitset<aie::Register::capacity> live_lanes;
+  bool counts_clamps = false;
+
+  // A finding that springs whenever the site is reached.
+  const Trap* trap = nullptr;  ///< One of `site_traps`.
+  std::string message;
+};
+
+inline constexpr std::array site_traps{
+    &trap::assertion_failed,    &trap::emulated_f32,    &trap::libcall,          &trap::stalled_sum,
+    &trap::undefined_behaviour, &trap::undefined_macro, &trap::rival_definitions};
+
+}  // namespace tilesim::jit

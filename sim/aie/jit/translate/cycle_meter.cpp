@@ -1,0 +1,81 @@
+#include "sim/aie/jit/translate/cycle_meter.hpp"
+
+#include "sim/aie/compile/ir/places.hpp"
+
+namespace tilesim::jit {
+
+using llvm::Value;
+
+CycleMeter::CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_counters,
+                       HostBuilder& builder)
+    : plan_(plan),
+      profile_counters_(profile_counters),
+      builder_(builder),
+      first_loop_(profile_counters.add_loops(plan.loops)) {
+  for (const schedule::SharedBundle& bundle : plan.shared_bundles) {
+    bundles_[bundle.access].push_back(&bundle);
+    banks_[bundle.access] = nullptr;
+    for (const llvm::Instruction* partner : bundle.earlier) banks_[partner] = nullptr;
+  }
+}
+
+void CycleMeter::enter() {
+  clock_ = builder_.CreateLoad(builder_.getPtrTy(), builder_.field(offsetof(GuestState, clock)));
+  counts_ = builder_.CreateLoad(builder_.getPtrTy(), builder_.field(offsetof(GuestState, counts)));
+}
+
+void CycleMeter::pay_before(const llvm::Instruction& instruction) {
+  const auto found = plan_.charges.find(&instruction);
+  if (found == plan_.charges.end()) return;
+  const schedule::Charge& charge = found->second;
+  present_loop_ = loop_of(charge);
+  std::vector<schedule::Share> shares = charge.shares;
+  for (schedule::Share& share : shares) {
+    if (share.loop) *share.loop += first_loop_;
+  }
+  count(profile_counters_.add_counter(std::move(shares)), builder_.getInt64(1), charge.cycles);
+}
+
+void CycleMeter::stall_if_banks_meet(const llvm::Instruction& access, Value* banks) {
+  banks_[&access] = banks;
+  const auto bundles = bundles_.find(&access);
+  if (bundles == bundles_.end()) return;
+  Value* stalls = builder_.getInt64(0);
+  for (const schedule::SharedBundle* bundle : bundles->second) {
+    Value* busy = builder_.getInt64(0);
+    for (const llvm::Instruction* partner : bundle->earlier) {
+      if (Value* theirs = banks_.lookup(partner)) busy = builder_.CreateOr(theirs, busy);
+    }
+    Value* meet = builder_.CreateIsNotNull(builder_.CreateAnd(banks, busy));
+    stalls = builder_.CreateAdd(builder_.to_word(meet), stalls);
+  }
+  count(add_counter(access, Cause::bank), stalls, 1);
+}
+
+void CycleMeter::stall_if_one_bank(const llvm::Instruction& gather, Value* banks) {
+  Value* reached = builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, banks);
+  Value* is_one = builder_.CreateICmpEQ(reached, builder_.getInt64(1));
+  count(add_counter(gather, Cause::bank), builder_.to_word(is_one), 1);
+}
+
+std::size_t CycleMeter::add_counter(const llvm::Instruction& instruction, Cause cause) {
+  return profile_counters_.add_counter({{compile::place_of(instruction), cause, 1, present_loop_}});
+}
+
+// The loop that the charged code lies in. It may also pay for the ramps of loops inside that one.
+std::optional<std::size_t> CycleMeter::loop_of(const schedule::Charge& charge) const {
+  if (charge.shares.empty()) return std::nullopt;
+  const auto outermost = std::ranges::min(charge.shares, {}, &schedule::Share::loop).loop;
+  return outermost ? std::optional(first_loop_ + *outermost) : std::nullopt;
+}
+
+void CycleMeter::count(std::size_t counter, Value* times, std::uint32_t cycles_each) {
+  const auto add = [&](Value* to, Value* amount) {
+    Value* before = builder_.CreateLoad(builder_.getInt64Ty(), to);
+    builder_.CreateStore(builder_.CreateAdd(before, amount), to);
+  };
+  add(builder_.CreateConstGEP1_64(builder_.getInt64Ty(), counts_, counter), times);
+  add(clock_, builder_.CreateMul(times, builder_.getInt64(cycles_each)));
+}
+
+}  // namespace tilesim::jit

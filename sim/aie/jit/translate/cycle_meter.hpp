@@ -1,0 +1,49 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "sim/aie/jit/emit/host_builder.hpp"
+#include "sim/aie/jit/runtime/profile_counters.hpp"
+
+namespace tilesim::jit {
+
+/// Emits the host code that pays a function's plan: it moves the clock on, and counts what for.
+class CycleMeter {
+ public:
+  CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_counters, HostBuilder& builder);
+
+  /// At the top of the function.
+  void enter();
+  [[nodiscard]] llvm::Value* clock() const { return clock_; }
+
+  /// Before each instruction, in the order of its block.
+  void pay_before(const llvm::Instruction& instruction);
+
+  [[nodiscard]] bool shares_a_bundle(const llvm::Instruction& access) const {
+    return banks_.contains(&access);
+  }
+  /// After an access that shares a bundle, and that went to `banks`, which are bank_bit()s.
+  void stall_if_banks_meet(const llvm::Instruction& access, llvm::Value* banks);
+  /// After a gather, which reads two copies of a table at once unless they share a bank.
+  void stall_if_one_bank(const llvm::Instruction& gather, llvm::Value* banks);
+
+  /// A counter of single cycles, which only a run can tell that the present instruction spends.
+  std::size_t add_counter(const llvm::Instruction& instruction, Cause cause);
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> loop_of(const schedule::Charge& charge) const;
+  void count(std::size_t counter, llvm::Value* times, std::uint32_t cycles_each);
+
+  const schedule::Plan& plan_;
+  ProfileCounters& profile_counters_;
+  HostBuilder& builder_;
+  std::size_t first_loop_;
+
+  llvm::Value* clock_ = nullptr;
+  llvm::Value* counts_ = nullptr;
+  std::optional<std::size_t> present_loop_;
+  llvm::DenseMap<const llvm::Instruction*, std::vector<const schedule::SharedBundle*>> bundles_;
+  llvm::DenseMap<const llvm::Instruction*, llvm::Value*> banks_;  // Null until it is translated.
+};
+
+}  // namespace tilesim::jit

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "sim/aie/compile/guest_program.hpp"
+
+namespace llvm {
+class BasicBlock;
+class Instruction;
+}  // namespace llvm
+
+namespace tilesim::jit {
+
+/// What findings need to know about an instruction that only the whole program can tell.
+class SiteFacts {
+ public:
+  explicit SiteFacts(const compile::GuestProgram& program);
+
+  /// In a loop of its own function or of a caller, or in one that has been unrolled.
+  [[nodiscard]] bool is_in_loop(const llvm::Instruction& instruction) const;
+
+ private:
+  const std::vector<compile::SourceLoop>& source_loops_;
+  std::unordered_set<const llvm::BasicBlock*> repeated_blocks_;
+};
+
+}  // namespace tilesim::jit

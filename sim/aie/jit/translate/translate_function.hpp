@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+namespace llvm {
+class Function;
+}
+
+namespace tilesim::jit {
+
+struct CodeSize {
+  std::uint32_t bytes;             ///< Predicted, on a device.
+  std::set<std::string> routines;  ///< That it calls.
+};
+
+class HostModule;
+class ProfileCounters;
+
+/// Writes a guest function anew as host code that counts its cycles and has no pointer into the
+/// host: every access goes through the Machine. What is not listed here is refused by name.
+CodeSize translate_function(llvm::Function& guest, HostModule& host,
+                            ProfileCounters& profile_counters);
+
+}  // namespace tilesim::jit

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/report/json.hpp"
+#include "sim/run/run.hpp"
+
+// The reports of a run on one tile.
+namespace tilesim::report {
+
+std::string to_json(const Kernel& kernel, const RunResult& result);
+/// The predicted cycles of each entry, where most of them went, and a count of the findings.
+std::string summary(const Kernel& kernel, const RunResult& result);
+/// The timed part of each call, laid end to end.
+std::string timeline(const Kernel& kernel, const RunResult& result);
+
+Json to_json(const std::vector<Clamps>& clamps);
+/// A line for each.
+std::string to_text(const std::vector<Clamps>& clamps);
+
+}  // namespace tilesim::report

@@ -1,0 +1,125 @@
+#include "sim/aie/remarks/levers.hpp"
+
+#include <algorithm>
+
+namespace tilesim::remarks {
+namespace {
+
+using Kind = Bound::Kind;
+
+// Whether an instruction's name has this in it, fused or not.
+bool mentions(const std::vector<ScheduledInstruction>& instructions, std::string_view fragment) {
+  return std::ranges::any_of(instructions, [&](const ScheduledInstruction& instruction) {
+    return instruction.name.find(fragment) != std::string::npos;
+  });
+}
+
+// The words that the rules are written in.
+struct Seen : LoopSigns {
+  const LoopRemarks& loop;
+  bool on_aie2p;
+
+  [[nodiscard]] bool bound_by(Kind kind) const { return loop.bound.kind == kind; }
+  [[nodiscard]] bool has(std::string_view name) const { return mentions(loop.instructions, name); }
+  [[nodiscard]] bool waits_on(std::string_view name) const {
+    return mentions(loop.bound.chain, name);
+  }
+  [[nodiscard]] bool spills() const { return has("spill") || has("reload"); }
+  [[nodiscard]] bool is_scalar() const { return widest_access_bytes < 16; }
+  [[nodiscard]] bool multiplies() const {
+    return std::ranges::any_of(loop.instructions, [](const ScheduledInstruction& instruction) {
+      return std::string_view(slot_names[instruction.slot]) == "vec";
+    });
+  }
+  // Half of its bundles are waits that independent work could fill.
+  [[nodiscard]] bool is_latency_bound() const {
+    return (bound_by(Kind::stage_cap) || bound_by(Kind::too_large) || bound_by(Kind::disabled)) &&
+           loop.ii >= 2 * std::max(loop.resource_ii, loop.recurrence_ii);
+  }
+};
+
+struct Rule {
+  Lever lever;
+  bool (*applies)(const Seen&);
+};
+
+// What stops pipelining altogether comes first, then what raises the II, then what wastes lanes.
+constexpr Rule rules[] = {
+    {{"L11", "count the trips up front, and unsigned, so that a divide by 2^k is a shift"},
+     [](const Seen& it) {
+       return it.routines.contains("__divsi3") || it.routines.contains("__modsi3") ||
+              it.bound_by(Kind::uncounted);
+     }},
+    {{"L02", "keep runtime calls out of the loop: aie::inv, aie::max, aie::to_float, integers"},
+     [](const Seen& it) { return !it.routines.empty(); }},
+    {{"L13", "unroll it fully, so that the tests of its counter fold away"},
+     [](const Seen& it) { return it.branches_on_counter && it.loop.trips; }},
+    {{"L01", "unroll it fully, so that its array of vectors can live in registers"},
+     [](const Seen& it) { return it.indexes_local_vectors && it.loop.trips; }},
+    {{"L10", "make the hot loop innermost and one block: unroll short loops, split off branches"},
+     [](const Seen& it) { return it.bound_by(Kind::branches) || it.holds_only_short_loops; }},
+    {{"L24", "store whole aligned granules, since an unaligned store reads its last one back"},
+     [](const Seen& it) { return it.on_aie2p && it.waits_on("_granule"); }},
+    {{"L06", "walk pointers in place of indexing, and __restrict those that never overlap"},
+     [](const Seen& it) {
+       // An index that a load and a store share holds its register for a whole trip.
+       return it.bound_by(Kind::alias) || (it.bound_by(Kind::registers) && it.has("move index") &&
+                                           it.loop.ii >= 2 * it.loop.resource_ii);
+     }},
+    {{"L22", "promise a minimum trip count, and keep a plain loop for shorter counts"},
+     [](const Seen& it) { return it.bound_by(Kind::missing_hint) && !it.loop.trips; }},
+    {{"L03", "avoid f32 vector multiplies and compares: split into bf16 limbs, or use bf16"},
+     [](const Seen& it) { return it.emulates_f32; }},
+    {{"L04", "step 32 lanes, since the f32 emulation costs as much for 16"},
+     [](const Seen& it) { return it.emulates_f32 && it.on_aie2p && it.widest_access_bytes < 128; }},
+    {{"L14", "requantise in vectors, with to_vector<int8>(shift)"},
+     [](const Seen& it) { return it.on_aie2p && it.stores_bytes && it.shifts_scalars; }},
+    {{"L12", "store words or vectors, never single bytes"},
+     [](const Seen& it) { return it.stores_bytes; }},
+    {{"L25", "write the helper object's work out in line, to keep it off the stack"},
+     [](const Seen& it) { return it.uses_local_object && it.loop.is_straight(); }},
+    {{"L19", "keep one bfp16 stream for each operand, and hop it between rows"},
+     [](const Seen& it) { return it.spills() && it.has("fifo_"); }},
+    {{"L18", "hold two 8x8 tiles in one 64-lane accumulator"},
+     [](const Seen& it) { return it.on_aie2p && it.spills() && it.has("mac_bf16"); }},
+    {{"L20", "reduce several rows at once, through one tree"},
+     [](const Seen& it) { return it.reduces_lanes && !it.loop.is_pipelined(); }},
+    {{"L26", "gather in one loop, and compute in another"},
+     [](const Seen& it) { return it.has("gather") && it.multiplies(); }},
+    {{"L09", "split the chain over two or more accumulators, and add them at the end"},
+     [](const Seen& it) {
+       return it.bound_by(Kind::recurrence) && !it.is_scalar() &&
+              (it.waits_on("mac") || it.waits_on("add_"));
+     }},
+    {{"L07", "unroll it, so that independent vectors fill the empty bundles"},
+     [](const Seen& it) { return it.is_latency_bound(); }},
+    {{"L17", "allow the pipeliner more stages; try --max-stages 5"},
+     [](const Seen& it) { return it.bound_by(Kind::stage_cap); }},
+    {{"L16", "leave a pure rearrangement to the DMA, or shuffle whole registers"},
+     [](const Seen& it) {
+       return it.has("shuffle") && it.has("store") && !it.is_scalar() &&
+              std::ranges::all_of(it.loop.instructions, [](const ScheduledInstruction& each) {
+                const std::string_view slot = slot_names[each.slot];
+                return slot != "vec" && (slot != "mv" || each.name.starts_with("shuffle"));
+              });
+     }},
+    {{"L08", "step more lanes, to fill the accumulator"},
+     [](const Seen& it) {
+       return it.on_aie2p && it.loop.is_straight() && it.multiplies() && !it.is_scalar() &&
+              it.widest_access_bytes < 64;
+     }},
+};
+
+}  // namespace
+
+std::vector<Lever> levers_for(const LoopRemarks& loop, const LoopSigns& signs,
+                              aie::Architecture target) {
+  const Seen seen{signs, loop, target == aie::Architecture::aie2p};
+  std::vector<Lever> levers;
+  for (const Rule& rule : rules) {
+    if (rule.applies(seen)) levers.push_back(rule.lever);
+  }
+  return levers;
+}
+
+}  // namespace tilesim::remarks

@@ -1,0 +1,120 @@
+#include "sim/aie/remarks/text.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/aie/program_memory.hpp"
+#include "sim/aie/remarks/table.hpp"
+#include "sim/base/wording.hpp"
+
+namespace tilesim::remarks {
+namespace {
+
+std::string figure(std::optional<std::uint64_t> value, const char* unknown) {
+  return value ? std::to_string(*value) : unknown;
+}
+
+Cells cells_of(const LoopRemarks& loop) {
+  const auto yes_or_no = [](bool holds) { return holds ? "yes" : "no"; };
+  const std::string at_least = loop.least_trips ? fmt::format("{}+", *loop.least_trips) : "?";
+  return {fmt::format("{:{}}{}:{}", "", 2 * (loop.depth - 1),
+                      std::filesystem::path(loop.place.file).filename().string(), loop.place.line),
+          loop.is_straight() ? std::to_string(loop.ii) : fmt::format("({})", loop.ii),
+          std::to_string(loop.stages),
+          figure(loop.trips, at_least.c_str()),
+          figure(loop.ii_x_trips(), "-"),
+          yes_or_no(loop.is_pipelined()),
+          yes_or_no(loop.is_zero_overhead),
+          std::string(name(loop.bound.kind))};
+}
+
+std::string diagnosis(const LoopRemarks& loop) {
+  const std::string indent(2 * loop.depth + 4, ' ');
+  std::string text = indent + loop.bound.explanation + '\n';
+  std::vector<std::string> chain;
+  chain.reserve(loop.bound.chain.size());
+  for (const ScheduledInstruction& link : loop.bound.chain) {
+    chain.push_back(fmt::format("{} (line {})", link.name, link.place.line));
+  }
+  if (!chain.empty()) text += fmt::format("{}through {}\n", indent, fmt::join(chain, " -> "));
+  for (const Lever& lever : loop.levers) {
+    text += fmt::format("{}{}: {}\n", indent, lever.id, lever.advice);
+  }
+  return text;
+}
+
+std::string loop_table(const std::vector<LoopRemarks>& loops) {
+  if (loops.empty()) return "  no loop is left after optimisation\n";
+  std::vector<Cells> rows{
+      {"loop", "II", "stages", "trips", "II x trips", "pipelined", "zero-overhead", "bound"}};
+  for (const LoopRemarks& loop : loops) rows.push_back(cells_of(loop));
+  const std::vector<std::string> lines = align_columns(rows, "<>>>><<<");
+  std::string text = lines.front();
+  for (std::size_t index = 0; index < loops.size(); ++index) {
+    text += lines[index + 1] + diagnosis(loops[index]);
+  }
+  return text;
+}
+
+std::string totals(const BuildRemarks& build, std::uint32_t stack_budget) {
+  std::string stack = "unbounded, through recursion or a variable-length array";
+  if (build.stack_bytes) stack = fmt::format("{} of {} bytes", *build.stack_bytes, stack_budget);
+  if (build.deepest_path.size() > 1) {
+    stack += fmt::format(", in {}", fmt::join(build.deepest_path, " > "));
+  }
+  std::string memory = fmt::format("{} of {} bytes", build.program_bytes(), program_memory_bytes);
+  if (!build.libcalls.empty()) {
+    memory += fmt::format(", with {} assumed for each libcall", routine_code_bytes);
+  }
+  return fmt::format(
+      "  libcalls: {}\n  stack: {}\n  program memory: {}\n",
+      build.libcalls.empty() ? "none" : fmt::to_string(fmt::join(build.libcalls, " ")), stack,
+      memory);
+}
+
+}  // namespace
+
+std::string_view name(Bound::Kind kind) {
+  using enum Bound::Kind;
+  switch (kind) {
+    case slot: return "slot";
+    case recurrence: return "recurrence";
+    case alias: return "alias";
+    case missing_hint: return "missing-hint";
+    case stage_cap: return "stage-cap";
+    case registers: return "registers";
+    case too_large: return "too-large";
+    case disabled: return "disabled";
+    case call: return "call";
+    case uncounted: return "uncounted";
+    case branches: return "branches";
+    case outer: break;
+  }
+  return "outer";
+}
+
+std::string to_text(const Remarks& found) {
+  std::vector<std::string> builds;
+  builds.reserve(found.builds.size());
+  for (const BuildRemarks& build : found.builds) {
+    builds.push_back(fmt::format("{} on {}, from {} (every figure is a prediction)\n{}{}",
+                                 build.entry, name(found.target), build.place.file,
+                                 loop_table(build.loops), totals(build, found.stack_budget)));
+  }
+  return fmt::to_string(fmt::join(builds, "\n"));
+}
+
+std::string to_text(const Comparison& comparison) {
+  std::string text = fmt::format("\nbaseline {} -> {}, as predicted: {} rows differ",
+                                 comparison.folders.before.string(),
+                                 comparison.folders.after.string(), comparison.changed.size());
+  if (!comparison.renamed.empty()) {
+    text += fmt::format("; {} only renamed", counted(comparison.renamed.size(), "loop"));
+  }
+  for (const auto& [row, change] : comparison.changed) {
+    text += fmt::format("\n  {}: {} -> {}", row, figure(change.before, "None"),
+                        figure(change.after, "None"));
+  }
+  return text + '\n';
+}
+
+}  // namespace tilesim::remarks

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <map>
+
+#include "sim/aie/schedule/instruction.hpp"
+
+namespace tilesim::schedule {
+
+/// Builds a MachineBlock. It knows each IR vector as 256-bit pieces of machine values, so joining
+/// and parting vectors costs nothing until a piece is wanted where it is not.
+class BlockBuilder {
+ public:
+  static constexpr unsigned piece_bytes = 32;
+
+  struct Piece {
+    int value = -1;  ///< None for zeros and padding.
+    unsigned index = 0;
+    auto operator<=>(const Piece&) const = default;
+  };
+  /// A scalar's pieces are just the values that it depends on.
+  using Pieces = llvm::SmallVector<Piece, 4>;
+
+  explicit BlockBuilder(aie::Architecture target) : target_(target) {}
+
+  MachineBlock block;
+
+  Pieces pieces_of(const llvm::Value& value);
+  void define(const llvm::Value& value, Pieces pieces) { pieces_[&value] = std::move(pieces); }
+
+  /// The inputs that read those pieces from `file`, after any moves that it takes.
+  std::vector<Input> read(const Pieces& pieces, std::optional<File> file,
+                          const llvm::Instruction& reader, std::uint8_t stage = 1);
+
+  /// Appends an instruction with a result of that many bytes, or with none.
+  Pieces emit(MachineInstruction instruction, File file, unsigned bytes);
+
+  static unsigned bytes_of(const llvm::Value& value);
+
+ private:
+  Pieces add_value(File file, unsigned bytes, const llvm::Value* live_in);
+  [[nodiscard]] bool is_in_place(const Pieces& pieces, unsigned position, File file) const;
+
+  aie::Architecture target_;
+  llvm::DenseMap<const llvm::Value*, Pieces> pieces_;
+  std::map<std::tuple<Piece, File, unsigned>, unsigned> moved_;
+};
+
+}  // namespace tilesim::schedule

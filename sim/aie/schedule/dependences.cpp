@@ -1,0 +1,136 @@
+#include "sim/aie/schedule/dependences.hpp"
+
+#include "sim/aie/schedule/issue_classes.hpp"
+
+namespace tilesim::schedule {
+namespace {
+
+using Kind = MachineInstruction::Kind;
+
+// Accesses further apart than this are in order anyway, and asking about them all is quadratic.
+constexpr unsigned access_window = 64;
+
+int data_latency(const MachineInstruction& writer, const MachineInstruction& reader,
+                 std::uint8_t stage) {
+  if (reader.kind == Kind::call) return writer.issue.latency - 1 - issue::delay_slots;
+  // Every reader in the move slot has its bypass. The multiplier's is for its accumulator alone.
+  const bool bypassed = writer.issue.bypass && writer.issue.slots == reader.issue.slots &&
+                        (reader.issue.slots == aie::slot::mv || (reader.issue.bypass && stage > 1));
+  return writer.issue.latency - stage + 1 - (bypassed ? 1 : 0);
+}
+
+// Calls `visit(writer, reader, stage, distance)` for each value that is read.
+template <class Visit>
+void for_each_flow(const MachineBlock& block, const Visit& visit) {
+  const std::vector<int> producers = block.producers();
+  for (unsigned reader = 0; reader < block.code.size(); ++reader) {
+    for (const auto [value, stage] : block.code[reader].inputs) {
+      if (producers[value] >= 0) visit(producers[value], reader, stage, 0);
+      for (const unsigned source : block.values[value].carried_from) {
+        if (producers[source] >= 0) visit(producers[source], reader, stage, 1);
+      }
+    }
+  }
+}
+
+void add_memory_edges(const MachineBlock& block, Aliasing& aliasing, Edges& edges) {
+  std::vector<unsigned> accesses;
+  for (unsigned index = 0; index < block.code.size(); ++index) {
+    if (block.code[index].uses_memory()) accesses.push_back(index);
+  }
+  for (unsigned at = 0; at < accesses.size(); ++at) {
+    const MachineInstruction& first = block.code[accesses[at]];
+    const unsigned reach = block.is_loop ? accesses.size() : accesses.size() - at - 1;
+    for (unsigned ahead = 1; ahead <= std::min(reach, access_window); ++ahead) {
+      const unsigned to = accesses[(at + ahead) % accesses.size()];
+      const MachineInstruction& second = block.code[to];
+      // Peano knows nothing of where a gather reads, and keeps it in order with every access.
+      // That trips may still overlap their loads is fitted.
+      const bool gathers = first.name == "gather" || second.name == "gather";
+      if (!first.writes_memory() && !second.writes_memory() && !gathers) continue;
+      const int latency = first.memory_stage - second.memory_stage + 1;
+      if (to > accesses[at] && first.origin != second.origin &&
+          aliasing.may_alias(*first.origin, *second.origin)) {
+        edges.push_back({accesses[at], to, latency, 0, Edge::Kind::memory});
+      } else if (block.is_loop && (first.writes_memory() || second.writes_memory()) &&
+                 aliasing.may_alias_later(*first.origin, *second.origin)) {
+        edges.push_back({accesses[at], to, latency, 1, Edge::Kind::memory});
+      }
+    }
+  }
+}
+
+// Keeps each instruction that `is_held` on its side of each that `is_wall`.
+template <class IsWall, class IsHeld>
+void add_walls(const MachineBlock& block, const IsWall& is_wall, const IsHeld& is_held,
+               Edges& edges) {
+  std::optional<unsigned> wall;
+  std::vector<unsigned> since_wall;
+  const auto order = [&](unsigned from, unsigned to) {
+    // What comes before a jump may fill its delay slots, and what comes after waits for them.
+    const MachineInstruction& first = block.code[from];
+    const int latency = first.has_delay_slots()            ? 1 + issue::delay_slots
+                        : block.code[to].has_delay_slots() ? -issue::delay_slots
+                                                           : 1;
+    edges.push_back({from, to, latency, 0, Edge::Kind::order});
+  };
+  for (unsigned index = 0; index < block.code.size(); ++index) {
+    const MachineInstruction& instruction = block.code[index];
+    if (!is_wall(instruction) && !is_held(instruction)) continue;
+    if (wall) order(*wall, index);
+    if (is_wall(instruction)) {
+      for (const unsigned earlier : since_wall) order(earlier, index);
+      since_wall.clear();
+      wall = index;
+    } else {
+      since_wall.push_back(index);
+    }
+  }
+}
+
+}  // namespace
+
+Edges find_dependences(const MachineBlock& block, Aliasing& aliasing) {
+  Edges edges;
+  for_each_flow(
+      block, [&](unsigned writer, unsigned reader, std::uint8_t stage, unsigned distance) {
+        edges.push_back({writer, reader,
+                         data_latency(block.code[writer], block.code[reader], stage), distance});
+      });
+  add_memory_edges(block, aliasing, edges);
+
+  using Instruction = const MachineInstruction&;
+  add_walls(
+      block, [](Instruction it) { return it.kind == Kind::sets_modes; },
+      [](Instruction it) {
+        return it.kind == Kind::reads_modes ||
+               (it.uses_memory() && it.name.find('+') != std::string::npos);
+      },
+      edges);
+  add_walls(
+      block, [](Instruction it) { return it.kind == Kind::event; },
+      [](Instruction it) { return it.uses_memory() || it.kind == Kind::sets_modes; }, edges);
+  add_walls(
+      block, [](Instruction it) { return it.is_fence(); }, [](Instruction) { return true; }, edges);
+  return edges;
+}
+
+Edges single_register_edges(const MachineBlock& block) {
+  Edges edges;
+  for_each_flow(block,
+                [&](unsigned writer, unsigned reader, std::uint8_t stage, unsigned distance) {
+                  // A phi that is read after its next value is made has been given a copy.
+                  if (distance == 0 || reader < writer) {
+                    edges.push_back(overwrite_edge(block, reader, stage, writer, 1 - distance));
+                  }
+                });
+  return edges;
+}
+
+Edge overwrite_edge(const MachineBlock& block, unsigned reader, std::uint8_t stage, unsigned writer,
+                    unsigned distance) {
+  return {reader, writer, stage - std::max<int>(block.code[writer].issue.latency, 1), distance,
+          Edge::Kind::register_reuse};
+}
+
+}  // namespace tilesim::schedule

@@ -1,0 +1,155 @@
+#include "sim/aie/schedule/fuse.hpp"
+
+#include <algorithm>
+
+namespace tilesim::schedule {
+namespace {
+
+using Kind = MachineInstruction::Kind;
+
+struct WideningLoad {
+  std::string_view row;
+  aie::Issue issue;
+};
+constexpr WideningLoad widening_loads[] = {
+    {"ups", {aie::slot::lda, 9}},
+    {"from_bf16", {aie::slot::lda, 7}},
+    {"unpack", {aie::slot::ldb, 7}},
+    {"unpack4", {aie::slot::ldb, 7}},
+};
+constexpr std::string_view narrowings[] = {"srs", "to_bf16", "to_bf16_limb", "pack", "pack4"};
+
+// AIE2's figure is its itinerary's. AIE2P's follows from a measured II of 12 for a bf16 add.
+constexpr std::uint8_t narrowing_store_stage(aie::Architecture target) {
+  return target == aie::Architecture::aie2 ? 7 : 5;
+}
+
+std::vector<unsigned> drop_unread(MachineBlock& block) {
+  const std::vector<bool> survives = block.survivors();
+  std::vector<unsigned> readers(survives.begin(), survives.end());
+  for (unsigned index = block.code.size(); index-- > 0;) {
+    MachineInstruction& instruction = block.code[index];
+    const bool has_effect = instruction.kind == Kind::sets_modes || instruction.kind > Kind::load;
+    if (!has_effect && (!instruction.output || readers[*instruction.output] == 0)) {
+      instruction.origin = nullptr;
+      continue;
+    }
+    for (const Input& input : instruction.inputs) ++readers[input.value];
+  }
+  return readers;
+}
+
+class Fuser {
+ public:
+  Fuser(MachineBlock& block, aie::Architecture target)
+      : block_(block), target_(target), reads_(drop_unread(block)), producers_(block.producers()) {}
+
+  void run() {
+    for (MachineInstruction& instruction : block_.code) {
+      if (instruction.origin == nullptr) continue;
+      widen_on_load(instruction);
+      narrow_on_store(instruction);
+      shuffle_on_broadcast(instruction);
+      add_on_multiply(instruction);
+    }
+    std::erase_if(block_.code,
+                  [](const MachineInstruction& gone) { return gone.origin == nullptr; });
+  }
+
+ private:
+  // What makes the vectors that it reads, if it alone reads them and all have that name.
+  std::vector<MachineInstruction*> sole_sources(const MachineInstruction& reader,
+                                                std::string_view name) {
+    std::vector<MachineInstruction*> sources;
+    for (const Input& input : reader.inputs) {
+      if (block_.values[input.value].file == File::scalar) continue;
+      const int producer = producers_[input.value];
+      if (producer < 0 || block_.code[producer].name != name ||
+          reads_[input.value] != std::ranges::count(reader.inputs, input.value, &Input::value)) {
+        return {};
+      }
+      if (std::ranges::count(sources, &block_.code[producer]) == 0)
+        sources.push_back(&block_.code[producer]);
+    }
+    return sources;
+  }
+
+  void widen_on_load(MachineInstruction& widening) {
+    const auto* fused = std::ranges::find(widening_loads, widening.name, &WideningLoad::row);
+    if (fused == std::end(widening_loads)) return;
+    std::vector<MachineInstruction*> loads = sole_sources(widening, "load");
+    std::ranges::sort(loads);
+    for (MachineInstruction* load : loads) {
+      load->name += "+" + widening.name;
+      load->issue = fused->issue;
+      if (load == loads.back()) {
+        load->output = widening.output;
+        widening.origin = nullptr;
+      } else {
+        // The last load stands for the whole result, so the others only have to come before it.
+        block_.values[*load->output].file = File::scalar;
+        loads.back()->inputs.push_back({*load->output, fused->issue.latency});
+      }
+    }
+  }
+
+  void narrow_on_store(MachineInstruction& narrowing) {
+    if (std::ranges::count(narrowings, narrowing.name) == 0) return;
+    const unsigned result = *narrowing.output;
+    const auto reads_result = [&](const Input& input) { return input.value == result; };
+    std::vector<MachineInstruction*> stores;
+    for (MachineInstruction& reader : block_.code) {
+      if (reader.name == "store" && std::ranges::any_of(reader.inputs, reads_result))
+        stores.push_back(&reader);
+    }
+    const auto stores_only_that = [&](const MachineInstruction* store) {
+      return store->origin == stores.front()->origin &&
+             std::ranges::all_of(store->inputs, [&](const Input& input) {
+               return reads_result(input) || block_.values[input.value].file == File::scalar;
+             });
+    };
+    if (stores.size() != reads_[result] || !std::ranges::all_of(stores, stores_only_that)) return;
+    for (MachineInstruction* store : stores) {
+      store->name = narrowing.name + "+store";
+      store->memory_stage = narrowing_store_stage(target_);
+      std::erase_if(store->inputs, reads_result);
+      store->inputs.insert(store->inputs.end(), narrowing.inputs.begin(), narrowing.inputs.end());
+    }
+    narrowing.origin = nullptr;
+  }
+
+  void shuffle_on_broadcast(MachineInstruction& shuffle) {
+    if (shuffle.name != "shuffle") return;
+    const std::vector<MachineInstruction*> broadcasts = sole_sources(shuffle, "broadcast");
+    if (broadcasts.size() != 1) return;
+    shuffle.name = "broadcast+shuffle";
+    shuffle.inputs = broadcasts.front()->inputs;
+    broadcasts.front()->origin = nullptr;
+  }
+
+  // The multiplier takes up to two accumulators. Floats are left, since their order changes bits.
+  void add_on_multiply(MachineInstruction& add) {
+    if (add.name != "add_acc") return;
+    for (const Input sum : add.inputs) {
+      if (producers_[sum.value] < 0 || reads_[sum.value] != 1) continue;
+      MachineInstruction& multiply = block_.code[producers_[sum.value]];
+      if (multiply.name != "mul" && multiply.name != "mac") continue;
+      add.name = multiply.name + "+add_acc";
+      std::erase_if(add.inputs, [&](const Input& input) { return input.value == sum.value; });
+      add.inputs.insert(add.inputs.end(), multiply.inputs.begin(), multiply.inputs.end());
+      multiply.origin = nullptr;
+      return;
+    }
+  }
+
+  MachineBlock& block_;
+  aie::Architecture target_;
+  std::vector<unsigned> reads_;
+  std::vector<int> producers_;
+};
+
+}  // namespace
+
+void fuse(MachineBlock& block, aie::Architecture target) { Fuser(block, target).run(); }
+
+}  // namespace tilesim::schedule

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/aie/schedule/instruction.hpp"
+
+namespace llvm {
+class Use;
+}
+
+// The IR has one kind of vector, and the machine two files of them. Crossing costs a move.
+namespace tilesim::schedule {
+
+/// Where an instruction needs that operand. Empty where either file will do, as for a store.
+std::optional<File> file_wanted(const llvm::Use& operand, aie::Architecture target);
+
+/// Where a value lives: where its instruction must write it, or else where its readers want it.
+File file_of(const llvm::Value& value, aie::Architecture target);
+
+/// Whether it only regroups whole 256-bit halves of registers, which have names of their own.
+bool moves_whole_halves(const llvm::Instruction& instruction);
+
+}  // namespace tilesim::schedule

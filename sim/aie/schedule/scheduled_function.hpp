@@ -1,0 +1,30 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "sim/aie/schedule/pipeliner.hpp"
+
+namespace llvm {
+class BasicBlock;
+}
+
+namespace tilesim::schedule {
+
+struct ScheduledBlock {
+  MachineBlock block;
+  /// A negative cycle lies in the epilogue of the loop before.
+  std::vector<int> cycles = {};
+  int length = 0;  ///< What one pass costs. Of a loop, the II.
+
+  std::optional<LoopSchedule> loop = {};
+  LoopFacts facts = {};
+  unsigned spill_bytes = 0;
+};
+
+using ScheduledFunction = std::unordered_map<const llvm::BasicBlock*, ScheduledBlock>;
+
+/// Schedules every block, letting each overlap its neighbours as far as Peano does.
+ScheduledFunction schedule_function(const llvm::Function& function, aie::Architecture target,
+                                    unsigned max_stages, Aliasing& aliasing);
+
+}  // namespace tilesim::schedule

@@ -1,0 +1,503 @@
+#include "sim/aie/schedule/select.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstVisitor.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "sim/aie/compile/ir/machine_calls.hpp"
+#include "sim/aie/compile/legalise.hpp"
+#include "sim/aie/schedule/block_builder.hpp"
+#include "sim/aie/schedule/free_instructions.hpp"
+#include "sim/aie/schedule/issue_classes.hpp"
+#include "sim/aie/schedule/register_files.hpp"
+#include "sim/aie/schedule/routine_costs.hpp"
+
+namespace tilesim::schedule {
+namespace {
+
+using Kind = MachineInstruction::Kind;
+using Pieces = BlockBuilder::Pieces;
+using llvm::Instruction;
+
+constexpr unsigned vector_bytes = 64;
+
+Kind kind_of(const aie::Operation& row) {
+  switch (row.effect) {
+    case aie::Effect::reads_modes: return Kind::reads_modes;
+    case aie::Effect::ordered:
+      return row.name == "schedule_barrier" ? Kind::barrier : Kind::sets_modes;
+    case aie::Effect::loads:
+    case aie::Effect::gathers: return Kind::load;
+    case aie::Effect::stores: return Kind::store;
+    case aie::Effect::pure: break;
+  }
+  return Kind::plain;
+}
+
+bool accesses_through(const llvm::User* user, const llvm::Value& pointer) {
+  return llvm::getLoadStorePointerOperand(user) == &pointer ||
+         compile::operation_of(*user) != nullptr;
+}
+
+// Fitted: a counter that indexes memory steps in the move slot, which gives `x + i` an II of 3.
+bool is_index(const llvm::Value& counter) {
+  return llvm::isa<llvm::PHINode>(counter) &&
+         llvm::any_of(counter.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
+}
+
+// Each visit emits an instruction's machine code, and returns where its value then is.
+class Selector : public llvm::InstVisitor<Selector, Pieces> {
+ public:
+  explicit Selector(const BlockSetting& setting) : setting_(setting), out_(setting.target) {}
+
+  MachineBlock run(const llvm::BasicBlock& block) {
+    out_.block.is_loop = llvm::is_contained(llvm::successors(&block), &block);
+    for (const Instruction& instruction : block) {
+      if (instruction.isTerminator()) leave(block);
+      if (llvm::isa<llvm::PHINode>(instruction)) continue;
+      const std::string routine = compile::helper_routine(instruction);
+      out_.define(instruction, setting_.free.contains(&instruction) ? Pieces()
+                               : routine.empty()
+                                   ? visit(const_cast<Instruction&>(instruction))
+                                   : call(instruction, routine, routine_cycles(routine)));
+    }
+    return std::move(out_.block);
+  }
+
+  Pieces visitInstruction(Instruction& instruction) {
+    if (only_pairs_registers(instruction)) return rename(instruction);
+    const unsigned bytes = BlockBuilder::bytes_of(instruction);
+    if (bytes <= 8) return scalar_chain(instruction, bytes > 4 ? 2 : 1);
+    Pieces result;
+    for (unsigned done = 0; done < bytes; done += vector_bytes) {
+      result.append(out_.emit({instruction.getOpcodeName(),
+                               &instruction,
+                               issue::vector_move,
+                               {},
+                               operands(instruction)},
+                              File::vector, std::min(bytes - done, vector_bytes)));
+    }
+    return result;
+  }
+
+  Pieces visitAllocaInst(llvm::AllocaInst& local) { return rename(local); }
+  Pieces visitFreezeInst(llvm::FreezeInst& freeze) { return rename(freeze); }
+  Pieces visitExtractValueInst(llvm::ExtractValueInst& extract) { return rename(extract); }
+  Pieces visitInsertValueInst(llvm::InsertValueInst& insert) { return rename(insert); }
+  static Pieces visitUnreachableInst(llvm::UnreachableInst&) { return {}; }
+
+  Pieces visitBinaryOperator(llvm::BinaryOperator& binary) {
+    if (binary.getType()->isVectorTy() || BlockBuilder::bytes_of(binary) > 4) {
+      return visitInstruction(binary);
+    }
+    switch (binary.getOpcode()) {
+      case Instruction::Mul: return scalar(binary, issue::scalar_multiply, operands(binary));
+      case Instruction::FMul: return via_vector_unit(binary, *aie::find_operation("mul_bf16"));
+      // By a constant, with shifts or a multiply.
+      case Instruction::UDiv: return scalar_chain(binary, 3);
+      case Instruction::SDiv: return scalar_chain(binary, 4);
+      case Instruction::URem:
+      case Instruction::SRem: return scalar_chain(binary, 5);
+      case Instruction::Add:
+        if (!llvm::isa<llvm::Constant>(binary.getOperand(1))) break;
+        return scalar(binary,
+                      is_index(*binary.getOperand(0)) ? issue::scalar_move : issue::add_immediate,
+                      operands(binary));
+      default: break;
+    }
+    return visitInstruction(binary);
+  }
+
+  Pieces visitFCmpInst(llvm::FCmpInst& compare) {
+    return via_vector_unit(compare, *aie::find_operation("lt_bf16"));
+  }
+
+  Pieces visitCastInst(llvm::CastInst& cast) {
+    if (llvm::isa<llvm::BitCastInst>(cast)) return rename(cast);
+    if (cast.getType()->isVectorTy()) return visitInstruction(cast);
+    if (llvm::isa<llvm::PtrToIntInst, llvm::IntToPtrInst>(cast)) {
+      return scalar(cast, issue::scalar_move, operands(cast));
+    }
+    // No register holds a lane of four bits: a mask widens it, or a shift up and a shift down.
+    if (llvm::isa<llvm::ZExtInst, llvm::SExtInst>(cast) && cast.getSrcTy()->isIntegerTy(4))
+      return scalar_chain(cast, llvm::isa<llvm::SExtInst>(cast) ? 2 : 1);
+    // Loads, extracts and comparisons fill a whole register, and a register needs no narrowing.
+    const bool is_free =
+        !llvm::isa<llvm::ZExtInst, llvm::SExtInst>(cast) ||
+        llvm::isa<llvm::LoadInst, llvm::ExtractElementInst, llvm::CmpInst>(cast.getOperand(0));
+    return is_free ? rename(cast) : visitInstruction(cast);
+  }
+
+  // An access adds an offset or an index register to its pointer, or steps it afterwards. Peano
+  // does not strength-reduce, so an index that changes is scaled and moved there every time.
+  Pieces visitGetElementPtrInst(llvm::GetElementPtrInst& address) {
+    llvm::MapVector<llvm::Value*, llvm::APInt> scaled;
+    llvm::APInt offset(32, 0);
+    address.collectOffset(address.getDataLayout(), 32, scaled, offset);
+    Pieces parts = out_.pieces_of(*address.getPointerOperand());
+    for (const auto& [index, scale] : scaled) parts.append(index_register(address, *index, scale));
+
+    const auto is_accessed = [&](const llvm::Value& pointer) {
+      return llvm::any_of(pointer.users(), [&](const llvm::User* user) {
+        return accesses_through(user, pointer) &&
+               llvm::cast<Instruction>(user)->getParent() == address.getParent();
+      });
+    };
+    const bool is_addressing_mode =
+        scaled.size() <= 1 && (scaled.empty() || offset.isZero()) &&
+        llvm::all_of(address.users(), [&](const llvm::User* user) {
+          return accesses_through(user, address) ||
+                 (scaled.empty() && llvm::isa<llvm::GetElementPtrInst>(user));
+        });
+    const llvm::Value& base = *address.getPointerOperand();
+    // A cursor that steps before its access is made to start one step on, and to step after it.
+    const auto* cursor = llvm::dyn_cast<llvm::PHINode>(&base);
+    const bool steps_first = cursor != nullptr && is_accessed(address) &&
+                             llvm::is_contained(cursor->incoming_values(), &address);
+    const bool is_step =
+        scaled.size() <= 1 &&
+        (steps_first || is_accessed(base) || is_accessed(*base.stripInBoundsConstantOffsets())) &&
+        (scaled.empty() || !is_computed_here(*scaled.front().first));
+    if (is_addressing_mode || is_step) return parts;
+    // The add overwrites its pointer, so one that the loop needs again is copied first.
+    if (setting_.loop != nullptr && setting_.loop->isLoopInvariant(&base)) {
+      parts.append(out_.emit({"move", &address, issue::scalar_move}, File::scalar, 4));
+    }
+    return out_.emit({"padd", &address, issue::pointer_add, {}, out_.read(parts, {}, address)},
+                     File::scalar, 4);
+  }
+
+  Pieces visitLoadInst(llvm::LoadInst& load) {
+    const unsigned bytes = BlockBuilder::bytes_of(load);
+    const unsigned width = aie::access_granule(setting_.target, bytes, load.getAlign().value());
+    const File file = file_of(load, setting_.target);
+    MachineInstruction piece{
+        "load", &load, width >= 16 && file == File::vector ? issue::vector_load : issue::load_a,
+        Kind::load, operands(load)};
+    piece.object = llvm::getUnderlyingObjectAggressive(load.getPointerOperand());
+    Pieces result;
+    for (unsigned done = 0; done < bytes; done += width) {
+      result.append(out_.emit(piece, width >= 16 ? file : File::scalar, width));
+    }
+    if (bytes <= 8 || width >= BlockBuilder::piece_bytes || width == bytes) return result;
+    return out_.emit({"insertelement", &load, issue::vector_move, {}, out_.read(result, {}, load)},
+                     file, bytes);
+  }
+
+  Pieces visitStoreInst(llvm::StoreInst& store) {
+    const unsigned bytes = BlockBuilder::bytes_of(*store.getValueOperand());
+    const unsigned width = aie::access_granule(setting_.target, bytes, store.getAlign().value());
+    const Pieces data = out_.pieces_of(*store.getValueOperand());
+    for (unsigned done = 0; done < bytes; done += width) {
+      MachineInstruction piece{"store", &store, issue::store, Kind::store};
+      if (width < 4) {
+        piece.issue = issue::narrow_store;
+        piece.kind = Kind::narrow_store;
+        piece.memory_stage = issue::narrow_store_memory_stage;
+      }
+      piece.inputs = out_.read(bytes <= 8 ? data : slice(data, done, width), {}, store,
+                               width < 4 ? issue::narrow_store_data_stage : 1);
+      llvm::append_range(piece.inputs,
+                         out_.read(out_.pieces_of(*store.getPointerOperand()), {}, store));
+      out_.emit(piece, File::scalar, 0);
+    }
+    return {};
+  }
+
+  Pieces visitExtractElementInst(llvm::ExtractElementInst& extract) {
+    return scalar(extract, issue::slow_move, operands(extract));
+  }
+
+  Pieces visitInsertElementInst(llvm::InsertElementInst& insert) {
+    const bool starts_broadcast = llvm::all_of(insert.users(), [](const llvm::User* user) {
+      return llvm::getSplatValue(user) != nullptr;
+    });
+    return starts_broadcast ? Pieces() : visitInstruction(insert);
+  }
+
+  Pieces visitShuffleVectorInst(llvm::ShuffleVectorInst& shuffle) {
+    const unsigned bytes = BlockBuilder::bytes_of(shuffle);
+    if (const llvm::Value* lane = llvm::getSplatValue(&shuffle))
+      return broadcast(shuffle, *lane, bytes);
+    if (bytes == vector_bytes && llvm::getSplatIndex(shuffle.getShuffleMask()) >= 0 &&
+        !moves_whole_halves(shuffle)) {
+      return out_.emit({"broadcast", &shuffle, issue::vector_move, {}, operands(shuffle)},
+                       File::vector, bytes);
+    }
+    if (bytes <= 8 || !moves_whole_halves(shuffle)) return rearrange(shuffle);
+    const int lane_bytes = bytes / shuffle.getShuffleMask().size();
+    const int source_bytes = BlockBuilder::bytes_of(*shuffle.getOperand(0));
+    Pieces result(llvm::divideCeil(bytes, BlockBuilder::piece_bytes));
+    for (const auto [lane, from] : llvm::enumerate(shuffle.getShuffleMask())) {
+      if (from < 0) continue;
+      const Pieces source = out_.pieces_of(*shuffle.getOperand(from * lane_bytes / source_bytes));
+      llvm::copy(slice(source, from * lane_bytes % source_bytes, 1),
+                 &result[lane * lane_bytes / BlockBuilder::piece_bytes]);
+    }
+    return result;
+  }
+
+  Pieces visitIntrinsicInst(llvm::IntrinsicInst& call) {
+    if (call.getType()->isVoidTy()) return {};
+    if (only_shows_rounding(call)) return out_.pieces_of(*call.getArgOperand(0));
+    const bool compares_and_selects =
+        llvm::isa<llvm::MinMaxIntrinsic>(call) && !call.getType()->isVectorTy();
+    return compares_and_selects ? scalar_chain(call, 2) : visitInstruction(call);
+  }
+
+  Pieces visitCallInst(llvm::CallInst& instruction) {
+    if (const aie::Operation* row = compile::operation_of(instruction))
+      return operation(instruction, *row);
+    if (compile::marker_of(instruction)) {
+      return out_.emit({"event", &instruction, issue::event, Kind::event}, File::scalar, 0);
+    }
+    if (instruction.isInlineAsm()) return {};
+    const auto* callee = llvm::dyn_cast<llvm::Function>(instruction.getCalledOperand());
+    const std::string name = callee != nullptr ? callee->getName().str() : "a pointer";
+    return call(instruction, llvm::demangle(name),
+                callee != nullptr && callee->isDeclaration() ? routine_cycles(name) : 0);
+  }
+
+  Pieces visitTerminator(Instruction& terminator) {
+    // A switch is a chain of tests, of which half run.
+    for (unsigned test = 0; test < std::max(terminator.getNumSuccessors() / 2, 1U); ++test) {
+      out_.emit({"jump", &terminator, issue::jump, Kind::jump, operands(terminator)}, File::scalar,
+                0);
+    }
+    return {};
+  }
+
+ private:
+  static Pieces slice(const Pieces& pieces, unsigned offset, unsigned bytes) {
+    const unsigned first = std::min<unsigned>(offset / BlockBuilder::piece_bytes, pieces.size());
+    return Pieces(llvm::ArrayRef(pieces).drop_front(first).take_front(
+        llvm::divideCeil(bytes, BlockBuilder::piece_bytes)));
+  }
+
+  std::vector<Input> operands(const Instruction& instruction, std::uint8_t accumulator_stage = 1) {
+    std::vector<Input> inputs;
+    for (const llvm::Use& operand : instruction.operands()) {
+      const std::optional<File> file = file_wanted(operand, setting_.target);
+      llvm::append_range(inputs, out_.read(out_.pieces_of(*operand), file, instruction,
+                                           file == File::accumulator ? accumulator_stage : 1));
+    }
+    return inputs;
+  }
+
+  // The result is its operands under another name.
+  Pieces rename(const Instruction& instruction) {
+    Pieces pieces;
+    for (const llvm::Value* operand : instruction.operand_values())
+      pieces.append(out_.pieces_of(*operand));
+    return pieces;
+  }
+
+  Pieces scalar(const Instruction& origin, aie::Issue issue, std::vector<Input> inputs) {
+    return out_.emit({origin.getOpcodeName(), &origin, issue, {}, std::move(inputs)}, File::scalar,
+                     4);
+  }
+
+  Pieces scalar_chain(const Instruction& origin, unsigned length) {
+    Pieces result = scalar(origin, issue::scalar, operands(origin));
+    while (--length != 0) result = scalar(origin, issue::scalar, out_.read(result, {}, origin));
+    return result;
+  }
+
+  bool is_computed_here(const llvm::Value& index) const {
+    // The steps of 2-D and 3-D addressing come from the address unit itself.
+    return compile::operation_of(index) == nullptr &&
+           (setting_.loop == nullptr || !setting_.loop->isLoopInvariant(&index));
+  }
+
+  Pieces index_register(const Instruction& address, const llvm::Value& index,
+                        const llvm::APInt& scale) {
+    if (!is_computed_here(index)) return out_.pieces_of(index);
+    Pieces& result = index_registers_[{&index, scale.getSExtValue()}];
+    if (!result.empty()) return result;
+    result = out_.pieces_of(index);
+    const auto then = [&](const char* name, aie::Issue issue) {
+      result =
+          out_.emit({name, &address, issue, {}, out_.read(result, {}, address)}, File::scalar, 4);
+    };
+    if (!scale.isOne())
+      then("scale index", scale.isPowerOf2() ? issue::scalar : issue::scalar_multiply);
+    then("move index", issue::scalar_move);
+    return result;
+  }
+
+  // Lanes from two registers are first shifted into place, and then selected.
+  Pieces rearrange(llvm::ShuffleVectorInst& shuffle) {
+    Pieces result = visitInstruction(shuffle);
+    if (llvm::isa<llvm::UndefValue>(shuffle.getOperand(1)) || shuffle.isSelect() ||
+        result.size() > 2)
+      return result;
+    return out_.emit({"select", &shuffle, issue::vector_move, {}, out_.read(result, {}, shuffle)},
+                     file_of(shuffle, setting_.target), BlockBuilder::bytes_of(shuffle));
+  }
+
+  // One instruction takes a lane of a vector straight to all lanes.
+  Pieces broadcast(const Instruction& origin, const llvm::Value& lane, unsigned bytes) {
+    const auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(&lane);
+    const bool from_vector = extract != nullptr && extract->getParent() == origin.getParent();
+    const Pieces one =
+        out_.emit({"broadcast",
+                   &origin,
+                   issue::vector_move,
+                   {},
+                   from_vector ? operands(*extract) : out_.read(out_.pieces_of(lane), {}, origin)},
+                  bytes <= 8 ? File::scalar : File::vector, std::min(bytes, vector_bytes));
+    Pieces result;
+    for (unsigned done = 0; done < bytes; done += vector_bytes) result.append(one);
+    return result;
+  }
+
+  Pieces call(const Instruction& origin, const std::string& name, std::uint32_t callee_cycles) {
+    // Arguments and the result have fixed registers.
+    std::vector<Input> arguments;
+    for (const Input input : operands(origin)) {
+      arguments.push_back({static_cast<unsigned>(
+          out_.emit({"move", &origin, issue::add_immediate, {}, {input}}, File::scalar, 4)[0]
+              .value)});
+    }
+    MachineInstruction jump{"call " + name, &origin, issue::jump, Kind::call, std::move(arguments)};
+    jump.callee_cycles = callee_cycles;
+    return out_.emit(jump, file_of(origin, setting_.target), BlockBuilder::bytes_of(origin));
+  }
+
+  Pieces operation(const llvm::CallInst& origin, const aie::Operation& row) {
+    const std::optional<aie::Issue>& issue = row.on(setting_.target);
+    if (!issue) return {};
+    if (origin.getType()->isFloatingPointTy() && issue->slots != aie::slot::alu) {
+      return via_vector_unit(origin, row);
+    }
+    MachineInstruction instruction{std::string(row.name), &origin, *issue, kind_of(row),
+                                   operands(origin, issue->accumulator_stage)};
+    if (row.effect == aie::Effect::loads && issue->slots != aie::slot::none) {
+      instruction.object = llvm::getUnderlyingObjectAggressive(origin.getArgOperand(0));
+    }
+    const File file = file_of(origin, setting_.target);
+    Pieces result = out_.emit(instruction, file, BlockBuilder::bytes_of(origin));
+    // AIE2P's multiplier writes a whole accumulator, however few lanes are wanted.
+    if (issue->slots == aie::slot::vec && setting_.target == aie::Architecture::aie2p &&
+        !result.empty()) {
+      out_.block.values[result[0].value].bytes = issue::registers(file, setting_.target).bytes;
+    }
+    return result;
+  }
+
+  // Scalar float arithmetic has no unit of its own.
+  Pieces via_vector_unit(const Instruction& origin, const aie::Operation& row) {
+    const aie::Issue& issue = *row.on(setting_.target);
+    const bool accumulates = issue.slots == aie::slot::vec;
+    const bool reads_accumulators =
+        issue.takes_accumulator || (accumulates && row.name != "mul_bf16");
+    std::vector<Input> inputs;
+    for (const llvm::Use& use : origin.operands()) {
+      llvm::Value* operand = use;
+      // bf16 arithmetic stands in the IR as f32, but the machine takes the 16 bits as they are.
+      using namespace llvm::PatternMatch;
+      if (!llvm::isa<llvm::CallInst>(origin))
+        match(operand, m_BitCast(m_Shl(m_ZExt(m_Value(operand)), m_Value())));
+      const Pieces scalar = out_.pieces_of(*operand);
+      if (scalar.empty()) continue;
+      const Pieces lane = out_.emit(
+          {"insertelement", &origin, issue::vector_move, {}, out_.read(scalar, {}, origin)},
+          File::vector, vector_bytes);
+      llvm::append_range(inputs, reads_accumulators ? out_.read(lane, File::accumulator, origin,
+                                                                issue.accumulator_stage)
+                                                    : out_.read(lane, File::vector, origin));
+    }
+    if (llvm::isa<llvm::FCmpInst>(origin)) return scalar(origin, issue, inputs);
+    const Pieces result = out_.emit({std::string(row.name), &origin, issue, kind_of(row), inputs},
+                                    accumulates ? File::accumulator : File::vector, vector_bytes);
+    return out_.emit(
+        {"extractelement", &origin, issue::slow_move, {}, out_.read(result, File::vector, origin)},
+        File::scalar, 4);
+  }
+
+  // A loop's variables need registers of their own where they start as constants, or as values
+  // that an outer loop needs again.
+  void start_next_loop(const llvm::BasicBlock& block) {
+    const llvm::BasicBlock* next = block.getSingleSuccessor();
+    if (next == nullptr || next == &block) return;
+    for (const llvm::PHINode& phi : next->phis()) {
+      const llvm::Value* start = phi.getIncomingValueForBlock(&block);
+      const bool is_constant = llvm::isa<llvm::Constant>(start);
+      const bool is_kept = setting_.loop != nullptr && setting_.loop->isLoopInvariant(start);
+      if (llvm::isa<llvm::UndefValue>(start) || !(is_constant || is_kept)) continue;
+      const File file = file_of(phi, setting_.target);
+      const unsigned bytes = BlockBuilder::bytes_of(phi);
+      const bool clears = is_constant && file == File::accumulator;
+      const aie::Issue issue = clears        ? issue::clear_accumulator
+                               : bytes > 8   ? issue::vector_move
+                               : is_constant ? issue::scalar_constant
+                                             : issue::scalar_move;
+      const unsigned step = clears ? issue::registers(file, setting_.target).bytes : vector_bytes;
+      for (unsigned done = 0; done < bytes; done += step) {
+        const Pieces copy =
+            out_.emit({"move", block.getTerminator(), issue}, file, std::min(bytes, step));
+        out_.block.values[copy[0].value].live_out.push_back(start);
+      }
+    }
+  }
+
+  void leave(const llvm::BasicBlock& block) {
+    for (const llvm::PHINode& phi : block.phis()) {
+      if (!out_.block.is_loop || setting_.free.contains(&phi)) continue;
+      const unsigned self = out_.pieces_of(phi)[0].value;
+      const File file = out_.block.values[self].file;
+      for (Input input :
+           out_.read(out_.pieces_of(*phi.getIncomingValueForBlock(&block)), file, phi)) {
+        const Value& source = out_.block.values[input.value];
+        // What one phi hands to another must be copied.
+        if (input.value != self && llvm::isa_and_nonnull<llvm::PHINode>(source.live_in) &&
+            file != File::scalar) {
+          input.value =
+              out_.emit({"move", &phi, issue::vector_move, {}, {input}}, file, source.bytes)[0]
+                  .value;
+        }
+        if (input.value != self) out_.block.values[self].carried_from.push_back(input.value);
+      }
+    }
+    for (const Instruction& instruction : block) {
+      const bool is_read_later = llvm::any_of(instruction.uses(), [&](const llvm::Use& use) {
+        const auto* reader = llvm::cast<Instruction>(use.getUser());
+        return reader->getParent() != &block;
+      });
+      if (!is_read_later) continue;
+      for (const Input input : out_.read(out_.pieces_of(instruction), {}, instruction)) {
+        out_.block.values[input.value].live_out.push_back(&instruction);
+      }
+    }
+    start_next_loop(block);
+    // The loop's start, end and count.
+    for (unsigned write = 0; setting_.sets_up_loop && write < 3; ++write) {
+      const Pieces result =
+          out_.emit({"loop setup", block.getTerminator(), issue::loop_setup}, File::scalar, 4);
+      out_.block.values[result[0].value].live_out.push_back(block.getTerminator());
+    }
+  }
+
+  const BlockSetting& setting_;
+  BlockBuilder out_;
+  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers_;
+};
+
+}  // namespace
+
+bool is_real_call(const llvm::Instruction& instruction) {
+  if (!llvm::isa<llvm::CallInst>(instruction)) return !compile::helper_routine(instruction).empty();
+  return !llvm::isa<llvm::IntrinsicInst>(instruction) &&
+         compile::operation_of(instruction) == nullptr && !compile::marker_of(instruction);
+}
+
+MachineBlock select(const llvm::BasicBlock& block, const BlockSetting& setting) {
+  return Selector(setting).run(block);
+}
+
+}  // namespace tilesim::schedule

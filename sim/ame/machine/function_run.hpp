@@ -1,0 +1,24 @@
+#pragma once
+
+#include "sim/ame/machine/library.hpp"
+#include "sim/compile/signature.hpp"
+#include "sim/data/arguments.hpp"
+#include "sim/report/call_results.hpp"
+
+namespace tilesim {
+
+struct FunctionCalls {
+  std::span<const Step> steps;  ///< Called in order, `calls` times over.
+  std::uint32_t calls;
+  std::optional<std::size_t> setup;  ///< An entry with no parameters, called once beforehand.
+  std::uint64_t max_cycles;
+  std::ostream* output;
+  bool timing;
+};
+
+/// Calls a library's functions on buffers. The matrix unit is owned on entry to each, and the cache
+/// is cold. Throws BadRequest.
+CallResults run_functions(const RiscvLibrary& library, const RiscvConfig& config,
+                          std::span<const Signature> entries, const FunctionCalls& request);
+
+}  // namespace tilesim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/report/traps.hpp"
+
+// The findings that RISC-V programs raise.
+namespace tilesim::trap {
+
+inline constexpr Trap unhandled_trap{"unhandled-trap", Severity::error,
+                                     "--trace FILE shows the instructions that led here"};
+inline constexpr Trap riscv_cycle_limit{
+    "cycle-limit", Severity::error,
+    "raise --max-cycles, or use --stop-at if the program ends by spinning"};
+inline constexpr Trap unsupported_datatype{
+    "unsupported-datatype", Severity::warning,
+    "set each operand's datatype first, and test amestatus.UN, since this is no trap"};
+inline constexpr Trap type_clears_data{
+    "type-clears-data", Severity::warning,
+    "set types before the data arrives; to see its bits as another type, go through memory"};
+inline constexpr Trap negative_exponent{"negative-exponent", Severity::warning,
+                                        "to scale down, multiply, or use mrdexp.ew"};
+inline constexpr Trap load_cleared{
+    "load-cleared", Severity::warning,
+    "call the program's first function main, or keep the symbol out of .bss"};
+inline constexpr Trap semihosting_refused{
+    "semihosting-refused", Severity::warning,
+    "the call failed; files are reached only within --files DIR"};
+
+}  // namespace tilesim::trap

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "sim/ame/machine/library.hpp"
+#include "sim/operators/api.hpp"
+
+// One call of an entry point, with its objects in the guest's memory.
+namespace tilesim::operators {
+
+/// Where a product's objects go. They lie in one block at an end of RAM, between guards.
+struct Placement {
+  enum class Object { none, a, b, c, workspace };
+
+  /// The elements that follow each row.
+  std::uint64_t a_padding = 0, b_padding = 0, c_padding = 0;
+  /// Each matrix is aligned to its element and no more, and each workspace to 16 bytes.
+  bool least_aligned = false;
+  /// No guards: each object starts where the last one ended, as near as its alignment allows.
+  bool abutting = false;
+  /// The object that touches the end of RAM, so that a stray read traps.
+  Object at_edge = Object::none;
+  bool at_start_of_ram = false;
+};
+
+/// The arguments, as registers hold them. GEMV has no n, ldb or ldc.
+struct Call {
+  struct Region {
+    std::uint64_t address = 0, size = 0;
+  };
+
+  std::uint64_t m, n, k;
+  std::uint64_t a, lda, b, ldb, c, ldc;
+  std::int64_t accumulate;
+  /// Its size is in bytes. For BF16 this is the descriptor, which holds `arrays`.
+  Region workspace;
+  std::array<Region, 3> arrays;  ///< Their sizes are in elements.
+};
+
+/// A product, written into memory. Whatever is not an element is a signalling NaN.
+class Scene {
+ public:
+  /// How much memory one may take.
+  static std::uint64_t room_for(const Product& product, const Placement& placement, unsigned tile);
+
+  Scene(RiscvCaller& caller, const Operator& op, const Product& product,
+        const Placement& placement = {});
+
+  /// The valid call on these objects.
+  [[nodiscard]] const Call& call() const { return call_; }
+  /// All the objects, and their guards.
+  [[nodiscard]] Call::Region block() const { return block_; }
+
+  /// Writes the descriptor that a call should see, if the family has one.
+  void describe(const Call& call);
+  RiscvResult run(const Call& call, const RiscvRunOptions& options);
+  [[nodiscard]] Words output() const;
+
+  enum class Part { guard, a, b, c, c_padding, descriptor, workspace };
+  [[nodiscard]] Part part_at(std::uint64_t address) const;
+
+ private:
+  RiscvCaller& caller_;
+  Operator op_;
+  Call call_;
+  Call::Region block_;
+};
+
+/// The bytes from a matrix's first element to the end of its last.
+constexpr std::uint64_t span_bytes(std::uint64_t rows, std::uint64_t columns, std::uint64_t ld,
+                                   unsigned size) {
+  return rows == 0 || columns == 0 ? 0 : ((rows - 1) * ld + columns) * size;
+}
+
+}  // namespace tilesim::operators

@@ -1,0 +1,271 @@
+#include "sim/ame/toolchain/build.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include "sim/ame/toolchain/gaps.hpp"
+#include "sim/ame/toolchain/line_flags.hpp"
+#include "sim/base/files.hpp"
+#include "sim/base/inputs.hpp"
+#include "sim/base/process.hpp"
+#include "sim/base/resources.hpp"
+#include "sim/base/scratch_folder.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim {
+namespace {
+
+namespace fs = std::filesystem;
+using Arguments = std::vector<std::string>;
+
+constexpr std::uint64_t max_file_bytes = 1 << 30;
+
+std::string ztt_headers() { return resource("isa/ame/include"); }
+std::string operator_headers() { return resource("ame_ops/include"); }
+std::string runtime() { return resource("sim/ame/toolchain/runtime"); }
+
+enum class Kind { c, cpp, assembly, plain_assembly, object, linker_script, unknown };
+
+Kind kind_of(const fs::path& path) {
+  const std::string suffix = path.extension();
+  return llvm::StringSwitch<Kind>(suffix)
+      .Case(".c", Kind::c)
+      .Case(".C", Kind::cpp)
+      .CasesLower(".cc", ".cpp", ".cxx", Kind::cpp)
+      .Case(".S", Kind::assembly)
+      .CasesLower(".s", ".asm", Kind::plain_assembly)
+      .CasesLower(".o", ".a", Kind::object)
+      .CasesLower(".ld", ".lds", Kind::linker_script)
+      .Default(Kind::unknown);
+}
+
+void append(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+/// Spelt so that no tool takes it for an option or a response file.
+std::string operand(const fs::path& path) {
+  return path.string().starts_with('-') || path.string().starts_with('@') ? "." / path : path;
+}
+
+std::string line_marker(const fs::path& path) { return fmt::format("# 1 {:?}\n", path.string()); }
+
+std::string arch(const RiscvBuildRequest& request) {
+  return fmt::format("rv{}imafdc", request.xlen);
+}
+std::string abi(const RiscvBuildRequest& request) {
+  return request.xlen == 32 ? "ilp32d" : "lp64d";
+}
+
+Arguments target_flags(const RiscvBuildRequest& request) {
+  return {fmt::format("--target=riscv{}-unknown-elf", request.xlen), "-march=" + arch(request),
+          "-mabi=" + abi(request), "-mcmodel=medany", "-O2", "-g", "-fdebug-compilation-dir=.",
+          "-ffunction-sections", "-Qunused-arguments",
+          // a * b + c is two roundings unless the source asks for fma.
+          "-ffp-contract=off"};
+}
+
+/// The assembler looks in these, and in no system folder.
+Arguments include_dirs(const RiscvBuildRequest& request, const Source& source) {
+  Arguments dirs;
+  std::ranges::transform(request.include_dirs, std::back_inserter(dirs), operand);
+  const fs::path folder = source.path.parent_path();
+  append(dirs, {folder.empty() ? "." : operand(folder), ztt_headers()});
+  return dirs;
+}
+
+Arguments source_flags(const RiscvBuildRequest& request, const Source& source) {
+  const std::string picolibc = RISCV_PICOLIBC, libcxx = RISCV_LIBCXX_INCLUDE;
+  Arguments flags = target_flags(request);
+  append(flags, {"-ferror-limit=10", "-nostdlibinc", "-include", "ztt_mnemonics.h"});
+  // Sources are also parsed in this process, which `#pragma clang __debug crash` would end.
+  append(flags, {"-Xclang", "-disable-pragma-debug-crash"});
+  for (const std::string& dir : include_dirs(request, source)) append(flags, {"-I", dir});
+  append(flags, {"-isystem", ztt_headers(), "-isystem", operator_headers(), "-idirafter",
+                 picolibc + "/include"});
+  for (const auto* defines : {&request.defines, &source.defines}) {
+    for (const std::string& define : *defines) flags.push_back("-D" + define);
+  }
+  for (const fs::path& header : request.forced_includes) append(flags, {"-include", header});
+  if (!source.prefix.empty()) throw BadRequest(",prefix= is for AIE sources, not for RISC-V");
+  switch (kind_of(source.path)) {
+    case Kind::c: append(flags, {"-x", "c", "-std=gnu17"}); break;
+    case Kind::cpp:
+      append(flags, {"-x", "c++", "-std=gnu++20", "-fno-exceptions", "-fno-rtti",
+                     "-fno-threadsafe-statics"});
+      append(flags, {"-isystem", runtime() + "/include", "-isystem", libcxx, "-isystem",
+                     libcxx + "/i686-linux-gnu"});
+      break;
+    default: append(flags, {"-x", "assembler-with-cpp"});
+  }
+  return flags;
+}
+
+std::string text_of(const Source& source) {
+  return source.text ? *source.text : read_file(source.path, max_file_bytes);
+}
+
+class Builder {
+ public:
+  explicit Builder(const RiscvBuildRequest& request) : request_(request) {}
+
+  RiscvBuild build() {
+    Arguments inputs;
+    std::string script = runtime() + "/program.ld";
+    for (const Source& source : request_.sources) {
+      const Kind kind = kind_of(source.path);
+      const std::string text = text_of(source);
+      switch (kind) {
+        case Kind::unknown:
+          throw BadRequest(source.path.string() +
+                           " is not a source for RISC-V: expected .c, .cc, .cpp, .S, .s, .o, .a "
+                           "or .ld");
+        case Kind::linker_script: script = operand(source.path); break;
+        case Kind::object: inputs.push_back(operand(source.path)); break;
+        default: inputs.push_back(compile(source, kind, text));
+      }
+    }
+    built_.elf = link(inputs, script);
+    return std::move(built_);
+  }
+
+ private:
+  /// A linker script of the user's own decides where the variables go.
+  [[nodiscard]] bool spaces_variables() const {
+    return std::ranges::none_of(request_.sources, [](const Source& source) {
+      return kind_of(source.path) == Kind::linker_script;
+    });
+  }
+
+  std::string new_file(std::string_view suffix) {
+    return scratch_.path() / fmt::format("{}{}", files_++, suffix);
+  }
+
+  std::string new_file(std::string_view suffix, std::string_view contents) {
+    std::string path = new_file(suffix);
+    replace_file(path, contents);
+    return path;
+  }
+
+  /// The file that clang is given.
+  std::string input_file(const Source& source, Kind kind, llvm::StringRef text) {
+    if (!source.text && kind != Kind::plain_assembly) return operand(source.path);
+    text.consume_front("\xef\xbb\xbf");
+    std::string copy = new_file(".txt", line_marker(source.path) + text.str());
+    // Our mnemonics arrive through the preprocessor, which must not see a .s file's comments.
+    return kind == Kind::plain_assembly ? new_file(".S", fmt::format(".include {:?}\n", copy))
+                                        : copy;
+  }
+
+  Arguments overlay_flags() {
+    if (request_.overlays.empty()) return {};
+    llvm::vfs::YAMLVFSWriter map;
+    map.setUseExternalNames(false);
+    for (const auto& [path, text] : request_.overlays) {
+      map.addFileMapping(fs::absolute(path).lexically_normal().string(), new_file(".txt", text));
+    }
+    std::string yaml;
+    llvm::raw_string_ostream stream(yaml);
+    map.write(stream);
+    return {"-ivfsoverlay", new_file(".yaml", yaml)};
+  }
+
+  std::string compile(const Source& source, Kind kind, const std::string& text) {
+    std::string object = new_file("-" + source.path.filename().string() + ".o");
+    const std::string failure = source.path.string() + " does not compile";
+    Arguments arguments = source_flags(request_, source);
+    append(arguments, overlay_flags());
+    const std::string rule = new_file(".d");
+    append(arguments, {"-MMD", "-MF", rule});
+    const auto note_headers =
+        llvm::make_scope_exit([&] { note_dependencies(rule, include_dirs(request_, source)); });
+    append(arguments, {"-c", input_file(source, kind, text)});
+    if (request_.records_lines && is_c_or_cpp(source.path)) {
+      // As text, since writing bitcode assembles the inline assembly, with no include path.
+      const std::string ir = new_file(".ll");
+      append(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir});
+      run(RISCV_CLANG, arguments, failure);
+      compile::add_line_flags(ir,
+                              {ztt_headers(), operator_headers(), runtime(), RISCV_PICOLIBC,
+                               RISCV_LIBCXX_INCLUDE, RISCV_CLANG_INCLUDE},
+                              built_.lines);
+      arguments = target_flags(request_);
+      for (const std::string& dir : include_dirs(request_, source)) {
+        append(arguments, {"-Xclang", "-I" + dir});
+      }
+      append(arguments, {"-c", ir});
+    }
+    if (spaces_variables()) arguments.emplace_back("-fdata-sections");
+    append(arguments, {"-o", object});
+    run(RISCV_CLANG, arguments, failure);
+    if (spaces_variables() && is_c_or_cpp(source.path)) spaced_.add(object);
+    return object;
+  }
+
+  std::string link(const Arguments& inputs, const std::string& script) {
+    const std::string elf = new_file(".elf");
+    const std::string multilib = "/" + arch(request_) + "/" + abi(request_);
+    replace_file(scratch_.path() / "tilesim_data.ld", spaced_.data);
+    replace_file(scratch_.path() / "tilesim_bss.ld", spaced_.bss);
+    Arguments arguments{"-L" + scratch_.path().string(), "--gc-sections", "--nmagic", "--threads=1",
+                        "--error-limit=10", fmt::format("--defsym=__ram={}", request_.ram_base),
+                        fmt::format("--defsym=__ram_size={}", request_.ram_bytes), "-T", script,
+                        "-o", elf, fmt::format("-L{}/rv{}", resource("riscv"), request_.xlen),
+                        "-L" RISCV_PICOLIBC "/lib/release" + multilib,
+                        // RV64 is GCC's default, and so has no folder of its own.
+                        "-L" RISCV_LIBGCC + (request_.xlen == 32 ? multilib : "")};
+    for (const std::string& symbol : request_.keep) arguments.push_back("--undefined=" + symbol);
+    if (request_.is_library) append(arguments, {"--defsym=main=__tilesim_idle"});
+    append(arguments, inputs);
+    if (request_.link_ame_ops) arguments.emplace_back("-lame_ops");
+    arguments.emplace_back("--wrap=vfprintf");  // See print_floats.c.
+    // Ours come first, so that picolibc's own calls reach them too.
+    append(arguments,
+           {"-lruntime", "-lmath32", "-lmath64", "-lmath128", "-lc", "-lsemihost", "-lgcc"});
+    run(RISCV_LINKER, arguments, "the program does not link");
+    return read_file(elf, max_file_bytes);
+  }
+
+  void run(const char* tool, Arguments arguments, const std::string& failure) {
+    arguments.insert(arguments.begin(), tool);
+    const Ended ended = run_program(arguments);
+    std::string messages = ended.cause + ended.printed;
+    const std::string prefix = scratch_.path().string() + "/";
+    for (std::size_t at = 0; (at = messages.find(prefix, at)) != std::string::npos;) {
+      messages.erase(at, prefix.size());
+    }
+    if (ended.status != 0) {
+      throw CannotBuild(fmt::format("{} for rv{}-ame\n{}", failure, request_.xlen, messages));
+    }
+    if (!messages.empty()) built_.warnings += messages + '\n';
+  }
+
+  const RiscvBuildRequest& request_;
+  ScratchFolder scratch_;
+  unsigned files_ = 0;
+  compile::SpacedVariables spaced_;
+  RiscvBuild built_;
+};
+
+}  // namespace
+
+bool is_riscv_source(const fs::path& path) { return kind_of(path) != Kind::unknown; }
+bool is_c_or_cpp(const fs::path& path) { return kind_of(path) <= Kind::cpp; }
+
+RiscvBuild build_riscv(const RiscvBuildRequest& request) { return Builder(request).build(); }
+
+void read_riscv_sources(const RiscvBuildRequest& request,
+                        const std::function<void(clang::ASTContext&)>& reader) {
+  for (const Source& source : request.sources) {
+    if (!is_c_or_cpp(source.path)) continue;
+    if (!compile::read_syntax(RISCV_CLANG, source_flags(request, source), operand(source.path),
+                              text_of(source), reader)) {
+      (void)build_riscv(request);  // For the compiler's own messages.
+    }
+  }
+}
+
+}  // namespace tilesim

@@ -1,0 +1,83 @@
+#include "sim/apps/cli/design_command.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "sim/aie/design/run/report.hpp"
+#include "sim/apps/html/run_pages.hpp"
+#include "sim/base/scalars.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::cli {
+namespace {
+
+bool is_mlir(const Source& source) { return same_name(source.path.extension().string(), ".mlir"); }
+
+DesignRequest design_request(const RunFlags& flags) {
+  BuildFlags build = flags.build;
+  if (build.target.empty()) build.target = "aie2";  // The design's own takes its place.
+  DesignRequest request{
+      .path = {}, .device = flags.device, .sequence = flags.sequence, .kernels = build.request()};
+  if (!flags.build.target.empty()) request.target = request.kernels.target;
+  std::vector<Source>& sources = request.kernels.sources;
+  request.path = std::ranges::find_if(sources, is_mlir)->path;
+  if (std::erase_if(sources, is_mlir) > 1) throw BadRequest("a run takes one .mlir file");
+  return request;
+}
+
+// The sequence's types give the counts that a kernel's arguments must state.
+std::string with_count(std::string text, const DesignParameter& wanted) {
+  const std::size_t suffix = std::min(text.rfind(",type="), text.size());
+  const ElementType type = suffix == text.size() ? *wanted.parameter.type
+                                                 : parse_type(text.substr(suffix + 6), "the type");
+  const std::string count = fmt::format(":{}", wanted.bytes / traits(type).bytes);
+  const std::size_t colon = text.find(':');
+  if (colon < suffix) {
+    const std::size_t end = std::min(text.find(':', colon + 1), suffix);
+    const std::string role = text.substr(0, colon);
+    const std::string source = text.substr(colon + 1, end - colon - 1);
+    const bool is_generated = same_name(source, "zeros") || same_name(source, "random");
+    const auto colons = std::ranges::count(text, ':');
+    if (same_name(role, "out") ? colons == 1
+                               : is_generated && colons == (same_name(role, "inout") ? 2 : 1))
+      text.insert(end, count);
+  }
+  return text;
+}
+
+}  // namespace
+
+bool is_design(const BuildFlags& flags) {
+  return std::ranges::any_of(flags.parsed_sources(), is_mlir);
+}
+
+ExitStatus run_design(RunSession& session) {
+  const RunFlags& flags = session.flags;
+  const DesignRequest request = design_request(flags);
+  const ArrayDesign design(request);
+  DesignRun settings{.records_timeline = flags.trace || flags.html,
+                     .output = &session.outputs.text()};
+  if (flags.max_cycles)
+    settings.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
+
+  design.check_argument_count(flags.arguments.front().size());
+  for (const std::string& text : flags.arguments.front()) {
+    const DesignParameter& wanted = design.parameters()[settings.arguments.size()];
+    settings.arguments.push_back(
+        session.next_argument(with_count(text, wanted), wanted.parameter, 1));
+  }
+
+  DesignResult result = design.run(settings);
+  session.policy.apply(result.findings, result.stopped);
+  std::cerr << result.warnings;
+  for (const std::string& note : result.notes) std::cerr << note << '\n';
+  const ExitStatus status = session.finish(result.outputs, result.findings,
+                                           {[&] { return report::to_json(result); },
+                                            [&] { return html::design_page(request.path, result); },
+                                            [&] { return report::timeline(result); }});
+  session.outputs.text() << report::summary(result);
+  return status;
+}
+
+}  // namespace tilesim::cli

@@ -1,0 +1,338 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <iostream>
+#include <set>
+
+#include "models/interrupt.hpp"
+#include "sim/apps/cli/contract_commands.hpp"
+#include "sim/apps/cli/design_command.hpp"
+#include "sim/apps/cli/remarks_command.hpp"
+#include "sim/apps/cli/riscv_command.hpp"
+#include "sim/apps/cli/run_command.hpp"
+#include "sim/apps/cli/teaching_commands.hpp"
+#include "sim/base/inputs.hpp"
+#include "sim/base/signals.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::cli {
+namespace {
+
+constexpr const char* run_footer = R"(Each --arg is one of:
+  1024, -3, 0x40, 2.5   a scalar
+  in:FILE               an input, with a tile for each call
+  param:FILE            a buffer that every call sees
+  out:FILE:COUNT        an output of COUNT elements a call
+  inout:FILE:RESULT     a buffer that persists, and is saved to RESULT
+  same:INDEX            the buffer of an earlier argument, counted from 0
+An input FILE is .npy, raw bytes, random:COUNT or zeros:COUNT.
+A buffer may end in @BYTES (past a 64-byte boundary), ,bank=N and ,type=T.
+
+Example:
+  tilesim run axpy.cc --target aie2p --arg in:x.npy --arg in:y.npy --arg 2.5 --arg out:z.npy:1024
+  tilesim run aie.mlir kernels.cc --arg in:a.npy --arg out:c.npy --trace timeline.json
+  tilesim run gemm.c --target rv64-ame --tile 16
+  tilesim run program.elf --stop-at done --dump result:c.npy,type=float32
+
+Exit status: 0 all is well, 1 an error was found, 2 bad request, 3 cannot be built or modelled.)";
+
+constexpr const char* remarks_footer = R"(Every figure is a prediction. Nothing is run.
+
+Example:
+  tilesim remarks axpy.cc --target aie2p --baseline-sources before/
+
+Exit status: 0 reported, with or without warnings, 2 bad request, 3 cannot be built.)";
+
+constexpr const char* check_footer = R"(Example:
+  tilesim check axpy.toml -k aie2p --seeds 3 --junit report.xml
+
+Exit status: 0 every case passed, 1 a case failed, 2 bad request, 3 a case cannot be built.)";
+
+constexpr const char* diff_footer = R"(Example:
+  mkdir base && git archive HEAD | tar -x -C base
+  tilesim diff axpy.toml --baseline-sources base
+
+Exit status: 0 the same words, 1 some differ or an error was found, 2 bad request, 3 cannot be built.)";
+
+constexpr const char* mutate_footer = R"(Example:
+  tilesim mutate axpy.toml -k aie2p
+
+Exit status: 0 the contract caught every fault, 1 it missed one, 2 bad request, 3 cannot be built.)";
+
+constexpr const char* html_help = "Write the report as one page for a browser";
+
+template <class Value>
+CLI::Option* add_flag(CLI::App& command, const char* name, const char* value, Value& into,
+                      const char* help) {
+  return command.add_option(name, into, help)->type_name(value)->allow_extra_args(false);
+}
+
+void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_help) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  command.add_option("sources", flags.sources, "C++ files, linked together")
+      ->type_name("FILE")
+      ->required();
+  flag("--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2)")->required();
+  flag("--entry", "NAME", flags.entry, entry_help);
+  flag("-D", "NAME[=VALUE]", flags.defines, "Define a macro");
+  flag("-I", "DIR", flags.include_dirs, "Search this folder for headers");
+  flag("--include", "FILE", flags.forced_includes, "Put this header first; also -include FILE");
+  flag("--aie-api", "DIR", flags.aie_api, "Use AMD's aie_api headers in this folder, not ours");
+  flag("--max-stages", "N", flags.max_stages, "Peano's --aie-pipeliner-max-stagecount (3)");
+  flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
+}
+
+void add_policy_flags(CLI::App& command, PolicyFlags& flags) {
+  add_flag(command, "--allow", "ID", flags.allowed, "This finding is deliberate: leave it out");
+  command.add_flag("--werror", flags.werror, "Make each warning an error");
+}
+
+constexpr const char* riscv_group = "RISC-V";
+constexpr const char* design_group = "Designs";
+
+void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
+  const auto flag = [&](auto&&... parts) { add_flag(command, parts...)->group(riscv_group); };
+  const auto toggle = [&](auto&&... parts) { command.add_flag(parts...)->group(riscv_group); };
+  command.get_option("sources")->description(
+      "Sources, with or without an aie.mlir, or one RISC-V ELF");
+  command.get_option("--target")
+      ->required(false)
+      ->description("aie2 (npu1), aie2p (npu2), rv32-ame or rv64-ame; an ELF needs none");
+  flag("--tile", "N", flags.tile, "A square has N x N elements (16)");
+  flag("--preset", "NAME", flags.preset, "The machine's timing: small, medium or large (medium)");
+  flag("--config", "FILE", flags.config, "The machine, in TOML");
+  flag("--stop-at", "SYMBOL", flags.stop_at, "End the run on reaching this symbol");
+  flag("--load", "SYMBOL:FILE", flags.loads, "Fill a symbol's memory before the run");
+  flag("--dump", "SYMBOL[:FILE]", flags.dumps,
+       "Print or save it after; takes ,bytes=N and ,type=T");
+  flag("--files", "DIR", flags.files, "Let semihosting reach the files in this folder");
+  flag("--trace-limit", "N", flags.trace_limit, "Cut --trace after this many lines (1e7)");
+  flag("--save-elf", "FILE", flags.save_elf, "Write the program that is run");
+  flag("--save-config", "FILE", flags.save_config, "Write the machine, with every key");
+  toggle("--enable-ame", flags.enable_ame, "Start an ELF with mstatus.MS on");
+  toggle("--no-timing", flags.no_timing, "Predict no cycles, and run faster");
+}
+
+void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
+  const std::set<std::string> common{"sources",   "--target",     "-D",      "-I",
+                                     "--include", "--max-cycles", "--json",  "--html",
+                                     "--trace",   "--allow",      "--werror"};
+  for (const CLI::Option* option : command.parse_order()) {
+    if (option->get_group() == design_group)
+      throw BadRequest(option->get_name() + " is for a .mlir design");
+    if (common.contains(option->get_name()) || (option->get_group() == riscv_group) == is_riscv) {
+      continue;
+    }
+    throw BadRequest(option->get_name() + " is not for " + (is_riscv ? "RISC-V" : "AIE"));
+  }
+}
+
+void reject_flags_not_for_designs(const CLI::App& command) {
+  const std::set<std::string> known{"sources",   "--target",     "-D",           "-I",
+                                    "--include", "--aie-api",    "--max-stages", "--arg",
+                                    "--seed",    "--max-cycles", "--json",       "--html",
+                                    "--trace",   "--allow",      "--werror"};
+  for (const CLI::Option* option : command.parse_order()) {
+    if (known.contains(option->get_name()) || option->get_group() == design_group) continue;
+    throw BadRequest(option->get_name() + " is not for a design");
+  }
+}
+
+void add_adapter_flags(CLI::App& command, AdapterFlags& flags) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  flag("--request", "FILE", flags.request, "What the runner asks for")->required();
+  flag("--response", "FILE", flags.response, "Where the answer goes")->required();
+  flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
+  flag("--trace", "FILE", flags.trace, "Write each instruction, disassembled");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+}
+
+void add_run_flags(CLI::App& command, RunFlags& flags) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  const auto repeated = [&](const char* name, const char* value, const char* help) {
+    return command.add_option(name, CLI::callback_t{}, help)->type_name(value)->take_all();
+  };
+  add_build_flags(command, flags.build, "The function to call, if there are several");
+  const CLI::Option* argument = repeated("--arg", "ARG", "One for each parameter, in order");
+  const CLI::Option* then =
+      repeated("--then", "NAME", "Call this next, with the --args that follow");
+  flag("--calls", "N", flags.calls, "How many times to call (1)");
+  flag("--seed", "N", flags.seed, "The seed of random: data (0)");
+  flag("--rounding", "MODE", flags.rounding, "As aie_api names it (the reset mode, floor)");
+  flag("--saturation", "MODE", flags.saturation, "none, saturate or symmetric (none)");
+  flag("--max-cycles", "N", flags.max_cycles, "Stop the run after this many cycles (1e10)");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  flag("--html", "FILE", flags.html, html_help);
+  flag("--trace", "FILE", flags.trace,
+       "Write a timeline for Perfetto; on RISC-V, each instruction");
+  add_policy_flags(command, flags.policy);
+  flag("--device", "NAME", flags.device, "The aie.device to run, if there are several")
+      ->group(design_group);
+  flag("--sequence", "NAME", flags.sequence, "The runtime sequence, likewise")->group(design_group);
+  add_riscv_flags(command, flags.riscv);
+  command.footer(run_footer);
+
+  // Each --arg belongs to the --then before it.
+  command.callback([&command, &flags, argument, then] {
+    if (is_design(flags.build)) {
+      reject_flags_not_for_designs(command);
+    } else {
+      reject_other_machines_flags(command, is_for_riscv(flags.build));
+    }
+    flags.later_entries = then->results();
+    auto next_argument = argument->results().begin();
+    for (const CLI::Option* option : command.parse_order()) {
+      if (option == argument) flags.arguments.back().push_back(*next_argument++);
+      if (option == then) flags.arguments.emplace_back();
+    }
+  });
+}
+
+void add_remarks_flags(CLI::App& command, RemarksFlags& flags) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  add_build_flags(command, flags.build, "The function to report on (every extern \"C\" one)");
+  flag("--baseline-sources", "DIR", flags.baseline, "Compare with the sources in this folder");
+  command
+      .add_option(
+          "--schedule",
+          [&flags](const CLI::results_t& words) {
+            flags.schedule = words.front();
+            return true;
+          },
+          "Print the schedule of the loop at this line, or of all innermost loops")
+      ->type_name("[LINE]")
+      ->expected(0, 1);
+  flag("--out", "FILE", flags.rows, "Write mlir-aie's rows.json");
+  flag("--meta", "FILE", flags.meta, "Write mlir-aie's meta.json");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  add_policy_flags(command, flags.policy);
+  command.footer(remarks_footer);
+}
+
+CLI::App& add_contract_command(CLI::App& app, const char* name, const char* help,
+                               const char* footer, ContractFlags& flags) {
+  CLI::App& command = *app.add_subcommand(name, help)->footer(footer);
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  command.add_option("contracts", flags.contracts, "TOML files")->type_name("CONTRACT")->required();
+  flag("-k", "TEXT", flags.selection, "Only the cases with this in their names");
+  flag("-j,--jobs", "N", flags.jobs, "How many to run side by side (one for each core)");
+  flag("--aie-api", "DIR", flags.aie_api, "Use AMD's aie_api headers in this folder, not ours");
+  flag("--data", "SET", flags.data, "Use this data set in place of the contract's");
+  flag("--seed", "N", flags.seed, "The first seed (0)");
+  flag("--seeds", "N", flags.seeds, "How many seeds to try (1)");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  add_policy_flags(command, flags.policy);
+  return command;
+}
+
+void add_contract_commands(CLI::App& app, ContractFlags& flags) {
+  CLI::App& check =
+      add_contract_command(app, "check", "Hold a kernel to its contract", check_footer, flags);
+  add_flag(check, "--junit", "FILE", flags.junit, "Write the report as JUnit XML");
+  CLI::App& diff =
+      add_contract_command(app, "diff", "Compare two versions word for word", diff_footer, flags);
+  add_flag(diff, "--baseline-sources", "DIR", flags.baseline, "Stands in for the contract's folder")
+      ->required();
+  add_flag(diff, "--perf-out", "FILE", flags.performance_rows, "Write mlir-aie's performance rows");
+  for (CLI::App* command : {&check, &diff})
+    add_flag(*command, "--html", "FILE", flags.html, html_help);
+  add_contract_command(app, "mutate", "Break a kernel on purpose, to prove its contract",
+                       mutate_footer, flags);
+}
+
+void add_explain_flags(CLI::App& command, ExplainFlags& flags) {
+  command.add_option("id", flags.id, "A finding; with none, list them all")->type_name("ID");
+  add_flag(command, "--json", "FILE", flags.json,
+           "Write the lessons as JSON; - is standard output");
+  command.footer("Example:\n  tilesim explain address-truncation");
+}
+
+void add_init_flags(CLI::App& command, InitFlags& flags) {
+  add_build_flags(command, flags.build, "The function, if there are several");
+  command.get_option("--target")->required(false)->description("aie2 or aie2p (both)");
+  for (const char* unused : {"--stack", "--max-stages"})
+    command.remove_option(command.get_option(unused));
+  add_flag(command, "--json", "FILE", flags.json,
+           "Write their names as JSON; - is standard output");
+  command.footer("Example:\n  tilesim init axpy.cc");
+}
+
+// CLI11 would only say that a command is required.
+void reject_unknown_command(const CLI::App& app, std::string_view typed) {
+  std::vector<std::string_view> known;
+  for (const CLI::App* command : app.get_subcommands({})) known.emplace_back(command->get_name());
+  if (typed.starts_with('-') || std::ranges::count(known, typed) != 0) return;
+  throw BadRequest("there is no command '" + std::string(typed) + "'; " + suggest(typed, known));
+}
+
+// Last first, as CLI11 takes them. It has no long flags with one dash, as compilers spell -include.
+std::vector<std::string> words_to_parse(int argc, char** argv) {
+  std::vector<std::string> words(std::reverse_iterator(argv + argc),
+                                 std::reverse_iterator(argv + 1));
+  std::ranges::replace(words, "-include", "--include");
+  return words;
+}
+
+int fail(const std::exception& error, ExitStatus status) {
+  std::cerr << "tilesim: error: " << error.what() << '\n';
+  return status;
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Runs AMD AIE kernels and RISC-V AME programs, with no device.", "tilesim");
+  app.set_version_flag("--version", "tilesim " TILESIM_VERSION);
+  app.require_subcommand(1);
+  RunFlags run;
+  add_run_flags(*app.add_subcommand("run", "Run a kernel: its words, its traps and its cycles"),
+                run);
+  RemarksFlags remarks;
+  add_remarks_flags(*app.add_subcommand("remarks", "Predict each loop's schedule, with no data"),
+                    remarks);
+  AdapterFlags adapter;
+  add_adapter_flags(*app.add_subcommand("adapter", "Serve AME-operator's test runner"), adapter);
+  ContractFlags contracts;
+  add_contract_commands(app, contracts);
+  InitFlags init;
+  add_init_flags(*app.add_subcommand("init", "Write a contract and a reference to begin from"),
+                 init);
+  ExplainFlags explain;
+  add_explain_flags(*app.add_subcommand("explain", "Teach the trap behind a finding"), explain);
+  if (argc == 1) {
+    std::cerr << app.help();
+    return bad_request;
+  }
+  reject_unknown_command(app, argv[1]);
+  try {
+    app.parse(words_to_parse(argc, argv));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? all_well : bad_request;
+  }
+  if (app.got_subcommand("adapter")) return adapter_command(adapter);
+  if (app.got_subcommand("init")) return init_command(init);
+  if (app.got_subcommand("explain")) return explain_command(explain);
+  if (app.got_subcommand("check")) return check_command(contracts);
+  if (app.got_subcommand("diff")) return diff_command(contracts);
+  if (app.got_subcommand("mutate")) return mutate_command(contracts);
+  return app.got_subcommand("run") ? run_command(run) : remarks_command(remarks);
+}
+
+}  // namespace
+}  // namespace tilesim::cli
+
+int main(int argc, char** argv) {
+  using namespace tilesim;
+  cli::reserve_standard_streams();
+  defer_ending_signals();
+  std::signal(SIGXFSZ, [](int) {});  // A write past `ulimit -f` then fails as on a full disk.
+  record_inputs();
+  try {
+    const int status = cli::dispatch(argc, argv);
+    cli::check_standard_streams();
+    return status;
+  } catch (const Interrupted&) {
+    return cli::cannot_build;  // On the way here, the signal itself has ended the process.
+  } catch (const BadRequest& error) {
+    return cli::fail(error, cli::bad_request);
+  } catch (const std::exception& error) {
+    return cli::fail(error, cli::cannot_build);
+  }
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/apps/cli/run_session.hpp"
+
+namespace tilesim::cli {
+
+struct AdapterFlags {
+  std::string request, response;
+  std::optional<std::string> max_cycles, trace, json;
+};
+
+/// By `--target`, or without one by whether the only file is no source.
+bool is_for_riscv(const BuildFlags& flags);
+
+ExitStatus run_riscv(RunSession& session);
+ExitStatus adapter_command(const AdapterFlags& flags);
+
+}  // namespace tilesim::cli

@@ -1,0 +1,83 @@
+#include "sim/apps/cli/run_command.hpp"
+
+#include <iostream>
+
+#include "sim/aie/kernel/report.hpp"
+#include "sim/apps/cli/argument_text.hpp"
+#include "sim/apps/cli/design_command.hpp"
+#include "sim/apps/cli/riscv_command.hpp"
+#include "sim/apps/html/run_pages.hpp"
+#include "sim/base/buffer_roles.hpp"
+#include "sim/base/inputs.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::cli {
+namespace {
+
+RunRequest core_settings(const RunFlags& flags) {
+  RunRequest request;
+  if (flags.calls) request.calls = parse_count(*flags.calls, "--calls", RunRequest::max_calls);
+  request.stack_bytes = flags.build.stack_bytes();
+  if (flags.max_cycles)
+    request.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
+  if (flags.rounding) request.rounding = choose(aie::rounding_names, *flags.rounding, "--rounding");
+  if (flags.saturation) {
+    request.saturation = choose(aie::saturation_names, *flags.saturation, "--saturation");
+  }
+  return request;
+}
+
+// A failed build writes its reports before most of these have been read.
+void note_named_inputs(const RunFlags& flags) {
+  for (const Source& source : flags.build.parsed_sources()) note_input(source.path);
+  for (const std::vector<std::string>& arguments : flags.arguments) {
+    for (const std::string& text : arguments) note_input(input_file(text).value_or(""));
+  }
+}
+
+ExitStatus run_kernel(RunSession& session) {
+  const RunFlags& flags = session.flags;
+  RunRequest request = core_settings(flags);
+  request.output = &session.outputs.text();
+  BuildRequest build = flags.build.request();
+  build.entries.insert(build.entries.end(), flags.later_entries.begin(), flags.later_entries.end());
+  const Kernel kernel(build);
+  std::cerr << kernel.warnings();
+
+  for (const std::vector<std::string>& texts : flags.arguments) {
+    auto& [entry, arguments] = request.steps.emplace_back(request.steps.size());
+    const Signature& signature = kernel.entries()[entry];
+    check_argument_count(signature, texts.size());
+    for (const Parameter& parameter : signature.parameters)
+      arguments.push_back(session.next_argument(texts[arguments.size()], parameter, request.calls));
+  }
+  session.outputs.check();
+
+  RunResult result = run(kernel, request);
+  session.policy.apply(result.findings, result.stopped, kernel.files());
+  const ExitStatus status =
+      session.finish(result.outputs, result.findings,
+                     {[&] { return report::to_json(kernel, result); },
+                      [&] { return html::kernel_page(kernel, request, result); },
+                      [&] { return report::timeline(kernel, result); }});
+  session.outputs.text() << report::summary(kernel, result);
+  return status;
+}
+
+}  // namespace
+
+ExitStatus run_command(const RunFlags& flags) {
+  note_named_inputs(flags);
+  RunSession session(flags);
+  try {
+    if (is_design(flags.build)) return run_design(session);
+    return is_for_riscv(flags.build) ? run_riscv(session) : run_kernel(session);
+  } catch (const CannotBuild& error) {
+    session.finish({}, {},
+                   {[&] { return report::failure_json(error.what()); },
+                    [&] { return html::failure_page(error.what()); }});
+    throw;
+  }
+}
+
+}  // namespace tilesim::cli

@@ -1,0 +1,35 @@
+#include "sim/aie/design/run/report.hpp"
+#include "sim/apps/html/page.hpp"
+#include "sim/apps/html/run_pages.hpp"
+
+namespace tilesim::html {
+namespace {
+
+using models::aie::Activity;
+using report::Json;
+
+Json track_json(const Actor& actor) {
+  Json spans = Json::array();
+  for (const auto& [state, begin, end] : actor.activity.spans) {
+    if (state == Activity::State::idle) continue;
+    spans.push_back({begin, end, Activity::state_names[static_cast<unsigned>(state)]});
+  }
+  return {{"name", actor.name},
+          {"spans", spans},
+          {"cut", actor.activity.spans.size() == Activity::max_spans}};
+}
+
+}  // namespace
+
+std::string design_page(const std::string& path, const DesignResult& result) {
+  Json tracks = Json::array();
+  for (const Actor& core : result.cores) tracks.push_back(track_json(core));
+  for (const Actor& channel : result.channels) tracks.push_back(track_json(channel));
+  return page({{"kind", "design"},
+               {"name", path},
+               {"report", Json::parse(report::to_json(result))},
+               {"tracks", tracks}},
+              {path});
+}
+
+}  // namespace tilesim::html

@@ -1,0 +1,15 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
+nanobind_add_module(engine NB_SUPPRESS_WARNINGS ${sources})
+expose_headers(engine own ${PROJECT_SOURCE_DIR} sim/apps/python)
+target_link_libraries(engine PRIVATE tilesim_check fmt::fmt nlohmann_json::nlohmann_json)
+set_target_properties(engine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+# The package's folder is the install prefix, so it holds bin/ and share/ too.
+install(TARGETS engine DESTINATION _lib COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY tilesim/ DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
+        PATTERN __pycache__ EXCLUDE)

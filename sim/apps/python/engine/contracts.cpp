@@ -1,0 +1,127 @@
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <sstream>
+
+#include "sim/apps/python/engine/bindings.hpp"
+#include "sim/apps/python/engine/interruptible.hpp"
+#include "sim/check/contract/keys.hpp"
+#include "sim/check/report/json.hpp"
+#include "sim/check/suite.hpp"
+
+namespace tilesim::python {
+namespace {
+
+using check::Case;
+
+// The package has made each value one of the types that TOML has.
+Setting to_setting(nb::handle value, const std::string& key, const SourceLocation& place) {
+  if (nb::isinstance<nb::bool_>(value)) return {key, place, nb::cast<bool>(value)};
+  if (nb::isinstance<nb::str>(value)) return {key, place, nb::cast<std::string>(value)};
+  if (nb::isinstance<nb::list>(value)) {
+    Setting::List list;
+    for (const nb::handle item : value) list.items.push_back(to_setting(item, key, place));
+    return {key, place, std::move(list)};
+  }
+  if (nb::isinstance<nb::dict>(value)) {
+    Setting::Table table;
+    for (const auto [name, item] : nb::borrow<nb::dict>(value)) {
+      table.entries.push_back(to_setting(item, nb::str(name).c_str(), place));
+    }
+    return {key, place, std::move(table)};
+  }
+  if (std::int64_t whole = 0; nb::try_cast(value, whole, false)) return {key, place, whole};
+  if (nb::isinstance<nb::float_>(value)) return {key, place, nb::cast<double>(value)};
+  Setting{key, place, false}.reject(std::string("cannot be ") + nb::repr(value).c_str());
+}
+
+// `function` gives the bytes of each output, or a text that says why it could not.
+void call_reference(nb::handle function, unsigned seconds, std::span<check::Tensor> arguments,
+                    std::uint32_t calls) {
+  nb::list given;
+  for (const check::Tensor& tensor : arguments) {
+    if (tensor.same) continue;
+    given.append(nb::make_tuple(role_names[static_cast<unsigned>(tensor.role)].first,
+                                traits(tensor.type).name, tensor.is_buffer,
+                                to_bytes(tensor.values)));
+  }
+  const nb::object answer = function(given, calls, seconds);
+  if (nb::isinstance<nb::str>(answer)) throw check::ReferenceFailed(nb::cast<std::string>(answer));
+  std::size_t next = 0;
+  for (check::Tensor& tensor : arguments) {
+    if (tensor.same || !is_output(tensor.role)) continue;
+    tensor.values = from_bytes<Value>(nb::cast<nb::bytes>(answer[next++]));
+  }
+}
+
+// The caller keeps the function alive.
+check::Reference as_reference(nb::handle function, unsigned seconds) {
+  return [=](std::span<check::Tensor> arguments, std::uint32_t calls) {
+    with_python([&] { call_reference(function, seconds, arguments, calls); });
+  };
+}
+
+nb::tuple examine(const std::string& command, std::vector<Case> cases, nb::handle reference,
+                  const std::map<std::string, nb::handle>& bounds,
+                  const std::filesystem::path& baseline, const std::vector<std::string>& data,
+                  std::uint64_t seed, std::uint64_t seeds) {
+  const auto text = std::make_shared<std::ostringstream>();
+  check::SuiteOptions options{.sampling = {seed, seeds}, .text = text.get()};
+  for (const std::string& name : data) {
+    options.sampling.data.push_back(choose(check::data_set_names, name, "data"));
+  }
+  for (Case& one : cases) {
+    for (const auto& [name, bound] : bounds) {
+      one.bound_functions[name] = as_reference(bound, one.reference_seconds);
+    }
+    if (reference.is_none()) continue;
+    one.reference_function = as_reference(reference, one.reference_seconds);
+    one.needs_python = true;
+  }
+  const check::SuiteReport report = interruptibly([=, kept = text, cases = std::move(cases)] {
+    if (command == "diff") return check::diff(cases, baseline, options);
+    return command == "mutate" ? check::mutate(cases, options) : check::check(cases, options);
+  });
+  return nb::make_tuple(report.json, to_str(text->str()));
+}
+
+std::string compare(const nb::bytes& got, const nb::bytes& expected, const std::string& type_name,
+                    nb::handle keys, const nb::bytes& bounds, std::size_t per_call) {
+  const ElementType type = parse_type(type_name, "the type");
+  const check::Tolerance tolerance =
+      check::read_tolerance(to_setting(keys, "tolerance", {"compare"})).for_type(type);
+  if (const std::string flaw = tolerance.flaw_for(type); !flaw.empty()) {
+    throw BadRequest("the tolerance " + flaw);
+  }
+  return report::dump(
+      check::to_json(check::compare(from_bytes<Value>(got), from_bytes<Value>(expected), type,
+                                    tolerance, per_call, from_bytes<Value>(bounds))));
+}
+
+std::vector<Case> make_contract(const nb::dict& keys, const std::string& file, unsigned line) {
+  std::vector<Case> cases = check::load_contract(to_setting(keys, "", {file, line}));
+  for (Case& one : cases) one.needs_python = true;
+  return cases;
+}
+
+}  // namespace
+
+void bind_contracts(nb::module_& module) {
+  nb::class_<Case>(module, "Case").def_ro("name", &Case::name).def_ro("target", &Case::target);
+  module.def("load_contract",
+             nb::overload_cast<const std::filesystem::path&>(check::load_contract));
+  module.def("make_contract", make_contract);
+  module.def("select_cases", check::select_cases);
+  module.def("examine", examine, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg(), nb::arg());
+  module.def("compare", compare);
+  module.def("upstream_rtol", [](const std::string& type) {
+    return check::Tolerance::upstream_for(parse_type(type, "the type")).rtol;
+  });
+}
+
+}  // namespace tilesim::python

@@ -1,0 +1,55 @@
+#include "sim/operators/operators.hpp"
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "sim/ame/machine/report.hpp"
+#include "sim/ame/machine/targets.hpp"
+#include "sim/apps/python/engine/bindings.hpp"
+#include "sim/apps/python/engine/interruptible.hpp"
+#include "sim/base/settings.hpp"
+
+namespace tilesim::python {
+namespace {
+
+void make_array(Array* array, const std::string& type, const nb::bytes& bytes,
+                std::vector<std::uint64_t> shape) {
+  new (array)
+      Array{parse_type(type, "the type"), from_bytes<std::uint8_t>(bytes), std::move(shape)};
+}
+
+void build(AmeOperators* operators, const std::string& target, std::optional<unsigned> tile,
+           const std::optional<std::string>& preset,
+           const std::optional<std::filesystem::path>& machine, bool timing) {
+  RiscvConfig config = machine ? load_riscv_config(*machine) : RiscvConfig();
+  if (preset) config.timing = choose(ame_presets, *preset, "the preset");
+  config.unit.tile = tile.value_or(config.unit.tile);
+  const unsigned xlen = choose(riscv_target_names, target, "the target");
+  new (operators) AmeOperators(interruptibly([=] { return AmeOperators(xlen, config, timing); }));
+}
+
+template <auto method>
+nb::tuple multiply(const AmeOperators& operators, const Array& a, const Array& b,
+                   const std::optional<Array>& c) {
+  const AmeProduct product = interruptibly([=] { return (operators.*method)(a, b, c); });
+  if (product.status != operators::Status::ok) {
+    throw BadRequest("on this machine, ame_ops returns " + name(product.status));
+  }
+  return nb::make_tuple(to_bytes(product.c.bytes), std::string(traits(product.c.type).name),
+                        product.c.shape, product.flags, report::to_json(product.statistics));
+}
+
+}  // namespace
+
+void bind_operators(nb::module_& module) {
+  nb::class_<Array>(module, "Array").def("__init__", make_array);
+  nb::class_<AmeOperators>(module, "AmeOperators")
+      .def("__init__", build, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
+           nb::arg())
+      .def("gemm", multiply<&AmeOperators::gemm>, nb::arg(), nb::arg(), nb::arg().none())
+      .def("gemv", multiply<&AmeOperators::gemv>, nb::arg(), nb::arg(), nb::arg().none());
+}
+
+}  // namespace tilesim::python

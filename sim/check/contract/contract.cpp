@@ -1,0 +1,89 @@
+#include "sim/check/contract/contract.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/check/contract/keys.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::check {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Upstream's form, less the types, which only the compiler knows, and with the target.
+std::string name_of(const Case& one) {
+  auto main = std::ranges::find(one.arguments, Role::in, &ArgumentSpec::role);
+  if (main == one.arguments.end()) {
+    main = std::ranges::find_if(one.arguments, is_output, &ArgumentSpec::role);
+  }
+  std::string name = one.entry.empty() ? one.sources.front().stem().string() : one.entry;
+  if (one.riscv && one.riscv->op) name = one.riscv->op->symbol();
+  if (main != one.arguments.end() && main->count) {
+    name += fmt::format("/{}x{}", *main->count, one.calls);
+  }
+  for (const auto& [macro, value] : one.defines) name += fmt::format("/{}={}", macro, value);
+  for (std::size_t index = 0; index < one.arguments.size(); ++index) {
+    const std::uint32_t offset = one.arguments[index].byte_offset.value_or(0);
+    if (offset != 0) name += fmt::format("/arg{}@{}", index, offset);
+  }
+  if (one.riscv) name += fmt::format("/T={}", one.riscv->machine.unit.tile);
+  if (!one.tag.empty()) name += '/' + one.tag;
+  return name + '/' + one.target;
+}
+
+void name_apart(std::vector<Case>& cases) {
+  std::map<std::string, unsigned> seen;
+  for (Case& one : cases) {
+    one.name = name_of(one);
+    if (const unsigned repeat = ++seen[one.name]; repeat > 1)
+      one.name += fmt::format("/{}", repeat);
+  }
+}
+
+}  // namespace
+
+std::vector<Case> load_contract(const fs::path& path) { return load_contract(load_settings(path)); }
+
+std::vector<Case> load_contract(const Setting& contract) {
+  std::vector<Case> cases = read_cases(contract);
+  name_apart(cases);
+  return cases;
+}
+
+std::vector<Case> select_cases(std::vector<Case> cases, const std::string& name) {
+  std::string all;
+  for (const Case& one : cases) all += "\n  " + one.name;
+  const bool is_whole = std::ranges::count(cases, name, &Case::name) != 0;
+  std::erase_if(cases, [&](const Case& one) {
+    return is_whole ? one.name != name : one.name.find(name) == std::string::npos;
+  });
+  if (cases.empty()) throw BadRequest("no case has '" + name + "' in its name. There are:" + all);
+  return cases;
+}
+
+Case with_sources_from(Case current, const fs::path& folder) {
+  const fs::path home = fs::absolute(current.place.file).parent_path().lexically_normal();
+  const auto relative = [&](const fs::path& path) {
+    return fs::absolute(path).lexically_normal().lexically_relative(home);
+  };
+  const auto moved = [&](const fs::path& path) { return folder / relative(path); };
+  for (fs::path& source : current.sources) {
+    const bool is_shared = *relative(source).begin() == "..";
+    if (std::error_code ignored; fs::exists(moved(source), ignored)) {
+      source = moved(source);
+    } else if (!is_shared) {
+      throw BadRequest(fmt::format("the baseline has no '{}'; '{}' stands in for the folder of {}",
+                                   moved(source).string(), folder.string(), current.place.file));
+    }
+  }
+  // Headers that the baseline does not bring are the same in both arms.
+  for (fs::path& header : current.forced_includes) {
+    if (std::error_code ignored; fs::exists(moved(header), ignored)) header = moved(header);
+  }
+  std::vector<fs::path> dirs(current.include_dirs.size());
+  std::ranges::transform(current.include_dirs, dirs.begin(), moved);
+  current.include_dirs.insert(current.include_dirs.begin(), dirs.begin(), dirs.end());
+  return current;
+}
+
+}  // namespace tilesim::check

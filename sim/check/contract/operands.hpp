@@ -1,0 +1,42 @@
+#pragma once
+
+#include "sim/check/contract/contract.hpp"
+
+namespace tilesim::check {
+
+/// No argument may hold more values, over all its calls.
+inline constexpr std::uint64_t max_values = 1 << 24;
+
+/// A contract's argument, held against the parameter that it is for, and with its files read.
+struct Operand {
+  ArgumentSpec spec;
+  Role role;  ///< A buffer with an initializer is an `out`, whatever its spec says.
+  ElementType type = ElementType::uint8;
+  bool is_buffer = false;
+  std::optional<std::size_t> same = {};
+
+  std::uint64_t count = 1;  ///< The elements of one tile.
+  std::optional<Array> file = {};
+  std::optional<Values> expected = {};
+  Tolerance tolerance = {};
+
+  [[nodiscard]] bool is_judged() const { return is_buffer && !same && is_output(role); }
+  [[nodiscard]] bool is_generated() const {
+    return role != Role::out && !same && !file && spec.value.empty();
+  }
+  /// The leading elements of a tile that are judged.
+  [[nodiscard]] std::uint64_t valid() const { return spec.out_valid.value_or(count); }
+  /// How many numbers so many elements hold.
+  [[nodiscard]] std::size_t values_in(std::uint64_t elements) const {
+    return elements / packing(type).elements * packing(type).values;
+  }
+  [[noreturn]] void reject(const std::string& why) const;
+};
+
+/// Throws BadRequest, with the line of the argument that does not suit the signature.
+std::vector<Operand> bind_operands(const Case& one, const Signature& entry);
+
+/// The nearest that a Scalar can say.
+Scalar to_scalar(Value value);
+
+}  // namespace tilesim::check

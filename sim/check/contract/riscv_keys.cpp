@@ -1,0 +1,123 @@
+#include "sim/check/contract/riscv_keys.hpp"
+
+#include "sim/ame/machine/targets.hpp"
+
+namespace tilesim::check {
+namespace {
+
+using operators::Operator;
+
+// The required answer takes about 20 ns for each.
+constexpr std::uint64_t most_timed_terms = 1 << 30;
+
+void refuse(const CaseTables& tables, std::initializer_list<std::string_view> keys,
+            const std::string& why) {
+  for (const std::string_view key : keys) {
+    if (const Setting* given = tables.find(key)) given->reject(why);
+  }
+}
+
+RiscvConfig read_machine(const CaseTables& tables) {
+  const Setting *file = tables.find("machine"), *preset = tables.find("preset");
+  if (file != nullptr && preset != nullptr)
+    preset->reject("belongs in the file that 'machine' names");
+  RiscvConfig machine;
+  if (preset != nullptr) machine.timing = preset->choice(ame_presets);
+  if (file == nullptr) return machine;
+  const auto path = std::filesystem::path(file->place.file).parent_path() / file->text();
+  return blame(file->place, [&] { return load_riscv_config(path); });
+}
+
+std::vector<unsigned> read_tiles(const Setting& given, bool is_for_operators) {
+  std::vector<unsigned> tiles;
+  for (const Setting& item : given.list()) {
+    tiles.push_back(is_for_operators ? item.count(4, 128) : item.count(2, 256));
+    if (!std::has_single_bit(tiles.back())) item.reject("must hold powers of two");
+  }
+  if (tiles.empty()) given.reject("is an empty list");
+  return tiles;
+}
+
+std::vector<Operator> read_operators(const Setting& given) {
+  const std::vector<Operator> all = operators::all_operators();
+  std::vector<std::pair<std::string, std::vector<Operator>>> names{{"all", all}};
+  for (const Operator& op : all) names.push_back({op.name(), {op}});
+  std::vector<Operator> chosen;
+  for (const Setting& item : given.list()) {
+    const auto by_symbol = std::ranges::find(all, item.text(), &Operator::symbol);
+    std::ranges::copy(by_symbol != all.end() ? std::vector{*by_symbol} : item.choice(names),
+                      std::back_inserter(chosen));
+  }
+  if (chosen.empty()) given.reject("is an empty list");
+  return chosen;
+}
+
+std::array<std::uint64_t, 3> read_shape(const Setting& given) {
+  const std::span sizes = given.list();
+  if (sizes.size() != 3) given.reject("must be [m, n, k]");
+  const std::uint64_t m = sizes[0].count(1, 4096), n = sizes[1].count(1, 4096),
+                      k = sizes[2].count(1, 4096);
+  if (m * n * k > most_timed_terms) given.reject("may have 2^30 terms at most");
+  return {m, n, k};
+}
+
+std::vector<RiscvCase> operator_cases(const CaseTables& tables, RiscvCase plain) {
+  refuse(tables,
+         {"arg", "entry", "reference", "tolerance", "calls", "setup", "data_cases", "acc_dtype",
+          "reduction"},
+         "has no use beside 'operators', since the API says what to call and what to expect");
+  const ame::Config& unit = plain.machine.unit;
+  if (unit.unit_bits != 32 || unit.accumulators < 4) {
+    tables.find("machine")->reject(
+        "must have 32-bit units and four accumulators or more, for the operators");
+  }
+  if (const Setting* shape = tables.find("shape")) plain.shape = read_shape(*shape);
+  std::vector<RiscvCase> cases;
+  for (const Operator& op : read_operators(*tables.find("operators")))
+    cases.emplace_back(plain).op = op;
+  return cases;
+}
+
+}  // namespace
+
+const Setting* CaseTables::find(std::string_view key) const {
+  for (const Setting* table : {&own, &contract}) {
+    const std::span entries = table->table();
+    const auto entry = std::ranges::find(entries, key, &Setting::key);
+    if (entry != entries.end()) return &*entry;
+  }
+  return nullptr;
+}
+
+std::vector<Case> spread_over_machines(const Case& one, const CaseTables& tables) {
+  const std::string misplaced = "has no meaning on " + one.target;
+  if (std::ranges::count(names_of(riscv_target_names), one.target) == 0) {
+    refuse(tables, {"operators", "shape", "tiles", "machine", "preset"},
+           misplaced + "; see 'targets'");
+    return {one};
+  }
+  refuse(tables, {"rounding", "saturation", "stack_bytes", "max_stages"}, misplaced);
+  if (one.rounding) refuse(tables, {"setup"}, "names a rounding mode, which " + misplaced);
+  for (const ArgumentSpec& spec : one.arguments) {
+    if (spec.bank) throw BadRequest(to_string(spec.place) + ": 'bank' " + misplaced);
+  }
+
+  const RiscvCase plain{read_machine(tables)};
+  const bool is_for_operators = tables.find("operators") != nullptr;
+  if (!is_for_operators) refuse(tables, {"shape"}, "is for a contract that has 'operators'");
+  std::vector<unsigned> tiles{plain.machine.unit.tile};
+  if (is_for_operators)
+    tiles.assign(operators::supported_tiles.begin(), operators::supported_tiles.end());
+  if (const Setting* given = tables.find("tiles")) tiles = read_tiles(*given, is_for_operators);
+
+  std::vector<Case> cases;
+  for (RiscvCase& riscv : is_for_operators ? operator_cases(tables, plain) : std::vector{plain}) {
+    for (const unsigned tile : tiles) {
+      riscv.machine.unit.tile = tile;
+      cases.emplace_back(one).riscv = riscv;
+    }
+  }
+  return cases;
+}
+
+}  // namespace tilesim::check

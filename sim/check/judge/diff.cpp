@@ -1,0 +1,117 @@
+#include "sim/check/judge/diff.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/check/judge/operator_case.hpp"
+#include "sim/check/judge/pattern.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::check {
+namespace {
+
+std::uint64_t count_differing(const Array& base, const Array& current) {
+  const std::size_t size = traits(base.type).bytes;
+  std::uint64_t count = 0;
+  for (std::size_t at = 0; at < base.bytes.size(); at += size) {
+    count += !std::equal(&base.bytes[at], &base.bytes[at] + size, &current.bytes[at]);
+  }
+  return count;
+}
+
+void check_same_parameters(const Signature& base, const Signature& current) {
+  const auto shape = [](const Parameter& one) { return std::pair(one.is_buffer, one.type); };
+  if (std::ranges::equal(base.parameters, current.parameters, {}, shape, shape)) return;
+  throw BadRequest(fmt::format("{}: the baseline's {} takes other parameters than that at {}",
+                               to_string(base.location), base.name, to_string(current.location)));
+}
+
+}  // namespace
+
+std::vector<Difference> differences(const TestBench& bench, const Trial& trial, const Attempt& base,
+                                    const Attempt& current) {
+  std::vector<Difference> found;
+  for (const auto& [argument, words] : current.words) {
+    const std::uint64_t count = count_differing(base.words.at(argument), words);
+    if (count == 0) continue;
+    const Operand& operand = bench.operands()[argument];
+    const Values now = values_of(words, operand),
+                 before = values_of(base.words.at(argument), operand);
+    const ErrorStats stats = error_stats(now, before, operand.type);
+    Difference& difference =
+        found.emplace_back(trial, operand.spec.name, operand.type,
+                           operand.values_in(operand.valid()), count, stats.max_ulp, stats.max_abs);
+
+    std::vector<std::size_t>& places = difference.places;
+    for (std::size_t index = 0; index < now.size(); ++index) {
+      const Value a = now[index], b = before[index];
+      if (std::signbit(a) == std::signbit(b) && (a == b || (std::isnan(a) && std::isnan(b))))
+        continue;
+      places.push_back(index);
+      difference.signed_zeros += a == b;
+    }
+    // Zeros are listed only if nothing else changed.
+    for (const std::size_t index : places) {
+      if (difference.first.size() == words_listed) break;
+      if (now[index] != before[index] || difference.signed_zeros == places.size()) {
+        difference.first.push_back({index, now[index], before[index]});
+      }
+    }
+    difference.pattern =
+        find_pattern(places, difference.per_call, now.size() / difference.per_call);
+  }
+  return found;
+}
+
+std::uint64_t DiffResult::words_differ() const {
+  std::uint64_t total = 0;
+  for (const Difference& difference : differences) total += difference.words;
+  return total;
+}
+
+std::uint64_t DiffResult::signed_zeros() const {
+  std::uint64_t total = 0;
+  for (const Difference& difference : differences) total += difference.signed_zeros;
+  return total;
+}
+
+bool DiffResult::ok() const {
+  return differences.empty() && base.trials.back().problem.empty() &&
+         current.trials.back().problem.empty() &&
+         std::ranges::none_of(current.trials, &TrialResult::has_error);
+}
+
+DiffResult diff_case(const Case& base, const Case& current, const Sampling& sampling,
+                     BuildCache& builds) {
+  if (is_operator_case(current)) return diff_operator(base, current, sampling, builds);
+  const auto after = builds.subject(current), before = builds.subject(base);
+  check_same_parameters(before->entries().front(), after->entries().front());
+  const TestBench bench(current, after->entries());
+  const Judge judge(bench, builds);
+
+  DiffResult result{{}, {{}, {}, after->warnings()}};
+  for (const Operand& operand : bench.operands()) {
+    if (operand.is_judged()) result.ops_per_call += operand.values_in(operand.valid());
+  }
+  result.ops_per_call = current.ops_per_call.value_or(result.ops_per_call);
+
+  for (const Trial& trial : bench.trials(sampling)) {
+    Sample sample = bench.sample(trial);
+    const Attempt arms[] = {bench.attempt(*before, sample.request),
+                            bench.attempt(*after, sample.request)};
+    for (const auto& [argument, words] : arms[1].words) result.words_compared += words.count();
+    std::ranges::move(differences(bench, trial, arms[0], arms[1]),
+                      std::back_inserter(result.differences));
+    const std::vector<TrialResult> judged = judge.judge(sample, arms);
+    result.base.trials.push_back(judged[0]);
+    result.current.trials.push_back(judged[1]);
+    if (!judged[0].problem.empty() || !judged[1].problem.empty()) break;
+  }
+
+  const Toolchain& toolchain = toolchain_for(current);
+  result.same_code = result.differences.empty() &&
+                     result.base.cycles().min == result.current.cycles().min &&
+                     toolchain.code(base) == toolchain.code(current);
+  return result;
+}
+
+}  // namespace tilesim::check

@@ -1,0 +1,215 @@
+#include "sim/check/judge/test_bench.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "sim/errors.hpp"
+#include "sim/report/traps.hpp"
+
+namespace tilesim::check {
+namespace {
+
+constexpr Trap over_budget{trap::cycle_limit.id, Severity::error,
+                           "see where they go with tilesim remarks, or raise max_cycles"};
+constexpr std::uint32_t natural_alignment = 64;
+
+bool is_input(const Operand& operand) {
+  return operand.is_generated() && operand.role != Role::param;
+}
+
+bool could_be_less_aligned(const Operand& operand) {
+  return !operand.spec.byte_offset &&
+         operand.spec.alignment.value_or(natural_alignment) < natural_alignment;
+}
+
+// A cap is on the marked part of a call, so the run as a whole gets ample room before it is
+// stopped.
+std::uint64_t run_limit(const Case& one, std::uint32_t calls) {
+  if (!one.max_cycles) return RunRequest().max_cycles;
+  return std::min<Value>(std::max<Value>(*one.max_cycles * 10.0L, 1e7) * calls, INT64_MAX);
+}
+
+Array valid_part(Array words, const Operand& operand) {
+  const std::size_t size = traits(words.type).bytes, tile = operand.count * size;
+  std::vector<std::uint8_t> kept;
+  for (auto at = words.bytes.begin(); at != words.bytes.end(); at += tile) {
+    kept.insert(kept.end(), at, at + operand.valid() * size);
+  }
+  return {words.type, std::move(kept)};
+}
+
+}  // namespace
+
+TestBench::TestBench(Case one, std::span<const Signature> entries)
+    : case_(std::move(one)),
+      operands_(bind_operands(case_, entries.front())),
+      entry_place_(entries.front().location) {
+  for (std::size_t index = 0; index < operands_.size(); ++index) {
+    if (!operands_[index].spec.initializer.empty()) initialised_.push_back(index);
+  }
+}
+
+const Operand* TestBench::first_generated_input() const {
+  for (const Role role : {Role::in, Role::inout}) {
+    for (const Operand& operand : operands_) {
+      if (operand.is_generated() && operand.role == role) return &operand;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<Trial> TestBench::trials(const Sampling& sampling) const {
+  // Expected words from a file hold for one set of inputs only.
+  const bool is_fixed =
+      std::ranges::none_of(operands_, &Operand::is_generated) ||
+      std::ranges::any_of(operands_, [](auto& one) { return one.expected.has_value(); });
+  const Operand* input = first_generated_input();
+  std::vector<DataSet> sets = sampling.data.empty() ? case_.data_cases : sampling.data;
+  if (input == nullptr || is_fixed) sets = {DataSet::random};
+  if (sets.empty()) sets = default_data_sets(input->type);
+
+  std::vector<Trial> trials;
+  for (const DataSet set : sets) {
+    const std::uint64_t seeds = is_seeded(set) && !is_fixed ? sampling.seeds : 1;
+    for (std::uint64_t n = 0; n < seeds; ++n) trials.push_back({set, sampling.first_seed + n});
+  }
+  if (std::ranges::any_of(operands_, could_be_less_aligned)) {
+    trials.push_back({sets.front(), sampling.first_seed, true});
+  }
+  return trials;
+}
+
+std::uint32_t TestBench::calls_for(const Trial& trial) const {
+  if (trial.data != DataSet::all_bf16) return case_.calls;
+  const Operand& input = *first_generated_input();
+  if (input.role != Role::in || input.type != ElementType::bfloat16) {
+    input.reject("is the first input, so for all_bf16 it must be an 'in' of bfloat16");
+  }
+  for (const Operand& other : operands_) {
+    if (other.file && other.role == Role::in)
+      other.reject("has a file, but all_bf16 sets the calls");
+  }
+  return std::max<std::size_t>((all_bf16(input.spec.range).size() + input.count - 1) / input.count,
+                               1);
+}
+
+Values TestBench::draw(std::size_t index, const Trial& trial, std::uint32_t tiles) const {
+  const Operand& operand = operands_[index];
+  const std::size_t per_call = operand.is_buffer ? operand.values_in(operand.count) : 1;
+  if (per_call * tiles > max_values) {
+    operand.reject(fmt::format("would hold more than the limit of {} values", max_values));
+  }
+  if (operand.file) return decode(*operand.file);
+  if (!operand.is_generated()) {
+    const Values& given = operand.spec.value;
+    Values values(per_call * tiles);
+    for (std::size_t at = 0; at < values.size() && !given.empty(); ++at) {
+      values[at] = round_to(given[at % given.size()], operand.type);
+    }
+    return values;
+  }
+
+  // Edge data is for the streamed inputs. Floats have no place in an integer kernel's extremes.
+  const Operand* first = first_generated_input();
+  const bool is_extreme = trial.data == DataSet::max || trial.data == DataSet::min;
+  const bool takes_it = is_input(operand) &&
+                        (&operand == first ||
+                         (trial.data != DataSet::all_bf16 &&
+                          !(is_extreme && is_floating(operand.type) && !is_floating(first->type))));
+  Domain domain{operand.type, operand.spec.range};
+  if (case_.acc_dtype && !is_floating(*case_.acc_dtype)) {
+    const auto factors = std::ranges::count_if(
+        operands_, [](const Operand& other) { return other.is_buffer && !is_output(other.role); });
+    domain.limit = input_limit(*case_.acc_dtype, case_.reduction, factors >= 2);
+  }
+  return generate(takes_it ? trial.data : DataSet::random, domain, tiles, per_call,
+                  argument_seed(trial.seed, index));
+}
+
+Sample TestBench::sample(const Trial& trial) const {
+  const std::uint32_t calls = calls_for(trial);
+  Sample sample{trial,
+                {.calls = calls,
+                 .rounding = case_.rounding,
+                 .saturation = case_.saturation,
+                 .stack_bytes = case_.stack_bytes,
+                 .max_cycles = run_limit(case_, calls)},
+                {}};
+  std::vector<Argument> arguments;
+  for (const Operand& operand : operands_) {
+    const ArgumentSpec& spec = operand.spec;
+    Tensor& tensor = sample.tensors.emplace_back(
+        operand.role, operand.type, operand.is_buffer,
+        operand.is_buffer ? operand.values_in(operand.count) : 1, Values(), operand.same);
+    if (operand.same) {
+      arguments.emplace_back(SameBuffer{slot_of(*operand.same)});
+      continue;
+    }
+    tensor.values = draw(arguments.size(), trial, is_streamed(operand.role) ? calls : 1);
+    if (!operand.is_buffer) {
+      arguments.emplace_back(to_scalar(tensor.values.front()));
+      continue;
+    }
+    // A file's own bytes keep what numbers cannot: a NaN's payload, a block's exponent.
+    Array data = operand.role == Role::out ? zeros(operand.type, operand.count)
+                 : operand.file && spec.layout.stream.empty()
+                     ? *operand.file
+                     : encode(spec.layout.pack(tensor.values), operand.type);
+    if (is_block_float(operand.type) && operand.role != Role::out) {
+      tensor.values = spec.layout.unpack(decode(data));
+    }
+    const bool moves = trial.least_aligned && could_be_less_aligned(operand);
+    arguments.emplace_back(Buffer{operand.role, std::move(data),
+                                  moves ? *spec.alignment : spec.byte_offset.value_or(0), spec.bank,
+                                  spec.out_valid});
+  }
+  add_steps(std::move(arguments), sample.request);
+  return sample;
+}
+
+// A run counts arguments across its steps, and an initializer's step is the first to name its
+// buffer.
+std::size_t TestBench::slot_of(std::size_t index) const {
+  const auto found = std::ranges::find(initialised_, index);
+  return found != initialised_.end() ? found - initialised_.begin() : initialised_.size() + index;
+}
+
+void TestBench::add_steps(std::vector<Argument> arguments, RunRequest& request) const {
+  for (const std::size_t index : initialised_) {
+    request.steps.push_back({request.steps.size() + 1, {std::move(arguments[index])}});
+    arguments[index] = SameBuffer{slot_of(index)};
+  }
+  if (!case_.setup.empty()) request.setup = request.steps.size() + 1;
+  request.steps.push_back({0, std::move(arguments)});
+}
+
+Attempt TestBench::attempt(const Subject& subject, const RunRequest& request) const {
+  std::ostringstream printed;
+  RunRequest captured = request;
+  captured.output = &printed;
+  CallResults run = blame(case_.place, [&] { return subject.run(captured); });
+  case_.policy.apply(run.findings, run.stopped);
+
+  Attempt attempt{{},         std::move(run.findings), {}, std::move(run.coverage), printed.str(),
+                  run.stopped};
+  for (std::size_t at = initialised_.size(); at < run.cycles.size(); at += request.steps.size()) {
+    attempt.cycles.push_back(run.cycles[at]);
+  }
+  for (std::size_t index = 0; index < operands_.size(); ++index) {
+    if (!operands_[index].is_judged()) continue;
+    attempt.words[index] = valid_part(std::move(run.outputs.at(slot_of(index))), operands_[index]);
+  }
+  const auto over = std::ranges::count_if(attempt.cycles, [&](std::uint64_t cycles) {
+    return cycles > case_.max_cycles.value_or(UINT64_MAX);
+  });
+  if (over != 0 && !run.stopped) {
+    attempt.findings.push_back(
+        {over_budget, entry_place_, static_cast<std::uint64_t>(over),
+         fmt::format("a call is predicted to take {} cycles, and the contract allows {}",
+                     std::ranges::max(attempt.cycles), *case_.max_cycles)});
+  }
+  return attempt;
+}
+
+}  // namespace tilesim::check

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "sim/check/contract/operands.hpp"
+#include "sim/check/subject/subject.hpp"
+
+namespace tilesim::check {
+
+/// Which data a case is tried on.
+struct Sampling {
+  std::uint64_t first_seed = 0;
+  std::uint64_t seeds = 1;
+  std::vector<DataSet> data = {};  ///< Empty for the case's own.
+};
+
+/// One run of a case, on a fresh core.
+struct Trial {
+  DataSet data;
+  std::uint64_t seed;
+  bool least_aligned = false;  ///< Each buffer has the alignment that it declares, and no more.
+};
+
+struct Sample {
+  Trial trial;
+  RunRequest request;
+  std::vector<Tensor> tensors;
+};
+
+/// What a subject made of a sample.
+struct Attempt {
+  std::vector<std::uint64_t> cycles;  ///< Of the entry alone, for each call.
+  std::vector<Finding> findings;
+  std::map<std::size_t, Array> words;  ///< The valid part of each output, by argument.
+  Coverage coverage;
+  std::string printed;
+  bool stopped = false;
+};
+
+/// A case's inputs and calls. It serves any subject with the same signatures.
+class TestBench {
+ public:
+  /// Throws BadRequest where the case does not suit the functions.
+  TestBench(Case one, std::span<const Signature> entries);
+
+  [[nodiscard]] const Case& definition() const { return case_; }
+  [[nodiscard]] const std::vector<Operand>& operands() const { return operands_; }
+
+  [[nodiscard]] std::vector<Trial> trials(const Sampling& sampling) const;
+  [[nodiscard]] Sample sample(const Trial& trial) const;
+  [[nodiscard]] Attempt attempt(const Subject& subject, const RunRequest& request) const;
+
+ private:
+  [[nodiscard]] const Operand* first_generated_input() const;
+  [[nodiscard]] std::uint32_t calls_for(const Trial& trial) const;
+  [[nodiscard]] Values draw(std::size_t index, const Trial& trial, std::uint32_t tiles) const;
+  [[nodiscard]] std::size_t slot_of(std::size_t index) const;
+  void add_steps(std::vector<Argument> arguments, RunRequest& request) const;
+
+  Case case_;
+  std::vector<Operand> operands_;
+  std::vector<std::size_t> initialised_;  // The operands that have an initializer.
+  SourceLocation entry_place_;
+};
+
+}  // namespace tilesim::check

@@ -1,0 +1,142 @@
+#include "sim/check/subject/riscv_subject.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/ame/machine/function_run.hpp"
+#include "sim/ame/machine/targets.hpp"
+#include "sim/ame/operators/conformance.hpp"
+#include "sim/ame/toolchain/build.hpp"
+#include "sim/base/names.hpp"
+#include "sim/clang/read_signatures.hpp"
+
+namespace tilesim::check {
+namespace {
+
+RiscvBuildRequest request_for(const Case& one) {
+  const RiscvConfig& machine = one.riscv->machine;
+  RiscvBuildRequest request{.sources = {},
+                            .xlen = choose(riscv_target_names, one.target, "the target"),
+                            .include_dirs = one.include_dirs,
+                            .overlays = one.overlays};
+  for (const auto& source : one.sources) request.sources.push_back({source});
+  request.forced_includes = one.forced_includes;
+  for (const auto& [macro, value] : one.defines) {
+    request.defines.push_back(fmt::format("{}={}", macro, value));
+  }
+  if (machine.unit.csrs == ame::specified_csrs) request.defines.emplace_back("ZTT_SPEC_CSR_MAP");
+  return request;
+}
+
+/// Assembly has no prototypes, so the contract's arguments stand for its parameters.
+Signature from_arguments(const Case& one, const std::string& name, unsigned xlen) {
+  Signature signature{name, name, true, false, {}, {one.sources.front()}};
+  for (const ArgumentSpec& spec : one.arguments) {
+    if (name != one.entry && name != spec.initializer) continue;
+    const bool is_buffer = spec.role != Role::param || spec.count || !spec.file.empty() ||
+                           !spec.same.empty() || spec.value.size() > 1;
+    const ElementType word = xlen == 32 ? ElementType::int32 : ElementType::int64;
+    signature.parameters.push_back(
+        {spec.name, spec.name, is_buffer, is_buffer ? spec.type : spec.type.value_or(word)});
+  }
+  return signature;
+}
+
+std::vector<Signature> find_entries(const Case& one, const RiscvBuildRequest& request) {
+  std::vector<Signature> defined;
+  read_riscv_sources(request, [&](clang::ASTContext& ast) {
+    std::ranges::move(compile::read_signatures(ast), std::back_inserter(defined));
+  });
+  std::erase_if(defined, [](const Signature& function) { return function.name == "main"; });
+  const bool is_all_c = std::ranges::all_of(request.sources, is_c_or_cpp, &Source::path);
+  std::vector<Signature> entries;
+  for (const std::string& name : entries_of(one)) {
+    const bool is_in_c = std::ranges::count(defined, name, &Signature::name) != 0;
+    if (!is_all_c && name.empty() && defined.empty()) {
+      throw BadRequest("a function in assembly must be named by 'entry'");
+    }
+    entries.push_back(is_all_c || is_in_c || name.empty()
+                          ? compile::find_entry(defined, name)
+                          : from_arguments(one, name, request.xlen));
+  }
+  return entries;
+}
+
+class RiscvSubject final : public Subject {
+ public:
+  RiscvSubject(const Case& one, bool records_lines)
+      : machine_(one.riscv->machine),
+        is_timed_(!records_lines),
+        library_(build(one, records_lines)) {
+    for (const Signature& entry : entries_) (void)library_.program().symbol(entry.symbol);
+  }
+
+  [[nodiscard]] const RiscvLibrary& library() const { return library_; }
+  [[nodiscard]] std::span<const Signature> entries() const override { return entries_; }
+  [[nodiscard]] std::string warnings() const override { return library_.warnings(); }
+  [[nodiscard]] CallResults run(const RunRequest& request) const override {
+    return run_functions(library_, machine_, entries_,
+                         {request.steps, request.calls, request.setup, request.max_cycles,
+                          request.output, is_timed_});
+  }
+
+ private:
+  RiscvLibrary build(const Case& one, bool records_lines) {
+    RiscvBuildRequest request = request_for(one);
+    request.records_lines = records_lines;
+    if (one.riscv->op) {
+      request.link_ame_ops = false;  // Or ours would stand in for what the sources lack.
+      request.keep = operators::api_symbols();
+      return RiscvLibrary(request);
+    }
+    request.ram_base = machine_.ram_base;
+    request.ram_bytes = machine_.ram_bytes;
+    entries_ = find_entries(one, request);
+    for (const Signature& entry : entries_) request.keep.push_back(entry.symbol);
+    return RiscvLibrary(request);
+  }
+
+  RiscvConfig machine_;
+  bool is_timed_;
+  std::vector<Signature> entries_;
+  RiscvLibrary library_;
+};
+
+std::string loaded_bytes(const Case& one) {
+  const RiscvSubject subject(one, false);
+  const RiscvProgram& program = subject.library().program();
+  std::string bytes;
+  for (const RiscvProgram::Segment& segment : program.segments()) {
+    bytes.append(program.elf(), segment.file_offset, segment.file_size);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+constinit const Toolchain riscv_toolchain{
+    .build = [](const Case& one, bool records_lines) -> std::unique_ptr<Subject> {
+      return std::make_unique<RiscvSubject>(one, records_lines);
+    },
+    .code = loaded_bytes,
+    .read = [](const Case& one,
+               const compile::AstReader& reader) { read_riscv_sources(request_for(one), reader); },
+    .has_rounding_mode = false,
+};
+
+const RiscvLibrary& library_of(const Subject& subject) {
+  return dynamic_cast<const RiscvSubject&>(subject).library();
+}
+
+std::string riscv_key(const Case& one) {
+  // One build serves every operator, on any machine.
+  if (one.riscv->op) return fmt::format("operators {}", one.riscv->machine.unit.csrs);
+  std::string key = to_toml(one.riscv->machine);
+  for (const Parameter& parameter : from_arguments(one, one.entry, 64).parameters) {
+    key += fmt::format(" {}{}", parameter.type ? traits(*parameter.type).name : "void",
+                       parameter.is_buffer ? "*" : "");
+  }
+  return key;
+}
+
+}  // namespace tilesim::check

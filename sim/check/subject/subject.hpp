@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "sim/check/contract/contract.hpp"
+#include "sim/clang/syntax_tree.hpp"
+
+// What a contract needs of a target.
+namespace tilesim::check {
+
+/// A case's sources, compiled.
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  /// In the order of `entries_of`.
+  [[nodiscard]] virtual std::span<const Signature> entries() const = 0;
+  [[nodiscard]] virtual std::string warnings() const = 0;
+  [[nodiscard]] virtual CallResults run(const RunRequest& request) const = 0;
+  /// Null for any other machine.
+  [[nodiscard]] virtual const Kernel* aie_kernel() const { return nullptr; }
+};
+
+/// Each of these throws BadRequest or CannotBuild.
+struct Toolchain {
+  /// With `records_lines`, its runs give their coverage, and only that is used.
+  std::unique_ptr<Subject> (*build)(const Case& one, bool records_lines);
+  /// Equal for two cases that compile to the same code.
+  std::string (*code)(const Case& one);
+  /// Shows the syntax tree of each source.
+  void (*read)(const Case& one, const compile::AstReader& reader);
+  /// Whether a call starts in a rounding mode that the contract chooses.
+  bool has_rounding_mode;
+};
+
+const Toolchain& toolchain_for(const Case& one);
+
+/// The entry, then each argument's initializer, then the setup.
+std::vector<std::string> entries_of(const Case& one);
+
+/// Equal for two cases that can share a Subject.
+std::string build_key(const Case& one);
+
+}  // namespace tilesim::check

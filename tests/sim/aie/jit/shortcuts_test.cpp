@@ -1,0 +1,332 @@
+// Optimised code must give the words, cycles and findings of the lane functions, which the tests in
+// float/ and integer/ hold to their oracles. The float adder's also meet the oracle here.
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <set>
+
+#include "isa/aie/include/tilesim/multiply_modes.h"
+#include "sim/aie/jit/shortcuts/shortcut.hpp"
+#include "tests/isa/aie/float/oracle.hpp"
+#include "tests/isa/aie/float/samples.hpp"
+#include "tests/support/guest.hpp"
+
+namespace tilesim::test {
+namespace {
+
+namespace oracle = float_oracle;
+using enum Architecture;
+using oracle::Samples;
+using Words = std::vector<std::uint32_t>;
+
+// A call reads four registers, A to D, and eight scalars.
+constexpr unsigned register_words = 64, scalar_count = 8, calls = 40;
+
+enum class Data { integers, floats, factors };  // Factors are bfloat16 in A and B.
+
+struct Form {
+  Data data;
+  std::string row, result, operands;
+  std::string shown = "y";  ///< What is stored of the result `y`.
+};
+
+std::vector<Form> float_forms(Architecture target) {
+  using enum Data;
+  std::vector<Form> forms{
+      {floats, "add_f", "w16", "A(w16), B(w16)"},
+      {floats, "add_f", "w64", "A(w64), B(w64)", "__builtin_shufflevector(y, y, 1, 2, 4, 5)"},
+      {floats, "add_f", "float", "A(float), B(float)"},
+      {floats, "sub_f", "w32", "A(w32), B(w32)"},
+      {floats, "add_f_quiet", "w16", "A(w16), B(w16)"},
+      {floats, "sub_f_quiet", "w16", "A(w16), B(w16)"},
+      {floats, "add_f_conf", "w16", "A(w16), B(w16), s[0] & 7"},
+      {floats, "add_f_conf", "w16", "A(w16), B(w16), s[0] & 7 | 64"},
+      {floats, "to_bf16", "h16", "A(w16)"},
+      {floats, "to_bf16", "h32", "A(w32)", "y[9]"},
+      {floats, "to_bf16_limb", "h16", "A(w16)"},
+      {factors, "from_bf16", "w32", "A(h32)"},
+      {factors, "min_bf16", "h32", "A(h32), B(h32)"},
+      {factors, "max_bf16", "h32", "A(h32), B(h32)"}};
+  for (const char* row : {"lt_bf16", "ge_bf16", "lt_bf16_too", "ge_bf16_too"})
+    forms.push_back({factors, row, "unsigned", "A(h32), B(h32)"});
+  const auto add_family = [&](const std::string& prefix, const char* sums, const char* halves) {
+    const std::string both = fmt::format("A({0}), B({0})", halves);
+    forms.push_back({factors, prefix + "mul_bf16", sums, both + ", s[0] & 15"});
+    for (const char* controls : {"0", "s[0] & 15"}) {
+      forms.push_back(
+          {factors, prefix + "mac_bf16", sums, fmt::format("{}, C({}), {}", both, sums, controls)});
+    }
+  };
+  add_family("", "w16", target == aie2 ? "h32" : "h16");
+  add_family(target == aie2 ? "matrix_" : "", target == aie2 ? "w16" : "w64",
+             target == aie2 ? "h32" : "h64");
+  return forms;
+}
+
+std::vector<Form> integer_forms(Architecture target) {
+  std::vector<Form> forms;
+  const auto add = [&](const char* row, const std::string& result, const std::string& operands) {
+    forms.push_back({Data::integers, row, result, operands});
+  };
+  for (unsigned index = 0; index < multiply_mode_count; ++index) {
+    const MultiplyMode& mode = multiply_modes[index];
+    if ((mode.architecture == 20) != (target == aie2)) continue;
+    const std::string sums =
+        fmt::format("{}{}", mode.accumulator_bits == 32 ? 'w' : 'd', mode.shape.outputs());
+    const std::string word = fmt::format("{} | s[0] & 127", index << control::mode_shift);
+    const char* row = std::array{"mul", "mac", "addmac"}[index % 3];
+    const std::array accumulators{"", "C({0}), ", "C({0}), D({0}), "};
+    add(row, sums,
+        "A(w32), B(w32), " + fmt::format(fmt::runtime(accumulators[index % 3]), sums) + word);
+  }
+  for (const char* sums : {"w32", "d16"})
+    add("add_acc", sums, fmt::format("A({0}), B({0}), s[0] & 127", sums));
+  for (const auto [narrow, wide] :
+       {std::array{"b32", "w32"}, {"h32", "w32"}, {"w32", "w32"}, {"h16", "d16"}, {"w16", "d16"}}) {
+    add("srs", narrow, fmt::format("A({}), s[1], s[0] & 1", wide));
+    add("ups", wide, fmt::format("A({}), s[1], s[0] & 1", narrow));
+  }
+  add("pack", "b32", "A(h32), s[0] & 1");
+  add("unpack", "h32", "A(b32), s[0] & 1");
+  for (const std::string lanes : {"b64", "h32", "w16"}) {
+    const std::string one = "A(" + lanes + ")", two = fmt::format("{}, B({})", one, lanes);
+    for (const char* row : {"add_or_sub", "select"}) add(row, lanes, two + ", D(long long)");
+    for (const char* row : {"min", "max", "maxdiff"}) add(row, lanes, two + ", s[0] & 1");
+    for (const char* row : {"lt", "ge", "lt_too", "ge_too"})
+      add(row, "long long", two + ", s[0] & 1");
+    add("abs", lanes, one + ", s[0] & 1");
+    add("bneg", lanes, one);
+    add("eqz", "long long", one);
+  }
+  for (unsigned mode = 0; mode < 58; ++mode)
+    add("shuffle", "w16", fmt::format("A(w16), B(w16), {}", mode));
+  for (const char* steps : {"0, 0", "0, 6", "2, 20", "0, 64", "0, 100", "0, 130", "0, s[1]"})
+    add("shift_bytes", "h32", fmt::format("A(h32), B(h32), {}", steps));
+  for (const char* bytes : {"6", "100", "130", "s[1]"})
+    add("shift_quietly", "h32", fmt::format("A(h32), B(h32), {}", bytes));
+  if (target == aie2p) add("broadcast_128", "w16", "A(w16), 2");
+  if (target == aie2p) add("shuffle_exponents", "long long", "A(long long), B(long long), 3");
+  add("step_2d", "int", "s[0], s[2], s[3], s[1]");
+  add("step_3d", "int", "s[0], s[2], s[3], s[1], s[4], s[5], s[6]");
+  add("count_2d", "int", "s[2], s[3]");
+  add("count_3d", "int", "s[2], s[3], s[4], s[5]");
+  return forms;
+}
+
+Guest compile(Architecture target, const std::vector<Form>& forms, Tiering tiering) {
+  std::string text = R"(
+    template <class T, int n> using V [[gnu::vector_size(sizeof(T) * n)]] = T;
+    using b32 = V<int8, 32>; using b64 = V<int8, 64>;
+    using h16 = V<int16, 16>; using h32 = V<int16, 32>; using h64 = V<int16, 64>;
+    using w16 = V<int, 16>; using w32 = V<int, 32>; using w64 = V<int, 64>;
+    using d16 = V<long long, 16>; using d32 = V<long long, 32>;
+    #define A(T) *(const T*)x
+    #define B(T) *(const T*)(x + 64)
+    #define C(T) *(const T*)(x + 128)
+    #define D(T) *(const T*)(x + 192)
+  )";
+  std::vector<std::string> entries;
+  for (const Form& form : forms) {
+    entries.push_back(fmt::format("f{}", entries.size()));
+    text += fmt::format(
+        "extern \"C\" void {}(const int* x, const int* s, int* out) {{"
+        "auto y = tilesim::op::{}<{}>({}); auto shown = {}; *(decltype(shown)*)out = shown; }}\n",
+        entries.back(), form.row, form.result, form.operands, form.shown);
+  }
+  return Guest({.sources = {{"kernel.cc", {}, text}},
+                .target = target,
+                .entries = entries,
+                .tiering = tiering});
+}
+
+struct Inputs {
+  Inputs(Data data, Samples& samples) {
+    for (unsigned call = 0; call < calls; ++call) {
+      // Most calls are plain. The rest straddle each bound of the shortcuts, and the format's own.
+      const int exponent = std::array{0, 3, -20, 30, -44, -50, -64, 58, 64}[samples.between(0, 8)];
+      const int spread = std::array{0, 1, 2, 6, 14}[samples.between(0, 4)];
+      const int oddity = samples.between(0, 3);
+      const auto number = [&](int centre) {
+        if (oddity == 0) return samples.near_or_special(centre, spread);
+        const std::uint32_t word = samples.near(centre, spread);
+        if (oddity == 2 && spread == 0)  // Sums of these nearly cancel.
+          return (word & 0xFF800000) +
+                 samples.between(-1, 1) * (samples.bits() >> samples.between(14, 31));
+        return oddity == 1 && samples.between(0, 3) == 0 ? word & 0x80000000 : word;
+      };
+      const int width = samples.between(0, 31);
+      for (unsigned at = 0; at < 4 * register_words; ++at) {
+        const bool is_pair = data == Data::factors && at < 2 * register_words;
+        registers.push_back(data == Data::integers ? integer(samples, oddity, width)
+                            : is_pair ? number(exponent) >> 16 | (number(exponent) & 0xFFFF0000)
+                                      : number(2 * exponent));
+      }
+      scalars.push_back(samples.bits());
+      scalars.push_back(samples.between(0, 1) ? samples.between(0, 12) : samples.between(-6, 66));
+      while (scalars.size() % scalar_count != 0)
+        scalars.push_back(samples.between(0, 2) | samples.between(0, 1) << 20);
+    }
+  }
+
+  static std::uint32_t integer(Samples& samples, int oddity, int width) {
+    constexpr std::array edges{0U, ~0U, 0x80000000, 0x7FFFFFFFU, 0x80008000, 0x80807F7F, 1U};
+    const std::uint32_t word = samples.bits();
+    if (oddity == 0) return edges[word % edges.size()];
+    if (oddity == 1) return word << width % 12;  // Ties.
+    return oddity == 2 ? static_cast<std::int32_t>(word) >> width : word;
+  }
+
+  [[nodiscard]] Outcome run(const Guest& guest, std::size_t form, RunRequest settings) const {
+    settings.calls = calls;
+    Buffer result = out<std::uint32_t>(register_words);
+    result.valid = 0;
+    return guest.call(fmt::format("f{}", form), {in(registers), in(scalars), result}, settings);
+  }
+
+  Words registers, scalars;
+};
+
+std::string told(const Outcome& outcome) {
+  std::string text;
+  for (const Finding& finding : outcome.findings) {
+    text += fmt::format("{} at {}, {} times: {}\n", finding.trap.id, to_string(finding.place),
+                        finding.count, finding.message);
+  }
+  for (const Clamps& line : outcome.clamps)
+    text += fmt::format("{} lanes clamped at {}\n", line.lanes, to_string(line.place));
+  return text;
+}
+
+void require_same(const Outcome& optimised, const Outcome& baseline) {
+  for (const auto& [argument, array] : baseline.outputs)
+    REQUIRE(optimised.outputs.at(argument).bytes == array.bytes);
+  REQUIRE(optimised.cycles == baseline.cycles);
+  REQUIRE(told(optimised) == told(baseline));
+}
+
+std::vector<RunRequest> every_mode() {
+  std::vector<RunRequest> settings(1);
+  for (const auto& [name, rounding] : aie::rounding_names) {
+    settings.push_back(
+        {.rounding = rounding, .saturation = aie::saturation_names[settings.size() % 3].second});
+  }
+  return settings;
+}
+
+void compare_tiers(Architecture target, const std::vector<Form>& forms) {
+  const Guest optimised = compile(target, forms, Tiering::optimised_only);
+  const Guest baseline = compile(target, forms, Tiering::baseline_only);
+  Samples samples(1);
+  for (std::size_t index = 0; index < forms.size(); ++index) {
+    INFO(name(target), ' ', forms[index].row, '<', forms[index].result, ">(",
+         forms[index].operands);
+    for (const RunRequest& settings : every_mode()) {
+      const Inputs inputs(forms[index].data, samples);
+      require_same(inputs.run(optimised, index, settings), inputs.run(baseline, index, settings));
+    }
+  }
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("fast paths");
+
+TEST_CASE("shortcuts of float rows match their lane functions") {
+  for (const Architecture target : {aie2, aie2p}) compare_tiers(target, float_forms(target));
+}
+
+TEST_CASE("shortcuts of integer rows match their lane functions") {
+  for (const Architecture target : {aie2, aie2p}) compare_tiers(target, integer_forms(target));
+}
+
+TEST_CASE("shortcuts all have a form above, and a row") {
+  std::set<std::string> tested, wanted;
+  for (const Architecture target : {aie2, aie2p}) {
+    for (const Form& form : float_forms(target)) tested.insert(form.row);
+    for (const Form& form : integer_forms(target)) tested.insert(form.row);
+  }
+  for (const aie::Operation& row : aie::operations()) {
+    if (shortcuts::shortcut_for(row) != nullptr) wanted.emplace(row.name);
+  }
+  CHECK(tested == wanted);
+}
+
+TEST_CASE("shortcuts of the float adder match the oracle") {
+  for (const Architecture target : {aie2, aie2p}) {
+    const std::vector<Form> forms{{Data::floats, "add_f", "w16", "A(w16), B(w16)"},
+                                  {Data::factors, "mac_bf16", "w16", "A(h32), B(h32), C(w16), 0"},
+                                  {Data::factors, target == aie2 ? "matrix_mac_bf16" : "mac_bf16",
+                                   "w16", "A(h32), B(h32), C(w16), 0"}};
+    const Guest guest = compile(target, forms, Tiering::optimised_only);
+    Samples samples(2);
+    for (unsigned trial = 0; trial < 30; ++trial) {
+      const unsigned form = trial % forms.size();
+      const Inputs inputs(forms[form].data, samples);
+      const Words words = inputs.run(guest, form, {}).words<std::uint32_t>(2);
+      for (unsigned at = 0; at < calls * 16; ++at) {
+        const unsigned call = at / 16, lane = at % 16;
+        const std::uint32_t* x = &inputs.registers[call * 4 * register_words];
+        const auto factors = [&](unsigned a, unsigned b) -> oracle::Products::value_type {
+          return {x[a / 2] >> a % 2 * 16, x[register_words + b / 2] >> b % 2 * 16};
+        };
+        oracle::Products products{factors(lane, lane), factors(lane + 16, lane + 16)};
+        if (form == 2 && target == aie2) {
+          products.clear();
+          for (unsigned k = 0; k < 8; ++k)
+            products.push_back(factors(lane / 4 * 8 + k, k * 4 + lane % 4));
+        }
+        const Words sum{x[2 * register_words + lane]};
+        REQUIRE(words[call * register_words + lane] ==
+                (form == 0        ? oracle::add(x[lane], x[register_words + lane])
+                 : target == aie2 ? oracle::aie2_mac(products, sum)
+                                  : oracle::aie2p_mac(products[0].first, products[0].second, sum)));
+      }
+    }
+  }
+}
+
+TEST_CASE("shortcuts to memory leave every bad access its finding") {
+  const std::string text = R"(
+    template <class T> void copy(const char* from, char* to) { *(T*)to = *(const T*)from; }
+    extern "C" void f(const char* restrict x, char* restrict y, int from, int to, int size) {
+      if (size == 0) copy<char>(x + from, y + to);
+      if (size == 1) copy<int>(x + from, y + to);
+      if (size == 2) copy<v16int32>(x + from, y + to);
+      if (size == 3) copy<v32acc32>(x + from, y + to);
+    })";
+  const auto build = [&](Tiering tiering) {
+    return Guest({.sources = {{"kernel.cc", {}, text}}, .tiering = tiering});
+  };
+  const Guest optimised = build(Tiering::optimised_only), baseline = build(Tiering::baseline_only);
+  Samples samples(3);
+  const Words words = Samples::lanes<std::uint32_t>(64, [&] { return samples.bits(); });
+  constexpr std::array offsets{0,   1,   4,  32, 64,      128,      192,      252,    255,
+                               256, -64, -1, -4, 0x10000, -0x10000, 0x100000, 0xFBC0, INT32_MIN};
+  std::set<std::string> kinds;
+  for (unsigned trial = 0; trial < 3000; ++trial) {
+    const auto offset = [&] { return number(offsets[samples.bits() % offsets.size()]); };
+    const Argument y = trial % 3 == 0 ? Argument(SameBuffer{0}) : out<std::uint32_t>(64);
+    const std::vector<Argument> arguments{inout(words), y, offset(), offset(), number(trial % 4)};
+    const Outcome expected = baseline.call(arguments);
+    require_same(optimised.call(arguments), expected);
+    for (const Finding& finding : expected.findings) kinds.emplace(finding.trap.id);
+  }
+  CHECK(kinds == std::set<std::string>{"address-truncation", "assumed-semantics", "broken-promise",
+                                       "out-of-bounds", "unwritten-output"});
+}
+
+TEST_CASE("shortcuts take over in the middle of a long run, and nothing shows it") {
+  const auto run = [](Tiering tiering) {
+    const Guest guest({.sources = {{source_dir() / "examples/softmax.cc"}}, .tiering = tiering});
+    constexpr std::uint32_t many = 4000;
+    const Buffer logits{Buffer::Role::in, random_array(ElementType::float32, 256 * many, 1)};
+    return guest.call({logits, out<float>(256)}, {.calls = many});
+  };
+  const Outcome baseline = run(Tiering::baseline_only);
+  REQUIRE(baseline.profile.cycles.total() > 3'000'000);
+  require_same(run(Tiering::adaptive), baseline);
+}
+
+TEST_SUITE_END();
+
+}  // namespace tilesim::test

@@ -1,0 +1,221 @@
+// ame_ops on the hart. The rules of its API are tested by tests/sim/check/ame_contracts_test.py.
+#include "sim/operators/operators.hpp"
+
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "sim/ame/operators/conformance.hpp"
+#include "sim/errors.hpp"
+#include "tests/sim/ame/operators/oracle.hpp"
+#include "tests/support/guest.hpp"
+
+namespace tilesim::test {
+namespace {
+
+using namespace operators;
+
+/// ame_ops, with any parts of it that the sources replace, on a unit that it owns.
+class Rig {
+ public:
+  Rig(const RiscvLibrary& library, unsigned tile)
+      : caller_(library, {.unit = {.tile = tile}, .timing = {}}, 64 << 20) {
+    caller_.set_owned(true);
+  }
+
+  static RiscvLibrary build(unsigned xlen, std::vector<Source> sources = {}) {
+    return RiscvLibrary({.sources = std::move(sources),
+                         .xlen = xlen,
+                         .include_dirs = {source_dir() / "ame_ops/src"},
+                         .keep = api_symbols()});
+  }
+
+  /// Returns the cycles.
+  std::uint64_t expect(const Answer& answer, const Operator& op, const Product& product,
+                       const Placement& placement = {}, bool timing = false) {
+    INFO(fmt::format("{} on RV{} at T={}: m={} n={} k={} accumulate={}", op.name(), caller_.xlen(),
+                     caller_.config().unit.tile, product.m, product.n, product.k,
+                     product.accumulate));
+    Scene scene(caller_, op, product, placement);
+    caller_.write(ame::Csr::amefflags, 0);
+    const RiscvResult result = scene.run(scene.call(), {.timing = timing});
+    REQUIRE(result.ending == RiscvResult::Ending::returned);
+    CHECK(result.return_value == 0);
+    CHECK(scene.output() == answer.c);
+    CHECK(caller_.read(ame::Csr::amefflags) == answer.flags);
+    return result.statistics.cycles;
+  }
+
+ private:
+  RiscvCaller caller_;
+};
+
+/// Lengths near a multiple of the tile, or short. The longest shrink until the oracle is quick.
+Shape random_shape(std::mt19937& dice, const Operator& op, std::uint64_t tile) {
+  const std::uint64_t most_terms = op.family.is_float() ? 70'000 : 5'000'000;
+  const auto length = [&](std::uint64_t unit) -> std::uint64_t {
+    const std::uint64_t whole = unit * (1 + dice() % 5);
+    return dice() % 2 == 0 ? whole - 1 + dice() % 3 : 1 + dice() % whole;
+  };
+  Shape shape{length(tile), op.is_gemv ? 1 : length(tile),
+              length(tile * 4 / op.family.input_bytes())};
+  while (shape[0] * shape[1] * shape[2] > most_terms) {
+    std::uint64_t& axis = shape[dice() % 3];
+    axis = (axis + 2) / 3;
+  }
+  return shape;
+}
+
+/// So few that most flags stay clear, and a false one shows.
+void sprinkle_edges(std::mt19937& dice, const Family& family, Product& product) {
+  static constexpr std::uint32_t edges[] = {0x0000'0000, 0x8000'0000, 0x7f80'0000, 0xff80'0000,
+                                            0x7fc1'0000, 0x7f81'0000, 0x0001'0000, 0x7f7f'0000};
+  const unsigned dropped = 32 - 8 * family.input_bytes();
+  for (Words* words : {&product.a, &product.b, &product.c}) {
+    (*words)[dice() % words->size()] =
+        edges[dice() % std::size(edges)] >> (words == &product.c ? 0 : dropped);
+  }
+  if (dice() % 3 != 0) return;
+  for (Words* words : {&product.a, &product.b}) {  // Products around the least normal number.
+    for (std::uint32_t& word : *words) word -= (65U << 23) >> dropped;
+  }
+}
+
+TEST_CASE("ame_ops agrees with Eigen and the exact oracle on random shapes, strides and tails") {
+  const RiscvLibrary rv32 = Rig::build(32), rv64 = Rig::build(64);
+  std::mt19937 dice(4);
+  for (const unsigned tile : supported_tiles) {
+    Rig narrow(rv32, tile), wide(rv64, tile);
+    for (const Operator& op : all_operators()) {
+      for (int round = 0; round < 10; ++round) {
+        Product product = random_probe(op, random_shape(dice, op, tile), tile, dice()).product;
+        product.accumulate = dice() % 2;
+        if (op.family.is_float() && round % 2 == 1) sprinkle_edges(dice, op.family, product);
+        const Answer answer = oracle_answer(op.family, product);
+        const Placement placement{dice() % 9, dice() % 9, dice() % 9, dice() % 2 == 0};
+        narrow.expect(answer, op, product, placement);
+        wide.expect(answer, op, product, placement);
+
+        const Answer required = required_answer(op.family, product);  // What contracts go by.
+        CHECK(required.c == answer.c);
+        CHECK(required.flags == answer.flags);
+      }
+    }
+  }
+}
+
+std::uint32_t hex(const nlohmann::json& text) {
+  return std::stoul(text.get<std::string>(), nullptr, 16);
+}
+
+/// Every output is the witness. Its terms start at `first`, among terms of (+0) * (-0).
+Product product_of(const nlohmann::json& witness, const Family& family, const Shape& shape,
+                   std::uint64_t first) {
+  const auto [m, n, k] = shape;
+  const std::uint32_t negative_zero = 1U << (8 * family.input_bytes() - 1);
+  Product product{m,
+                  n,
+                  k,
+                  witness["add"] == 1,
+                  Words(m * k),
+                  Words(k * n, negative_zero),
+                  Words(m * n, hex(witness["seed"]))};
+  for (std::size_t term = 0; term < witness["a"].size(); ++term) {
+    for (std::size_t row = 0; row < m; ++row)
+      product.a[row * k + first + term] = hex(witness["a"][term]);
+    std::fill_n(&product.b[(first + term) * n], n, hex(witness["b"][term]));
+  }
+  return product;
+}
+
+TEST_CASE("ame_ops matches the 64 witnesses in bits and flags, wherever they lie along k") {
+  const auto folder = source_dir() / "../shared/data/ame";
+  if (!exists(folder)) {
+    std::cout << "SKIPPED: the witnesses of ruyisdk/AME-operator are not at " << folder << '\n';
+    return;
+  }
+  const auto read = [&](const std::string& name) {
+    return nlohmann::json::parse(std::ifstream(folder / name));
+  };
+  for (const auto& [xlen, tile] : {std::pair(32U, 4U), {64U, 4U}, {32U, 16U}, {64U, 32U}}) {
+    const RiscvLibrary library = Rig::build(xlen);
+    Rig rig(library, tile);
+    int count = 0;
+    for (const auto& [prefix, family] :
+         {std::pair<std::string, Family>("fp32", families[3]), {"bf16", families[4]}}) {
+      const auto witnesses = read(prefix + "-rne-witnesses.json"),
+                 answers = read(prefix + "-rne-expected.json");
+      const std::uint64_t depth = tile * 4 / family.input_bytes();
+      for (const auto& witness : witnesses["witnesses"]) {
+        const auto& answer = answers["expected"].at(witness["name"]);
+        INFO(witness.dump());
+        const auto expect = [&, &family = family](const Shape& shape, std::uint64_t first) {
+          const Product product = product_of(witness, family, shape, first);
+          rig.expect({Words(product.c.size(), hex(answer["result"])), answer["flags"]},
+                     {family, shape[1] == 1}, product);
+        };
+        for (const std::uint64_t first :
+             {std::uint64_t{0}, std::uint64_t{tile} - 1, depth - 1, 2 * depth - 1}) {
+          const std::uint64_t k = first + witness["a"].size();
+          expect({1, 1, k}, first);
+          expect({3, 2, k}, first);
+          expect({tile + 1, tile + 1, k + 1}, first);
+          expect({tile + 1, 1, 3 * depth}, first);
+        }
+        ++count;
+      }
+    }
+    CHECK(count == 64);
+  }
+}
+
+TEST_CASE("ame_ops takes at most a fifth of the cycles of a kernel that repacks every tile") {
+  for (const unsigned xlen : {32, 64}) {
+    const RiscvLibrary ours = Rig::build(xlen);
+    const RiscvLibrary repacking = Rig::build(xlen, {{source_dir() / "examples/ame/repacking.c"}});
+    for (const Family& family : families) {
+      const Operator op{family, false};
+      const Product product = random_probe(op, {128, 128, 128}, 16, 0).product;
+      const Answer answer = required_answer(family, product);
+      CHECK(5 * Rig(ours, 16).expect(answer, op, product, {}, true) <=
+            Rig(repacking, 16).expect(answer, op, product, {}, true));
+    }
+  }
+}
+
+template <class Word>
+Array array(ElementType type, const std::vector<Word>& words, std::vector<std::uint64_t> shape) {
+  return {type, in(words).data.bytes, std::move(shape)};
+}
+
+TEST_CASE("ame_ops multiplies the host's arrays") {
+  using enum ElementType;
+  const AmeOperators operators(32);
+  const Array a = array<std::int8_t>(int8, {1, 2, 3, -4, 5, -6}, {2, 3});
+  const Array b = array<std::int8_t>(int8, {7, -8, 9, 10, 11, -12}, {3, 2});
+  const AmeProduct product = operators.gemm(a, b, array<int>(int32, {100, 0, 0, 1}, {2, 2}));
+  CHECK(product.c.bytes == array<int>(int32, {158, -24, -49, 155}, {}).bytes);
+  CHECK(product.c.shape == std::vector<std::uint64_t>{2, 2});
+  CHECK(product.status == Status::ok);
+  CHECK(product.statistics.cycles > product.statistics.instructions);
+
+  const Array huge = array<float>(float32, {3e38F, 3e38F}, {1, 2});
+  const AmeProduct overflowed = operators.gemv(huge, array<float>(float32, {1, 1}, {2}));
+  CHECK(overflowed.c.bytes == array<float>(float32, {INFINITY}, {}).bytes);
+  CHECK(overflowed.flags == 5);
+
+  CHECK(operators.gemm({int8, {}, {2, 0}}, {int8, {}, {0, 1}}).c.bytes ==
+        std::vector<std::uint8_t>(8));
+  CHECK(AmeOperators(64, {.unit = {.tile = 2}, .timing = {}}).gemm(a, b).status ==
+        Status::unsupported);
+  CHECK_THROWS_WITH_AS((void)operators.gemm(a, a),
+                       "b must be int8 of shape (3, 3), not int8 of shape (2, 3)", BadRequest);
+  CHECK_THROWS_AS((void)operators.gemm(array<short>(int16, {1}, {1, 1}), b), BadRequest);
+}
+
+}  // namespace
+}  // namespace tilesim::test
