@@ -31,18 +31,15 @@ std::string SupportTable::section() const {
   }
 
   const auto listed = [](const Cell& cell) {
-    return cell.forms.empty() ? "none" : fmt::format("{}", fmt::join(cell.forms, ", "));
+    if (cell.forms.empty()) return std::string("none");
+    return fmt::format("{}{}", fmt::join(cell.forms, ", "), cell.assumed ? " (assumed)" : "");
   };
   std::string text =
-      fmt::format("\n## {}\n\n| What | AIE2 | AIE2P | Evidence |\n|---|---|---|---|\n", heading_);
+      fmt::format("| **{}**{}{} | | |\n", heading_, evidence_.empty() ? "" : ": ", evidence_);
   for (const auto& [functions, targets] : merged) {
     const auto& [aie2, aie2p] = targets;
-    const char* assumed = aie2.assumed && aie2p.assumed ? "; assumed"
-                          : aie2.assumed                ? "; assumed on AIE2"
-                          : aie2p.assumed               ? "; assumed on AIE2P"
-                                                        : "";
-    text += fmt::format("| {} | {} | {} | {}{} |\n", functions, listed(aie2),
-                        aie2.forms == aie2p.forms ? "the same" : listed(aie2p), evidence_, assumed);
+    text += fmt::format("| {} | {} | {} |\n", functions, listed(aie2),
+                        aie2 == aie2p ? "the same" : listed(aie2p));
   }
   return text;
 }
@@ -50,8 +47,8 @@ std::string SupportTable::section() const {
 void SupportTable::check_docs() const {
   const std::filesystem::path path = source_dir() / "docs/aie/api-support.md";
   std::string page = read_file(path, 1 << 20);
-  const std::size_t start = std::min(page.find("\n## " + heading_ + "\n"), page.size());
-  const std::size_t size = page.find("\n## ", start + 1) - start;
+  const std::size_t start = std::min(page.find("| **" + heading_ + "**"), page.size());
+  const std::size_t size = page.find("| **", start + 1) - start;
   if (std::getenv("TILESIM_WRITE_DOCS") != nullptr) {
     replace_file(path, page.replace(start, size, section()));
   } else {

@@ -23,8 +23,8 @@ inline bool is_assumption(const Finding& finding) { return finding.trap.id == "a
 
 class SupportTable {
  public:
-  /// `evidence` is where the rules of these functions come from.
-  explicit SupportTable(std::string heading, std::string evidence = "vendor source")
+  /// `evidence` is where the rules of these functions come from, if not from AMD's source.
+  explicit SupportTable(std::string heading, std::string evidence = "")
       : heading_(std::move(heading)), evidence_(std::move(evidence)) {}
 
   /// Records that `functions` ran in this form, and whether that run leaned on an assumed rule.
