@@ -1,8 +1,10 @@
 """The manual's console sessions are run, and must print what they show. "..." stands for any text.
 
 This keeps the manual true. It is no oracle for the words or the cycles, which have their own tests.
+Its links must lead somewhere, and its figures of accuracy must be those of its data.
 """
 
+import csv
 import os
 import re
 import shutil
@@ -14,6 +16,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "docs/lessons").glob("*.md"))
+PAGES = sorted(
+    path for each in ("*", "docs/**/*", "examples/**/*") for path in ROOT.glob(each + ".md")
+)
 
 
 def sessions_of(page):
@@ -49,7 +54,7 @@ def replay(tmp_path):
     return replay_page
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/start/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/start/tutorial.md", "docs/ame/timing.md"])
 def test_a_page_prints_what_it_shows(replay, page):
     replay(ROOT / page)
 
@@ -89,7 +94,7 @@ def test_a_trap_springs_and_its_repair_is_clean(replay, lesson):
 def test_each_finding_has_a_lesson_that_the_list_links_to():
     assert {"libcall", "unhandled-trap"} <= finding_ids() <= {path.stem for path in LESSONS}
     listed = (ROOT / "docs/reference/findings.md").read_text()
-    assert [path.name for path in LESSONS if f"(lessons/{path.name})" not in listed] == []
+    assert [path.name for path in LESSONS if f"(../lessons/{path.name})" not in listed] == []
 
 
 def test_the_readmes_table_of_commands_works(tilesim, tmp_path, monkeypatch):
@@ -101,3 +106,66 @@ def test_the_readmes_table_of_commands_works(tilesim, tmp_path, monkeypatch):
         quick = ["-k", "aie2p", "--data", "random"] if words[1].endswith(".toml") else []
         done = tilesim(*words, *quick)
         assert done.returncode == 0, done.text
+
+
+def prose_of(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+
+
+def links_of(page):
+    """The file and the anchor of each relative link."""
+    links = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose_of(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_each_link_leads_to_a_file_and_its_heading():
+    broken = [
+        f"{page}: {file}#{anchor}"
+        for page in PAGES
+        for file, anchor in links_of(page)
+        if not file.exists() or (anchor and anchor not in anchors_of(file))
+    ]
+    assert broken == []
+
+
+def test_the_readme_links_to_each_page():
+    pages = {page.resolve() for page in ROOT.glob("docs/**/*.md") if page not in LESSONS}
+    assert len(pages) > 20
+    assert pages - {file for file, _ in links_of(ROOT / "README.md")} == set()
+
+
+def test_each_path_that_the_manual_names_exists():
+    def exists(path):
+        return any((folder / path).exists() for folder in (ROOT, ROOT / "sim/include"))
+
+    named = r"`((?:ame_ops|benchmarks|examples|isa|models|scripts|sim|tests)/[\w./-]*)`"
+    paths = {path for page in PAGES for path in re.findall(named, prose_of(page))}
+    assert len(paths) > 20
+    assert [path for path in paths if not exists(path)] == []
+
+
+def test_the_accuracy_of_cycles_is_that_of_the_data():
+    lines = (ROOT / "docs/aie/cycles.csv").read_text().splitlines()
+    rows = list(csv.DictReader(line for line in lines if not line.startswith("#")))
+
+    def figures(name):
+        chosen = [row for row in rows if name.lower() in ("all", row["set"], row["target"])]
+        errors = np.abs([int(row["predicted"]) / int(row["published"]) - 1 for row in chosen])
+        shares = [f"{np.mean(errors <= bound):.0%}" for bound in (0.1, 0.3)]
+        kernels = {row["kernel"] for row in chosen}
+        return [str(len(kernels)), str(len(chosen)), f"{np.median(errors):.1%}", *shares]
+
+    page = (ROOT / "docs/aie/cycles.md").read_text()
+    for name in ("All", "Held out", "Fitted", "AIE2", "AIE2P"):
+        assert " | ".join([name, *figures(name)]) in page
+    kernels, count, median, _, within_30 = figures("All")
+    assert (
+        f"{count} published device measurements of {kernels} kernels, "
+        f"the median error is {median}, and {within_30} are within 30%"
+    ) in " ".join((ROOT / "README.md").read_text().split())
