@@ -32,13 +32,13 @@ class Memory {
  public:
   enum class Purpose {
     exact,     ///< The kernel wants these very bytes, so they must lie inside its buffer.
-    covering,  ///< Whole granules around what it wants. Spilling past the buffer is no fault.
+    covering,  ///< Aligned vectors around the bytes that it wants, which may pass the buffer's end.
   };
 
   virtual void read(Pointer from, std::span<std::uint8_t> bytes, Purpose purpose) = 0;
   virtual void write(Pointer to, std::span<const std::uint8_t> bytes, Purpose purpose) = 0;
 
-  /// Moves nothing, but judges the bytes that a covering sequence is after as an exact access.
+  /// Checks the bounds of the bytes that some `covering` accesses are after. It moves no data.
   virtual void mean_to_read(Pointer from, unsigned size) = 0;
   virtual void mean_to_write(Pointer to, unsigned size) = 0;
 
@@ -46,8 +46,9 @@ class Memory {
   ~Memory() = default;
 };
 
-/// Something about a result that its author should hear. Define each as a constant beside the
-/// operation that raises it.
+/// A warning about a result, which becomes a finding at the kernel's line. Define each as a
+/// constant beside the operation that raises it. One of kind `assumed_semantics` is raised for just
+/// those operands on which an assumed rule decides the result.
 struct Notice {
   enum class Kind {
     default_rounding,

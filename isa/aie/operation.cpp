@@ -4,9 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "isa/aie/float/functions.hpp"
-#include "isa/aie/integer/functions.hpp"
-#include "isa/aie/sparse/functions.hpp"
+#include "isa/aie/functions.hpp"
 
 namespace tilesim::aie {
 namespace {
@@ -24,36 +22,48 @@ Parameter operand_as(const Register& operand) {
   }
 }
 
-template <auto function, class... Parameters>
-constexpr Semantics bind(void (*)(Context&, Register&, Parameters...)) {
+// Only the type of a row's function is used unless it has one, so the others need no definition.
+template <Trait traits, class Call, class... Parameters>
+constexpr Semantics bind(Call, std::type_identity<void(Context&, Register&, Parameters...)>) {
   static_assert(sizeof...(Parameters) <= max_operands);
-  return {[](Context& context, Register& result, const Operands& operands) {
-            [&]<std::size_t... index>(std::index_sequence<index...>) {
-              function(context, result, operand_as<Parameters>(operands[index])...);
-            }(std::index_sequence_for<Parameters...>{});
-          },
-          sizeof...(Parameters)};
-}
-
-template <auto function>
-constexpr Semantics bind(std::nullptr_t) {
-  return {};
+  Semantics semantics{nullptr, sizeof...(Parameters)};
+  if constexpr ((traits | Trait::not_modelled) != traits &&
+                (traits | Trait::needs_array) != traits) {
+    semantics.compute = [](Context& context, Register& result, const Operands& operands) {
+      [&]<std::size_t... index>(std::index_sequence<index...>) {
+        Call{}(context, result, operand_as<Parameters>(operands[index])...);
+      }(std::index_sequence_for<Parameters...>{});
+    };
+  }
+  return semantics;
 }
 
 // The table's vocabulary.
 using namespace slot;
 using enum Effect;
-using enum Evidence;
 using enum Flow;
-constexpr std::nullptr_t not_modelled = nullptr;
-constexpr std::nullopt_t absent = std::nullopt;
-constexpr Issue on(Slots slots, std::uint8_t latency, Evidence evidence) {
-  return {slots, latency, evidence};
-}
+using enum Trait;
+constexpr Issue on(Slots slots, std::uint8_t latency) { return {slots, latency}; }
+constexpr std::optional<Issue> absent;
+
+// The vec slot of AIE2 and AIE2P. It reads its accumulators late, so a chain of integer sums issues
+// every 2 bundles, and one of float sums every 4 or 3.
+constexpr Issue integer_mac2{.slots = vec, .latency = 5, .accumulator_stage = 3, .bypass = true};
+constexpr Issue integer_mac2p{.slots = vec, .latency = 6, .accumulator_stage = 4, .bypass = true};
+constexpr Issue float_mac2{.slots = vec, .latency = 6, .accumulator_stage = 3};
+constexpr Issue float_mac2p{.slots = vec, .latency = 6, .accumulator_stage = 4};
 
 constexpr Operation table[] = {
-#define OPERATION(name, function, effect, flow, aie2, aie2p) \
-  {#name, bind<function>(function), effect, flow, aie2, aie2p},
+#define OPERATION(name, effect, flow, aie2, aie2p, traits, operands)       \
+  {Opcode::name,                                                           \
+   #name,                                                                  \
+   bind<traits>([](auto&&... all) { op::name(all...); },                   \
+                std::type_identity<decltype(op::name)>()),                 \
+   effect,                                                                 \
+   flow,                                                                   \
+   aie2,                                                                   \
+   []([[maybe_unused]] std::optional<Issue> same) { return aie2p; }(aie2), \
+   traits},
 #include "isa/aie/include/tilesim/operations/all.inc"
 #undef OPERATION
 };

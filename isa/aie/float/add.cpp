@@ -3,7 +3,7 @@
 
 #include "isa/aie/float/adder.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace numeric::binary32;
@@ -32,7 +32,7 @@ TILESIM_IN_LOOP inline bool is_suspect(std::uint32_t a, std::uint32_t b, std::ui
 
 }  // namespace
 
-void add_conf(Context& context, Register& result, In a, In b, Controls controls) {
+void add_f_conf(Context& context, Register& result, In a, In b, Controls controls) {
   const unsigned lanes = lane_count(result, 4);
   const Accumulators operands(controls, a, b);
   const Words words = sum_lanes<numeric::sum_on_shared_grid<2>>(
@@ -58,22 +58,22 @@ void add_conf(Context& context, Register& result, In a, In b, Controls controls)
   if (has_lost_bits) context.raise(lost_bits);
 }
 
-void add(Context& context, Register& result, In a, In b) { add_conf(context, result, a, b, 0); }
+void add_f(Context& context, Register& result, In a, In b) { add_f_conf(context, result, a, b, 0); }
 
-void sub(Context& context, Register& result, In a, In b) {
-  add_conf(context, result, a, b, float_control::negate_second);
+void sub_f(Context& context, Register& result, In a, In b) {
+  add_f_conf(context, result, a, b, float_control::negate_second);
 }
 
-void add_quiet(Context& context, Register& result, In a, In b) {
-  add_conf(context, result, a, b, float_control::quiet);
+void add_f_quiet(Context& context, Register& result, In a, In b) {
+  add_f_conf(context, result, a, b, float_control::quiet);
 }
 
-void sub_quiet(Context& context, Register& result, In a, In b) {
-  add_conf(context, result, a, b, float_control::negate_second | float_control::quiet);
+void sub_f_quiet(Context& context, Register& result, In a, In b) {
+  add_f_conf(context, result, a, b, float_control::negate_second | float_control::quiet);
 }
 
-void neg(Context& context, Register& result, In a) {
-  add_conf(context, result, a, a, float_control::zero_first | float_control::negate_second);
+void neg_f(Context& context, Register& result, In a) {
+  add_f_conf(context, result, a, a, float_control::zero_first | float_control::negate_second);
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

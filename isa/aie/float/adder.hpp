@@ -4,12 +4,13 @@
 #include <array>
 #include <cstdint>
 
-#include "isa/aie/float/functions.hpp"
 #include "isa/aie/float/lanes.hpp"
+#include "isa/aie/float/notices.hpp"
+#include "isa/aie/functions.hpp"
 #include "isa/aie/include/tilesim/float_controls.h"
 #include "isa/numeric/shared_grid.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 
 using numeric::Term;
 
@@ -125,4 +126,4 @@ inline void check_two_accumulators(Context& context, unsigned lane,
       context.raise(two_accumulators, lane);
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

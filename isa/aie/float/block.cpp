@@ -4,7 +4,7 @@
 #include "isa/aie/float/adder.hpp"
 #include "isa/numeric/block_float.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace numeric::binary32;
@@ -104,7 +104,7 @@ void multiply(Context& context, Register& result, In a, In a_exponents, In b, In
 
 }  // namespace
 
-void block_mantissas(Context& context, Register& result, In a, unsigned block) {
+void to_bfp16(Context& context, Register& result, In a, unsigned block) {
   const Blocks blocks = convert(a, block, context.modes.rounding);
   result.set(0, blocks.mantissas);
   for (unsigned index = 0; index < blocks.exponents.size(); ++index) {
@@ -120,18 +120,18 @@ void block_mantissas(Context& context, Register& result, In a, unsigned block) {
   }
 }
 
-void block_exponents(Context& context, Register& result, In a, unsigned block) {
+void to_bfp16_exponents(Context& context, Register& result, In a, unsigned block) {
   const Blocks blocks = convert(a, block, context.modes.rounding);
   for (unsigned index = 0; index < blocks.exponents.size(); ++index)
     result.set(index, blocks.exponents[index].field);
 }
 
-void regroup_mantissas(Context& context, Register& result, In mantissas, In exponents) {
-  block_mantissas(context, result, as_floats(mantissas, exponents), 16);
+void regroup_bfp16(Context& context, Register& result, In mantissas, In exponents) {
+  to_bfp16(context, result, as_floats(mantissas, exponents), 16);
 }
 
-void regroup_exponents(Context& context, Register& result, In mantissas, In exponents) {
-  block_exponents(context, result, as_floats(mantissas, exponents), 16);
+void regroup_bfp16_exponents(Context& context, Register& result, In mantissas, In exponents) {
+  to_bfp16_exponents(context, result, as_floats(mantissas, exponents), 16);
 }
 
 // Each pair of modes transposes the matrix that a and b make together, and picks a half of it.
@@ -152,21 +152,21 @@ void shuffle_exponents(Context& context, Register& result, In a, In b, unsigned 
   }
 }
 
-void block_mul(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
+void mul_bfp16(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
                Controls controls) {
   multiply(context, result, a, a_exponents, b, b_exponents, controls, Accumulators(controls));
 }
 
-void block_mac(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
+void mac_bfp16(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
                In first, Controls controls) {
   multiply(context, result, a, a_exponents, b, b_exponents, controls,
            Accumulators(controls, first));
 }
 
-void block_addmac(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
+void addmac_bfp16(Context& context, Register& result, In a, In a_exponents, In b, In b_exponents,
                   In first, In second, Controls controls) {
   multiply(context, result, a, a_exponents, b, b_exponents, controls,
            Accumulators(controls, first, second));
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

@@ -1,10 +1,11 @@
 #include <utility>
 
-#include "isa/aie/float/functions.hpp"
 #include "isa/aie/float/lanes.hpp"
+#include "isa/aie/float/notices.hpp"
+#include "isa/aie/functions.hpp"
 #include "isa/numeric/binary32.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace numeric::binary32;
@@ -86,4 +87,4 @@ void float_to_fix(Context& context, Register& result, std::uint32_t a, int shift
   result.set(0, fixed.value);
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

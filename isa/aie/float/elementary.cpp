@@ -1,9 +1,9 @@
 #include "isa/numeric/elementary.hpp"
 
-#include "isa/aie/float/functions.hpp"
+#include "isa/aie/functions.hpp"
 #include "isa/numeric/binary32.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace numeric::binary32;
@@ -30,7 +30,7 @@ void deliver(Context& context, Register& result, numeric::Rounded rounded) {
 
 }  // namespace
 
-void exp2(Context& context, Register& result, In a) {
+void exp2_bf16(Context& context, Register& result, In a) {
   for (unsigned lane = 0, lanes = result.size / 2; lane < lanes; ++lane) {
     context.raise(linear, lane);
     if (!is_finite(a.get<std::uint32_t>(lane))) context.raise(odd_exp2, lane);
@@ -38,7 +38,7 @@ void exp2(Context& context, Register& result, In a) {
   }
 }
 
-void tanh(Context& context, Register& result, In a) {
+void tanh_bf16(Context& context, Register& result, In a) {
   for (unsigned lane = 0, lanes = result.size / 2; lane < lanes; ++lane) {
     const std::uint16_t x = argument(a, lane);
     context.raise(piecewise, lane);
@@ -48,16 +48,16 @@ void tanh(Context& context, Register& result, In a) {
   }
 }
 
-void inv(Context& context, Register& result, std::uint32_t a) {
+void inv_f(Context& context, Register& result, std::uint32_t a) {
   deliver(context, result, numeric::reciprocal(a));
 }
 
-void invsqrt(Context& context, Register& result, std::uint32_t a) {
+void invsqrt_f(Context& context, Register& result, std::uint32_t a) {
   deliver(context, result, numeric::reciprocal_square_root(a));
 }
 
-void sqrt(Context& context, Register& result, std::uint32_t a) {
+void sqrt_f(Context& context, Register& result, std::uint32_t a) {
   deliver(context, result, numeric::square_root(a));
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

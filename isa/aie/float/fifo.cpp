@@ -4,9 +4,9 @@
 #include <array>
 #include <span>
 
-#include "isa/aie/float/functions.hpp"
+#include "isa/aie/functions.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 namespace {
 
 constexpr Notice ran_dry{Notice::Kind::assumed_semantics,
@@ -117,4 +117,4 @@ void fifo_flush(Context& context, Register&, Pointer at, In tail, unsigned held)
   store_tail(context, at, tail, held);
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

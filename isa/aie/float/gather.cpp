@@ -1,8 +1,8 @@
 #include <span>
 
-#include "isa/aie/float/functions.hpp"
+#include "isa/aie/functions.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 namespace {
 
 constexpr Notice narrow_entries{
@@ -41,4 +41,4 @@ void gather(Context& context, Register& result, In addresses, bool upper_half,
   }
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

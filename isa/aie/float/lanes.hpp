@@ -11,7 +11,7 @@
 /// Marks what a lane loop calls: a call left in the loop would keep it scalar.
 #define TILESIM_IN_LOOP __attribute__((always_inline))
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 
 inline constexpr unsigned most_lanes = Register::capacity / 4;
 
@@ -40,4 +40,4 @@ unsigned for_lanes(std::size_t lanes, Body body) {
   return loop();
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

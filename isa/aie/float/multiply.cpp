@@ -2,7 +2,7 @@
 
 #include "isa/aie/float/adder.hpp"
 
-namespace tilesim::aie::floating {
+namespace tilesim::aie::op {
 namespace {
 
 /// Lane i sums the products of lane i of each of the operands' `depth` equal parts.
@@ -56,29 +56,29 @@ void matrix(Context& context, Register& result, In a, In b, Controls controls,
 
 }  // namespace
 
-void mul(Context& context, Register& result, In a, In b, Controls controls) {
+void mul_bf16(Context& context, Register& result, In a, In b, Controls controls) {
   elementwise(context, result, a, b, controls);
 }
 
-void mac(Context& context, Register& result, In a, In b, In first, Controls controls) {
+void mac_bf16(Context& context, Register& result, In a, In b, In first, Controls controls) {
   elementwise(context, result, a, b, controls, first);
 }
 
-void addmac(Context& context, Register& result, In a, In b, In first, In second,
-            Controls controls) {
+void addmac_bf16(Context& context, Register& result, In a, In b, In first, In second,
+                 Controls controls) {
   elementwise(context, result, a, b, controls, first, second);
 }
 
-void matrix_mul(Context& context, Register& result, In a, In b, Controls controls) {
+void matrix_mul_bf16(Context& context, Register& result, In a, In b, Controls controls) {
   matrix(context, result, a, b, controls);
 }
 
-void matrix_mac(Context& context, Register& result, In a, In b, In first, Controls controls) {
+void matrix_mac_bf16(Context& context, Register& result, In a, In b, In first, Controls controls) {
   matrix(context, result, a, b, controls, first);
 }
 
-void matrix_addmac(Context& context, Register& result, In a, In b, In first, In second,
-                   Controls controls) {
+void matrix_addmac_bf16(Context& context, Register& result, In a, In b, In first, In second,
+                        Controls controls) {
   matrix(context, result, a, b, controls, first, second);
 }
 
@@ -89,4 +89,4 @@ void assume_complex_order(Context& context, Register&) {
   context.raise(own_order);
 }
 
-}  // namespace tilesim::aie::floating
+}  // namespace tilesim::aie::op

@@ -2,16 +2,16 @@
 #include <bit>
 #include <functional>
 
-#include "isa/aie/integer/functions.hpp"
+#include "isa/aie/functions.hpp"
 #include "isa/aie/integer/lanes.hpp"
 
-namespace tilesim::aie {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace integer;
 
 template <class Lane, class Function>
-void map_as(Register& result, const Register& a, const Register& b, Function function) {
+void map_as(Register& result, In a, In b, Function function) {
   auto x = read<Lane>(a);
   const auto y = read<Lane>(b);
   for (unsigned i = 0; i < x.size(); ++i) x[i] = static_cast<Lane>(function(x[i], y[i]));
@@ -19,7 +19,7 @@ void map_as(Register& result, const Register& a, const Register& b, Function fun
 }
 
 template <class Lane, class Predicate>
-std::uint64_t mask_as(const Register& a, const Register& b, Predicate holds) {
+std::uint64_t mask_as(In a, In b, Predicate holds) {
   const auto x = read<Lane>(a);
   const auto y = read<Lane>(b);
   std::uint64_t bits = 0;
@@ -28,14 +28,12 @@ std::uint64_t mask_as(const Register& a, const Register& b, Predicate holds) {
 }
 
 template <class Function>
-void map(Register& result, const Register& a, const Register& b, bool is_signed,
-         Function function) {
+void map(Register& result, In a, In b, bool is_signed, Function function) {
   with_lane_type(a, is_signed, [&]<class Lane>(Lane) { map_as<Lane>(result, a, b, function); });
 }
 
 template <class Predicate>
-void compare(Register& mask, const Register& a, const Register& b, bool is_signed,
-             Predicate holds) {
+void compare(Register& mask, In a, In b, bool is_signed, Predicate holds) {
   with_lane_type(a, is_signed, [&]<class Lane>(Lane) { mask.set(0, mask_as<Lane>(a, b, holds)); });
 }
 
@@ -53,7 +51,7 @@ int rank(std::int16_t bits) { return bits < 0 ? bits ^ 0x7FFF : bits; }
 constexpr auto unordered = [](std::int16_t x, std::int16_t y) { return is_nan(x) || is_nan(y); };
 
 /// The lanes that hold a NaN on a machine where its effect is unmeasured.
-std::uint64_t doubtful_lanes(const Context& context, const Register& a, const Register& b) {
+std::uint64_t doubtful_lanes(const Context& context, In a, In b) {
   return context.architecture == Architecture::aie2 ? 0 : mask_as<std::int16_t>(a, b, unordered);
 }
 
@@ -63,7 +61,7 @@ bool holds_bf16(std::int16_t x, std::int16_t y) {
 }
 
 template <class Order>
-void replace_where(Context& context, Register& result, const Register& a, const Register& b) {
+void replace_where(Context& context, Register& result, In a, In b) {
   for (auto nans = doubtful_lanes(context, a, b); nans != 0; nans &= nans - 1) {
     context.raise(nan_compared, std::countr_zero(nans));
   }
@@ -72,15 +70,14 @@ void replace_where(Context& context, Register& result, const Register& a, const 
 }
 
 template <class Order>
-void compare_bf16(Context& context, Register& mask, const Register& a, const Register& b) {
+void compare_bf16(Context& context, Register& mask, In a, In b) {
   if (doubtful_lanes(context, a, b) != 0) context.raise(nan_compared);
   mask.set(0, mask_as<std::int16_t>(a, b, [](auto x, auto y) { return holds_bf16<Order>(x, y); }));
 }
 
 }  // namespace
 
-void add_or_sub(Context&, Register& result, const Register& a, const Register& b,
-                std::uint64_t subtract) {
+void add_or_sub(Context&, Register& result, In a, In b, std::uint64_t subtract) {
   map(result, a, b, false, [&](std::uint32_t x, std::uint32_t y) {
     const bool subtracts = subtract & 1;
     subtract >>= 1;
@@ -88,52 +85,63 @@ void add_or_sub(Context&, Register& result, const Register& a, const Register& b
   });
 }
 
-void absolute(Context&, Register& result, const Register& a, bool is_signed) {
+void abs(Context&, Register& result, In a, bool is_signed) {
   map(result, a, a, is_signed, [](auto x, auto) { return x > 0 ? x : difference(0, x); });
 }
 
-void complement(Context&, Register& result, const Register& a) {
+void bneg(Context&, Register& result, In a) {
   map_as<std::uint32_t>(result, a, a, [](auto x, auto) { return ~x; });
 }
 
-void minimum(Context&, Register& result, const Register& a, const Register& b, bool is_signed) {
+void min(Context&, Register& result, In a, In b, bool is_signed) {
   map(result, a, b, is_signed, [](auto x, auto y) { return std::min(x, y); });
 }
 
-void maximum(Context&, Register& result, const Register& a, const Register& b, bool is_signed) {
+void max(Context&, Register& result, In a, In b, bool is_signed) {
   map(result, a, b, is_signed, [](auto x, auto y) { return std::max(x, y); });
 }
 
-void excess(Context&, Register& result, const Register& a, const Register& b, bool is_signed) {
+void maxdiff(Context&, Register& result, In a, In b, bool is_signed) {
   map(result, a, b, is_signed, [](auto x, auto y) { return x < y ? 0 : difference(x, y); });
 }
 
-void less(Context&, Register& mask, const Register& a, const Register& b, bool is_signed) {
+void lt(Context&, Register& mask, In a, In b, bool is_signed) {
   compare(mask, a, b, is_signed, std::less{});
 }
 
-void not_less(Context&, Register& mask, const Register& a, const Register& b, bool is_signed) {
+void ge(Context&, Register& mask, In a, In b, bool is_signed) {
   compare(mask, a, b, is_signed, std::greater_equal{});
 }
 
-void is_zero(Context&, Register& mask, const Register& a) {
+void lt_too(Context& context, Register& mask, In a, In b, bool is_signed) {
+  lt(context, mask, a, b, is_signed);
+}
+
+void ge_too(Context& context, Register& mask, In a, In b, bool is_signed) {
+  ge(context, mask, a, b, is_signed);
+}
+
+void eqz(Context&, Register& mask, In a) {
   compare(mask, a, a, false, [](auto x, auto) { return x == 0; });
 }
 
-void minimum_bf16(Context& context, Register& result, const Register& a, const Register& b) {
+void min_bf16(Context& context, Register& result, In a, In b) {
   replace_where<std::greater_equal<>>(context, result, a, b);
 }
 
-void maximum_bf16(Context& context, Register& result, const Register& a, const Register& b) {
+void max_bf16(Context& context, Register& result, In a, In b) {
   replace_where<std::less<>>(context, result, a, b);
 }
 
-void less_bf16(Context& context, Register& mask, const Register& a, const Register& b) {
+void lt_bf16(Context& context, Register& mask, In a, In b) {
   compare_bf16<std::less<>>(context, mask, a, b);
 }
 
-void at_least_bf16(Context& context, Register& mask, const Register& a, const Register& b) {
+void ge_bf16(Context& context, Register& mask, In a, In b) {
   compare_bf16<std::greater_equal<>>(context, mask, a, b);
 }
 
-}  // namespace tilesim::aie
+void lt_bf16_too(Context& context, Register& mask, In a, In b) { lt_bf16(context, mask, a, b); }
+void ge_bf16_too(Context& context, Register& mask, In a, In b) { ge_bf16(context, mask, a, b); }
+
+}  // namespace tilesim::aie::op

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <span>
 
-#include "isa/aie/integer/functions.hpp"
+#include "isa/aie/functions.hpp"
 
-namespace tilesim::aie {
+namespace tilesim::aie::op {
 namespace {
 
 /// The size and count registers are as wide as a pointer.
@@ -13,9 +13,7 @@ bool wraps(unsigned last, unsigned count) {
 
 unsigned next_count(unsigned last, unsigned count) { return wraps(last, count) ? 0 : count + 1; }
 
-unsigned granule_size(const Register& value) {
-  return std::clamp<unsigned>(value.size, 1, Register::capacity);
-}
+unsigned granule_size(In value) { return std::clamp<unsigned>(value.size, 1, Register::capacity); }
 
 }  // namespace
 
@@ -44,7 +42,7 @@ void load_granule(Context& context, Register& result, Pointer from) {
                        Memory::Purpose::covering);
 }
 
-void store_granule(Context& context, Register&, Pointer to, const Register& value) {
+void store_granule(Context& context, Register&, Pointer to, In value) {
   const unsigned size = granule_size(value);
   context.memory->write(to.rounded_down(size), std::span(value.bytes).first(size),
                         Memory::Purpose::covering);
@@ -58,4 +56,4 @@ void mean_to_write(Context& context, Register&, Pointer to, unsigned size) {
   context.memory->mean_to_write(to, size);
 }
 
-}  // namespace tilesim::aie
+}  // namespace tilesim::aie::op

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "isa/aie/integer/functions.hpp"
+#include "isa/aie/functions.hpp"
 
-namespace tilesim::aie {
+namespace tilesim::aie::op {
 namespace {
 
 constexpr Notice undefined_rounding{Notice::Kind::assumed_semantics,
@@ -48,4 +48,6 @@ void set_saturation(Context& context, Register&, unsigned code) {
   context.modes.saturation = decode(context, code, saturation_names, undefined_saturation);
 }
 
-}  // namespace tilesim::aie
+void schedule_barrier(Context&, Register&) {}
+
+}  // namespace tilesim::aie::op

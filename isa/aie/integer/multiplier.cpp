@@ -1,11 +1,11 @@
 // The integer multiplier. Sums are unsigned, since accumulators wrap in every saturation mode.
 #include <utility>
 
+#include "isa/aie/functions.hpp"
 #include "isa/aie/include/tilesim/multiply_modes.h"
-#include "isa/aie/integer/functions.hpp"
 #include "isa/aie/integer/lanes.hpp"
 
-namespace tilesim::aie {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace integer;
@@ -14,7 +14,7 @@ constexpr Notice undefined_multiply{Notice::Kind::assumed_semantics,
                                     "no multiply has this mode; the product is taken as zero"};
 
 template <class Sum, unsigned bits, unsigned count>
-std::array<Sum, count> widened(const Register& operand, bool is_signed) {
+std::array<Sum, count> widened(In operand, bool is_signed) {
   std::array<Sum, count> wide;
   if constexpr (bits == 4) {
     for (unsigned i = 0; i < count; ++i) wide[i] = nibble(operand.bytes, i, is_signed);
@@ -30,7 +30,7 @@ std::array<Sum, count> widened(const Register& operand, bool is_signed) {
 
 /// The one definition of a product. It is compiled for each mode so that every bound is a constant.
 template <unsigned index>
-void product(Register& result, const Register& a, const Register& b, unsigned word) {
+void product(Register& result, In a, In b, unsigned word) {
   constexpr MultiplyMode mode = multiply_modes[index];
   constexpr MultiplyShape shape = mode.shape;
   using Sum = std::conditional_t<mode.accumulator_bits == 32, std::uint32_t, std::uint64_t>;
@@ -57,7 +57,7 @@ constexpr auto products = []<unsigned... index>(std::integer_sequence<unsigned, 
   return std::array{&product<index>...};
 }(std::make_integer_sequence<unsigned, multiply_mode_count>{});
 
-void accumulate(Register& total, const Register& term, unsigned shift, bool negate) {
+void accumulate(Register& total, In term, unsigned shift, bool negate) {
   with_accumulator_type(total, [&]<class Lane>(Lane) {
     using Sum = std::make_unsigned_t<Lane>;
     constexpr unsigned count = Register::capacity / sizeof(Sum);
@@ -68,38 +68,34 @@ void accumulate(Register& total, const Register& term, unsigned shift, bool nega
   });
 }
 
-void add_first(Register& total, const Register& first, unsigned word) {
+void add_first(Register& total, In first, unsigned word) {
   if (word & control::zero_first) return;
   accumulate(total, first, word & control::shift_first ? 16 : 0, word & control::negate_first);
 }
 
 }  // namespace
 
-void multiply(Context& context, Register& result, const Register& a, const Register& b,
-              unsigned word) {
+void mul(Context& context, Register& result, In a, In b, unsigned word) {
   const unsigned mode = word >> control::mode_shift;
   if (mode < products.size()) return products[mode](result, a, b, word);
   result.bytes = {};
   context.raise(undefined_multiply);
 }
 
-void multiply_add(Context& context, Register& result, const Register& a, const Register& b,
-                  const Register& first, unsigned word) {
-  multiply(context, result, a, b, word);
+void mac(Context& context, Register& result, In a, In b, In first, unsigned word) {
+  mul(context, result, a, b, word);
   add_first(result, first, word);
 }
 
-void multiply_add_two(Context& context, Register& result, const Register& a, const Register& b,
-                      const Register& first, const Register& second, unsigned word) {
-  multiply_add(context, result, a, b, first, word);
+void addmac(Context& context, Register& result, In a, In b, In first, In second, unsigned word) {
+  mac(context, result, a, b, first, word);
   accumulate(result, second, 0, word & control::negate_second);
 }
 
-void add_accumulators(Context&, Register& result, const Register& first, const Register& second,
-                      unsigned word) {
+void add_acc(Context&, Register& result, In first, In second, unsigned word) {
   result.bytes = {};
   add_first(result, first, word);
   accumulate(result, second, 0, word & control::negate_second);
 }
 
-}  // namespace tilesim::aie
+}  // namespace tilesim::aie::op

@@ -1,8 +1,8 @@
 // Operations that move bytes and change none.
-#include "isa/aie/integer/functions.hpp"
+#include "isa/aie/functions.hpp"
 #include "isa/aie/integer/lanes.hpp"
 
-namespace tilesim::aie {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace integer;
@@ -61,7 +61,7 @@ constexpr auto shuffle_sources = [] {
 }();
 
 /// a, then b, then zeros.
-std::array<std::uint8_t, 3 * vector_bytes> joined(const Register& a, const Register& b) {
+std::array<std::uint8_t, 3 * vector_bytes> joined(In a, In b) {
   std::array<std::uint8_t, 3 * vector_bytes> bytes{};
   std::copy_n(a.bytes.begin(), vector_bytes, bytes.begin());
   std::copy_n(b.bytes.begin(), vector_bytes, bytes.begin() + vector_bytes);
@@ -70,8 +70,7 @@ std::array<std::uint8_t, 3 * vector_bytes> joined(const Register& a, const Regis
 
 }  // namespace
 
-void shuffle(Context& context, Register& result, const Register& a, const Register& b,
-             unsigned mode) {
+void shuffle(Context& context, Register& result, In a, In b, unsigned mode) {
   const bool is_aie2 = context.architecture == Architecture::aie2;
   if (mode >= (is_aie2 ? aie2_shuffle_modes : shuffle_sources.size())) {
     result.bytes = {};
@@ -81,16 +80,14 @@ void shuffle(Context& context, Register& result, const Register& a, const Regist
   for (unsigned i = 0; i < vector_bytes; ++i) result.bytes[i] = bytes[shuffle_sources[mode][i]];
 }
 
-void shift_quietly(Context&, Register& result, const Register& a, const Register& b,
-                   unsigned shift) {
+void shift_quietly(Context&, Register& result, In a, In b, unsigned shift) {
   const auto bytes = joined(a, b);
   std::copy_n(bytes.begin() + shift % (2 * vector_bytes), vector_bytes, result.bytes.begin());
 }
 
 // The low bytes come from a and the top `shift` bytes from b. Steps 1 to 4 move a by 4 to 32 bytes
 // and not by `shift`, which keeps a sliding window going.
-void shift_bytes(Context& context, Register& result, const Register& a, const Register& b,
-                 unsigned step, unsigned shift) {
+void shift_bytes(Context& context, Register& result, In a, In b, unsigned step, unsigned shift) {
   if (step > 4 || shift >= 2 * vector_bytes) context.raise(odd_byte_shift);
   shift %= 2 * vector_bytes;
   for (unsigned i = 2 * vector_bytes - shift; i < vector_bytes; ++i) {
@@ -105,8 +102,7 @@ void shift_bytes(Context& context, Register& result, const Register& a, const Re
   }
 }
 
-void select(Context&, Register& result, const Register& a, const Register& b,
-            std::uint64_t take_b) {
+void select(Context&, Register& result, In a, In b, std::uint64_t take_b) {
   with_lane_type(result, false, [&]<class Lane>(Lane) {
     auto lanes = read<Lane>(a);
     const auto others = read<Lane>(b);
@@ -115,9 +111,9 @@ void select(Context&, Register& result, const Register& a, const Register& b,
   });
 }
 
-void broadcast_128(Context&, Register& result, const Register& vector, unsigned index) {
+void broadcast_128(Context&, Register& result, In vector, unsigned index) {
   const auto bytes = read<std::uint8_t>(vector);
   for (unsigned i = 0; i < vector_bytes; ++i) result.bytes[i] = bytes[index % 4 * 16 + i % 16];
 }
 
-}  // namespace tilesim::aie
+}  // namespace tilesim::aie::op

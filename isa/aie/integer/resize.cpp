@@ -1,11 +1,11 @@
 // Changes of lane width: between vectors and accumulators, and between vectors.
 #include <utility>
 
-#include "isa/aie/integer/functions.hpp"
+#include "isa/aie/functions.hpp"
 #include "isa/aie/integer/lanes.hpp"
 #include "isa/numeric/rounding.hpp"
 
-namespace tilesim::aie {
+namespace tilesim::aie::op {
 namespace {
 
 using namespace integer;
@@ -24,7 +24,7 @@ struct Wide {
   unsigned count;
 
   template <class Lane>
-  Wide(const Register& from, Lane) : count(std::min<unsigned>(from.lanes(), most<Lane>)) {
+  Wide(In from, Lane) : count(std::min<unsigned>(from.lanes(), most<Lane>)) {
     const auto narrow = read<Lane, most<Lane>>(from);
     std::copy_n(narrow.begin(), count, lanes.begin());
   }
@@ -55,7 +55,7 @@ struct Wide {
 // AMD's own table lookups pass srs a shift down to -4, to scale their indices.
 constexpr int least_srs_shift = -4;
 
-int decode_shift(Context& context, int shift, int least, const Register& accumulator) {
+int decode_shift(Context& context, int shift, int least, In accumulator) {
   if (shift < least || shift >= std::min(60, 8 * accumulator.lane_size)) context.raise(odd_shift);
   return static_cast<int>((static_cast<unsigned>(shift) + 4) % 64) - 4;
 }
@@ -82,8 +82,7 @@ void round_lanes(Wide& wide, unsigned shift, Rounding mode) {
 
 }  // namespace
 
-void srs(Context& context, Register& result, const Register& accumulator, int shift,
-         bool is_signed) {
+void srs(Context& context, Register& result, In accumulator, int shift, bool is_signed) {
   const Modes& modes = context.modes;
   shift = decode_shift(context, shift, least_srs_shift, accumulator);
   Wide wide = accumulator.lane_size == 8 ? Wide(accumulator, std::int64_t{})
@@ -98,7 +97,7 @@ void srs(Context& context, Register& result, const Register& accumulator, int sh
   with_lane_type(result, true, [&](auto lane) { wide.saturate(context, result, lane, is_signed); });
 }
 
-void ups(Context& context, Register& result, const Register& vector, int shift, bool is_signed) {
+void ups(Context& context, Register& result, In vector, int shift, bool is_signed) {
   const Saturation saturation = context.modes.saturation;
   shift = decode_shift(context, shift, 0, result);
   const unsigned left = std::max(shift, 0);
@@ -124,12 +123,12 @@ void ups(Context& context, Register& result, const Register& vector, int shift, 
   });
 }
 
-void pack(Context& context, Register& result, const Register& vector, bool is_signed) {
+void pack(Context& context, Register& result, In vector, bool is_signed) {
   const Wide wide = is_signed ? Wide(vector, std::int16_t{}) : Wide(vector, std::uint16_t{});
   wide.saturate(context, result, std::int8_t{}, is_signed);
 }
 
-void pack4(Context& context, Register& result, const Register& vector, bool is_signed) {
+void pack4(Context& context, Register& result, In vector, bool is_signed) {
   const Range range = saturation_range(context.modes.saturation, 4, is_signed);
   const auto packed = [&](unsigned at) {
     const int lane = is_signed ? static_cast<std::int8_t>(vector.bytes[at]) : vector.bytes[at];
@@ -142,7 +141,7 @@ void pack4(Context& context, Register& result, const Register& vector, bool is_s
   }
 }
 
-void unpack(Context&, Register& result, const Register& vector, bool is_signed) {
+void unpack(Context&, Register& result, In vector, bool is_signed) {
   const auto narrow = read<std::uint8_t>(vector);
   std::array<std::int16_t, narrow.size()> wide;
   for (unsigned i = 0; i < wide.size(); ++i) {
@@ -151,11 +150,11 @@ void unpack(Context&, Register& result, const Register& vector, bool is_signed) 
   write(result, wide);
 }
 
-void unpack4(Context&, Register& result, const Register& vector, bool is_signed) {
+void unpack4(Context&, Register& result, In vector, bool is_signed) {
   const auto narrow = read<std::uint8_t>(vector);
   std::array<std::int8_t, 2 * narrow.size()> wide;
   for (unsigned i = 0; i < wide.size(); ++i) wide[i] = nibble(narrow, i, is_signed);
   write(result, wide);
 }
 
-}  // namespace tilesim::aie
+}  // namespace tilesim::aie::op

@@ -1,13 +1,11 @@
 #include <bit>
 #include <optional>
 
-#include "isa/aie/float/functions.hpp"
+#include "isa/aie/functions.hpp"
 #include "isa/aie/include/tilesim/multiply_modes.h"
-#include "isa/aie/integer/functions.hpp"
 #include "isa/aie/integer/lanes.hpp"
-#include "isa/aie/sparse/functions.hpp"
 
-namespace tilesim::aie::sparse {
+namespace tilesim::aie::op {
 namespace {
 
 constexpr Notice other_widths{Notice::Kind::assumed_semantics,
@@ -90,7 +88,7 @@ void by_columns(Context& context, Register& result, const Register& a, const Reg
 
 }  // namespace
 
-void pop(Context& context, Register& result, Pointer from, unsigned element_bits) {
+void sparse_pop(Context& context, Register& result, Pointer from, unsigned element_bits) {
   if (element_bits != 8) context.raise(other_widths);
   const std::uint64_t mask = mask_at(context, from);
   std::array<std::uint8_t, chunk_bytes> stored{}, dense{};
@@ -114,20 +112,26 @@ void pop(Context& context, Register& result, Pointer from, unsigned element_bits
   }
 }
 
-void pop_mask(Context& context, Register& result, Pointer from, const Register& earlier,
-              unsigned half) {
+void sparse_pop_rest(Context& context, Register& result, Pointer from, unsigned element_bits) {
+  sparse_pop(context, result, from, element_bits);
+}
+
+void sparse_fill(Context&, Register&) {}
+
+void sparse_pop_mask(Context& context, Register& result, Pointer from, const Register& earlier,
+                     unsigned half) {
   result.bytes = earlier.bytes;
   result.set(half % 2, mask_at(context, from));
 }
 
 // The next mask starts on a multiple of four bytes.
-void pop_size(Context& context, Register& result, Pointer from) {
+void sparse_pop_size(Context& context, Register& result, Pointer from) {
   result.set<std::uint32_t>(0, mask_bytes + (std::popcount(mask_at(context, from)) + 3) / 4 * 4);
 }
 
 // B has eight columns. It is 4-bit where a row of A has 32 elements.
-void mul(Context& context, Register& result, const Register& a, const Register& data,
-         const Register& mask, unsigned word) {
+void mul_sparse(Context& context, Register& result, const Register& a, const Register& data,
+                const Register& mask, unsigned word) {
   constexpr unsigned columns = 8;
   const bool b_signed = word & control::b_signed;
   const unsigned rows = result.size / result.lane_size / columns;
@@ -160,34 +164,35 @@ void mul(Context& context, Register& result, const Register& a, const Register& 
   }
 }
 
-void mac(Context& context, Register& result, const Register& a, const Register& data,
-         const Register& mask, const Register& first, unsigned word) {
+void mac_sparse(Context& context, Register& result, const Register& a, const Register& data,
+                const Register& mask, const Register& first, unsigned word) {
   Register product = result;
-  mul(context, product, a, data, mask, word);
-  add_accumulators(context, result, first, product, word);
+  mul_sparse(context, product, a, data, mask, word);
+  add_acc(context, result, first, product, word);
 }
 
-void addmac(Context& context, Register& result, const Register& a, const Register& data,
-            const Register& mask, const Register& first, const Register& second, unsigned word) {
+void addmac_sparse(Context& context, Register& result, const Register& a, const Register& data,
+                   const Register& mask, const Register& first, const Register& second,
+                   unsigned word) {
   Register sum = result;
-  mac(context, sum, a, data, mask, first, word & ~control::negate_second);
-  add_accumulators(context, result, sum, second, word & control::negate_second);
+  mac_sparse(context, sum, a, data, mask, first, word & ~control::negate_second);
+  add_acc(context, result, sum, second, word & control::negate_second);
 }
 
-void mul_bf16(Context& context, Register& result, const Register& a, const Register& data,
-              const Register& mask, unsigned word) {
+void mul_sparse_bf16(Context& context, Register& result, const Register& a, const Register& data,
+                     const Register& mask, unsigned word) {
   by_columns(context, result, a, data, mask,
              [&](Register& out, const Register& x, const Register& y) {
-               floating::matrix_mul(context, out, x, y, word);
+               matrix_mul_bf16(context, out, x, y, word);
              });
 }
 
-void mac_bf16(Context& context, Register& result, const Register& a, const Register& data,
-              const Register& mask, const Register& first, unsigned word) {
+void mac_sparse_bf16(Context& context, Register& result, const Register& a, const Register& data,
+                     const Register& mask, const Register& first, unsigned word) {
   by_columns(context, result, a, data, mask,
              [&](Register& out, const Register& x, const Register& y) {
-               floating::matrix_mac(context, out, x, y, first, word);
+               matrix_mac_bf16(context, out, x, y, first, word);
              });
 }
 
-}  // namespace tilesim::aie::sparse
+}  // namespace tilesim::aie::op

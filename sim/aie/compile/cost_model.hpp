@@ -7,6 +7,7 @@
 
 #include "sim/aie/compile/ir/loop_hints.hpp"
 #include "sim/aie/compile/ir/machine_calls.hpp"
+#include "sim/aie/fitted.hpp"
 
 namespace tilesim::compile {
 
@@ -32,13 +33,13 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
     const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(user);
     if (marker_of(*user) || (shuffle != nullptr && shuffle->changesLength())) return Info::TCC_Free;
     // Peano prices a vector load lane by lane where it is aligned to less than its size. On AIE2
-    // that is every 512-bit load, and so it decides how far a loop unrolls. Fitted: locals are
-    // exempt, since loops over arrays of accumulators are seen to unroll.
+    // that is every 512-bit load, and so it decides how far a loop unrolls.
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(user);
     if (load != nullptr && load->getType()->isVectorTy() &&
         load->getAlign().value() < DL.getTypeStoreSize(load->getType()) &&
-        !llvm::isa<llvm::AllocaInst>(
-            llvm::getUnderlyingObjectAggressive(load->getPointerOperand()))) {
+        !(fitted::local_loads_are_cheap &&
+          llvm::isa<llvm::AllocaInst>(
+              llvm::getUnderlyingObjectAggressive(load->getPointerOperand())))) {
       return 2 * lanes_in_peano(*load);
     }
     return Base::getInstructionCost(user, operands, kind);
@@ -67,19 +68,17 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
   }
 
  private:
-  // A load takes its reader's type. Peano's permutes take words, and its integer multiplier bytes
-  // and then words, whatever the kernel's elements are. Its accumulators are made of 64-bit lanes.
+  // The optimiser gives a load its reader's type, and Peano's intrinsics have types of their own.
   static unsigned lanes_in_peano(const llvm::LoadInst& load) {
     const auto* type = llvm::cast<llvm::FixedVectorType>(load.getType());
     const unsigned bits = type->getPrimitiveSizeInBits();
     for (const llvm::Use& use : load.uses()) {
       const aie::Operation* row = operation_of(*use.getUser());
       if (row == nullptr) continue;
-      if (row->name == "shuffle" || row->name == "shift_bytes" || row->name == "shift_quietly")
-        return bits / 32;
-      if (row->name.starts_with("mac") && use.getUser()->getType() == type) return bits / 64;
-      if (row->name == "mul" || row->name == "mac")
-        return bits / (use.getOperandNo() == 0 ? 8 : 32);
+      if (row->has(aie::Trait::typed_as_words)) return bits / 32;
+      if (row->has(aie::Trait::typed_as_acc64) && use.getUser()->getType() == type)
+        return bits / 64;
+      if (row->has(aie::Trait::typed_as_bytes)) return bits / (use.getOperandNo() == 0 ? 8 : 32);
     }
     return type->getNumElements();
   }

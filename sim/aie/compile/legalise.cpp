@@ -131,7 +131,8 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
   }
 
   Value* narrow(Value* value) {
-    return emit_operation(builder_, "to_bf16", with(value, builder_.getBFloatTy()), {value});
+    return emit_operation(builder_, aie::Opcode::to_bf16, with(value, builder_.getBFloatTy()),
+                          {value});
   }
 
   Value* arithmetic(Instruction::BinaryOps opcode, Value* left, Value* right) {
@@ -140,7 +141,8 @@ class Legaliser : public llvm::InstVisitor<Legaliser, Value*> {
       return narrow(opcode == Instruction::FMul ? native(wide) : wide);
     }
     if (is_f32(left) && (opcode == Instruction::FAdd || opcode == Instruction::FSub)) {
-      return emit_operation(builder_, opcode == Instruction::FAdd ? "add_f" : "sub_f",
+      return emit_operation(builder_,
+                            opcode == Instruction::FAdd ? aie::Opcode::add_f : aie::Opcode::sub_f,
                             left->getType(), {left, right});
     }
     if (opcode == Instruction::FRem && !left->getType()->isVectorTy()) {

@@ -4,7 +4,6 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "sim/aie/jit/runtime/array_link.hpp"
 #include "sim/aie/jit/shortcuts/call.hpp"
 #include "sim/aie/jit/shortcuts/shortcut.hpp"
 
@@ -101,7 +100,7 @@ class Expander {
 
   Value* ask_for_operation() {
     llvm::Type* type = placeholder_.getType();
-    return ArrayLink::operand_count(*site_.row)
+    return site_.row->has(aie::Trait::needs_array)
                ? builder_.compute<&Machine::reach_array>(site_, operands_, type)
                : builder_.compute<&Machine::issue>(site_, operands_, type);
   }

@@ -6,30 +6,27 @@ namespace tilesim::remarks {
 namespace {
 
 using Kind = Bound::Kind;
-
-// Whether an instruction's name has this in it, fused or not.
-bool mentions(const std::vector<ScheduledInstruction>& instructions, std::string_view fragment) {
-  return std::ranges::any_of(instructions, [&](const ScheduledInstruction& instruction) {
-    return instruction.name.find(fragment) != std::string::npos;
-  });
-}
+using Instruction = schedule::MachineInstruction;
+using aie::Trait;
 
 // The words that the rules are written in.
 struct Seen : LoopSigns {
   const LoopRemarks& loop;
+  const schedule::LoopCode& code;
   bool on_aie2p;
 
   [[nodiscard]] bool bound_by(Kind kind) const { return loop.bound.kind == kind; }
-  [[nodiscard]] bool has(std::string_view name) const { return mentions(loop.instructions, name); }
-  [[nodiscard]] bool waits_on(std::string_view name) const {
-    return mentions(loop.bound.chain, name);
+  [[nodiscard]] bool any(auto test) const { return std::ranges::any_of(code.body, test); }
+  [[nodiscard]] bool has(auto property) const {
+    return any([&](const Instruction& it) { return it.has(property); });
   }
-  [[nodiscard]] bool spills() const { return has("spill") || has("reload"); }
+  [[nodiscard]] bool waits_on(Trait trait) const {
+    return std::ranges::any_of(code.chain, [&](const Instruction& it) { return it.has(trait); });
+  }
+  [[nodiscard]] bool spills() const { return has(Instruction::Kind::spill); }
   [[nodiscard]] bool is_scalar() const { return widest_access_bytes < 16; }
   [[nodiscard]] bool multiplies() const {
-    return std::ranges::any_of(loop.instructions, [](const ScheduledInstruction& instruction) {
-      return std::string_view(slot_names[instruction.slot]) == "vec";
-    });
+    return any([](const Instruction& it) { return it.issue.slots == aie::slot::vec; });
   }
   // Half of its bundles are waits that independent work could fill.
   [[nodiscard]] bool is_latency_bound() const {
@@ -59,12 +56,13 @@ constexpr Rule rules[] = {
     {{"L10", "make the hot loop innermost and one block: unroll short loops, split off branches"},
      [](const Seen& it) { return it.bound_by(Kind::branches) || it.holds_only_short_loops; }},
     {{"L24", "store whole aligned granules, since an unaligned store reads its last one back"},
-     [](const Seen& it) { return it.on_aie2p && it.waits_on("_granule"); }},
+     [](const Seen& it) { return it.on_aie2p && it.waits_on(Trait::whole_granule); }},
     {{"L06", "walk pointers in place of indexing, and __restrict those that never overlap"},
      [](const Seen& it) {
        // An index that a load and a store share holds its register for a whole trip.
-       return it.bound_by(Kind::alias) || (it.bound_by(Kind::registers) && it.has("move index") &&
-                                           it.loop.ii >= 2 * it.loop.resource_ii);
+       return it.bound_by(Kind::alias) ||
+              (it.bound_by(Kind::registers) && it.has(Instruction::Kind::index_move) &&
+               it.loop.ii >= 2 * it.loop.resource_ii);
      }},
     {{"L22", "promise a minimum trip count, and keep a plain loop for shorter counts"},
      [](const Seen& it) { return it.bound_by(Kind::missing_hint) && !it.loop.trips; }},
@@ -79,17 +77,18 @@ constexpr Rule rules[] = {
     {{"L25", "write the helper object's work out in line, to keep it off the stack"},
      [](const Seen& it) { return it.uses_local_object && it.loop.is_straight(); }},
     {{"L19", "keep one bfp16 stream for each operand, and hop it between rows"},
-     [](const Seen& it) { return it.spills() && it.has("fifo_"); }},
+     [](const Seen& it) { return it.spills() && it.has(Trait::uses_fifo); }},
     {{"L18", "hold two 8x8 tiles in one 64-lane accumulator"},
-     [](const Seen& it) { return it.on_aie2p && it.spills() && it.has("mac_bf16"); }},
+     [](const Seen& it) {
+       return it.on_aie2p && it.spills() && it.has(Trait::bf16_factors | Trait::adds);
+     }},
     {{"L20", "reduce several rows at once, through one tree"},
      [](const Seen& it) { return it.reduces_lanes && !it.loop.is_pipelined(); }},
     {{"L26", "gather in one loop, and compute in another"},
-     [](const Seen& it) { return it.has("gather") && it.multiplies(); }},
+     [](const Seen& it) { return it.has(aie::Effect::gathers) && it.multiplies(); }},
     {{"L09", "split the chain over two or more accumulators, and add them at the end"},
      [](const Seen& it) {
-       return it.bound_by(Kind::recurrence) && !it.is_scalar() &&
-              (it.waits_on("mac") || it.waits_on("add_"));
+       return it.bound_by(Kind::recurrence) && !it.is_scalar() && it.waits_on(Trait::adds);
      }},
     {{"L07", "unroll it, so that independent vectors fill the empty bundles"},
      [](const Seen& it) { return it.is_latency_bound(); }},
@@ -97,11 +96,14 @@ constexpr Rule rules[] = {
      [](const Seen& it) { return it.bound_by(Kind::stage_cap); }},
     {{"L16", "leave a pure rearrangement to the DMA, or shuffle whole registers"},
      [](const Seen& it) {
-       return it.has("shuffle") && it.has("store") && !it.is_scalar() &&
-              std::ranges::all_of(it.loop.instructions, [](const ScheduledInstruction& each) {
-                const std::string_view slot = slot_names[each.slot];
-                return slot != "vec" && (slot != "mv" || each.name.starts_with("shuffle"));
-              });
+       const auto stores = [](const Instruction& each) {
+         return each.writes_memory() && !each.has(Trait::uses_fifo);
+       };
+       const auto computes = [](const Instruction& each) {
+         return each.issue.slots == aie::slot::mv && !each.has(Instruction::Kind::shuffle);
+       };
+       return it.has(Instruction::Kind::shuffle) && it.any(stores) && !it.is_scalar() &&
+              !it.multiplies() && !it.any(computes);
      }},
     {{"L08", "step more lanes, to fill the accumulator"},
      [](const Seen& it) {
@@ -112,9 +114,9 @@ constexpr Rule rules[] = {
 
 }  // namespace
 
-std::vector<Lever> levers_for(const LoopRemarks& loop, const LoopSigns& signs,
-                              aie::Architecture target) {
-  const Seen seen{signs, loop, target == aie::Architecture::aie2p};
+std::vector<Lever> levers_for(const LoopRemarks& loop, const schedule::LoopCode& code,
+                              const LoopSigns& signs, aie::Architecture target) {
+  const Seen seen{signs, loop, code, target == aie::Architecture::aie2p};
   std::vector<Lever> levers;
   for (const Rule& rule : rules) {
     if (rule.applies(seen)) levers.push_back(rule.lever);

@@ -50,7 +50,7 @@ BuildRemarks describe(const compile::GuestProgram& program,
     const std::vector<LoopSigns> signs = read_signs(function, plan.loops);
     for (std::size_t index = 0; index < signs.size(); ++index) {
       LoopRemarks& loop = build.loops.emplace_back(LoopRemarks{plan.loops[index]});
-      loop.levers = levers_for(loop, signs[index], program.target);
+      loop.levers = levers_for(loop, plan.loop_code[index], signs[index], program.target);
     }
   }
   if (const std::optional<CallPath> path = deepest_path(*root, frames)) {

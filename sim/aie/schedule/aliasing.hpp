@@ -23,8 +23,8 @@ class Aliasing {
   /// Whether they may do so in different trips of their loop.
   bool may_alias_later(const llvm::Instruction& a, const llvm::Instruction& b);
 
-  /// Whether they follow two cursors that keep to the same place in one buffer, and step past the
-  /// bytes that they touch. Only Peano's second pipeliner sees that no two trips then meet.
+  /// Whether they go through two pointers into one buffer that advance together, by more than the
+  /// bytes that they touch. No two trips then overlap, which only Peano's second pipeliner sees.
   bool walk_in_step(const llvm::Instruction& a, const llvm::Instruction& b);
 
   llvm::LoopInfo& loops();

@@ -292,7 +292,7 @@ unsigned stage_copies(const MachineBlock& block, std::span<const int> cycles, in
     if (!writer.output || writer.issue.slots == aie::slot::none) continue;
     const int landed = cycles[index] + writer.issue.latency;
     if (last_read[*writer.output] < landed) continue;
-    const unsigned moves = (block.values[*writer.output].bytes + 63) / 64;
+    const unsigned moves = (block.values[*writer.output].bytes + vector_bytes - 1) / vector_bytes;
     copies += (last_read[*writer.output] - landed) / ii * moves;
   }
   return copies;

@@ -10,14 +10,14 @@ namespace tilesim::schedule {
 /// Spills what does not fit, in the block's present order. Returns the bytes of stack that takes.
 unsigned spill(MachineBlock& block, std::initializer_list<File> files, aie::Architecture target);
 
-/// Hands out vectors and accumulators in turn, and returns the orderings that sharing them brings.
+/// Assigns vector and accumulator registers round-robin. Returns the anti-dependences that result.
 Edges share_registers(const MachineBlock& block, aie::Architecture target);
 
 /// Whether a loop's values fit the files when its iterations start `ii` bundles apart.
 bool fits_registers(const MachineBlock& block, aie::Architecture target,
                     std::span<const int> cycles, int ii);
 
-/// The moves that a trip needs to save values that the next trip would overwrite before their use.
+/// How many moves a trip needs, to keep values that live longer than the II from being overwritten.
 unsigned stage_copies(const MachineBlock& block, std::span<const int> cycles, int ii);
 
 }  // namespace tilesim::schedule

@@ -9,8 +9,8 @@
 
 namespace tilesim::schedule {
 
-/// Builds a MachineBlock. It knows each IR vector as 256-bit pieces of machine values, so joining
-/// and parting vectors costs nothing until a piece is wanted where it is not.
+/// Builds a MachineBlock. It tracks each IR vector as 256-bit pieces of machine values, so a
+/// concatenation or an extract costs a move only when a reader needs a piece in another register.
 class BlockBuilder {
  public:
   static constexpr unsigned piece_bytes = 32;
@@ -26,6 +26,8 @@ class BlockBuilder {
   explicit BlockBuilder(aie::Architecture target) : target_(target) {}
 
   MachineBlock block;
+  /// The array indices that are in address registers already, by index and scale.
+  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers;
 
   Pieces pieces_of(const llvm::Value& value);
   void define(const llvm::Value& value, Pieces pieces) { pieces_[&value] = std::move(pieces); }

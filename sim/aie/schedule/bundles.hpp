@@ -8,13 +8,14 @@
 
 namespace tilesim::schedule {
 
-/// Which instructions of a block are in which bundle. With a period, bundles wrap round at it.
+/// A reservation table: which instructions of a block are in which bundle. With a `period`, which
+/// is a loop's II, it is a modulo reservation table.
 class Bundles {
  public:
   explicit Bundles(std::span<const MachineInstruction> code, int period = 0)
       : code_(code), period_(period), bundles_(period) {}
 
-  /// Those that would have to leave for `instruction` to issue in that cycle.
+  /// The placed instructions that conflict with `instruction` issuing in that cycle.
   [[nodiscard]] std::vector<unsigned> blockers(unsigned instruction, int cycle) const;
 
   void place(unsigned instruction, int cycle);

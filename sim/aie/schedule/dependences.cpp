@@ -1,5 +1,6 @@
 #include "sim/aie/schedule/dependences.hpp"
 
+#include "sim/aie/fitted.hpp"
 #include "sim/aie/schedule/issue_classes.hpp"
 
 namespace tilesim::schedule {
@@ -45,14 +46,14 @@ void add_memory_edges(const MachineBlock& block, Aliasing& aliasing, Edges& edge
       const unsigned to = accesses[(at + ahead) % accesses.size()];
       const MachineInstruction& second = block.code[to];
       // Peano knows nothing of where a gather reads, and keeps it in order with every access.
-      // That trips may still overlap their loads is fitted.
-      const bool gathers = first.name == "gather" || second.name == "gather";
-      if (!first.writes_memory() && !second.writes_memory() && !gathers) continue;
+      const bool gathers = first.has(aie::Effect::gathers) || second.has(aie::Effect::gathers);
+      const bool writes = first.writes_memory() || second.writes_memory();
+      if (!writes && !gathers) continue;
       const int latency = first.memory_stage - second.memory_stage + 1;
       if (to > accesses[at] && first.origin != second.origin &&
           aliasing.may_alias(*first.origin, *second.origin)) {
         edges.push_back({accesses[at], to, latency, 0, Edge::Kind::memory});
-      } else if (block.is_loop && (first.writes_memory() || second.writes_memory()) &&
+      } else if (block.is_loop && (writes || !fitted::next_trip_passes_gathers) &&
                  aliasing.may_alias_later(*first.origin, *second.origin)) {
         edges.push_back({accesses[at], to, latency, 1, Edge::Kind::memory});
       }
@@ -60,12 +61,12 @@ void add_memory_edges(const MachineBlock& block, Aliasing& aliasing, Edges& edge
   }
 }
 
-// Keeps each instruction that `is_held` on its side of each that `is_wall`.
-template <class IsWall, class IsHeld>
-void add_walls(const MachineBlock& block, const IsWall& is_wall, const IsHeld& is_held,
-               Edges& edges) {
-  std::optional<unsigned> wall;
-  std::vector<unsigned> since_wall;
+// Keeps each instruction that `is_held` on its side of each that `is_barrier`.
+template <class IsBarrier, class IsHeld>
+void add_barriers(const MachineBlock& block, const IsBarrier& is_barrier, const IsHeld& is_held,
+                  Edges& edges) {
+  std::optional<unsigned> barrier;
+  std::vector<unsigned> since_barrier;
   const auto order = [&](unsigned from, unsigned to) {
     // What comes before a jump may fill its delay slots, and what comes after waits for them.
     const MachineInstruction& first = block.code[from];
@@ -76,14 +77,14 @@ void add_walls(const MachineBlock& block, const IsWall& is_wall, const IsHeld& i
   };
   for (unsigned index = 0; index < block.code.size(); ++index) {
     const MachineInstruction& instruction = block.code[index];
-    if (!is_wall(instruction) && !is_held(instruction)) continue;
-    if (wall) order(*wall, index);
-    if (is_wall(instruction)) {
-      for (const unsigned earlier : since_wall) order(earlier, index);
-      since_wall.clear();
-      wall = index;
+    if (!is_barrier(instruction) && !is_held(instruction)) continue;
+    if (barrier) order(*barrier, index);
+    if (is_barrier(instruction)) {
+      for (const unsigned earlier : since_barrier) order(earlier, index);
+      since_barrier.clear();
+      barrier = index;
     } else {
-      since_wall.push_back(index);
+      since_barrier.push_back(index);
     }
   }
 }
@@ -100,17 +101,19 @@ Edges find_dependences(const MachineBlock& block, Aliasing& aliasing) {
   add_memory_edges(block, aliasing, edges);
 
   using Instruction = const MachineInstruction&;
-  add_walls(
+  add_barriers(
       block, [](Instruction it) { return it.kind == Kind::sets_modes; },
       [](Instruction it) {
+        // Modes also reach an access that is fused with a conversion, whose row it then has.
         return it.kind == Kind::reads_modes ||
-               (it.uses_memory() && it.name.find('+') != std::string::npos);
+               (it.uses_memory() &&
+                (it.has(aie::Effect::pure) || it.has(aie::Effect::reads_modes)));
       },
       edges);
-  add_walls(
+  add_barriers(
       block, [](Instruction it) { return it.kind == Kind::event; },
       [](Instruction it) { return it.uses_memory() || it.kind == Kind::sets_modes; }, edges);
-  add_walls(
+  add_barriers(
       block, [](Instruction it) { return it.is_fence(); }, [](Instruction) { return true; }, edges);
   return edges;
 }

@@ -21,7 +21,8 @@ using Edges = std::vector<Edge>;
 /// What any schedule of the block must respect, whatever registers it is given.
 Edges find_dependences(const MachineBlock& block, Aliasing& aliasing);
 
-/// With one register for each value, it must be read before the next iteration writes it again.
+/// The anti-dependences of a loop that has one register for each value: a value must be read before
+/// the next iteration writes it again.
 Edges single_register_edges(const MachineBlock& block);
 
 /// The edge that keeps `writer` from overwriting what `reader` reads at `stage`.

@@ -45,9 +45,7 @@ void drop_guards(llvm::Function& function) {
 
 bool only_informs(const llvm::Instruction& instruction) {
   if (const auto marker = compile::marker_of(instruction)) return *marker != Marker::event;
-  if (const aie::Operation* row = compile::operation_of(instruction)) {
-    return row->name.starts_with("mean_to_");
-  }
+  if (compile::has_trait(instruction, aie::Trait::check_only)) return true;
   const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   return intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic();
 }

@@ -13,12 +13,12 @@ class Instruction;
 
 namespace tilesim::schedule {
 
-/// Everything but our markers and the code that only feeds them.
+/// The instructions that a device would run: all but tilesim's markers and what only they use.
 llvm::DenseSet<const llvm::Instruction*> real_instructions(const llvm::Function& function);
 
-/// A scratch copy of a function as a device would get it: without our markers and the code that
-/// feeds them, and without the guards that a promise lets Peano drop. The original keeps them, so
-/// that a broken promise is seen.
+/// A temporary copy of a function, as Peano would compile it: only its real_instructions, and no
+/// branches that a trip-count pragma or an assumption rules out. The copy is timed, and the
+/// original is run, so that a false pragma or assumption is found.
 class DeviceFunction {
  public:
   explicit DeviceFunction(llvm::Function& original);
@@ -31,7 +31,7 @@ class DeviceFunction {
   [[nodiscard]] const llvm::Instruction* start_of(const llvm::BasicBlock& block) const;
   /// Of a call, a load or a store.
   [[nodiscard]] const llvm::Instruction* original(const llvm::Instruction* copy) const;
-  /// The starts of the original's blocks that only a broken promise reaches.
+  /// The starts of the original's blocks that the copy lacks.
   [[nodiscard]] const std::vector<const llvm::Instruction*>& dropped() const { return dropped_; }
 
  private:

@@ -5,7 +5,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
-#include "sim/aie/schedule/select.hpp"
+#include "sim/aie/schedule/routine_costs.hpp"
 
 namespace tilesim::schedule {
 

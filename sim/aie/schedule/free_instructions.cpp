@@ -16,7 +16,8 @@ bool reaches_whole_granules(const llvm::Value& address) {
     if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
       return store->getPointerOperand() == &address && store->getAlign() >= 32;
     const aie::Operation* row = compile::operation_of(*user);
-    return row != nullptr && row->name == "load_granule";
+    return row != nullptr && row->has(aie::Trait::whole_granule) &&
+           row->effect == aie::Effect::loads;
   });
 }
 

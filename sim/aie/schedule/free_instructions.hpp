@@ -8,7 +8,7 @@ namespace tilesim::schedule {
 /// A 64-bit integer is a pair of registers, so to take it apart or put it together costs nothing.
 bool only_pairs_registers(const llvm::Instruction& instruction);
 
-/// The headers spell out the rounding of a floor access, which the machine does for nothing.
+/// Whether it masks the low bits of an address, when every access that uses it ignores them anyway.
 bool only_shows_rounding(const llvm::IntrinsicInst& call);
 
 }  // namespace tilesim::schedule

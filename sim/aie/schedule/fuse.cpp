@@ -1,27 +1,16 @@
 #include "sim/aie/schedule/fuse.hpp"
 
 #include <algorithm>
+#include "sim/aie/fitted.hpp"
 
 namespace tilesim::schedule {
 namespace {
 
 using Kind = MachineInstruction::Kind;
 
-struct WideningLoad {
-  std::string_view row;
-  aie::Issue issue;
-};
-constexpr WideningLoad widening_loads[] = {
-    {"ups", {aie::slot::lda, 9}},
-    {"from_bf16", {aie::slot::lda, 7}},
-    {"unpack", {aie::slot::ldb, 7}},
-    {"unpack4", {aie::slot::ldb, 7}},
-};
-constexpr std::string_view narrowings[] = {"srs", "to_bf16", "to_bf16_limb", "pack", "pack4"};
-
-// AIE2's figure is its itinerary's. AIE2P's follows from a measured II of 12 for a bf16 add.
+// AIE2's figure is from its itinerary in Xilinx/llvm-aie.
 constexpr std::uint8_t narrowing_store_stage(aie::Architecture target) {
-  return target == aie::Architecture::aie2 ? 7 : 5;
+  return target == aie::Architecture::aie2 ? 7 : fitted::aie2p_narrowing_store_stage;
 }
 
 std::vector<unsigned> drop_unread(MachineBlock& block) {
@@ -57,14 +46,14 @@ class Fuser {
   }
 
  private:
-  // What makes the vectors that it reads, if it alone reads them and all have that name.
-  std::vector<MachineInstruction*> sole_sources(const MachineInstruction& reader,
-                                                std::string_view name) {
+  // The writers of the vectors that it reads, if it alone reads them and all are of that kind.
+  std::vector<MachineInstruction*> sole_sources(const MachineInstruction& reader, Kind kind) {
     std::vector<MachineInstruction*> sources;
     for (const Input& input : reader.inputs) {
       if (block_.values[input.value].file == File::scalar) continue;
       const int producer = producers_[input.value];
-      if (producer < 0 || block_.code[producer].name != name ||
+      if (producer < 0 || block_.code[producer].kind != kind ||
+          block_.code[producer].row != nullptr ||
           reads_[input.value] != std::ranges::count(reader.inputs, input.value, &Input::value)) {
         return {};
       }
@@ -75,31 +64,33 @@ class Fuser {
   }
 
   void widen_on_load(MachineInstruction& widening) {
-    const auto* fused = std::ranges::find(widening_loads, widening.name, &WideningLoad::row);
-    if (fused == std::end(widening_loads)) return;
-    std::vector<MachineInstruction*> loads = sole_sources(widening, "load");
+    const aie::Issue fused{widening.issue.load_slots, widening.issue.load_latency};
+    if (fused.slots == aie::slot::none) return;
+    std::vector<MachineInstruction*> loads = sole_sources(widening, Kind::load);
     std::ranges::sort(loads);
     for (MachineInstruction* load : loads) {
       load->name += "+" + widening.name;
-      load->issue = fused->issue;
+      load->row = widening.row;
+      load->issue = fused;
       if (load == loads.back()) {
         load->output = widening.output;
         widening.origin = nullptr;
       } else {
         // The last load stands for the whole result, so the others only have to come before it.
         block_.values[*load->output].file = File::scalar;
-        loads.back()->inputs.push_back({*load->output, fused->issue.latency});
+        loads.back()->inputs.push_back({*load->output, fused.latency});
       }
     }
   }
 
   void narrow_on_store(MachineInstruction& narrowing) {
-    if (std::ranges::count(narrowings, narrowing.name) == 0) return;
+    if (!narrowing.has(aie::Trait::fuses_with_store) || narrowing.writes_memory()) return;
     const unsigned result = *narrowing.output;
     const auto reads_result = [&](const Input& input) { return input.value == result; };
     std::vector<MachineInstruction*> stores;
     for (MachineInstruction& reader : block_.code) {
-      if (reader.name == "store" && std::ranges::any_of(reader.inputs, reads_result))
+      if (reader.writes_memory() && reader.row == nullptr &&
+          std::ranges::any_of(reader.inputs, reads_result))
         stores.push_back(&reader);
     }
     const auto stores_only_that = [&](const MachineInstruction* store) {
@@ -111,6 +102,7 @@ class Fuser {
     if (stores.size() != reads_[result] || !std::ranges::all_of(stores, stores_only_that)) return;
     for (MachineInstruction* store : stores) {
       store->name = narrowing.name + "+store";
+      store->row = narrowing.row;
       store->memory_stage = narrowing_store_stage(target_);
       std::erase_if(store->inputs, reads_result);
       store->inputs.insert(store->inputs.end(), narrowing.inputs.begin(), narrowing.inputs.end());
@@ -119,21 +111,22 @@ class Fuser {
   }
 
   void shuffle_on_broadcast(MachineInstruction& shuffle) {
-    if (shuffle.name != "shuffle") return;
-    const std::vector<MachineInstruction*> broadcasts = sole_sources(shuffle, "broadcast");
+    if (!shuffle.has(aie::Trait::shuffles)) return;
+    const std::vector<MachineInstruction*> broadcasts = sole_sources(shuffle, Kind::broadcast);
     if (broadcasts.size() != 1) return;
     shuffle.name = "broadcast+shuffle";
+    shuffle.kind = Kind::plain;
     shuffle.inputs = broadcasts.front()->inputs;
     broadcasts.front()->origin = nullptr;
   }
 
   // The multiplier takes up to two accumulators. Floats are left, since their order changes bits.
   void add_on_multiply(MachineInstruction& add) {
-    if (add.name != "add_acc") return;
+    if (add.row != &aie::row_of(aie::Opcode::add_acc)) return;
     for (const Input sum : add.inputs) {
       if (producers_[sum.value] < 0 || reads_[sum.value] != 1) continue;
       MachineInstruction& multiply = block_.code[producers_[sum.value]];
-      if (multiply.name != "mul" && multiply.name != "mac") continue;
+      if (!multiply.has(aie::Trait::fuses_with_add)) continue;
       add.name = multiply.name + "+add_acc";
       std::erase_if(add.inputs, [&](const Input& input) { return input.value == sum.value; });
       add.inputs.insert(add.inputs.end(), multiply.inputs.begin(), multiply.inputs.end());

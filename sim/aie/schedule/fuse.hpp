@@ -4,8 +4,9 @@
 
 namespace tilesim::schedule {
 
-/// Drops what nothing reads, such as the unused half of a wide load. Then joins each load to the
-/// widening that alone reads it, each narrowing to its stores, and each broadcast to its shuffle.
+/// Deletes dead code, such as the unused half of a wide load. Then joins the pairs that the machine
+/// does in one instruction: a load and a widening, a narrowing and a store, a broadcast and a
+/// shuffle, and a multiply and an add.
 void fuse(MachineBlock& block, aie::Architecture target);
 
 }  // namespace tilesim::schedule

@@ -15,9 +15,10 @@ class Value;
 // Machine code, as far as timing needs to know it.
 namespace tilesim::schedule {
 
-/// General and pointer registers count as one file. A FIFO holds the state of one bfp16 stream.
+/// A register file. General and pointer registers count as one. A FIFO holds the state of a stream.
 enum class File { scalar, vector, accumulator, load_fifo, store_fifo };
 
+/// A virtual register.
 struct Value {
   File file = File::scalar;
   unsigned bytes = 4;  ///< The room that it takes in its file.
@@ -31,14 +32,18 @@ struct Value {
 
 struct Input {
   unsigned value;
-  std::uint8_t stage = 1;  ///< When it is read.
+  std::uint8_t stage = 1;  ///< The pipeline stage at which it is read.
 };
 
+inline constexpr unsigned vector_bytes = 64;
 inline constexpr std::uint8_t plain_memory_stage = 5;
 
 struct MachineInstruction {
   enum class Kind {
     plain,
+    index_move,  ///< Of an array index, into an address register.
+    broadcast,
+    shuffle,
     reads_modes,
     sets_modes,
     load,
@@ -51,17 +56,25 @@ struct MachineInstruction {
     jump,
   };
 
-  std::string name;
-  const llvm::Instruction* origin;
+  std::string name;                 ///< Only for reports.
+  const llvm::Instruction* origin;  ///< What it was selected from.
   aie::Issue issue;
   Kind kind = Kind::plain;
   std::vector<Input> inputs = {};
   std::optional<unsigned> output = {};
 
+  /// Null if it comes from one of LLVM's own instructions, unless it is fused with an operation.
+  const aie::Operation* row = nullptr;
   const llvm::Value* object = nullptr;             ///< What a load reads from, where that is known.
   std::uint8_t memory_stage = plain_memory_stage;  ///< When it reads or writes memory.
   std::uint32_t callee_cycles = 0;  ///< Of a runtime routine, which has no blocks of its own.
 
+  [[nodiscard]] bool has(Kind wanted) const { return kind == wanted; }
+  [[nodiscard]] bool has(aie::Trait trait) const { return row != nullptr && row->has(trait); }
+  [[nodiscard]] bool has(aie::Effect effect) const {
+    return row != nullptr && row->effect == effect;
+  }
+  [[nodiscard]] bool is_pure() const { return kind < Kind::reads_modes; }
   [[nodiscard]] bool writes_memory() const {
     return kind == Kind::store || kind == Kind::narrow_store;
   }
@@ -90,7 +103,7 @@ struct MachineBlock {
     return producer;
   }
 
-  /// The values that the next block or the next iteration needs.
+  /// Which values are live at its end: those that the next block or the next iteration needs.
   [[nodiscard]] std::vector<bool> survivors() const {
     std::vector<bool> survives(values.size());
     for (unsigned value = 0; value < values.size(); ++value) {

@@ -7,6 +7,7 @@
 namespace tilesim::schedule::issue {
 
 namespace slot = aie::slot;
+using aie::vector_move;
 
 inline constexpr aie::Issue scalar{slot::alu, 1};
 inline constexpr aie::Issue add_immediate{slot::alu | slot::mv, 1};
@@ -19,7 +20,6 @@ inline constexpr aie::Issue load_a{slot::lda, 7};  ///< Of a scalar, or into an 
 inline constexpr aie::Issue vector_load{slot::lda | slot::ldb, 7};
 inline constexpr aie::Issue store{slot::st, 1};
 inline constexpr aie::Issue narrow_store{slot::lda, 1};
-inline constexpr aie::Issue vector_move = aie::Issue{slot::mv, 2}.bypassed();
 inline constexpr aie::Issue slow_move{slot::mv, 2};  ///< To a scalar, or to or from an accumulator.
 inline constexpr aie::Issue event{slot::alu, 1};
 inline constexpr aie::Issue jump = aie::Issue{slot::alu, 1}.holding(slot::mv);

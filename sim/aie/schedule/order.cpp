@@ -30,8 +30,7 @@ void sink_loads(MachineBlock& block, Aliasing& aliasing) {
              waiting.contains(producers[input.value]);
     });
     if (next.output && block.values[*next.output].file != File::scalar &&
-        (next.kind == Kind::load ||
-         (next.kind == Kind::plain && next.issue.slots == aie::slot::mv)) &&
+        (next.kind == Kind::load || (next.is_pure() && next.issue.slots == aie::slot::mv)) &&
         frees_nothing) {
       waiting.insert(index);
       continue;

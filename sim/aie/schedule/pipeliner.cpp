@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/aie/fitted.hpp"
 #include "sim/aie/schedule/allocate.hpp"
 #include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/list_schedule.hpp"
@@ -21,8 +22,6 @@ constexpr int max_mii_before_allocation = 27;
 constexpr int hand_over_deep_loops_below_ii = 11;
 constexpr int hand_over_all_loops_below_ii = 4;
 constexpr unsigned max_guards = 1;
-// Releases have had 10, 40 and 60. Fitted: an II of 35 is pipelined, and one of 40 is not.
-constexpr int max_ii_after_allocation = 39;
 
 Edges operator+(Edges edges, const Edges& more) {
   edges.insert(edges.end(), more.begin(), more.end());
@@ -112,7 +111,9 @@ class Pipeliner {
     return std::nullopt;
   }
 
-  [[nodiscard]] int max_ii() const { return std::max(max_ii_after_allocation, facts_.asked_ii); }
+  [[nodiscard]] int max_ii() const {
+    return std::max(fitted::max_ii_after_allocation, facts_.asked_ii);
+  }
 
   // Every stage of the prologue starts a trip, so those trips must be sure to exist.
   [[nodiscard]] unsigned stages_for_trips() const {

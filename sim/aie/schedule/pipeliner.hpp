@@ -26,12 +26,13 @@ struct LoopSchedule {
 
   Bound::Kind bound = Bound::Kind::slot;
   std::string explanation;
-  std::vector<unsigned> chain;  ///< The instructions round the recurrence, where that is the bound.
+  std::vector<unsigned> chain;  ///< The instructions of the recurrence, where that is the bound.
 
   [[nodiscard]] int stages() const { return (length + ii - 1) / ii; }
 };
 
-/// Schedules a one-block loop within the limits of Peano's two pipeliners, and says which held.
+/// Schedules a one-block loop within the limits of Peano's two pipeliners, and says what bounds its
+/// II.
 LoopSchedule pipeline(const MachineBlock& block, const LoopFacts& facts, aie::Architecture target,
                       Aliasing& aliasing);
 

@@ -9,6 +9,7 @@
 
 #include "sim/aie/compile/ir/loop_hints.hpp"
 #include "sim/aie/compile/ir/places.hpp"
+#include "sim/aie/fitted.hpp"
 #include "sim/aie/guest_headers.hpp"
 #include "sim/aie/schedule/bundles.hpp"
 #include "sim/aie/schedule/device_function.hpp"
@@ -36,12 +37,6 @@ std::vector<Bundle> bundles_of(const ScheduledBlock& scheduled) {
   return bundles;
 }
 
-// A slot takes about 21 bits and the format 4 to 8 more, in steps of 2 bytes up to 16.
-unsigned bytes_of(const Bundle& bundle) {
-  constexpr unsigned by_slots[] = {2, 4, 6, 10, 12, 14, 16};
-  return by_slots[std::min<std::size_t>(bundle.size(), 6)];
-}
-
 class Planner {
  public:
   Planner(llvm::Function& function, aie::Architecture target, unsigned max_stages)
@@ -52,7 +47,7 @@ class Planner {
     list_routines(target);
     for (const llvm::Loop* loop : aliasing_.loops().getLoopsInPreorder()) {
       loop_numbers_[loop] = plan.loops.size();
-      plan.loops.push_back(describe(*loop, function));
+      plan.loops.push_back(describe(*loop, function, plan.loop_code.emplace_back()));
     }
     for (const llvm::BasicBlock& block : device_.function()) add(block);
     for (const llvm::Loop* loop : aliasing_.loops().getLoopsInPreorder()) charge_filling(*loop);
@@ -75,7 +70,7 @@ class Planner {
     }
   }
 
-  LoopReport describe(const llvm::Loop& loop, const llvm::Function& function) {
+  LoopReport describe(const llvm::Loop& loop, const llvm::Function& function, LoopCode& code) {
     LoopReport report;
     report.function = function.getName();
     report.block = loop.getHeader()->getName();
@@ -109,13 +104,18 @@ class Planner {
     report.bound = {schedule.bound, schedule.explanation};
     for (const unsigned index : schedule.chain) {
       const MachineInstruction& link = header.block.code[index];
-      report.bound.chain.push_back(entry(link, header.cycles[index], link.issue.slots));
+      report.bound.chain.push_back(entry(link, header.cycles[index], link.issue.slots, code.chain));
     }
     return report;
   }
 
   static ScheduledInstruction entry(const MachineInstruction& instruction, int cycle,
-                                    unsigned slots) {
+                                    unsigned slots, std::vector<MachineInstruction>& code) {
+    code.push_back({.name = {},
+                    .origin = nullptr,
+                    .issue = {static_cast<aie::Slots>(slots)},
+                    .kind = instruction.kind,
+                    .row = instruction.row});
     return {instruction.name, place_of(*instruction.origin), static_cast<unsigned>(cycle),
             slots == 0 ? 0U : std::countr_zero(slots)};
   }
@@ -129,9 +129,9 @@ class Planner {
 
     unsigned bytes = 0;
     for (const Bundle& bundle : bundles) {
-      bytes += bytes_of(bundle);
+      bytes += assumed::bundle_bytes[std::min(bundle.size(), slot_names.size())];
       note_shared_banks(scheduled.block, bundle);
-      if (loop) list(scheduled, bundle, plan.loops[*loop]);
+      if (loop) list(scheduled, bundle, plan.loops[*loop], plan.loop_code[*loop]);
     }
     if (loop) {
       LoopReport& report = plan.loops[*loop];
@@ -145,12 +145,14 @@ class Planner {
     charge(block, scheduled, bundles, loop);
   }
 
-  static void list(const ScheduledBlock& scheduled, const Bundle& bundle, LoopReport& report) {
+  static void list(const ScheduledBlock& scheduled, const Bundle& bundle, LoopReport& report,
+                   LoopCode& code) {
     const auto slots = assign_slots(scheduled.block.code, bundle);
     for (unsigned at = 0; at < bundle.size(); ++at) {
       const MachineInstruction& instruction = scheduled.block.code[bundle[at]];
       report.instructions.push_back(entry(instruction, report.ii + scheduled.cycles[bundle[at]],
-                                          slots ? (*slots)[at] : instruction.issue.slots));
+                                          slots ? (*slots)[at] : instruction.issue.slots,
+                                          code.body));
     }
   }
 

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "isa/aie/architecture.hpp"
 #include "sim/aie/schedule/frame.hpp"
+#include "sim/aie/schedule/instruction.hpp"
 #include "sim/run/loop_report.hpp"
 #include "sim/run/profile.hpp"
 
@@ -19,6 +19,8 @@ class Instruction;
 
 namespace tilesim::schedule {
 
+/// Some of a Charge's cycles, with the line, the cause and the loop that the profile puts them down
+/// to.
 struct Share {
   SourceLocation place;
   Cause cause;
@@ -39,13 +41,20 @@ struct SharedBundle {
   std::vector<const llvm::Instruction*> earlier;
 };
 
-/// What we predict that Peano makes of one function.
+/// The instructions that a LoopReport lists by name, each with the slot that it was given. Their IR
+/// is gone.
+struct LoopCode {
+  std::vector<MachineInstruction> body, chain;
+};
+
+/// What we predict that Peano makes of one function: its frame, its code size and its schedules.
 struct Plan {
   Frame frame;
   std::uint32_t code_bytes = 0;
-  std::set<std::string> routines;  ///< What it calls and the sources do not define.
-  std::vector<LoopReport> loops;   ///< Outer before inner.
-  /// To be paid just before each of these instructions runs.
+  std::set<std::string> routines;   ///< What it calls and the sources do not define.
+  std::vector<LoopReport> loops;    ///< Outer before inner.
+  std::vector<LoopCode> loop_code;  ///< One for each of `loops`.
+  /// The cycles that a run adds to its clock just before each of these instructions.
   std::unordered_map<const llvm::Instruction*, Charge> charges;
   std::vector<SharedBundle> shared_bundles;
 };

@@ -21,16 +21,15 @@ bool passes_through(const llvm::Value& value) {
           moves_whole_halves(*instruction));
 }
 
-const aie::Issue* issue_of(const llvm::Value& value, aie::Architecture target) {
+bool issues_on_vec(const llvm::Value& value, aie::Architecture target) {
   const aie::Operation* row = compile::operation_of(value);
-  return row != nullptr && row->on(target) ? &*row->on(target) : nullptr;
+  return row != nullptr && row->on(target) && row->on(target)->slots == aie::slot::vec;
 }
 
 std::optional<File> file_written(const llvm::Value& value, aie::Architecture target) {
   if (!llvm::isa<llvm::Instruction>(value) || llvm::isa<llvm::LoadInst>(value)) return {};
-  const aie::Issue* issue = issue_of(value, target);
   const bool accumulates =
-      issue != nullptr && (issue->slots == aie::slot::vec || issue->gives_accumulator);
+      issues_on_vec(value, target) || compile::has_trait(value, aie::Trait::to_acc);
   return accumulates ? File::accumulator : File::vector;
 }
 
@@ -42,10 +41,9 @@ File narrow_file_of(const llvm::Value& value) {
       if (llvm::isa<llvm::PHINode>(source)) continue;
       if (const File file = narrow_file_of(*source); file != File::scalar) return file;
     }
-  } else if (const aie::Operation* row = compile::operation_of(value)) {
-    if (row->name == "fifo_held_after_push") return File::store_fifo;
-    if (row->name == "fifo_fill" || row->name.starts_with("fifo_held")) return File::load_fifo;
   }
+  if (compile::has_trait(value, aie::Trait::to_store_fifo)) return File::store_fifo;
+  if (compile::has_trait(value, aie::Trait::to_load_fifo)) return File::load_fifo;
   return File::scalar;
 }
 
@@ -73,10 +71,9 @@ std::optional<File> file_wanted(const llvm::Use& operand, aie::Architecture targ
   const llvm::User& reader = *operand.getUser();
   if (!is_wide(*operand)) return File::scalar;
   if (llvm::isa<llvm::StoreInst, llvm::ReturnInst>(reader) || passes_through(reader)) return {};
-  const aie::Issue* issue = issue_of(reader, target);
-  if (issue == nullptr) return File::vector;
-  const bool accumulates = issue->slots == aie::slot::vec && operand->getType() == reader.getType();
-  return accumulates || issue->takes_accumulator ? File::accumulator : File::vector;
+  const bool accumulates = issues_on_vec(reader, target) && operand->getType() == reader.getType();
+  return accumulates || compile::has_trait(reader, aie::Trait::from_acc) ? File::accumulator
+                                                                         : File::vector;
 }
 
 File file_of(const llvm::Value& value, aie::Architecture target) {

@@ -1,14 +1,33 @@
 #include "sim/aie/schedule/routine_costs.hpp"
 
 #include <llvm/IR/Function.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
-#include <utility>
+#include <algorithm>
+#include <span>
 
+#include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/legalise.hpp"
-#include "sim/aie/schedule/select.hpp"
+#include "sim/aie/fitted.hpp"
 
 namespace tilesim::schedule {
+namespace {
+
+std::uint32_t figure_for(std::string_view name, std::span<const assumed::RoutineFigure> figures) {
+  return std::ranges::find_if(figures,
+                              [&](const assumed::RoutineFigure& figure) {
+                                return name.find(figure.fragment) != std::string_view::npos;
+                              })
+      ->value;
+}
+
+}  // namespace
+
+bool is_real_call(const llvm::Instruction& instruction) {
+  if (!llvm::isa<llvm::CallInst>(instruction)) return !compile::helper_routine(instruction).empty();
+  return !llvm::isa<llvm::IntrinsicInst>(instruction) &&
+         compile::operation_of(instruction) == nullptr && !compile::marker_of(instruction);
+}
 
 std::string routine_called(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
@@ -18,33 +37,10 @@ std::string routine_called(const llvm::Instruction& instruction) {
   return is_routine ? callee->getName().str() : "";
 }
 
-unsigned routine_frames(std::string_view name) {
-  // Xilinx/mlir-air#1354 reports a frame for a float multiply, and two for a divide. The rest are
-  // assumed: a routine takes one if it calls another or works on doubles. The first fragment found
-  // in the name decides.
-  static constexpr std::pair<std::string_view, unsigned> frames[] = {
-      {"divsf", 2}, {"divdf", 2}, {"divdi", 2}, {"moddi", 2}, {"mulsf", 1}, {"df3", 1}, {"__", 0},
-      {"mem", 0},   {"str", 0},   {"abs", 0},   {"abort", 0}, {"print", 0}, {"put", 0},
-  };
-  for (const auto& [fragment, count] : frames) {
-    if (name.find(fragment) != std::string_view::npos) return count;
-  }
-  return 2;  // Its own, and that of the soft-float routines under it.
-}
+unsigned routine_frames(std::string_view name) { return figure_for(name, assumed::routine_frames); }
 
 std::uint32_t routine_cycles(std::string_view name) {
-  // The first fragment found in the name decides. Each figure is the length of the usual path
-  // through a soft-float routine, where every branch has five delay slots.
-  static constexpr std::pair<std::string_view, std::uint32_t> costs[] = {
-      {"divdf", 700}, {"muldf", 220}, {"adddf", 180}, {"subdf", 180}, {"divsf", 200}, {"mulsf", 90},
-      {"muldi", 30},  {"divdi", 600}, {"moddi", 600}, {"divsi", 32},  {"modsi", 32},  {"__", 45},
-      {"mem", 20},    {"str", 20},    {"fmin", 60},   {"fmax", 60},   {"floor", 60},  {"ceil", 60},
-      {"round", 60},  {"trunc", 60},  {"rint", 60},   {"abs", 10},    {"sqrt", 400},
-  };
-  for (const auto& [fragment, cycles] : costs) {
-    if (name.find(fragment) != std::string_view::npos) return cycles;
-  }
-  return 1500;  // printf, or a libm function: a polynomial in soft floats.
+  return figure_for(name, assumed::routine_cycles);
 }
 
 }  // namespace tilesim::schedule

@@ -11,6 +11,7 @@
 #include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/list_schedule.hpp"
 #include "sim/aie/schedule/order.hpp"
+#include "sim/aie/schedule/routine_costs.hpp"
 #include "sim/aie/schedule/select.hpp"
 
 namespace tilesim::schedule {
@@ -58,7 +59,7 @@ class FunctionScheduler {
   }
 
  private:
-  // The block with its registers allocated in two orders: as written, which is thrifty, and as it
+  // The block with its registers allocated in two orders: as written, which needs few, and as it
   // would be scheduled if there were registers enough. Peano's own order lies between the two.
   std::vector<ScheduledBlock> allocations(const ScheduledBlock& selected) {
     std::vector<ScheduledBlock> results(2, selected);
@@ -202,7 +203,8 @@ class FunctionScheduler {
   }
 
   // How many bundles of `next` pass before it reads a value that `from` hands it.
-  int grace(const BasicBlock& from, const BasicBlock& next, const llvm::Value* given) const {
+  int bundles_before_read(const BasicBlock& from, const BasicBlock& next,
+                          const llvm::Value* given) const {
     const auto found = done_.find(&next);
     if (found == done_.end()) return 0;
     const ScheduledBlock& reader = found->second;
@@ -218,8 +220,7 @@ class FunctionScheduler {
     return first_read;
   }
 
-  // How many bundles of `next` pass before it touches memory.
-  int memory_grace(const BasicBlock& next) const {
+  int bundles_before_access(const BasicBlock& next) const {
     const auto found = done_.find(&next);
     if (found == done_.end()) return 0;
     const ScheduledBlock& scheduled = found->second;
@@ -240,12 +241,13 @@ class FunctionScheduler {
       for (const BasicBlock* next : llvm::successors(&block)) {
         if (!instruction.writes_memory()) break;
         const int late_by = instruction.memory_stage - plain_memory_stage;
-        length = std::max(length, cycle + 1 + late_by - memory_grace(*next));
+        length = std::max(length, cycle + 1 + late_by - bundles_before_access(*next));
       }
       if (!instruction.output) continue;
       for (const llvm::Value* given : scheduled.block.values[*instruction.output].live_out) {
         for (const BasicBlock* next : llvm::successors(&block)) {
-          length = std::max(length, cycle + instruction.issue.latency - grace(block, *next, given));
+          length = std::max(
+              length, cycle + instruction.issue.latency - bundles_before_read(block, *next, given));
         }
       }
     }

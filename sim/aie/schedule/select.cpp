@@ -1,9 +1,9 @@
 #include "sim/aie/schedule/select.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstVisitor.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -11,7 +11,7 @@
 
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/legalise.hpp"
-#include "sim/aie/schedule/block_builder.hpp"
+#include "sim/aie/fitted.hpp"
 #include "sim/aie/schedule/free_instructions.hpp"
 #include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/register_files.hpp"
@@ -24,27 +24,25 @@ using Kind = MachineInstruction::Kind;
 using Pieces = BlockBuilder::Pieces;
 using llvm::Instruction;
 
-constexpr unsigned vector_bytes = 64;
-
 Kind kind_of(const aie::Operation& row) {
   switch (row.effect) {
     case aie::Effect::reads_modes: return Kind::reads_modes;
     case aie::Effect::ordered:
-      return row.name == "schedule_barrier" ? Kind::barrier : Kind::sets_modes;
+    case aie::Effect::synchronises:
+      return row.has(aie::Trait::barrier) ? Kind::barrier : Kind::sets_modes;
     case aie::Effect::loads:
     case aie::Effect::gathers: return Kind::load;
     case aie::Effect::stores: return Kind::store;
     case aie::Effect::pure: break;
   }
-  return Kind::plain;
+  return row.has(aie::Trait::shuffles) ? Kind::shuffle : Kind::plain;
 }
 
-bool accesses_through(const llvm::User* user, const llvm::Value& pointer) {
-  return llvm::getLoadStorePointerOperand(user) == &pointer ||
-         compile::operation_of(*user) != nullptr;
+Kind kind_of(const Instruction& instruction) {
+  return llvm::isa<llvm::ShuffleVectorInst>(instruction) ? Kind::shuffle : Kind::plain;
 }
 
-// Fitted: a counter that indexes memory steps in the move slot, which gives `x + i` an II of 3.
+// Whether it is a loop counter that indexes memory.
 bool is_index(const llvm::Value& counter) {
   return llvm::isa<llvm::PHINode>(counter) &&
          llvm::any_of(counter.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
@@ -58,7 +56,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   MachineBlock run(const llvm::BasicBlock& block) {
     out_.block.is_loop = llvm::is_contained(llvm::successors(&block), &block);
     for (const Instruction& instruction : block) {
-      if (instruction.isTerminator()) leave(block);
+      if (instruction.isTerminator()) select_exit(block, setting_, out_);
       if (llvm::isa<llvm::PHINode>(instruction)) continue;
       const std::string routine = compile::helper_routine(instruction);
       out_.define(instruction, setting_.free.contains(&instruction) ? Pieces()
@@ -75,11 +73,8 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     if (bytes <= 8) return scalar_chain(instruction, bytes > 4 ? 2 : 1);
     Pieces result;
     for (unsigned done = 0; done < bytes; done += vector_bytes) {
-      result.append(out_.emit({instruction.getOpcodeName(),
-                               &instruction,
-                               issue::vector_move,
-                               {},
-                               operands(instruction)},
+      result.append(out_.emit({instruction.getOpcodeName(), &instruction, issue::vector_move,
+                               kind_of(instruction), operands(instruction)},
                               File::vector, std::min(bytes - done, vector_bytes)));
     }
     return result;
@@ -97,16 +92,17 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     }
     switch (binary.getOpcode()) {
       case Instruction::Mul: return scalar(binary, issue::scalar_multiply, operands(binary));
-      case Instruction::FMul: return via_vector_unit(binary, *aie::find_operation("mul_bf16"));
-      // By a constant, with shifts or a multiply.
-      case Instruction::UDiv: return scalar_chain(binary, 3);
-      case Instruction::SDiv: return scalar_chain(binary, 4);
+      case Instruction::FMul: return via_vector_unit(binary, aie::row_of(aie::Opcode::mul_bf16));
+      // Any other divisor than a constant has made it a call.
+      case Instruction::UDiv: return scalar_chain(binary, assumed::unsigned_divide_length);
+      case Instruction::SDiv: return scalar_chain(binary, assumed::signed_divide_length);
       case Instruction::URem:
-      case Instruction::SRem: return scalar_chain(binary, 5);
+      case Instruction::SRem: return scalar_chain(binary, assumed::remainder_length);
       case Instruction::Add:
         if (!llvm::isa<llvm::Constant>(binary.getOperand(1))) break;
         return scalar(binary,
-                      is_index(*binary.getOperand(0)) ? issue::scalar_move : issue::add_immediate,
+                      is_index(*binary.getOperand(0)) ? aie::Issue{fitted::index_counter_slots, 1}
+                                                      : issue::add_immediate,
                       operands(binary));
       default: break;
     }
@@ -114,7 +110,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   }
 
   Pieces visitFCmpInst(llvm::FCmpInst& compare) {
-    return via_vector_unit(compare, *aie::find_operation("lt_bf16"));
+    return via_vector_unit(compare, aie::row_of(aie::Opcode::lt_bf16));
   }
 
   Pieces visitCastInst(llvm::CastInst& cast) {
@@ -133,43 +129,8 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     return is_free ? rename(cast) : visitInstruction(cast);
   }
 
-  // An access adds an offset or an index register to its pointer, or steps it afterwards. Peano
-  // does not strength-reduce, so an index that changes is scaled and moved there every time.
   Pieces visitGetElementPtrInst(llvm::GetElementPtrInst& address) {
-    llvm::MapVector<llvm::Value*, llvm::APInt> scaled;
-    llvm::APInt offset(32, 0);
-    address.collectOffset(address.getDataLayout(), 32, scaled, offset);
-    Pieces parts = out_.pieces_of(*address.getPointerOperand());
-    for (const auto& [index, scale] : scaled) parts.append(index_register(address, *index, scale));
-
-    const auto is_accessed = [&](const llvm::Value& pointer) {
-      return llvm::any_of(pointer.users(), [&](const llvm::User* user) {
-        return accesses_through(user, pointer) &&
-               llvm::cast<Instruction>(user)->getParent() == address.getParent();
-      });
-    };
-    const bool is_addressing_mode =
-        scaled.size() <= 1 && (scaled.empty() || offset.isZero()) &&
-        llvm::all_of(address.users(), [&](const llvm::User* user) {
-          return accesses_through(user, address) ||
-                 (scaled.empty() && llvm::isa<llvm::GetElementPtrInst>(user));
-        });
-    const llvm::Value& base = *address.getPointerOperand();
-    // A cursor that steps before its access is made to start one step on, and to step after it.
-    const auto* cursor = llvm::dyn_cast<llvm::PHINode>(&base);
-    const bool steps_first = cursor != nullptr && is_accessed(address) &&
-                             llvm::is_contained(cursor->incoming_values(), &address);
-    const bool is_step =
-        scaled.size() <= 1 &&
-        (steps_first || is_accessed(base) || is_accessed(*base.stripInBoundsConstantOffsets())) &&
-        (scaled.empty() || !is_computed_here(*scaled.front().first));
-    if (is_addressing_mode || is_step) return parts;
-    // The add overwrites its pointer, so one that the loop needs again is copied first.
-    if (setting_.loop != nullptr && setting_.loop->isLoopInvariant(&base)) {
-      parts.append(out_.emit({"move", &address, issue::scalar_move}, File::scalar, 4));
-    }
-    return out_.emit({"padd", &address, issue::pointer_add, {}, out_.read(parts, {}, address)},
-                     File::scalar, 4);
+    return select_address(address, setting_, out_);
   }
 
   Pieces visitLoadInst(llvm::LoadInst& load) {
@@ -226,8 +187,9 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
       return broadcast(shuffle, *lane, bytes);
     if (bytes == vector_bytes && llvm::getSplatIndex(shuffle.getShuffleMask()) >= 0 &&
         !moves_whole_halves(shuffle)) {
-      return out_.emit({"broadcast", &shuffle, issue::vector_move, {}, operands(shuffle)},
-                       File::vector, bytes);
+      return out_.emit(
+          {"broadcast", &shuffle, issue::vector_move, Kind::broadcast, operands(shuffle)},
+          File::vector, bytes);
     }
     if (bytes <= 8 || !moves_whole_halves(shuffle)) return rearrange(shuffle);
     const int lane_bytes = bytes / shuffle.getShuffleMask().size();
@@ -264,8 +226,8 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   }
 
   Pieces visitTerminator(Instruction& terminator) {
-    // A switch is a chain of tests, of which half run.
-    for (unsigned test = 0; test < std::max(terminator.getNumSuccessors() / 2, 1U); ++test) {
+    const unsigned tests = terminator.getNumSuccessors() / assumed::switch_cases_per_test;
+    for (unsigned test = 0; test < std::max(tests, 1U); ++test) {
       out_.emit({"jump", &terminator, issue::jump, Kind::jump, operands(terminator)}, File::scalar,
                 0);
     }
@@ -298,35 +260,13 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   }
 
   Pieces scalar(const Instruction& origin, aie::Issue issue, std::vector<Input> inputs) {
-    return out_.emit({origin.getOpcodeName(), &origin, issue, {}, std::move(inputs)}, File::scalar,
-                     4);
+    return out_.emit({origin.getOpcodeName(), &origin, issue, kind_of(origin), std::move(inputs)},
+                     File::scalar, 4);
   }
 
   Pieces scalar_chain(const Instruction& origin, unsigned length) {
     Pieces result = scalar(origin, issue::scalar, operands(origin));
     while (--length != 0) result = scalar(origin, issue::scalar, out_.read(result, {}, origin));
-    return result;
-  }
-
-  bool is_computed_here(const llvm::Value& index) const {
-    // The steps of 2-D and 3-D addressing come from the address unit itself.
-    return compile::operation_of(index) == nullptr &&
-           (setting_.loop == nullptr || !setting_.loop->isLoopInvariant(&index));
-  }
-
-  Pieces index_register(const Instruction& address, const llvm::Value& index,
-                        const llvm::APInt& scale) {
-    if (!is_computed_here(index)) return out_.pieces_of(index);
-    Pieces& result = index_registers_[{&index, scale.getSExtValue()}];
-    if (!result.empty()) return result;
-    result = out_.pieces_of(index);
-    const auto then = [&](const char* name, aie::Issue issue) {
-      result =
-          out_.emit({name, &address, issue, {}, out_.read(result, {}, address)}, File::scalar, 4);
-    };
-    if (!scale.isOne())
-      then("scale index", scale.isPowerOf2() ? issue::scalar : issue::scalar_multiply);
-    then("move index", issue::scalar_move);
     return result;
   }
 
@@ -345,10 +285,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     const auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(&lane);
     const bool from_vector = extract != nullptr && extract->getParent() == origin.getParent();
     const Pieces one =
-        out_.emit({"broadcast",
-                   &origin,
-                   issue::vector_move,
-                   {},
+        out_.emit({"broadcast", &origin, issue::vector_move, Kind::broadcast,
                    from_vector ? operands(*extract) : out_.read(out_.pieces_of(lane), {}, origin)},
                   bytes <= 8 ? File::scalar : File::vector, std::min(bytes, vector_bytes));
     Pieces result;
@@ -375,8 +312,13 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     if (origin.getType()->isFloatingPointTy() && issue->slots != aie::slot::alu) {
       return via_vector_unit(origin, row);
     }
-    MachineInstruction instruction{std::string(row.name), &origin, *issue, kind_of(row),
-                                   operands(origin, issue->accumulator_stage)};
+    MachineInstruction instruction{std::string(row.name),
+                                   &origin,
+                                   *issue,
+                                   kind_of(row),
+                                   operands(origin, issue->accumulator_stage),
+                                   {},
+                                   &row};
     if (row.effect == aie::Effect::loads && issue->slots != aie::slot::none) {
       instruction.object = llvm::getUnderlyingObjectAggressive(origin.getArgOperand(0));
     }
@@ -395,7 +337,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     const aie::Issue& issue = *row.on(setting_.target);
     const bool accumulates = issue.slots == aie::slot::vec;
     const bool reads_accumulators =
-        issue.takes_accumulator || (accumulates && row.name != "mul_bf16");
+        row.has(aie::Trait::from_acc) || (accumulates && !row.has(aie::Trait::bf16_factors));
     std::vector<Input> inputs;
     for (const llvm::Use& use : origin.operands()) {
       llvm::Value* operand = use;
@@ -413,88 +355,19 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
                                                     : out_.read(lane, File::vector, origin));
     }
     if (llvm::isa<llvm::FCmpInst>(origin)) return scalar(origin, issue, inputs);
-    const Pieces result = out_.emit({std::string(row.name), &origin, issue, kind_of(row), inputs},
-                                    accumulates ? File::accumulator : File::vector, vector_bytes);
+    const Pieces result =
+        out_.emit({std::string(row.name), &origin, issue, kind_of(row), inputs, {}, &row},
+                  accumulates ? File::accumulator : File::vector, vector_bytes);
     return out_.emit(
         {"extractelement", &origin, issue::slow_move, {}, out_.read(result, File::vector, origin)},
         File::scalar, 4);
   }
 
-  // A loop's variables need registers of their own where they start as constants, or as values
-  // that an outer loop needs again.
-  void start_next_loop(const llvm::BasicBlock& block) {
-    const llvm::BasicBlock* next = block.getSingleSuccessor();
-    if (next == nullptr || next == &block) return;
-    for (const llvm::PHINode& phi : next->phis()) {
-      const llvm::Value* start = phi.getIncomingValueForBlock(&block);
-      const bool is_constant = llvm::isa<llvm::Constant>(start);
-      const bool is_kept = setting_.loop != nullptr && setting_.loop->isLoopInvariant(start);
-      if (llvm::isa<llvm::UndefValue>(start) || !(is_constant || is_kept)) continue;
-      const File file = file_of(phi, setting_.target);
-      const unsigned bytes = BlockBuilder::bytes_of(phi);
-      const bool clears = is_constant && file == File::accumulator;
-      const aie::Issue issue = clears        ? issue::clear_accumulator
-                               : bytes > 8   ? issue::vector_move
-                               : is_constant ? issue::scalar_constant
-                                             : issue::scalar_move;
-      const unsigned step = clears ? issue::registers(file, setting_.target).bytes : vector_bytes;
-      for (unsigned done = 0; done < bytes; done += step) {
-        const Pieces copy =
-            out_.emit({"move", block.getTerminator(), issue}, file, std::min(bytes, step));
-        out_.block.values[copy[0].value].live_out.push_back(start);
-      }
-    }
-  }
-
-  void leave(const llvm::BasicBlock& block) {
-    for (const llvm::PHINode& phi : block.phis()) {
-      if (!out_.block.is_loop || setting_.free.contains(&phi)) continue;
-      const unsigned self = out_.pieces_of(phi)[0].value;
-      const File file = out_.block.values[self].file;
-      for (Input input :
-           out_.read(out_.pieces_of(*phi.getIncomingValueForBlock(&block)), file, phi)) {
-        const Value& source = out_.block.values[input.value];
-        // What one phi hands to another must be copied.
-        if (input.value != self && llvm::isa_and_nonnull<llvm::PHINode>(source.live_in) &&
-            file != File::scalar) {
-          input.value =
-              out_.emit({"move", &phi, issue::vector_move, {}, {input}}, file, source.bytes)[0]
-                  .value;
-        }
-        if (input.value != self) out_.block.values[self].carried_from.push_back(input.value);
-      }
-    }
-    for (const Instruction& instruction : block) {
-      const bool is_read_later = llvm::any_of(instruction.uses(), [&](const llvm::Use& use) {
-        const auto* reader = llvm::cast<Instruction>(use.getUser());
-        return reader->getParent() != &block;
-      });
-      if (!is_read_later) continue;
-      for (const Input input : out_.read(out_.pieces_of(instruction), {}, instruction)) {
-        out_.block.values[input.value].live_out.push_back(&instruction);
-      }
-    }
-    start_next_loop(block);
-    // The loop's start, end and count.
-    for (unsigned write = 0; setting_.sets_up_loop && write < 3; ++write) {
-      const Pieces result =
-          out_.emit({"loop setup", block.getTerminator(), issue::loop_setup}, File::scalar, 4);
-      out_.block.values[result[0].value].live_out.push_back(block.getTerminator());
-    }
-  }
-
   const BlockSetting& setting_;
   BlockBuilder out_;
-  std::map<std::pair<const llvm::Value*, std::int64_t>, Pieces> index_registers_;
 };
 
 }  // namespace
-
-bool is_real_call(const llvm::Instruction& instruction) {
-  if (!llvm::isa<llvm::CallInst>(instruction)) return !compile::helper_routine(instruction).empty();
-  return !llvm::isa<llvm::IntrinsicInst>(instruction) &&
-         compile::operation_of(instruction) == nullptr && !compile::marker_of(instruction);
-}
 
 MachineBlock select(const llvm::BasicBlock& block, const BlockSetting& setting) {
   return Selector(setting).run(block);

@@ -2,17 +2,16 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include "sim/aie/schedule/instruction.hpp"
+#include "sim/aie/schedule/block_builder.hpp"
 
 namespace llvm {
 class BasicBlock;
+class GetElementPtrInst;
 class Loop;
 }  // namespace llvm
 
+// Instruction selection: what Peano makes of each IR instruction, as far as timing can tell.
 namespace tilesim::schedule {
-
-/// Whether the core jumps to a function for this, be it the kernel's own or a runtime routine.
-bool is_real_call(const llvm::Instruction& instruction);
 
 /// What a block's surroundings decide about its code.
 struct BlockSetting {
@@ -25,5 +24,13 @@ struct BlockSetting {
 
 /// The machine instructions of a block, in program order.
 MachineBlock select(const llvm::BasicBlock& block, const BlockSetting& setting);
+
+/// Emits what an address costs beyond the addressing modes of its accesses, and returns its parts.
+BlockBuilder::Pieces select_address(const llvm::GetElementPtrInst& address,
+                                    const BlockSetting& setting, BlockBuilder& out);
+
+/// Marks the values that outlive a block. Emits the copies for phis, and the setup of the next
+/// loop.
+void select_exit(const llvm::BasicBlock& block, const BlockSetting& setting, BlockBuilder& out);
 
 }  // namespace tilesim::schedule

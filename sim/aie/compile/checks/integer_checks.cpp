@@ -18,13 +18,18 @@
 namespace tilesim::compile {
 namespace {
 
+using aie::Opcode;
+using aie::Trait;
 using llvm::CallInst;
 using llvm::Value;
 
-bool is_one_of(const Value& value, std::initializer_list<std::string_view> rows) {
-  const aie::Operation* row = operation_of(value);
-  return row != nullptr && llvm::is_contained(rows, row->name) &&
-         llvm::cast<CallInst>(value).arg_size() == row->semantics.operand_count;
+/// Whether it is such an operation, with all its operands.
+bool is(const Value& value, Trait trait) {
+  return has_trait(value, trait) &&
+         llvm::cast<CallInst>(value).arg_size() == operation_of(value)->semantics.operand_count;
+}
+bool is(const Value& value, Opcode opcode) {
+  return is(value, Trait::plain) && operation_of(value)->opcode == opcode;
 }
 
 /// The header function that the user called, without its template arguments.
@@ -37,15 +42,15 @@ llvm::StringRef called_by_user(const llvm::Instruction& instruction) {
   return name.split('<').first;
 }
 
-/// An operation of that row which `lanes` reach with no change of scale, or null.
-const CallInst* reader_of(const CallInst& lanes, std::string_view row) {
+/// An operation with that opcode which `lanes` reach with no change of scale, or null.
+const CallInst* reader_of(const CallInst& lanes, Opcode opcode) {
   using llvm::Instruction;
   llvm::SmallSetVector<const Value*, 16> reached;
   reached.insert(&lanes);
   for (std::size_t done = 0; done < reached.size(); ++done) {
     for (const llvm::User* user : reached[done]->users()) {
-      if (is_one_of(*user, {row})) return llvm::cast<CallInst>(user);
-      if (is_one_of(*user, {"min", "max", "add_or_sub"}) ||
+      if (is(*user, opcode)) return llvm::cast<CallInst>(user);
+      if (is(*user, Trait::keeps_scale) ||
           llvm::is_contained<unsigned>({Instruction::Add, Instruction::And, Instruction::BitCast,
                                         Instruction::ShuffleVector, Instruction::PHI},
                                        llvm::cast<Instruction>(user)->getOpcode())) {
@@ -62,7 +67,7 @@ llvm::KnownBits control_word(const CallInst& call) {
 }
 
 bool shifts_its_accumulator(const Value* value) {
-  return is_one_of(*value, {"mac", "addmac", "add_acc"}) &&
+  return is(*value, Trait::integer_sum) &&
          (control_word(*llvm::cast<CallInst>(value)).One.getZExtValue() & control::shift_first) !=
              0;
 }
@@ -70,7 +75,7 @@ bool shifts_its_accumulator(const Value* value) {
 /// A mask has left just the bits that will fit, as when an exponent is put into a float.
 bool places_a_bit_field(const CallInst& narrowing) {
   const auto* widening = llvm::dyn_cast<CallInst>(narrowing.getArgOperand(0));
-  if (widening == nullptr || !is_one_of(*widening, {"ups"})) return false;
+  if (widening == nullptr || !is(*widening, Opcode::ups)) return false;
   const auto* shift = llvm::dyn_cast<llvm::ConstantInt>(widening->getArgOperand(1));
   return shift != nullptr &&
          llvm::computeKnownBits(widening->getArgOperand(0), narrowing.getDataLayout())
@@ -88,13 +93,13 @@ class Checker {
     const auto* from = llvm::dyn_cast<llvm::FixedVectorType>(call_.getArgOperand(0)->getType());
     if (from == nullptr || !from->isIntOrIntVectorTy()) return;
     const llvm::StringRef caller = called_by_user(call_);
-    const bool is_srs = is_one_of(call_, {"srs"});
-    if (is_one_of(call_, {"pack4"})) {
+    const bool is_srs = is(call_, Opcode::srs);
+    if (is(call_, Opcode::pack4)) {
       if (caller.starts_with("pack")) wrapped(caller, nibbles_overflow());
       return;
     }
     if (from->getNumElements() != result().count()) return;
-    if (const CallInst* gather = is_srs ? reader_of(call_, "gather") : nullptr) {
+    if (const CallInst* gather = is_srs ? reader_of(call_, Opcode::gather) : nullptr) {
       if (const auto* entry_bytes = llvm::dyn_cast<llvm::ConstantInt>(gather->getArgOperand(2)))
         index(entry_bytes->getZExtValue());
     } else if (caller.starts_with("pack") || caller.starts_with("saturating_")) {
@@ -149,7 +154,7 @@ class Checker {
 
   void wrapped(llvm::StringRef caller, const Lanes& overflows) {
     const Lanes mode(builder_,
-                     emit_operation(builder_, "get_saturation", builder_.getInt32Ty(), {}));
+                     emit_operation(builder_, Opcode::get_saturation, builder_.getInt32Ty(), {}));
     mark(
         overflows & mode.equals(0), trap::wrapped_integer,
         fmt::format("a lane did not fit, and {} wrapped it, since saturation is off", caller.str()),
@@ -182,7 +187,7 @@ class Checker {
 void mark_integer_surprises(llvm::Function& function) {
   std::vector<CallInst*> calls;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (!is_one_of(instruction, {"srs", "pack", "pack4", "mac"})) continue;
+    if (!is(instruction, Trait::saturates) && !is(instruction, Opcode::mac)) continue;
     auto& call = llvm::cast<CallInst>(instruction);
     const auto is_integer = [](const Value* value) {
       return value->getType()->isIntOrIntVectorTy();
@@ -191,7 +196,7 @@ void mark_integer_surprises(llvm::Function& function) {
       calls.push_back(&call);
   }
   for (CallInst* call : calls) {
-    if (is_one_of(*call, {"mac"})) {
+    if (is(*call, Opcode::mac)) {
       Checker(*call).accumulation();
     } else {
       Checker(*call).narrowing();
@@ -200,11 +205,11 @@ void mark_integer_surprises(llvm::Function& function) {
 }
 
 bool counts_clamps(const CallInst& narrowing) {
-  if (!is_one_of(narrowing, {"srs", "pack", "pack4"})) return false;
+  if (!is(narrowing, Trait::saturates)) return false;
   // to_fixed makes 32 bits from halves, and keeps the positive one of two by clamping the other.
   const auto* is_signed = llvm::dyn_cast<llvm::ConstantInt>(*std::prev(narrowing.arg_end()));
   return !called_by_user(narrowing).starts_with("to_fixed") || is_signed == nullptr ||
-         !is_signed->isZero() || reader_of(narrowing, "ups") == nullptr;
+         !is_signed->isZero() || reader_of(narrowing, Opcode::ups) == nullptr;
 }
 
 }  // namespace tilesim::compile

@@ -18,7 +18,7 @@ using Values = llvm::SmallVector<Value*, 4>;
 
 bool is_narrowing(const Value* value) {
   const aie::Operation* row = operation_of(*value);
-  return row != nullptr && row->name == "to_bf16";
+  return row != nullptr && row->opcode == aie::Opcode::to_bf16;
 }
 
 /// Of a factor, whose other lanes may be padding.
@@ -34,7 +34,7 @@ Values moved_by(Value* value) {
   auto* instruction = llvm::dyn_cast<Instruction>(value);
   if (instruction == nullptr) return {};
   if (const aie::Operation* row = operation_of(*value)) {
-    if (row->flow != aie::Flow::moves && row->name != "from_bf16") return {};
+    if (row->flow != aie::Flow::moves && row->opcode != aie::Opcode::from_bf16) return {};
     return Values(llvm::make_filter_range(llvm::cast<llvm::CallInst>(value)->args(),
                                           [](Value* it) { return it->getType()->isVectorTy(); }));
   }

@@ -49,13 +49,13 @@ void copy_referenced_granules(llvm::CallInst& call) {
     auto* type = llvm::FixedVectorType::get(builder.getInt8Ty(), bytes);
     llvm::Value* copy = builder.CreateAlloca(type);
     builder.SetInsertPoint(&call);
-    builder.CreateStore(emit_operation(builder, "load_granule", type, {argument}), copy);
+    builder.CreateStore(emit_operation(builder, aie::Opcode::load_granule, type, {argument}), copy);
     argument.set(copy);
   }
 }
 
 // A member of a vector, which reaches each granule from floor_ptr(address).
-void mark_granules(llvm::Function& function, std::string_view intent) {
+void mark_granules(llvm::Function& function, aie::Opcode intent) {
   promote_variables(function);
   const std::uint64_t bytes = function.getParamDereferenceableOrNullBytes(0);  // Of `this`.
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
@@ -68,11 +68,11 @@ void mark_granules(llvm::Function& function, std::string_view intent) {
     llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
     if (!is_granule(address)) continue;
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-      emit_operation(builder, "store_granule", builder.getVoidTy(),
+      emit_operation(builder, aie::Opcode::store_granule, builder.getVoidTy(),
                      {address, store->getValueOperand()});
     } else {
       instruction.replaceAllUsesWith(
-          emit_operation(builder, "load_granule", instruction.getType(), {address}));
+          emit_operation(builder, aie::Opcode::load_granule, instruction.getType(), {address}));
     }
     instruction.eraseFromParent();
   }
@@ -119,8 +119,8 @@ void explain_vendor_accesses(llvm::Function& function) {
     round_window_down(function);
   if (name == "to_vector_sign") mark_vendors_ignored_shift(function);
   if (!takes_address_and_count(function)) return;
-  if (name == "load_unaligned") mark_granules(function, "mean_to_read");
-  if (name == "store_unaligned") mark_granules(function, "mean_to_write");
+  if (name == "load_unaligned") mark_granules(function, aie::Opcode::mean_to_read);
+  if (name == "store_unaligned") mark_granules(function, aie::Opcode::mean_to_write);
   if (name == "load_floor_bytes_v" || name == "store_floor_bytes_v") round_address_down(function);
 }
 

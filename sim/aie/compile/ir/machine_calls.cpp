@@ -22,6 +22,7 @@ llvm::MemoryEffects memory_effects(aie::Effect effect) {
     case aie::Effect::pure: return Effects::none();
     case aie::Effect::reads_modes: return Effects::inaccessibleMemOnly(llvm::ModRefInfo::Ref);
     case aie::Effect::ordered: return Effects::inaccessibleMemOnly();
+    case aie::Effect::synchronises: break;
     case aie::Effect::loads: return Effects::argMemOnly(llvm::ModRefInfo::Ref);
     case aie::Effect::stores: return Effects::argMemOnly();
     case aie::Effect::gathers: return Effects::readOnly();
@@ -44,14 +45,12 @@ void describe(llvm::Function& function, llvm::MemoryEffects effects) {
 }
 
 void bind(llvm::Function& function, const aie::Operation& row) {
-  function.addFnAttr(operation_attribute, row.name);
-  // Others use a buffer while its lock is theirs, so no access may move past one.
-  describe(function, row.name.ends_with("_lock") ? llvm::MemoryEffects::unknown()
-                                                 : memory_effects(row.effect));
+  function.addFnAttr(operation_attribute, std::to_string(static_cast<unsigned>(row.opcode)));
+  describe(function, memory_effects(row.effect));
 }
 
 void bind(llvm::Function& function, Marker marker) {
-  function.addFnAttr(marker_attribute, marker_names[static_cast<unsigned>(marker)]);
+  function.addFnAttr(marker_attribute, std::to_string(static_cast<unsigned>(marker)));
   const bool is_pure = marker == Marker::unset || marker == Marker::emulated_f32 ||
                        marker == Marker::surprise || marker == Marker::harmed;
   describe(function, is_pure                   ? llvm::MemoryEffects::none()
@@ -65,11 +64,17 @@ std::optional<Marker> marker_named(std::string_view name) {
   return static_cast<Marker>(found - marker_names.begin());
 }
 
-std::string_view attribute(const llvm::Value& value, llvm::StringRef key) {
+// The enumerator that `bind` has left on a function, or on the one that a call calls.
+template <class Enum>
+std::optional<Enum> attribute(const llvm::Value& value, llvm::StringRef key) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
   const auto* function =
       call != nullptr ? call->getCalledFunction() : llvm::dyn_cast<llvm::Function>(&value);
-  return function != nullptr ? function->getFnAttribute(key).getValueAsString() : "";
+  unsigned number = 0;
+  if (function == nullptr ||
+      function->getFnAttribute(key).getValueAsString().getAsInteger(10, number))
+    return std::nullopt;
+  return static_cast<Enum>(number);
 }
 
 // One declaration per name and type.
@@ -105,18 +110,24 @@ void bind_machine_calls(llvm::Module& module) {
 }
 
 const aie::Operation* operation_of(const llvm::Value& value) {
-  const std::string_view name = attribute(value, operation_attribute);
-  return name.empty() ? nullptr : aie::find_operation(name);
+  const auto opcode = attribute<aie::Opcode>(value, operation_attribute);
+  return opcode ? &aie::row_of(*opcode) : nullptr;
+}
+
+bool has_trait(const llvm::Value& value, aie::Trait trait) {
+  const aie::Operation* row = operation_of(value);
+  return row != nullptr && row->has(trait);
 }
 
 std::optional<Marker> marker_of(const llvm::Value& value) {
-  return marker_named(attribute(value, marker_attribute));
+  return attribute<Marker>(value, marker_attribute);
 }
 
-llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, std::string_view name,
-                               llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands) {
-  llvm::Function& function = declare(builder, name, result, operands);
-  bind(function, *aie::find_operation(name));
+llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, aie::Opcode opcode, llvm::Type* result,
+                               llvm::ArrayRef<llvm::Value*> operands) {
+  const aie::Operation& row = aie::row_of(opcode);
+  llvm::Function& function = declare(builder, row.name, result, operands);
+  bind(function, row);
   return builder.CreateCall(&function, operands);
 }
 

@@ -3,7 +3,6 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <optional>
-#include <string_view>
 
 #include "isa/aie/operation.hpp"
 
@@ -16,7 +15,8 @@ class Type;
 class Value;
 }  // namespace llvm
 
-// The two kinds of call that the IR makes to us: machine operations, and markers.
+// Two kinds of call in the IR stand for no function. A machine operation is a row of the operation
+// table. A marker tells tilesim's checks about a value or a place, and a device has no code for it.
 namespace tilesim::compile {
 
 /// What a marker says about the operands that follow. The guest's headers declare the first four.
@@ -34,15 +34,17 @@ enum class Marker {
   line,         ///< (index in GuestProgram::lines)
 };
 
-/// Finds the declarations that the guest's headers made, and tells the optimiser their effects.
+/// Ties the functions that tilesim/machine.h declares to their rows and markers, by name, and tells
+/// the optimiser their side effects.
 void bind_machine_calls(llvm::Module& module);
 
-/// Both take a call, or the function called.
+/// These take a call, or the function called. Any other value is no operation and no marker.
 const aie::Operation* operation_of(const llvm::Value& value);
+bool has_trait(const llvm::Value& value, aie::Trait trait);
 std::optional<Marker> marker_of(const llvm::Value& value);
 
-llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, std::string_view name,
-                               llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands);
+llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, aie::Opcode opcode, llvm::Type* result,
+                               llvm::ArrayRef<llvm::Value*> operands);
 llvm::CallInst* emit_marker(llvm::IRBuilderBase& builder, Marker marker,
                             llvm::ArrayRef<llvm::Value*> operands, llvm::Type* result = nullptr);
 

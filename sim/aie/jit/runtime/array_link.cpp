@@ -9,16 +9,6 @@ namespace tilesim::jit {
 using models::aie::cascade_bytes;
 using models::aie::CascadeWord;
 
-std::optional<unsigned> ArrayLink::operand_count(const aie::Operation& row) {
-  constexpr std::pair<std::string_view, unsigned> rows[] = {
-      {"acquire_lock", 3}, {"release_lock", 3}, {"get_cascade", 1},
-      {"put_cascade", 2},  {"get_stream", 0},   {"put_stream", 2}};
-  for (const auto& [name, count] : rows) {
-    if (name == row.name) return count;
-  }
-  return std::nullopt;
-}
-
 ArrayLink::ArrayLink(models::aie::Ports& ports, GuestMemory& memory, std::vector<Guard> guards,
                      report::FindingLog& log)
     : ports_(ports), memory_(memory), guards_(std::move(guards)), log_(log) {
@@ -38,24 +28,24 @@ void ArrayLink::watch(std::span<const Extent> buffers) {
 
 void ArrayLink::perform(const Site& site, const aie::Operands& operands, aie::Register& result) {
   latest_site_ = &site;
-  const std::string_view name = site.row->name;
+  const aie::Opcode opcode = site.row->opcode;
   const auto scalar = [&](unsigned index) { return operands[index].get<std::int32_t>(0); };
   result.bytes = {};
-  if (name == "get_stream") {
+  if (opcode == aie::Opcode::get_stream) {
     for (unsigned word = 0; word * 4 < site.result.size; ++word)
       result.set(word, ports_.get_stream());
-  } else if (name == "put_stream") {
+  } else if (opcode == aie::Opcode::put_stream) {
     const unsigned words = (site.operands[0].size + 3) / 4;
     for (unsigned word = 0; word < words; ++word) {
       ports_.put_stream(operands[0].get<std::uint32_t>(word), word + 1 == words && scalar(1) != 0);
     }
   } else if (scalar(site.operands.size() - 1) == 0) {
     return;  // The last operand of each of the rest enables it.
-  } else if (name == "acquire_lock") {
+  } else if (opcode == aie::Opcode::acquire_lock) {
     acquire(scalar(0), scalar(1));
-  } else if (name == "release_lock") {
+  } else if (opcode == aie::Opcode::release_lock) {
     release(scalar(0), scalar(1));
-  } else if (name == "get_cascade") {
+  } else if (opcode == aie::Opcode::get_cascade) {
     for (unsigned word = 0; word * cascade_bytes < site.result.size; ++word) {
       result.set(word, ports_.get_cascade());
     }

@@ -1,31 +1,28 @@
 #pragma once
 
-#include <optional>
-
 #include "models/aie/ports.hpp"
 #include "sim/aie/jit/runtime/guest_memory.hpp"
 
 namespace tilesim::jit {
 
-/// Buffers that are a core's from its acquiring one lock until its releasing another.
+/// Buffers that locks protect: a core may use them between acquiring one lock and releasing
+/// another.
 struct Guard {
   unsigned acquired_by = 0, released_by = 0;  ///< As the core numbers its locks.
   std::vector<Extent> buffers;
-  bool is_ring = false;  ///< Each count stands for the next buffer. Else any stands for them all.
+  bool is_ring = false;  ///< Whether they are acquired one by one in turn, or all at once.
   const Trap* trap = nullptr;
   std::int64_t count_per_buffer = 1;
-  /// Of a ring whose buffers the core must write whole. Else it is empty.
+  /// The buffers' names, if the core must write each whole before it releases it.
   std::vector<std::string> names_to_fill = {};
 
   std::int64_t acquired = 0, released = 0;
 };
 
-/// Carries out the machine operations that reach past the core, and keeps track of what it holds.
+/// Carries out the operations with the trait `needs_array`, and tracks which buffers the core
+/// holds.
 class ArrayLink {
  public:
-  /// Empty unless the row is one of those operations.
-  static std::optional<unsigned> operand_count(const aie::Operation& row);
-
   ArrayLink(models::aie::Ports& ports, GuestMemory& memory, std::vector<Guard> guards,
             report::FindingLog& log);
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "sim/aie/fitted.hpp"
 #include "sim/aie/jit/runtime/machine.hpp"
-#include "sim/aie/schedule/routine_costs.hpp"
 
 namespace tilesim::jit {
 namespace {
@@ -19,7 +19,7 @@ constexpr auto exact = aie::Memory::Purpose::exact;
 
 std::vector<std::uint8_t> buffer_of(Machine& machine, Word size) {
   std::vector<std::uint8_t> bytes(size & aie::Pointer::address_mask);
-  machine.charge(bytes.size() * schedule::cycles_per_byte);
+  machine.charge(bytes.size() * assumed::routine_cycles_per_byte);
   return bytes;
 }
 
@@ -35,7 +35,7 @@ std::string read_string(Machine& machine, Word from) {
   for (std::uint8_t byte = 0; machine.memory().read({from++}, {&byte, 1}, exact), byte != 0;) {
     text += static_cast<char>(byte);
   }
-  machine.charge(text.size() * schedule::cycles_per_byte);
+  machine.charge(text.size() * assumed::routine_cycles_per_byte);
   return text;
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "isa/aie/float/functions.hpp"
+#include "isa/aie/float/notices.hpp"
 #include "models/interrupt.hpp"
 #include "sim/aie/jit/runtime/array_link.hpp"
 #include "sim/aie/jit/runtime/library.hpp"
@@ -142,7 +142,7 @@ std::uint64_t Machine::issue(const Site& site) {
 }
 
 std::uint64_t Machine::raise_usual_notice(const Site& site) {
-  raise(site, *aie::floating::usual_notices[state_.words[0]]);
+  raise(site, *aie::op::usual_notices[state_.words[0]]);
   return 0;
 }
 

@@ -6,7 +6,7 @@
 
 #include <bit>
 
-#include "isa/aie/float/functions.hpp"
+#include "isa/aie/float/notices.hpp"
 
 namespace tilesim::shortcuts {
 
@@ -35,7 +35,7 @@ void Call::leave_if_any(const Lanes& condition) {
 }
 
 void Call::raise_if_any_live(const aie::Notice& notice, const Lanes& condition) {
-  using aie::floating::usual_notices;
+  using aie::op::usual_notices;
   notice_index = std::ranges::find(usual_notices, &notice) - usual_notices.begin();
   is_notable = live_bits(condition).any();
 }

@@ -7,9 +7,7 @@
 
 namespace tilesim::shortcuts {
 
-/// One machine operation, as its shortcut sees it. A shortcut is inline host code for the operands
-/// that kernels mostly meet. The rest go to the operation's lane function, which defines the
-/// result.
+/// One call of a machine operation, while its Shortcut emits host code for it.
 class Call {
  public:
   Call(jit::HostBuilder& builder, const jit::Site& site, aie::Architecture target,
@@ -19,15 +17,17 @@ class Call {
   const aie::Architecture target;
   const llvm::ArrayRef<llvm::Value*> operands;
 
-  /// Conditions of the running code: the lane function must run, or a notice is due.
+  /// True at run time where the operation's function must compute the result after all.
   [[nodiscard]] Lanes is_unusual() const { return unusual_lanes_.any() | is_unusual_; }
+  /// True at run time where `usual_notices[notice_index]` is to be raised.
   Lanes is_notable;
   unsigned notice_index = 0;
   /// How many live lanes the saturation mode clamped, as 64 bits.
   Lanes clamped_lanes;
-  /// False once it turns out that this site can have no shortcut.
+  /// False if the types or constants of this call rule the shortcut out.
   bool is_covered = true;
 
+  /// `require` gives up the shortcut at compile time, and `leave_if_any` at run time.
   void require(bool holds) { is_covered &= holds; }
   void leave_if_any(const Lanes& condition);
   /// `notice` is one of `usual_notices`.

@@ -1,7 +1,7 @@
 // The float adder on the host's floats. Scaling by a power of two is exact, so a term snaps to the
 // grid when it is scaled and rounded to an integer. That holds well inside the normal range, where
 // no NaN, overflow or underflow can arise either. Anything else is left to the lane functions.
-#include "isa/aie/float/functions.hpp"
+#include "isa/aie/float/notices.hpp"
 #include "isa/aie/include/tilesim/float_controls.h"
 #include "isa/numeric/binary32.hpp"
 #include "sim/aie/jit/shortcuts/call.hpp"
@@ -90,13 +90,12 @@ Lanes add_words(Call& call, const Lanes& a, const Lanes& b, bool is_quiet) {
     call.leave_if_any(a.equals(sign_bit) & b.equals(sign_bit));
   const Lanes ieee = x.value + y.value;
   const Lanes larger = (a & ~sign_bit).max(b & ~sign_bit);
-  const Lanes cancelled =
-      (larger & fraction_mask)
-          .equals(0)
-          .choose(larger.like(aie::floating::cancelled_by_a_limb << fraction_bits),
-                  larger.like(aie::floating::cancelled_by_chance << fraction_bits));
+  const Lanes cancelled = (larger & fraction_mask)
+                              .equals(0)
+                              .choose(larger.like(aie::op::cancelled_by_a_limb << fraction_bits),
+                                      larger.like(aie::op::cancelled_by_chance << fraction_bits));
   const Lanes is_small = ~(larger - cancelled).signed_less(ieee.as_lanes_of(32) & ~sign_bit);
-  call.raise_if_any_live(aie::floating::lost_bits, is_small & ~ieee.equals(result));
+  call.raise_if_any_live(aie::op::lost_bits, is_small & ~ieee.equals(result));
   return result;
 }
 
@@ -162,7 +161,7 @@ Lanes to_bf16(Call& call) {
   const Lanes words = call.vector(0, 32, call.live_count(16));
   call.leave_if_any(is_nonzero_below(words, smallest_normal) | ((words << 1) > infinity << 1));
   if (!is_limb) {
-    call.raise_if_any_live(aie::floating::floored_float, (words & 0xFFFF) > 0);
+    call.raise_if_any_live(aie::op::floored_float, (words & 0xFFFF) > 0);
     call.is_notable = call.is_notable & ~call.is_rounding_chosen();
   }
 
@@ -196,25 +195,27 @@ Lanes replace_where(Call& call) {
   return condition(call).choose(call.vector(1, 16, 32), call.vector(0, 16, 32));
 }
 
+using aie::Opcode;
+
 constexpr Shortcut table[] = {
-    {"from_bf16", from_bf16},
-    {"to_bf16", to_bf16<false>},
-    {"to_bf16_limb", to_bf16<true>},
-    {"add_f", add<0>},
-    {"sub_f", add<negate_second>},
-    {"add_f_quiet", add<quiet>},
-    {"sub_f_quiet", add<negate_second | quiet>},
-    {"add_f_conf", add_conf},
-    {"mul_bf16", elementwise},
-    {"mac_bf16", elementwise},
-    {"matrix_mul_bf16", matrix},
-    {"matrix_mac_bf16", matrix},
-    {"min_bf16", replace_where<is_not_less>},
-    {"max_bf16", replace_where<is_less>},
-    {"lt_bf16", is_less},
-    {"ge_bf16", is_not_less},
-    {"lt_bf16_too", is_less},
-    {"ge_bf16_too", is_not_less},
+    {Opcode::from_bf16, from_bf16},
+    {Opcode::to_bf16, to_bf16<false>},
+    {Opcode::to_bf16_limb, to_bf16<true>},
+    {Opcode::add_f, add<0>},
+    {Opcode::sub_f, add<negate_second>},
+    {Opcode::add_f_quiet, add<quiet>},
+    {Opcode::sub_f_quiet, add<negate_second | quiet>},
+    {Opcode::add_f_conf, add_conf},
+    {Opcode::mul_bf16, elementwise},
+    {Opcode::mac_bf16, elementwise},
+    {Opcode::matrix_mul_bf16, matrix},
+    {Opcode::matrix_mac_bf16, matrix},
+    {Opcode::min_bf16, replace_where<is_not_less>},
+    {Opcode::max_bf16, replace_where<is_less>},
+    {Opcode::lt_bf16, is_less},
+    {Opcode::ge_bf16, is_not_less},
+    {Opcode::lt_bf16_too, is_less},
+    {Opcode::ge_bf16_too, is_not_less},
 };
 
 }  // namespace

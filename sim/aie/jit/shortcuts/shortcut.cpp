@@ -30,10 +30,10 @@ Lanes move_bytes(Call& call) {
 
 const Shortcut* shortcut_for(const aie::Operation& row) {
   for (const std::span table : {float_shortcuts(), integer_shortcuts()}) {
-    const auto found = std::ranges::find(table, row.name, &Shortcut::row);
+    const auto found = std::ranges::find(table, row.opcode, &Shortcut::opcode);
     if (found != table.end()) return &*found;
   }
-  static constexpr Shortcut mover{"", move_bytes};
+  static constexpr Shortcut mover{{}, move_bytes};
   return row.flow == aie::Flow::moves ? &mover : nullptr;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 #include "isa/aie/operation.hpp"
 
@@ -13,9 +12,11 @@ namespace tilesim::shortcuts {
 
 class Call;
 
+/// A fast path: host code, emitted in line, for the common operands of an operation. Other operands
+/// go to the operation's function, which defines the result. A row without one is only slower.
 struct Shortcut {
-  std::string_view row;
-  /// The result's first lanes. Those that it leaves out are zero.
+  aie::Opcode opcode;
+  /// Emits the code, and returns the result's first lanes. The rest are zero.
   Lanes (*emit)(Call&);
 };
 

@@ -88,7 +88,7 @@ Demands demands_of(const llvm::Instruction& instruction, const Mask& live,
   const aie::Operation* row = compile::operation_of(instruction);
   if (row != nullptr && row->flow == aie::Flow::moves) {
     return demands_of_move(llvm::cast<llvm::CallInst>(instruction), *row, live, target)
-        .value_or(row->name == "select" ? demands_by_lane(instruction, live) : all);
+        .value_or(row->has(aie::Trait::keeps_lanes) ? demands_by_lane(instruction, live) : all);
   }
   if (row != nullptr && row->flow == aie::Flow::mixes && row->accumulates()) {
     constexpr unsigned factors = 2;

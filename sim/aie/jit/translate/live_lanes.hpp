@@ -15,7 +15,7 @@ class Value;
 namespace tilesim::jit {
 
 /// Finds the lanes of each vector that can reach memory or a scalar. An API call on 16 floats runs
-/// 64 lanes wide on AIE2P, and what happens in the other 48 is no trap of the user's.
+/// 64 lanes wide on AIE2P, and what happens in the other 48 must raise no finding.
 class LiveLanes {
  public:
   using Mask = std::bitset<aie::Register::capacity>;

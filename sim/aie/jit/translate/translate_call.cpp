@@ -9,7 +9,6 @@
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/ir/places.hpp"
 #include "sim/aie/jit/emit/shape.hpp"
-#include "sim/aie/jit/runtime/array_link.hpp"
 #include "sim/aie/jit/runtime/library.hpp"
 #include "sim/errors.hpp"
 
@@ -94,17 +93,17 @@ void CallTranslator::note_libcall(const llvm::Instruction& at, llvm::StringRef r
 
 Value* CallTranslator::operation(const llvm::CallInst& call, const aie::Operation& row,
                                  Values arguments) {
-  const auto linked = host_.is_in_array ? ArrayLink::operand_count(row) : std::nullopt;
-  if ((row.semantics.compute == nullptr && !linked) || !row.on(host_.guest.target)) {
+  const bool needs_an_array = row.has(aie::Trait::needs_array);
+  if (row.has(aie::Trait::not_modelled) || (needs_an_array && !host_.is_in_array) ||
+      !row.on(host_.guest.target)) {
     const std::string intrinsic = compile::intrinsic_of(call);
-    const bool needs_an_array = ArrayLink::operand_count(row).has_value();
     refuse(call, fmt::format("on {} {} tile, the {} '{}'", needs_an_array ? "a lone" : "an",
                              name(host_.guest.target),
                              intrinsic.empty() ? "machine operation" : "intrinsic",
                              intrinsic.empty() ? row.name : intrinsic));
   }
   const std::optional<Shape> result = shape_of(call.getType());
-  if (!result || arguments.size() != linked.value_or(row.semantics.operand_count)) {
+  if (!result || arguments.size() != row.semantics.operand_count) {
     refuse(call, fmt::format("this form of the machine operation '{}'", row.name));
   }
   Site& site = site_for(call);

@@ -153,8 +153,7 @@ class UndefinedBytes {
   static bool may_zero_its_accumulator(const llvm::CallInst& call, const aie::Operation& row) {
     const Value* controls = call.getArgOperand(call.arg_size() - 1);
     if (!controls->getType()->isIntegerTy(32)) return false;
-    const bool is_integer =
-        llvm::is_contained<std::string_view>({"mac", "addmac", "add_acc"}, row.name);
+    const bool is_integer = row.has(aie::Trait::integer_sum);
     return (llvm::computeKnownBits(controls, call.getDataLayout()).Zero.getZExtValue() &
             (is_integer ? control::zero_first : float_control::zero_first)) == 0;
   }

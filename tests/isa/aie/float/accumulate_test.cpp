@@ -28,14 +28,11 @@ struct Form {
   }
 
   template <class... Factors>
-  Words call(Bench& bench, const std::string& pattern, const Factors&... factors) const {
-    const auto row = [&](const char* verb) {
-      return std::string(pattern).replace(pattern.find('*'), 1, verb);
-    };
+  Words call(Bench& bench, std::array<Opcode, 3> rows, const Factors&... factors) const {
     const unsigned lanes = first.size();
-    if (count == 0) return bench.call<Word>(row("mul"), lanes, factors..., controls);
-    if (count == 1) return bench.call<Word>(row("mac"), lanes, factors..., first, controls);
-    return bench.call<Word>(row("addmac"), lanes, factors..., first, second, controls);
+    if (count == 0) return bench.call<Word>(rows[count], lanes, factors..., controls);
+    if (count == 1) return bench.call<Word>(rows[count], lanes, factors..., first, controls);
+    return bench.call<Word>(rows[count], lanes, factors..., first, second, controls);
   }
 
   [[nodiscard]] Words accumulators(unsigned lane) const {
@@ -85,26 +82,26 @@ TEST_CASE("add, sub and neg agree with the oracle, and notice just the exact dif
     const bool lost = ((a ^ b) & minus) && (~sum & 0x7F800000) && a << 1 != 0 && b << 1 != 0 &&
                       oracle::misses_exact_sum(a, b, sum) && (sum << 1 == 0 || nearly_cancel(a, b));
     noticed += lost;
-    REQUIRE(bench.call<Word>("add_f", 1, a, b)[0] == sum);
+    REQUIRE(bench.call<Word>(Opcode::add_f, 1, a, b)[0] == sum);
     REQUIRE(bench.raised(inexact_add) == lost);
-    REQUIRE(bench.call<Word>("sub_f", 1, a, b ^ minus)[0] == sum);
+    REQUIRE(bench.call<Word>(Opcode::sub_f, 1, a, b ^ minus)[0] == sum);
     REQUIRE(bench.raised(inexact_add) == lost);
-    REQUIRE(bench.call<Word>("add_f_conf", 1, a ^ minus, b, negate_first)[0] == sum);
-    REQUIRE(bench.call<Word>("add_f_quiet", 1, a, b)[0] == sum);
+    REQUIRE(bench.call<Word>(Opcode::add_f_conf, 1, a ^ minus, b, negate_first)[0] == sum);
+    REQUIRE(bench.call<Word>(Opcode::add_f_quiet, 1, a, b)[0] == sum);
     REQUIRE(!bench.raised(inexact_add));
-    REQUIRE(bench.call<Word>("sub_f_quiet", 1, a, b ^ minus)[0] == sum);
+    REQUIRE(bench.call<Word>(Opcode::sub_f_quiet, 1, a, b ^ minus)[0] == sum);
     REQUIRE(!bench.raised(inexact_add));
-    REQUIRE(bench.call<Word>("neg_f", 1, a)[0] == oracle::add(0, a ^ minus));
+    REQUIRE(bench.call<Word>(Opcode::neg_f, 1, a)[0] == oracle::add(0, a ^ minus));
   }
   CHECK(noticed > 500);
 }
 
 TEST_CASE("the adder gives the words that xdna-emu reports from an AIE2 device") {
   Bench bench(aie2);
-  CHECK(bench.call<Word>("add_f", 1, 0x80520000, 0x807E0000)[0] == 0x80D00000);
-  CHECK(bench.call<Word>("add_f", 1, 0x7F800000, 0x7F840000)[0] == 0x7F800001);
+  CHECK(bench.call<Word>(Opcode::add_f, 1, 0x80520000, 0x807E0000)[0] == 0x80D00000);
+  CHECK(bench.call<Word>(Opcode::add_f, 1, 0x7F800000, 0x7F840000)[0] == 0x7F800001);
   CHECK(bench.silent());
-  CHECK(bench.call<Word>("add_f", 1, 0x7F800000, 0xFFC60000)[0] / 0x10000 == 0xFF8C);
+  CHECK(bench.call<Word>(Opcode::add_f, 1, 0x7F800000, 0xFFC60000)[0] / 0x10000 == 0xFF8C);
   CHECK(bench.raised(assumed_semantics));
 }
 
@@ -119,14 +116,16 @@ TEST_CASE("elementwise multiplies agree with the oracle, with every bfloat16 as 
     const Halves b = halves(samples, 32, exponent);
 
     const Form pairs(samples, 16, product);
-    const Words sums = pairs.call(first, "*_bf16", a, b);
+    const Words sums =
+        pairs.call(first, {Opcode::mul_bf16, Opcode::mac_bf16, Opcode::addmac_bf16}, a, b);
     for (unsigned i = 0; i < 16; ++i) {
       const oracle::Products products{{pairs.with_sign(a[i]), b[i]},
                                       {pairs.with_sign(a[i + 16]), b[i + 16]}};
       REQUIRE(sums[i] == oracle::aie2_mac(products, pairs.accumulators(i)));
     }
     const Form singles(samples, 32, product);
-    const Words words = singles.call(second, "*_bf16", a, b);
+    const Words words =
+        singles.call(second, {Opcode::mul_bf16, Opcode::mac_bf16, Opcode::addmac_bf16}, a, b);
     for (unsigned i = 0; i < 32; ++i)
       REQUIRE(words[i] ==
               oracle::aie2p_mac(singles.with_sign(a[i]), b[i], singles.accumulators(i)));
@@ -141,7 +140,9 @@ TEST_CASE("AIE2's matrix multiply agrees with the oracle") {
     const int exponent = samples.between(-68, 68);
     const Halves a = halves(samples, 32, exponent), b = halves(samples, 32, exponent);
     const Form form(samples, 16, 2 * exponent);
-    const Words words = form.call(bench, "matrix_*_bf16", a, b);
+    const Words words = form.call(
+        bench, {Opcode::matrix_mul_bf16, Opcode::matrix_mac_bf16, Opcode::matrix_addmac_bf16}, a,
+        b);
     for (unsigned lane = 0; lane < 16; ++lane) {
       oracle::Products products;
       for (unsigned k = 0; k < 8; ++k)
@@ -153,21 +154,21 @@ TEST_CASE("AIE2's matrix multiply agrees with the oracle") {
 
 TEST_CASE("AIE2P says that a sum is assumed only where an open rule decides it") {
   Bench bench(aie2p);
-  const auto assumed = [&](const char* row, auto... operands) {
+  const auto assumed = [&](Opcode row, auto... operands) {
     bench.call<Word>(row, 1, operands...);
     return bench.raised(assumed_semantics);
   };
   const Half one = 0x3F80, tiny = 0x0080, minus_half = 0xBF00;
-  CHECK(!assumed("add_f", 1.0F, 1e-40F));
-  CHECK(assumed("add_f", 2e-38F, 1e-38F));
-  CHECK(assumed("add_f", 1.0F, 0x7F800000));
-  CHECK(assumed("add_f", -0.0F, -0.0F));
-  CHECK(!assumed("sub_f", 1.0F, 1.0F));
-  CHECK(assumed("mul_bf16", tiny, minus_half, 0U));
-  CHECK(!assumed("mul_bf16", tiny, minus_half, quiet));
-  CHECK(!assumed("addmac_bf16", one, one, 2.0F, 3.0F, 0U));
-  CHECK(!assumed("addmac_bf16", one, one, 0.0F, 0.3F, 0U));
-  CHECK(assumed("addmac_bf16", one, one, 2.0F, 0.3F, 0U));
+  CHECK(!assumed(Opcode::add_f, 1.0F, 1e-40F));
+  CHECK(assumed(Opcode::add_f, 2e-38F, 1e-38F));
+  CHECK(assumed(Opcode::add_f, 1.0F, 0x7F800000));
+  CHECK(assumed(Opcode::add_f, -0.0F, -0.0F));
+  CHECK(!assumed(Opcode::sub_f, 1.0F, 1.0F));
+  CHECK(assumed(Opcode::mul_bf16, tiny, minus_half, 0U));
+  CHECK(!assumed(Opcode::mul_bf16, tiny, minus_half, quiet));
+  CHECK(!assumed(Opcode::addmac_bf16, one, one, 2.0F, 3.0F, 0U));
+  CHECK(!assumed(Opcode::addmac_bf16, one, one, 0.0F, 0.3F, 0U));
+  CHECK(assumed(Opcode::addmac_bf16, one, one, 2.0F, 0.3F, 0U));
 }
 
 TEST_CASE("bfp16 conversion agrees with the oracle in every mode and at both block sizes") {
@@ -182,8 +183,8 @@ TEST_CASE("bfp16 conversion agrees with the oracle in every mode and at both blo
     Words words = Samples::lanes<Word>(64, [&] { return samples.near(exponent, trial % 7); });
     std::fill_n(words.begin(), samples.between(0, 20), 0);
     bench.choose(mode);
-    const auto exponents = bench.call<std::uint8_t>("to_bfp16_exponents", 8, words, size);
-    const auto mantissas = bench.call<std::int8_t>("to_bfp16", 64, words, size);
+    const auto exponents = bench.call<std::uint8_t>(Opcode::to_bfp16_exponents, 8, words, size);
+    const auto mantissas = bench.call<std::int8_t>(Opcode::to_bfp16, 64, words, size);
     REQUIRE(bench.silent() == (size == 8 && mode == Rounding::conv_even));
     for (unsigned first = 0; first < 64; first += size) {
       const oracle::Block block = oracle::to_block(std::span(words).subspan(first, size), mode);
@@ -204,8 +205,9 @@ TEST_CASE("regrouping bfp16 by sixteens agrees with the oracle") {
   Words words;
   for (unsigned lane = 0; lane < 64; ++lane)
     words.push_back(oracle::from_integer(mantissas[lane], 133 - exponents[lane / 8]));
-  const auto regrouped = bench.call<std::int8_t>("regroup_bfp16", 64, mantissas, exponents);
-  const auto shared = bench.call<std::uint8_t>("regroup_bfp16_exponents", 8, mantissas, exponents);
+  const auto regrouped = bench.call<std::int8_t>(Opcode::regroup_bfp16, 64, mantissas, exponents);
+  const auto shared =
+      bench.call<std::uint8_t>(Opcode::regroup_bfp16_exponents, 8, mantissas, exponents);
   for (unsigned lane = 0; lane < 64; ++lane) {
     const auto block =
         oracle::to_block(std::span(words).subspan(lane / 16 * 16, 16), Rounding::conv_even);
@@ -228,7 +230,9 @@ TEST_CASE("bfp16 multiplies agree with the oracle at both shapes") {
     const auto a_fields = Samples::lanes<std::uint8_t>(8, field),
                b_fields = Samples::lanes<std::uint8_t>(columns, field);
     const Form form(samples, 64, 2 * exponent);
-    const Words words = form.call(bench, "*_bfp16", a, a_fields, b, b_fields);
+    const Words words =
+        form.call(bench, {Opcode::mul_bfp16, Opcode::mac_bfp16, Opcode::addmac_bfp16}, a, a_fields,
+                  b, b_fields);
     for (unsigned lane = 0; lane < 64; ++lane) {
       const unsigned row = lane / columns, column = lane % columns;
       oracle::Block left{a_fields[row], {}}, right{b_fields[column], {}};

@@ -1,12 +1,12 @@
-// Calls rows of the operation table by name, as the engine does.
+// Calls rows of the operation table, as the JIT does.
 #pragma once
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <ostream>
-#include <string_view>
 #include <vector>
 
 #include "isa/aie/operation.hpp"
@@ -15,20 +15,21 @@ namespace tilesim::aie::floating {
 
 inline constexpr Architecture architectures[] = {Architecture::aie2, Architecture::aie2p};
 
+inline double value_of(std::uint32_t bfloat16) { return std::bit_cast<float>(bfloat16 << 16); }
+
 struct Bench {
   explicit Bench(Architecture architecture) { context.architecture = architecture; }
 
   void choose(Rounding mode) { context.modes = {.rounding = mode, .rounding_chosen = true}; }
 
   template <class Lane, class... Arguments>
-  std::vector<Lane> call(std::string_view name, unsigned lanes, const Arguments&... arguments) {
-    const Operation* row = find_operation(name);
-    if (!row || !row->on(context.architecture) ||
-        row->semantics.operand_count != sizeof...(arguments))
-      FAIL("no such row: ", name);
+  std::vector<Lane> call(Opcode opcode, unsigned lanes, const Arguments&... arguments) {
+    const Operation& row = row_of(opcode);
+    if (!row.on(context.architecture) || row.semantics.operand_count != sizeof...(arguments))
+      FAIL("no such form of ", row.name);
     context.notices.clear();
     Register result = as_register(std::vector<Lane>(lanes));
-    row->semantics.compute(context, result, Operands{as_register(arguments)...});
+    row.semantics.compute(context, result, Operands{as_register(arguments)...});
     std::vector<Lane> out(lanes);
     for (unsigned lane = 0; lane < lanes; ++lane) out[lane] = result.get<Lane>(lane);
     return out;

@@ -6,16 +6,11 @@
 #include "tests/isa/aie/float/samples.hpp"
 
 namespace tilesim::aie::floating {
-namespace {
 
 namespace oracle = float_oracle;
 using oracle::Half, oracle::Word, oracle::Samples;
 using enum Architecture;
 using enum Notice::Kind;
-
-float as_float(Word half) { return std::bit_cast<float>(half << 16); }
-
-}  // namespace
 
 TEST_SUITE_BEGIN("fast paths");
 
@@ -23,7 +18,7 @@ TEST_CASE("narrowing agrees with the oracle just past every bfloat16") {
   Samples samples(1);
   Bench first(aie2), second(aie2p);
   for (Word top = 0; top < 0x10000; ++top) {
-    if (!std::isfinite(as_float(top))) continue;
+    if (!std::isfinite(value_of(top))) continue;
     const Word rests[] = {0, 1, 0x7FFF, 0x8000, 0x8000, 0x8001, 0xFFFF, samples.bits() >> 16};
     const Word word = top << 16 | rests[samples.between(0, 7)];
     const Rounding mode = rounding_names[samples.between(0, 9)].second;
@@ -32,10 +27,10 @@ TEST_CASE("narrowing agrees with the oracle just past every bfloat16") {
     const Half expected = oracle::narrow(word, mode);
     const bool flushes = (top & 0x7F80) == 0 && (expected & 0x7FFF) != 0;
     CAPTURE(word);
-    REQUIRE(first.call<Half>("to_bf16", 1, word)[0] == expected);
+    REQUIRE(first.call<Half>(Opcode::to_bf16, 1, word)[0] == expected);
     REQUIRE(first.silent());
-    REQUIRE(first.call<Half>("to_bf16_limb", 1, word)[0] == expected);
-    REQUIRE(second.call<Half>("to_bf16", 1, word)[0] == (flushes ? top & 0x8000 : expected));
+    REQUIRE(first.call<Half>(Opcode::to_bf16_limb, 1, word)[0] == expected);
+    REQUIRE(second.call<Half>(Opcode::to_bf16, 1, word)[0] == (flushes ? top & 0x8000 : expected));
     REQUIRE(second.raised(subnormal_conversion) == flushes);
     REQUIRE(second.raised(assumed_semantics) == flushes);
   }
@@ -45,16 +40,16 @@ TEST_CASE("default rounding is noticed only where a used lane is narrowed inexac
   const oracle::Words exact_then_not{0x3F800000, 0x3F800001};
   for (const Architecture architecture : architectures) {
     Bench bench(architecture);
-    bench.call<Half>("to_bf16", 2, exact_then_not);
+    bench.call<Half>(Opcode::to_bf16, 2, exact_then_not);
     CHECK(bench.raised(default_rounding));
-    bench.call<Half>("to_bf16_limb", 2, exact_then_not);
+    bench.call<Half>(Opcode::to_bf16_limb, 2, exact_then_not);
     CHECK(bench.silent());
     bench.context.live_lanes.reset(1);
-    bench.call<Half>("to_bf16", 2, exact_then_not);
+    bench.call<Half>(Opcode::to_bf16, 2, exact_then_not);
     CHECK(bench.silent());
     bench.context.live_lanes.set(1);
     bench.choose(Rounding::floor);
-    bench.call<Half>("to_bf16", 2, exact_then_not);
+    bench.call<Half>(Opcode::to_bf16, 2, exact_then_not);
     CHECK(bench.silent());
   }
 }
@@ -65,10 +60,10 @@ TEST_CASE("widening and flooring agree with the oracle on every bfloat16") {
   for (Word half = 0; half < 0x10000; ++half) {
     CAPTURE(half);
     const int shift = samples.between(-32, 31);
-    REQUIRE(bench.call<int>("floor_bf16", 1, half, shift)[0] ==
+    REQUIRE(bench.call<int>(Opcode::floor_bf16, 1, half, shift)[0] ==
             oracle::to_integer(half << 16, shift, Rounding::floor));
-    if (std::isfinite(as_float(half)))
-      REQUIRE(bench.call<Word>("from_bf16", 1, half)[0] == oracle::widen(half));
+    if (std::isfinite(value_of(half)))
+      REQUIRE(bench.call<Word>(Opcode::from_bf16, 1, half)[0] == oracle::widen(half));
   }
 }
 
@@ -80,10 +75,10 @@ TEST_CASE("fix2float and float2fix agree with the oracle, and say when they had 
     const int n = static_cast<int>(samples.bits()) >> samples.between(0, 31);
     const Word x = samples.near_or_special(15 - shift, 20);
     CAPTURE(trial);
-    const Word converted = bench.call<Word>("fix_to_float", 1, n, shift)[0];
+    const Word converted = bench.call<Word>(Opcode::fix_to_float, 1, n, shift)[0];
     REQUIRE(converted == oracle::from_integer(n, shift));
     REQUIRE(bench.silent() == (std::ldexp(double{std::bit_cast<float>(converted)}, shift) == n));
-    const int fixed = bench.call<int>("float_to_fix", 1, x, shift)[0];
+    const int fixed = bench.call<int>(Opcode::float_to_fix, 1, x, shift)[0];
     REQUIRE(fixed == oracle::to_integer(x, shift, Rounding::conv_even));
     REQUIRE(bench.silent() == (std::ldexp(double{std::bit_cast<float>(x)}, shift) == fixed));
   }

@@ -6,16 +6,11 @@
 #include "tests/isa/aie/float/samples.hpp"
 
 namespace tilesim::aie::floating {
-namespace {
 
 namespace oracle = float_oracle;
 using oracle::Half, oracle::Word, oracle::Samples;
 using enum Architecture;
 using enum Notice::Kind;
-
-double value_of(Word half) { return std::bit_cast<float>(half << 16); }
-
-}  // namespace
 
 TEST_CASE("exp2 agrees with the oracle on every bfloat16, whatever bits lie below it") {
   Samples samples(4);
@@ -24,7 +19,8 @@ TEST_CASE("exp2 agrees with the oracle on every bfloat16, whatever bits lie belo
   for (Word half = 0; half < 0x10000; ++half) {
     CAPTURE(half);
     const double t = value_of(half);
-    const Half result = bench.call<Half>("exp2_bf16", 1, half << 16 | samples.bits() >> 16)[0];
+    const Half result =
+        bench.call<Half>(Opcode::exp2_bf16, 1, half << 16 | samples.bits() >> 16)[0];
     REQUIRE(bench.raised(approximate_function));
     REQUIRE(bench.raised(assumed_semantics) == !std::isfinite(t));
     if (std::isfinite(t)) REQUIRE(result == oracle::exp2(half));
@@ -36,7 +32,7 @@ TEST_CASE("exp2 agrees with the oracle on every bfloat16, whatever bits lie belo
 TEST_CASE("exp2 gives the words that were reported from devices") {
   Bench bench(aie2p);
   const std::vector arguments{0.0F, -0.0F, -1.0F, 3.0F, -126.0F, -134.0F};
-  CHECK(bench.call<Half>("exp2_bf16", 6, arguments) ==
+  CHECK(bench.call<Half>(Opcode::exp2_bf16, 6, arguments) ==
         std::vector<Half>{0x3F80, 0x3F7F, 0x3EFF, 0x4100, 0x007F, 0});
 }
 
@@ -48,7 +44,7 @@ TEST_CASE("tanh meets every published constraint on every bfloat16") {
     CAPTURE(half);
     const double x = value_of(half);
     const auto both =
-        bench.call<Half>("tanh_bf16", 2, std::vector{half << 16, (half | 0x8000) << 16});
+        bench.call<Half>(Opcode::tanh_bf16, 2, std::vector{half << 16, (half | 0x8000) << 16});
     const double y = value_of(both[0]);
     REQUIRE(both[1] == (both[0] | 0x8000));
     REQUIRE(bench.raised(approximate_function));
@@ -69,7 +65,7 @@ TEST_CASE("tanh meets every published constraint on every bfloat16") {
       REQUIRE(error <= 4.03 * ulp);
     else
       REQUIRE(error <= std::min(ramp + 1.9 * ulp, 0.0379));
-    if (x < 3) REQUIRE(bench.call<Half>("tanh_bf16", 1, half << 16 | 0xFFFF)[0] == both[0]);
+    if (x < 3) REQUIRE(bench.call<Half>(Opcode::tanh_bf16, 1, half << 16 | 0xFFFF)[0] == both[0]);
   }
 }
 
@@ -79,23 +75,24 @@ TEST_CASE("inv, invsqrt and sqrt round to nearest") {
   for (int trial = 0; trial < 5000; ++trial) {
     const Word x = samples.near(0, 126), size = x & 0x7FFFFFFF;
     CAPTURE(x);
-    REQUIRE(oracle::is_nearest_reciprocal(x, bench.call<Word>("inv_f", 1, x)[0]));
-    REQUIRE(oracle::is_nearest_root(size, bench.call<Word>("sqrt_f", 1, size)[0]));
-    REQUIRE(oracle::is_nearest_reciprocal_root(size, bench.call<Word>("invsqrt_f", 1, size)[0]));
+    REQUIRE(oracle::is_nearest_reciprocal(x, bench.call<Word>(Opcode::inv_f, 1, x)[0]));
+    REQUIRE(oracle::is_nearest_root(size, bench.call<Word>(Opcode::sqrt_f, 1, size)[0]));
+    REQUIRE(
+        oracle::is_nearest_reciprocal_root(size, bench.call<Word>(Opcode::invsqrt_f, 1, size)[0]));
   }
 }
 
 TEST_CASE("inv, invsqrt and sqrt are assumptions unless they are exact") {
   Bench bench(aie2p);
-  for (const auto* row : {"inv_f", "invsqrt_f", "sqrt_f"}) {
+  for (const Opcode row : {Opcode::inv_f, Opcode::invsqrt_f, Opcode::sqrt_f}) {
     for (const float x : {0.25F, 4.0F, 3.0F, 0.0F, INFINITY, NAN}) {
       bench.call<float>(row, 1, x);
       CHECK(bench.silent() == (x == 0.25 || x == 4));
     }
   }
-  CHECK(bench.call<float>("inv_f", 1, -0.0F)[0] == -INFINITY);
-  CHECK(bench.call<float>("invsqrt_f", 1, INFINITY)[0] == 0);
-  CHECK(std::isnan(bench.call<float>("sqrt_f", 1, -1.0F)[0]));
+  CHECK(bench.call<float>(Opcode::inv_f, 1, -0.0F)[0] == -INFINITY);
+  CHECK(bench.call<float>(Opcode::invsqrt_f, 1, INFINITY)[0] == 0);
+  CHECK(std::isnan(bench.call<float>(Opcode::sqrt_f, 1, -1.0F)[0]));
 }
 
 }  // namespace tilesim::aie::floating

@@ -26,17 +26,17 @@ struct Rig final : Bench, Memory {
 
   /// Where each of the four lanes read.
   Bytes gather(const std::vector<unsigned>& addresses, unsigned entry_bytes) {
-    const Bytes read = call<std::uint8_t>("gather", 32, addresses, 0U, entry_bytes);
+    const Bytes read = call<std::uint8_t>(Opcode::gather, 32, addresses, 0U, entry_bytes);
     return {read[0], read[8], read[16], read[24]};
   }
 
   /// How many bfp16ebs8 vectors one fill is good for.
   unsigned pops_after_one_fill(Pointer at) {
-    unsigned held = call<unsigned>("fifo_fill", 1, at, 0U)[0];
+    unsigned held = call<unsigned>(Opcode::fifo_fill, 1, at, 0U)[0];
     for (unsigned pops = 0;; ++pops, at = at + 72) {
-      call<std::uint8_t>("fifo_pop", 64, at, held, 8U);
+      call<std::uint8_t>(Opcode::fifo_pop, 64, at, held, 8U);
       if (!silent()) return pops;
-      held = call<unsigned>("fifo_held_after_pop", 1, at, held, 8U)[0];
+      held = call<unsigned>(Opcode::fifo_held_after_pop, 1, at, held, 8U)[0];
     }
   }
 
@@ -80,22 +80,22 @@ TEST_CASE("a bfp16 stream runs dry sooner when it starts off a word boundary") {
 TEST_CASE("a pop finds an exponent before each block of mantissas") {
   Rig rig(aie2p);
   const Pointer start{0};
-  CHECK(rig.call<std::uint8_t>("fifo_pop_exponents", 8, start, 8U) ==
+  CHECK(rig.call<std::uint8_t>(Opcode::fifo_pop_exponents, 8, start, 8U) ==
         Bytes{0, 9, 18, 27, 36, 45, 54, 63});
-  CHECK(rig.call<std::uint8_t>("fifo_pop_exponents", 8, start, 16U) ==
+  CHECK(rig.call<std::uint8_t>(Opcode::fifo_pop_exponents, 8, start, 16U) ==
         Bytes{0, 0, 17, 17, 34, 34, 51, 51});
   for (const unsigned block : {8, 16}) {
     Bytes mantissas(64 + 64 / block);
     std::iota(mantissas.begin(), mantissas.end(), 0);
     std::erase_if(mantissas, [&](unsigned offset) { return offset % (block + 1) == 0; });
-    CHECK(rig.call<std::uint8_t>("fifo_pop", 64, start, 64U, block) == mantissas);
+    CHECK(rig.call<std::uint8_t>(Opcode::fifo_pop, 64, start, 64U, block) == mantissas);
   }
 }
 
 TEST_CASE("exponents shuffle as transposes of the two registers together") {
   Rig rig(aie2p);
   const auto shuffled = [&](unsigned mode) {
-    return rig.call<std::uint8_t>("shuffle_exponents", 8, Bytes{0, 1, 2, 3, 4, 5, 6, 7},
+    return rig.call<std::uint8_t>(Opcode::shuffle_exponents, 8, Bytes{0, 1, 2, 3, 4, 5, 6, 7},
                                   Bytes{8, 9, 10, 11, 12, 13, 14, 15}, mode);
   };
   CHECK(shuffled(1) == Bytes{8, 9, 10, 11, 12, 13, 14, 15});
@@ -110,11 +110,11 @@ TEST_CASE("a push holds back the bytes past the last word boundary until the flu
   Rig rig(aie2p);
   const Pointer start{40};
   const auto stored = [&] { return std::count(&rig.cells[0], &rig.cells[200], 0xEE); };
-  const Bytes tail = rig.call<std::uint8_t>("fifo_push", 64, start, Bytes(64), 0U, Bytes(64, 0xEE),
-                                            Bytes(8, 0xEE), 8U);
+  const Bytes tail = rig.call<std::uint8_t>(Opcode::fifo_push, 64, start, Bytes(64), 0U,
+                                            Bytes(64, 0xEE), Bytes(8, 0xEE), 8U);
   CHECK(stored() == 24);
-  const unsigned held = rig.call<unsigned>("fifo_held_after_push", 1, start, 8U)[0];
-  rig.call<std::uint8_t>("fifo_flush", 0, start + 72, tail, held);
+  const unsigned held = rig.call<unsigned>(Opcode::fifo_held_after_push, 1, start, 8U)[0];
+  rig.call<std::uint8_t>(Opcode::fifo_flush, 0, start + 72, tail, held);
   CHECK(stored() == 72);
   CHECK(rig.cells[39] == 39);
   CHECK(rig.cells[112] == 112);

@@ -53,7 +53,7 @@ json confirmed() {
 
 /// Calls a row on each 16 result lanes' share of the inputs.
 template <class Out, class... In>
-std::vector<Out> by_rows(Bench& bench, const char* row, std::size_t lanes, const In&... inputs) {
+std::vector<Out> by_rows(Bench& bench, Opcode row, std::size_t lanes, const In&... inputs) {
   std::vector<Out> words;
   for (std::size_t first = 0; first < lanes; first += 16) {
     const auto share = [&]<class Input>(const Input& input) {
@@ -83,7 +83,7 @@ TEST_CASE("AIE2 narrows as the device did, in every mode") {
     bench.choose(named.second);
     const auto check = [&](const std::vector<Word>& x, const std::vector<Half>& device) {
       const std::size_t n = device.size();
-      CHECK(by_rows<Half>(bench, "to_bf16", n, x) == device);
+      CHECK(by_rows<Half>(bench, Opcode::to_bf16, n, x) == device);
       CHECK(guest.call({in(x), out<Half>(n), number(n), number(code)}).words<Half>(1) == device);
       checked += n;
     };
@@ -103,13 +103,13 @@ TEST_CASE("AIE2 widens and floors subnormals as the device did") {
   const json widened = edge("vec_convexp_bf16_denorm");
   const std::vector<Half> x = widened.at("input");
   const std::vector<Word> floats = widened.at("silicon");
-  CHECK(by_rows<Word>(bench, "from_bf16", 256, x) == floats);
+  CHECK(by_rows<Word>(bench, Opcode::from_bf16, 256, x) == floats);
   CHECK(guest.call("widen", {in(x), out<Word>(256), number(256)}).words<Word>(1) == floats);
 
   const json floored = edge("vec_vfloor_bf16_denorm");
   const std::vector<Half> y = floored.at("input");
   const std::vector<int> integers = floored.at("silicon");
-  CHECK(by_rows<int>(bench, "floor_bf16", 256, y, 0) == integers);
+  CHECK(by_rows<int>(bench, Opcode::floor_bf16, 256, y, 0) == integers);
   CHECK(guest.call("round_down", {in(y), out<int>(256), number(256)}).words<int>(1) == integers);
 }
 
@@ -119,7 +119,7 @@ TEST_CASE("AIE2 multiplies matrices as the device did, down to the bits of NaNs"
   Bench bench(aie2);
   const auto check = [&](std::size_t n, const std::vector<Half>& a, const std::vector<Half>& b,
                          const std::vector<Word>& device) {
-    CHECK(by_rows<Word>(bench, "matrix_mul_bf16", n, a, b, 0U) == device);
+    CHECK(by_rows<Word>(bench, Opcode::matrix_mul_bf16, n, a, b, 0U) == device);
     CHECK(guest.call({in(a), in(b), out<Word>(n), number(n)}).words<Word>(2) == device);
   };
   const json overflows = edge("vec_mac_bf16_ovf"), sweep = confirmed().at("vec_mac_bf16");
@@ -155,7 +155,7 @@ TEST_CASE("AIE2 snaps each term of a mac as designed probes showed on a device")
       b[4 * k] = std::bit_cast<Word>(probe.b[k]) >> 16;
     }
     const std::vector<Word> c(16, probe.accumulator);
-    CHECK(bench.call<Word>("matrix_mac_bf16", 16, a, b, c, 0U)[0] == probe.device);
+    CHECK(bench.call<Word>(Opcode::matrix_mac_bf16, 16, a, b, c, 0U)[0] == probe.device);
     const Outcome outcome = guest.call({in(a), in(b), inout(c)});
     CHECK(outcome.words<Word>(2)[0] == probe.device);
     CHECK(outcome.ids() == "");

@@ -120,7 +120,7 @@ TEST_CASE("srs divides, rounds and then saturates or wraps") {
           const Register acc = random_register(random, lanes * wide, wide);
           const Ints in = elements(acc, 8 * wide, true);
           const Register out =
-              machine.run("srs", shaped(lanes * narrow, narrow), acc, shift, is_signed);
+              machine.run(Opcode::srs, shaped(lanes * narrow, narrow), acc, shift, is_signed);
           check_elements(out, 8 * narrow, is_signed, [&](unsigned i) {
             const Int value = shift < 0 ? in[i] * two_to(-shift) : rounded(in[i], shift, rounding);
             return fitted(value, 8 * narrow, is_signed, saturation);
@@ -141,7 +141,7 @@ TEST_CASE("ups extends and multiplies, and owns up to an overflow") {
         const Register vector = random_register(random, lanes * narrow, narrow);
         const Ints in = elements(vector, 8 * narrow, is_signed);
         const Register out =
-            machine.run("ups", shaped(lanes * wide, wide), vector, shift, is_signed);
+            machine.run(Opcode::ups, shaped(lanes * wide, wide), vector, shift, is_signed);
         bool overflows = false;
         check_elements(out, 8 * wide, true, [&](unsigned i) {
           const Int exact = in[i] * two_to(shift);
@@ -164,10 +164,11 @@ TEST_CASE("pack follows the saturation mode, and unpack extends") {
       const auto expected = [&](unsigned i) { return fitted(in[i], bits, is_signed, saturation); };
 
       const Register narrow =
-          machine.run(bits == 4 ? "pack4" : "pack", shaped(size, 1), wide, is_signed);
+          machine.run(bits == 4 ? Opcode::pack4 : Opcode::pack, shaped(size, 1), wide, is_signed);
       check_elements(narrow, bits, is_signed, expected);
-      check_elements(machine.run(bits == 4 ? "unpack4" : "unpack", wide, narrow, is_signed),
-                     2 * bits, is_signed, expected);
+      check_elements(
+          machine.run(bits == 4 ? Opcode::unpack4 : Opcode::unpack, wide, narrow, is_signed),
+          2 * bits, is_signed, expected);
     }
   });
 }
@@ -186,28 +187,28 @@ TEST_CASE("the vector adder wraps in every saturation mode") {
         check_elements(result, bits, false,
                        [&](unsigned i) { return wrapped(lane(i), bits, false); });
       };
-      lanes_are(machine.run("add_or_sub", a, a, b, subtract),
+      lanes_are(machine.run(Opcode::add_or_sub, a, a, b, subtract),
                 [&](unsigned i) { return subtract >> i & 1 ? x[i] - y[i] : x[i] + y[i]; });
-      lanes_are(machine.run("abs", a, a, is_signed), [&](unsigned i) { return abs(x[i]); });
-      lanes_are(machine.run("min", a, a, b, is_signed),
+      lanes_are(machine.run(Opcode::abs, a, a, is_signed), [&](unsigned i) { return abs(x[i]); });
+      lanes_are(machine.run(Opcode::min, a, a, b, is_signed),
                 [&](unsigned i) { return std::min(x[i], y[i]); });
-      lanes_are(machine.run("max", a, a, b, is_signed),
+      lanes_are(machine.run(Opcode::max, a, a, b, is_signed),
                 [&](unsigned i) { return std::max(x[i], y[i]); });
-      lanes_are(machine.run("maxdiff", a, a, b, is_signed),
+      lanes_are(machine.run(Opcode::maxdiff, a, a, b, is_signed),
                 [&](unsigned i) { return std::max(x[i] - y[i], Int(0)); });
 
       const auto mask_is = [&](const Register& mask, auto holds) {
         check_elements(mask, 1, false, [&](unsigned i) { return Int(i < x.size() && holds(i)); });
       };
-      for (const char* row : {"lt", "lt_too"}) {
+      for (const Opcode row : {Opcode::lt, Opcode::lt_too}) {
         mask_is(machine.run(row, mask_shape, a, b, is_signed),
                 [&](unsigned i) { return x[i] < y[i]; });
       }
-      for (const char* row : {"ge", "ge_too"}) {
+      for (const Opcode row : {Opcode::ge, Opcode::ge_too}) {
         mask_is(machine.run(row, mask_shape, a, b, is_signed),
                 [&](unsigned i) { return x[i] >= y[i]; });
       }
-      mask_is(machine.run("eqz", mask_shape, a), [&](unsigned i) { return x[i] == 0; });
+      mask_is(machine.run(Opcode::eqz, mask_shape, a), [&](unsigned i) { return x[i] == 0; });
     }
   });
 }
@@ -261,10 +262,10 @@ TEST_CASE("every multiply mode is exact under every control word, and then wraps
           return wrapped(sign * product(mode.shape, x, y, i) + rest, bits, true);
         });
       };
-      sums(machine.run("mul", first, a, b, word), 1, 0, 0);
-      sums(machine.run("mac", first, a, b, first, word), 1, 1, 0);
-      sums(machine.run("addmac", first, a, b, first, second, word), 1, 1, 1);
-      sums(machine.run("add_acc", first, first, second, word), 0, 1, 1);
+      sums(machine.run(Opcode::mul, first, a, b, word), 1, 0, 0);
+      sums(machine.run(Opcode::mac, first, a, b, first, word), 1, 1, 0);
+      sums(machine.run(Opcode::addmac, first, a, b, first, second, word), 1, 1, 1);
+      sums(machine.run(Opcode::add_acc, first, first, second, word), 0, 1, 1);
     }
   }
 }

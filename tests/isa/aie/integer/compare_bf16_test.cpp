@@ -24,14 +24,14 @@ TEST_CASE("bf16 comparisons order every input as a number, but put -0 below +0")
         (swapped ? b : a).set<std::uint16_t>(i, first + i);
         (swapped ? a : b).set(i, partner);
       }
-      const auto mask = [&](const char* row) {
+      const auto mask = [&](Opcode row) {
         return std::bitset<32>(machine.run(row, word_shape, a, b).get<std::uint32_t>(0));
       };
-      const auto less = mask("lt_bf16");
-      const auto at_least = mask("ge_bf16");
-      wrong += less != mask("lt_bf16_too") || at_least != mask("ge_bf16_too");
-      const Register low = machine.run("min_bf16", a, a, b);
-      const Register high = machine.run("max_bf16", a, a, b);
+      const auto less = mask(Opcode::lt_bf16);
+      const auto at_least = mask(Opcode::ge_bf16);
+      wrong += less != mask(Opcode::lt_bf16_too) || at_least != mask(Opcode::ge_bf16_too);
+      const Register low = machine.run(Opcode::min_bf16, a, a, b);
+      const Register high = machine.run(Opcode::max_bf16, a, a, b);
 
       bool any_nan = false;
       for (unsigned i = 0; i < 32; ++i) {
@@ -55,12 +55,12 @@ TEST_CASE("a NaN is an assumption where it was not measured, and not in padding"
   a.set<std::uint16_t>(20, 0x7FC0);
   for (const Architecture architecture : architectures) {
     Machine machine(architecture);
-    machine.run("lt_bf16", word_shape, a, a);
+    machine.run(Opcode::lt_bf16, word_shape, a, a);
     CHECK(machine.assumed() == (architecture == Architecture::aie2p));
-    machine.run("max_bf16", a, a, a);
+    machine.run(Opcode::max_bf16, a, a, a);
     CHECK(machine.assumed() == (architecture == Architecture::aie2p));
     machine.live_lanes = 0xFFFF;
-    machine.run("max_bf16", a, a, a);
+    machine.run(Opcode::max_bf16, a, a, a);
     CHECK_FALSE(machine.assumed());
   }
 }

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <ostream>
 #include <random>
-#include <string_view>
 
 #include "isa/aie/operation.hpp"
 
@@ -24,16 +23,13 @@ struct Machine : Context {
   explicit Machine(Architecture target = Architecture::aie2p) { architecture = target; }
 
   template <class... Arguments>
-  Register run(std::string_view name, Register result, const Arguments&... arguments) {
-    const Operation* row = find_operation(name);
-    if (row == nullptr || row->semantics.operand_count != sizeof...(arguments)) {
-      FAIL("no row takes these operands: ", name);
-      return result;
-    }
+  Register run(Opcode opcode, Register result, const Arguments&... arguments) {
+    const Operation& row = row_of(opcode);
+    if (row.semantics.operand_count != sizeof...(arguments)) FAIL("no such form of ", row.name);
     notices.clear();
     // The result arrives shaped but not cleared.
     result.bytes.fill(0xA5);
-    row->semantics.compute(*this, result, Operands{operand(arguments)...});
+    row.semantics.compute(*this, result, Operands{operand(arguments)...});
     return result;
   }
 

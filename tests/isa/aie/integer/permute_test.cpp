@@ -74,7 +74,8 @@ TEST_CASE("each shuffle mode does what its name says, where it exists") {
     for (unsigned mode = 0; mode < 60; ++mode) {
       CAPTURE(mode);
       const bool exists = mode < (architecture == Architecture::aie2 ? 48 : 56);
-      const Register out = machine.run("shuffle", counting(0), counting(0), counting(64), mode);
+      const Register out =
+          machine.run(Opcode::shuffle, counting(0), counting(0), counting(64), mode);
       CHECK(machine.assumed() == !exists);
       CHECK(bytes_of(out) == (exists ? shuffled_as_named(names.at(mode)) : Bytes(64)));
     }
@@ -85,7 +86,7 @@ TEST_CASE("a byte shift slides a window over both operands") {
   Machine machine;
   const auto shifted = [&](unsigned step, unsigned shift) {
     return bytes_of(
-        machine.run("shift_bytes", counting(0), counting(0), counting(64), step, shift));
+        machine.run(Opcode::shift_bytes, counting(0), counting(0), counting(64), step, shift));
   };
   for (int shift = 0; shift <= 64; ++shift) {
     CHECK(shifted(0, shift) == run_of(shift, 64));
@@ -107,7 +108,8 @@ TEST_CASE("select takes the second operand where the mask is set") {
   Machine machine;
   for (const int width : {1, 2, 4}) {
     const std::uint64_t ends = 1 | std::uint64_t{1} << (64 / width - 1);
-    const Register out = machine.run("select", counting(0, width), counting(0), counting(64), ends);
+    const Register out =
+        machine.run(Opcode::select, counting(0, width), counting(0), counting(64), ends);
     CHECK(bytes_of(out) ==
           run_of(64, width) + run_of(width, 64 - 2 * width) + run_of(128 - width, width));
   }
@@ -115,7 +117,7 @@ TEST_CASE("select takes the second operand where the mask is set") {
 
 TEST_CASE("broadcast_128 repeats one quarter") {
   const Bytes quarter = run_of(32, 16);
-  CHECK(bytes_of(Machine().run("broadcast_128", counting(0), counting(0), 2)) ==
+  CHECK(bytes_of(Machine().run(Opcode::broadcast_128, counting(0), counting(0), 2)) ==
         quarter + quarter + quarter + quarter);
 }
 

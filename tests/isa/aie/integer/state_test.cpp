@@ -6,8 +6,10 @@
 namespace tilesim::aie::integer_test {
 namespace {
 
-unsigned get(Machine& machine) { return machine.run("get_rounding", word_shape).get<unsigned>(0); }
-void set(Machine& machine, unsigned code) { machine.run("set_rounding", {}, code); }
+unsigned get(Machine& machine) {
+  return machine.run(Opcode::get_rounding, word_shape).get<unsigned>(0);
+}
+void set(Machine& machine, unsigned code) { machine.run(Opcode::set_rounding, {}, code); }
 
 TEST_CASE("setting a rounding mode is a choice, even of floor") {
   Machine machine;
@@ -54,9 +56,10 @@ TEST_CASE("only the undefined mode codes are assumptions") {
     CHECK(get(machine) == (rounds ? code : 0));
 
     const bool saturates = code < 2 || code == 3;
-    machine.run("set_saturation", {}, code);
+    machine.run(Opcode::set_saturation, {}, code);
     CHECK(machine.assumed() == !saturates);
-    CHECK(machine.run("get_saturation", word_shape).get<unsigned>(0) == (saturates ? code : 0));
+    CHECK(machine.run(Opcode::get_saturation, word_shape).get<unsigned>(0) ==
+          (saturates ? code : 0));
   }
 }
 
@@ -82,10 +85,10 @@ TEST_CASE("a granule is found by rounding down, and keeps its buffer") {
   Machine machine;
   machine.memory = &memory;
   const std::uint64_t pointer = std::uint64_t{7} << 32 | 123;
-  machine.run("mean_to_read", {}, pointer, 16);
-  machine.run("load_granule", shaped(32, 1), pointer);
-  machine.run("mean_to_write", {}, pointer, 8);
-  machine.run("store_granule", {}, pointer, shaped(16, 2));
+  machine.run(Opcode::mean_to_read, {}, pointer, 16);
+  machine.run(Opcode::load_granule, shaped(32, 1), pointer);
+  machine.run(Opcode::mean_to_write, {}, pointer, 8);
+  machine.run(Opcode::store_granule, {}, pointer, shaped(16, 2));
   CHECK(memory.log == "want 123+16; cover 96+32; change 123+8; rewrite 112+16; ");
 }
 

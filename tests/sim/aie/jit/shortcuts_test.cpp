@@ -6,6 +6,7 @@
 #include <set>
 
 #include "isa/aie/include/tilesim/multiply_modes.h"
+#include "sim/aie/jit/executable.hpp"
 #include "sim/aie/jit/shortcuts/shortcut.hpp"
 #include "tests/isa/aie/float/oracle.hpp"
 #include "tests/isa/aie/float/samples.hpp"
@@ -16,6 +17,7 @@ namespace {
 
 namespace oracle = float_oracle;
 using enum Architecture;
+using aie::Opcode;
 using oracle::Samples;
 using Words = std::vector<std::uint32_t>;
 
@@ -26,47 +28,50 @@ enum class Data { integers, floats, factors };  // Factors are bfloat16 in A and
 
 struct Form {
   Data data;
-  std::string row, result, operands;
+  Opcode row;
+  std::string result, operands;
   std::string shown = "y";  ///< What is stored of the result `y`.
+  bool has_shortcut = true;
 };
 
 std::vector<Form> float_forms(Architecture target) {
   using enum Data;
   std::vector<Form> forms{
-      {floats, "add_f", "w16", "A(w16), B(w16)"},
-      {floats, "add_f", "w64", "A(w64), B(w64)", "__builtin_shufflevector(y, y, 1, 2, 4, 5)"},
-      {floats, "add_f", "float", "A(float), B(float)"},
-      {floats, "sub_f", "w32", "A(w32), B(w32)"},
-      {floats, "add_f_quiet", "w16", "A(w16), B(w16)"},
-      {floats, "sub_f_quiet", "w16", "A(w16), B(w16)"},
-      {floats, "add_f_conf", "w16", "A(w16), B(w16), s[0] & 7"},
-      {floats, "add_f_conf", "w16", "A(w16), B(w16), s[0] & 7 | 64"},
-      {floats, "to_bf16", "h16", "A(w16)"},
-      {floats, "to_bf16", "h32", "A(w32)", "y[9]"},
-      {floats, "to_bf16_limb", "h16", "A(w16)"},
-      {factors, "from_bf16", "w32", "A(h32)"},
-      {factors, "min_bf16", "h32", "A(h32), B(h32)"},
-      {factors, "max_bf16", "h32", "A(h32), B(h32)"}};
-  for (const char* row : {"lt_bf16", "ge_bf16", "lt_bf16_too", "ge_bf16_too"})
+      {floats, Opcode::add_f, "w16", "A(w16), B(w16)"},
+      {floats, Opcode::add_f, "w64", "A(w64), B(w64)", "__builtin_shufflevector(y, y, 1, 2, 4, 5)"},
+      {floats, Opcode::add_f, "float", "A(float), B(float)"},
+      {floats, Opcode::sub_f, "w32", "A(w32), B(w32)"},
+      {floats, Opcode::add_f_quiet, "w16", "A(w16), B(w16)"},
+      {floats, Opcode::sub_f_quiet, "w16", "A(w16), B(w16)"},
+      {floats, Opcode::add_f_conf, "w16", "A(w16), B(w16), s[0] & 7"},
+      {floats, Opcode::add_f_conf, "w16", "A(w16), B(w16), s[0] & 7 | 64"},
+      {floats, Opcode::to_bf16, "h16", "A(w16)"},
+      {floats, Opcode::to_bf16, "h32", "A(w32)", "y[9]"},
+      {floats, Opcode::to_bf16_limb, "h16", "A(w16)"},
+      {factors, Opcode::from_bf16, "w32", "A(h32)"},
+      {factors, Opcode::min_bf16, "h32", "A(h32), B(h32)"},
+      {factors, Opcode::max_bf16, "h32", "A(h32), B(h32)"}};
+  for (const Opcode row :
+       {Opcode::lt_bf16, Opcode::ge_bf16, Opcode::lt_bf16_too, Opcode::ge_bf16_too})
     forms.push_back({factors, row, "unsigned", "A(h32), B(h32)"});
-  const auto add_family = [&](const std::string& prefix, const char* sums, const char* halves) {
+  const auto add_family = [&](Opcode mul, Opcode mac, const char* sums, const char* halves) {
     const std::string both = fmt::format("A({0}), B({0})", halves);
-    forms.push_back({factors, prefix + "mul_bf16", sums, both + ", s[0] & 15"});
+    forms.push_back({factors, mul, sums, both + ", s[0] & 15"});
     for (const char* controls : {"0", "s[0] & 15"}) {
-      forms.push_back(
-          {factors, prefix + "mac_bf16", sums, fmt::format("{}, C({}), {}", both, sums, controls)});
+      forms.push_back({factors, mac, sums, fmt::format("{}, C({}), {}", both, sums, controls)});
     }
   };
-  add_family("", "w16", target == aie2 ? "h32" : "h16");
-  add_family(target == aie2 ? "matrix_" : "", target == aie2 ? "w16" : "w64",
-             target == aie2 ? "h32" : "h64");
+  add_family(Opcode::mul_bf16, Opcode::mac_bf16, "w16", target == aie2 ? "h32" : "h16");
+  if (target == aie2) add_family(Opcode::matrix_mul_bf16, Opcode::matrix_mac_bf16, "w16", "h32");
+  if (target == aie2p) add_family(Opcode::mul_bf16, Opcode::mac_bf16, "w64", "h64");
   return forms;
 }
 
 std::vector<Form> integer_forms(Architecture target) {
   std::vector<Form> forms;
-  const auto add = [&](const char* row, const std::string& result, const std::string& operands) {
-    forms.push_back({Data::integers, row, result, operands});
+  const auto add = [&](const Opcode row, const std::string& result, const std::string& operands,
+                       bool has_shortcut = true) {
+    forms.push_back({Data::integers, row, result, operands, "y", has_shortcut});
   };
   for (unsigned index = 0; index < multiply_mode_count; ++index) {
     const MultiplyMode& mode = multiply_modes[index];
@@ -74,42 +79,52 @@ std::vector<Form> integer_forms(Architecture target) {
     const std::string sums =
         fmt::format("{}{}", mode.accumulator_bits == 32 ? 'w' : 'd', mode.shape.outputs());
     const std::string word = fmt::format("{} | s[0] & 127", index << control::mode_shift);
-    const char* row = std::array{"mul", "mac", "addmac"}[index % 3];
+    const Opcode row = std::array{Opcode::mul, Opcode::mac, Opcode::addmac}[index % 3];
     const std::array accumulators{"", "C({0}), ", "C({0}), D({0}), "};
     add(row, sums,
-        "A(w32), B(w32), " + fmt::format(fmt::runtime(accumulators[index % 3]), sums) + word);
+        "A(w32), B(w32), " + fmt::format(fmt::runtime(accumulators[index % 3]), sums) + word,
+        mode.b_bits >= 8);
   }
   for (const char* sums : {"w32", "d16"})
-    add("add_acc", sums, fmt::format("A({0}), B({0}), s[0] & 127", sums));
+    add(Opcode::add_acc, sums, fmt::format("A({0}), B({0}), s[0] & 127", sums));
   for (const auto [narrow, wide] :
        {std::array{"b32", "w32"}, {"h32", "w32"}, {"w32", "w32"}, {"h16", "d16"}, {"w16", "d16"}}) {
-    add("srs", narrow, fmt::format("A({}), s[1], s[0] & 1", wide));
-    add("ups", wide, fmt::format("A({}), s[1], s[0] & 1", narrow));
+    add(Opcode::srs, narrow, fmt::format("A({}), s[1], s[0] & 1", wide));
+    add(Opcode::ups, wide, fmt::format("A({}), s[1], s[0] & 1", narrow));
   }
-  add("pack", "b32", "A(h32), s[0] & 1");
-  add("unpack", "h32", "A(b32), s[0] & 1");
+  add(Opcode::pack, "b32", "A(h32), s[0] & 1");
+  add(Opcode::unpack, "h32", "A(b32), s[0] & 1");
   for (const std::string lanes : {"b64", "h32", "w16"}) {
     const std::string one = "A(" + lanes + ")", two = fmt::format("{}, B({})", one, lanes);
-    for (const char* row : {"add_or_sub", "select"}) add(row, lanes, two + ", D(long long)");
-    for (const char* row : {"min", "max", "maxdiff"}) add(row, lanes, two + ", s[0] & 1");
-    for (const char* row : {"lt", "ge", "lt_too", "ge_too"})
+    for (const Opcode row : {Opcode::add_or_sub, Opcode::select})
+      add(row, lanes, two + ", D(long long)");
+    for (const Opcode row : {Opcode::min, Opcode::max, Opcode::maxdiff})
+      add(row, lanes, two + ", s[0] & 1");
+    for (const Opcode row : {Opcode::lt, Opcode::ge, Opcode::lt_too, Opcode::ge_too})
       add(row, "long long", two + ", s[0] & 1");
-    add("abs", lanes, one + ", s[0] & 1");
-    add("bneg", lanes, one);
-    add("eqz", "long long", one);
+    add(Opcode::abs, lanes, one + ", s[0] & 1");
+    add(Opcode::bneg, lanes, one);
+    add(Opcode::eqz, "long long", one);
   }
   for (unsigned mode = 0; mode < 58; ++mode)
-    add("shuffle", "w16", fmt::format("A(w16), B(w16), {}", mode));
-  for (const char* steps : {"0, 0", "0, 6", "2, 20", "0, 64", "0, 100", "0, 130", "0, s[1]"})
-    add("shift_bytes", "h32", fmt::format("A(h32), B(h32), {}", steps));
-  for (const char* bytes : {"6", "100", "130", "s[1]"})
-    add("shift_quietly", "h32", fmt::format("A(h32), B(h32), {}", bytes));
-  if (target == aie2p) add("broadcast_128", "w16", "A(w16), 2");
-  if (target == aie2p) add("shuffle_exponents", "long long", "A(long long), B(long long), 3");
-  add("step_2d", "int", "s[0], s[2], s[3], s[1]");
-  add("step_3d", "int", "s[0], s[2], s[3], s[1], s[4], s[5], s[6]");
-  add("count_2d", "int", "s[2], s[3]");
-  add("count_3d", "int", "s[2], s[3], s[4], s[5]");
+    add(Opcode::shuffle, "w16", fmt::format("A(w16), B(w16), {}", mode),
+        mode < (target == aie2 ? 48 : 56));
+  const auto shift = [&](Opcode row, const char* amounts, bool has_shortcut) {
+    add(row, "h32", fmt::format("A(h32), B(h32), {}", amounts), has_shortcut);
+  };
+  for (const char* steps : {"0, 0", "0, 6", "2, 20", "0, 64"})
+    shift(Opcode::shift_bytes, steps, true);
+  for (const char* steps : {"0, 100", "0, 130", "0, s[1]"})
+    shift(Opcode::shift_bytes, steps, false);
+  for (const char* bytes : {"6", "100", "130"}) shift(Opcode::shift_quietly, bytes, true);
+  shift(Opcode::shift_quietly, "s[1]", false);
+  if (target == aie2p) add(Opcode::broadcast_128, "w16", "A(w16), 2");
+  if (target == aie2p)
+    add(Opcode::shuffle_exponents, "long long", "A(long long), B(long long), 3", false);
+  add(Opcode::step_2d, "int", "s[0], s[2], s[3], s[1]");
+  add(Opcode::step_3d, "int", "s[0], s[2], s[3], s[1], s[4], s[5], s[6]");
+  add(Opcode::count_2d, "int", "s[2], s[3]");
+  add(Opcode::count_3d, "int", "s[2], s[3], s[4], s[5]");
   return forms;
 }
 
@@ -131,7 +146,7 @@ Guest compile(Architecture target, const std::vector<Form>& forms, Tiering tieri
     text += fmt::format(
         "extern \"C\" void {}(const int* x, const int* s, int* out) {{"
         "auto y = tilesim::op::{}<{}>({}); auto shown = {}; *(decltype(shown)*)out = shown; }}\n",
-        entries.back(), form.row, form.result, form.operands, form.shown);
+        entries.back(), row_of(form.row).name, form.result, form.operands, form.shown);
   }
   return Guest({.sources = {{"kernel.cc", {}, text}},
                 .target = target,
@@ -213,13 +228,37 @@ std::vector<RunRequest> every_mode() {
   return settings;
 }
 
+// Whether some of those calls get by without the operation's function, for which a counter stands
+// in.
+bool takes_a_shortcut(const Guest& guest, std::size_t index, const Form& form,
+                      const Inputs& inputs) {
+  static unsigned slow_calls;
+  const aie::Operation& row = row_of(form.row);
+  aie::Operation counter = row;
+  counter.semantics.compute = [](aie::Context&, aie::Register&, const aie::Operands&) {
+    ++slow_calls;
+  };
+  const auto replace = [&](const aie::Operation& before, const aie::Operation& after) {
+    for (const auto& site : guest.kernel.executable().sites) {
+      if (site.row == &before) const_cast<const aie::Operation*&>(site.row) = &after;
+    }
+  };
+  slow_calls = 0;
+  replace(row, counter);
+  REQUIRE(inputs.run(guest, index, {}).cycles.size() == calls);
+  replace(counter, row);
+  return slow_calls < calls;
+}
+
 void compare_tiers(Architecture target, const std::vector<Form>& forms) {
   const Guest optimised = compile(target, forms, Tiering::optimised_only);
   const Guest baseline = compile(target, forms, Tiering::baseline_only);
   Samples samples(1);
   for (std::size_t index = 0; index < forms.size(); ++index) {
-    INFO(name(target), ' ', forms[index].row, '<', forms[index].result, ">(",
+    INFO(name(target), ' ', row_of(forms[index].row).name, '<', forms[index].result, ">(",
          forms[index].operands);
+    const Inputs sample(forms[index].data, samples);
+    CHECK(takes_a_shortcut(optimised, index, forms[index], sample) == forms[index].has_shortcut);
     for (const RunRequest& settings : every_mode()) {
       const Inputs inputs(forms[index].data, samples);
       require_same(inputs.run(optimised, index, settings), inputs.run(baseline, index, settings));
@@ -240,23 +279,24 @@ TEST_CASE("shortcuts of integer rows match their lane functions") {
 }
 
 TEST_CASE("shortcuts all have a form above, and a row") {
-  std::set<std::string> tested, wanted;
+  std::set<Opcode> tested, wanted;
   for (const Architecture target : {aie2, aie2p}) {
     for (const Form& form : float_forms(target)) tested.insert(form.row);
     for (const Form& form : integer_forms(target)) tested.insert(form.row);
   }
   for (const aie::Operation& row : aie::operations()) {
-    if (shortcuts::shortcut_for(row) != nullptr) wanted.emplace(row.name);
+    if (shortcuts::shortcut_for(row) != nullptr) wanted.insert(row.opcode);
   }
   CHECK(tested == wanted);
 }
 
 TEST_CASE("shortcuts of the float adder match the oracle") {
   for (const Architecture target : {aie2, aie2p}) {
-    const std::vector<Form> forms{{Data::floats, "add_f", "w16", "A(w16), B(w16)"},
-                                  {Data::factors, "mac_bf16", "w16", "A(h32), B(h32), C(w16), 0"},
-                                  {Data::factors, target == aie2 ? "matrix_mac_bf16" : "mac_bf16",
-                                   "w16", "A(h32), B(h32), C(w16), 0"}};
+    const std::vector<Form> forms{
+        {Data::floats, Opcode::add_f, "w16", "A(w16), B(w16)"},
+        {Data::factors, Opcode::mac_bf16, "w16", "A(h32), B(h32), C(w16), 0"},
+        {Data::factors, target == aie2 ? Opcode::matrix_mac_bf16 : Opcode::mac_bf16, "w16",
+         "A(h32), B(h32), C(w16), 0"}};
     const Guest guest = compile(target, forms, Tiering::optimised_only);
     Samples samples(2);
     for (unsigned trial = 0; trial < 30; ++trial) {

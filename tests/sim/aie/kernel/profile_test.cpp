@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "sim/aie/jit/runtime/profile_counters.hpp"
-#include "sim/aie/schedule/routine_costs.hpp"
 #include "tests/support/guest.hpp"
 
 namespace tilesim::test {
@@ -87,7 +86,7 @@ TEST_CASE("a profile covers exactly the windows that `cycles` does") {
     for (const unsigned line : {3, 5, 7, 9}) {
       const double more =
           on_line(longer, line, Cause::runtime_call) - on_line(shorter, line, Cause::runtime_call);
-      counted.push_back(more / schedule::cycles_per_byte);
+      counted.push_back(more / assumed::routine_cycles_per_byte);
     }
     return counted;
   };
@@ -167,6 +166,7 @@ TEST_CASE("a gather stalls when the two copies of its table share a bank") {
 
 TEST_CASE("each loop's cycles go to that loop, whichever function holds it") {
   const Guest guest(Architecture::aie2p, R"(#include <string.h>
+#include "sim/aie/fitted.hpp"
     [[gnu::noinline]] void clear(char* x, int rows, int bytes) {
       for (int row = 0; row < rows; ++row) memset(x + 16 * row, 0, bytes);
     }
@@ -184,8 +184,8 @@ TEST_CASE("each loop's cycles go to that loop, whichever function holds it") {
   const auto added = [&](std::size_t loop) {
     return longer.loops[loop].cycles.total() - shorter.loops[loop].cycles.total();
   };
-  CHECK(added(0) == 10 * schedule::cycles_per_byte);
-  CHECK(added(1) == 5 * schedule::cycles_per_byte);
+  CHECK(added(0) == 10 * assumed::routine_cycles_per_byte);
+  CHECK(added(1) == 5 * assumed::routine_cycles_per_byte);
 }
 
 }  // namespace tilesim::test

@@ -1,82 +1,87 @@
+// Integer arithmetic, data movement, and all that lies beyond the core. docs/aie/integer.md states the rules.
+// A mask has one bit for each lane, from bit 0.
+
 // clang-format off
 
 // Mode registers.
-OPERATION(get_rounding,   get_rounding,   reads_modes, mixes, on(mv, 1, vendor_source), on(mv, 1, vendor_source))
-OPERATION(set_rounding,   set_rounding,   ordered,     mixes, on(mv, 1, silicon),       on(mv, 1, reported))
-OPERATION(get_saturation, get_saturation, reads_modes, mixes, on(mv, 1, vendor_source), on(mv, 1, vendor_source))
-OPERATION(set_saturation, set_saturation, ordered,     mixes, on(mv, 1, silicon),       on(mv, 1, vendor_source))
+OPERATION(get_rounding,   reads_modes, mixes, on(mv, 1), same, plain, ())
+OPERATION(set_rounding,   ordered,     mixes, on(mv, 1), same, plain, (unsigned code))
+OPERATION(get_saturation, reads_modes, mixes, on(mv, 1), same, plain, ())
+OPERATION(set_saturation, ordered,     mixes, on(mv, 1), same, plain, (unsigned code))
 
 // Changes of width. An unpack reads and writes at stage 7, so it lengthens a chain by one.
-OPERATION(srs,     srs,    reads_modes, lanewise, on(st, 4, silicon).from_acc(),       on(st, 4, vendor_source).from_acc())
-OPERATION(ups,     ups,    reads_modes, lanewise, on(mv, 3, silicon).to_acc(),       on(mv, 3, vendor_source).to_acc())
-OPERATION(pack,    pack,   reads_modes, lanewise, on(st, 2, silicon),       on(st, 2, vendor_source))
-OPERATION(pack4,   pack4,  reads_modes, mixes,    on(st, 2, vendor_source), on(st, 2, vendor_source))
-OPERATION(unpack,  unpack, pure,        lanewise, on(ldb, 1, reported),     on(ldb, 1, reported))
-OPERATION(unpack4, unpack4, pure,       mixes,    on(ldb, 1, reported),     on(ldb, 1, reported))
+OPERATION(srs,     reads_modes, lanewise, on(st, 4),                    same, from_acc | saturates | fuses_with_store, (In accumulator, int shift, bool is_signed))
+OPERATION(ups,     reads_modes, lanewise, on(mv, 3).with_load(lda, 9),  same, to_acc,                                  (In vector, int shift, bool is_signed))
+OPERATION(pack,    reads_modes, lanewise, on(st, 2),                    same, saturates | fuses_with_store,            (In vector, bool is_signed))
+OPERATION(pack4,   reads_modes, mixes,    on(st, 2),                    same, saturates | fuses_with_store,            (In vector, bool is_signed))
+OPERATION(unpack,  pure,        lanewise, on(ldb, 1).with_load(ldb, 7), same, plain,                                   (In vector, bool is_signed))
+OPERATION(unpack4, pure,        mixes,    on(ldb, 1).with_load(ldb, 7), same, plain,                                   (In vector, bool is_signed))
 
-// Moves between lanes.
-OPERATION(shuffle,       shuffle,       pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, reported).bypassed())
-OPERATION(shift_bytes,   shift_bytes,   pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(shift_quietly, shift_quietly, pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(select,        select,        pure, moves, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(broadcast_128, broadcast_128, pure, moves, absent,                              on(mv, 2, reported).bypassed())
+// Moves between lanes. shift_quietly is for the API, which never uses bytes from past both operands.
+OPERATION(shuffle,       pure, moves, vector_move, same,        typed_as_words | shuffles, (In a, In b, unsigned mode))
+OPERATION(shift_bytes,   pure, moves, vector_move, same,        typed_as_words,            (In a, In b, unsigned step, unsigned shift))
+OPERATION(shift_quietly, pure, moves, vector_move, same,        typed_as_words,            (In a, In b, unsigned shift))
+OPERATION(select,        pure, moves, vector_move, same,        keeps_lanes,               (In a, In b, std::uint64_t take_b))
+OPERATION(broadcast_128, pure, moves, absent,      vector_move, plain,                     (In vector, unsigned index))
 
 // The vector adder. The `_too` rows are the masks that come with another result.
-OPERATION(add_or_sub, add_or_sub,     pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(abs,        absolute,       pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(bneg,       complement,     pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(min,        minimum,        pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(max,        maximum,        pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(maxdiff,    excess,         pure, lanewise, on(mv, 2, vendor_source).bypassed(), on(mv, 2, vendor_source).bypassed())
-OPERATION(lt,         less,           pure, mixes,    on(mv, 2, vendor_source),            on(mv, 2, vendor_source))
-OPERATION(ge,         not_less,       pure, mixes,    on(mv, 2, vendor_source),            on(mv, 2, vendor_source))
-OPERATION(eqz,        is_zero,        pure, mixes,    on(mv, 2, vendor_source),            on(mv, 2, vendor_source))
-OPERATION(lt_too,     less,           pure, mixes,    on(none, 2, vendor_source),          on(none, 2, vendor_source))
-OPERATION(ge_too,     not_less,       pure, mixes,    on(none, 2, vendor_source),          on(none, 2, vendor_source))
-OPERATION(min_bf16,   minimum_bf16,   pure, lanewise, on(mv, 2, reported).bypassed(),      on(mv, 2, vendor_source).bypassed())
-OPERATION(max_bf16,   maximum_bf16,   pure, lanewise, on(mv, 2, reported).bypassed(),      on(mv, 2, vendor_source).bypassed())
-OPERATION(lt_bf16,    less_bf16,      pure, mixes,    on(mv, 2, reported),                 on(mv, 2, vendor_source))
-OPERATION(ge_bf16,    at_least_bf16,  pure, mixes,    on(mv, 2, reported),                 on(mv, 2, vendor_source))
-OPERATION(lt_bf16_too, less_bf16,     pure, mixes,    on(none, 2, reported),               on(none, 2, vendor_source))
-OPERATION(ge_bf16_too, at_least_bf16, pure, mixes,    on(none, 2, reported),               on(none, 2, vendor_source))
+OPERATION(add_or_sub,  pure, lanewise, vector_move, same, keeps_scale | adds, (In a, In b, std::uint64_t subtract))
+OPERATION(abs,         pure, lanewise, vector_move, same, plain,              (In a, bool is_signed))
+OPERATION(bneg,        pure, lanewise, vector_move, same, plain,              (In a))
+OPERATION(min,         pure, lanewise, vector_move, same, keeps_scale,        (In a, In b, bool is_signed))
+OPERATION(max,         pure, lanewise, vector_move, same, keeps_scale,        (In a, In b, bool is_signed))
+OPERATION(maxdiff,     pure, lanewise, vector_move, same, plain,              (In a, In b, bool is_signed))
+OPERATION(lt,          pure, mixes,    on(mv, 2),   same, plain,              (In a, In b, bool is_signed))
+OPERATION(ge,          pure, mixes,    on(mv, 2),   same, plain,              (In a, In b, bool is_signed))
+OPERATION(eqz,         pure, mixes,    on(mv, 2),   same, plain,              (In a))
+OPERATION(lt_too,      pure, mixes,    on(none, 2), same, plain,              (In a, In b, bool is_signed))
+OPERATION(ge_too,      pure, mixes,    on(none, 2), same, plain,              (In a, In b, bool is_signed))
+OPERATION(min_bf16,    pure, lanewise, vector_move, same, plain,              (In a, In b))
+OPERATION(max_bf16,    pure, lanewise, vector_move, same, plain,              (In a, In b))
+OPERATION(lt_bf16,     pure, mixes,    on(mv, 2),   same, plain,              (In a, In b))
+OPERATION(ge_bf16,     pure, mixes,    on(mv, 2),   same, plain,              (In a, In b))
+OPERATION(lt_bf16_too, pure, mixes,    on(none, 2), same, plain,              (In a, In b))
+OPERATION(ge_bf16_too, pure, mixes,    on(none, 2), same, plain,              (In a, In b))
 
-// The multiplier, with no, one or two accumulators, and its adder alone.
-OPERATION(mul,     multiply,            pure, mixes,    on(vec, 5, silicon).reading_accumulator_at(3).bypassed(),       on(vec, 6, vendor_source).reading_accumulator_at(4).bypassed())
-OPERATION(mac,     multiply_add,        pure, mixes,    on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), on(vec, 6, vendor_source).reading_accumulator_at(4).bypassed())
-OPERATION(addmac,  multiply_add_two,    pure, mixes,    on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), on(vec, 6, vendor_source).reading_accumulator_at(4).bypassed())
-OPERATION(add_acc, add_accumulators,    pure, lanewise, on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), on(vec, 6, vendor_source).reading_accumulator_at(4).bypassed())
+// The multiplier, with no, one or two accumulators, and its adder alone. multiply_modes.h describes the control word.
+OPERATION(mul,     pure, mixes,    integer_mac2, integer_mac2p, typed_as_bytes | fuses_with_add,                                       (In a, In b, unsigned word))
+OPERATION(mac,     pure, mixes,    integer_mac2, integer_mac2p, typed_as_bytes | fuses_with_add | typed_as_acc64 | adds | integer_sum, (In a, In b, In first, unsigned word))
+OPERATION(addmac,  pure, mixes,    integer_mac2, integer_mac2p, adds | integer_sum,                                                    (In a, In b, In first, In second, unsigned word))
+OPERATION(add_acc, pure, lanewise, integer_mac2, integer_mac2p, adds | integer_sum,                                                    (In first, In second, unsigned word))
 
-// 2-D and 3-D addressing. The pointer add that takes the step is the instruction.
-OPERATION(step_2d,  step_2d,  pure, mixes, on(none, 0, vendor_source), on(none, 0, vendor_source))
-OPERATION(step_3d,  step_3d,  pure, mixes, on(none, 0, vendor_source), on(none, 0, vendor_source))
-OPERATION(count_2d, count_2d, pure, mixes, on(none, 1, vendor_source), on(none, 1, vendor_source))
-OPERATION(count_3d, count_3d, pure, mixes, on(none, 1, vendor_source), on(none, 1, vendor_source))
+// 2-D and 3-D addressing. The pointer add that takes the step is the instruction. A dimension wraps once its count has reached `last`.
+OPERATION(step_2d,  pure, mixes, on(none, 0), same, plain, (int outer_step, unsigned last, unsigned count, int step))
+OPERATION(step_3d,  pure, mixes, on(none, 0), same, plain, (int outer_step, unsigned last1, unsigned count1, int step1, unsigned last2, unsigned count2, int step2))
+OPERATION(count_2d, pure, mixes, on(none, 1), same, plain, (unsigned last, unsigned count))
+OPERATION(count_3d, pure, mixes, on(none, 1), same, plain, (unsigned last1, unsigned count1, unsigned last2, unsigned count2))
 
-// The pieces of an unaligned access.
-OPERATION(load_granule,  load_granule,  loads,   mixes, on(lda | ldb, 7, vendor_source), on(lda | ldb, 7, reported))
-OPERATION(store_granule, store_granule, stores,  mixes, on(st, 1, vendor_source),        on(st, 1, reported))
-OPERATION(mean_to_read,  mean_to_read,  ordered, mixes, on(none, 0, vendor_source),      on(none, 0, vendor_source))
-OPERATION(mean_to_write, mean_to_write, ordered, mixes, on(none, 0, vendor_source),      on(none, 0, vendor_source))
+// The pieces of an unaligned access, and the bytes that it is after.
+OPERATION(load_granule,  loads,   mixes, on(lda | ldb, 7), same, whole_granule, (Pointer from))
+OPERATION(store_granule, stores,  mixes, on(st, 1),        same, whole_granule, (Pointer to, In value))
+OPERATION(mean_to_read,  ordered, mixes, on(none, 0),      same, check_only,    (Pointer from, unsigned size))
+OPERATION(mean_to_write, ordered, mixes, on(none, 0),      same, check_only,    (Pointer to, unsigned size))
 
-OPERATION(schedule_barrier, do_nothing, ordered, mixes, on(none, 0, vendor_source), on(none, 0, vendor_source))
+OPERATION(schedule_barrier, ordered, mixes, on(none, 0), same, barrier, ())
 
 // What tilesim::unmodelled issues for an intrinsic with no row of its own.
-OPERATION(unmodelled_value,  not_modelled, pure,    mixes, on(mv, 2, assumed), on(mv, 2, assumed))
-OPERATION(unmodelled_effect, not_modelled, ordered, mixes, on(mv, 2, assumed), on(mv, 2, assumed))
+OPERATION(unmodelled_value,  pure,    mixes, on(mv, 2), same, not_modelled, ())
+OPERATION(unmodelled_effect, ordered, mixes, on(mv, 2), same, not_modelled, ())
 
 // These reach past one core and its data memory.
-OPERATION(get_cascade,       not_modelled, ordered, mixes, on(lda, 7, assumed), on(lda, 7, assumed))
-OPERATION(expand_cascade,    not_modelled, ordered, mixes, absent,              on(lda, 7, assumed))
-OPERATION(put_cascade,       not_modelled, ordered, mixes, on(st, 1, assumed),  on(st, 1, assumed))
-OPERATION(get_stream,        not_modelled, ordered, mixes, on(lda, 7, assumed), on(lda, 7, assumed))
-OPERATION(put_stream,        not_modelled, ordered, mixes, on(st, 1, assumed),  on(st, 1, assumed))
-OPERATION(try_put_stream,    not_modelled, ordered, mixes, on(st, 1, assumed),  on(st, 1, assumed))
-OPERATION(acquire_lock,      not_modelled, ordered, mixes, on(alu, 4, assumed), on(alu, 4, assumed))
-OPERATION(release_lock,      not_modelled, ordered, mixes, on(alu, 4, assumed), on(alu, 4, assumed))
-OPERATION(read_tile_memory,  not_modelled, ordered, mixes, on(lda, 7, assumed), on(lda, 7, assumed))
-OPERATION(write_tile_memory, not_modelled, ordered, mixes, on(st, 1, assumed),  on(st, 1, assumed))
-OPERATION(get_cycles,        not_modelled, ordered, mixes, on(mv, 1, assumed),  on(mv, 1, assumed))
-OPERATION(get_coreid,        not_modelled, ordered, mixes, on(mv, 1, assumed),  on(mv, 1, assumed))
-OPERATION(get_status,        not_modelled, ordered, mixes, on(mv, 1, assumed),  on(mv, 1, assumed))
-OPERATION(set_status,        not_modelled, ordered, mixes, on(mv, 1, assumed),  on(mv, 1, assumed))
-OPERATION(halt_core,         not_modelled, ordered, mixes, on(alu, 1, assumed), on(alu, 1, assumed))
+OPERATION(get_cascade,       ordered,      mixes, on(lda, 7), same,       needs_array,  (int enable))
+OPERATION(put_cascade,       ordered,      mixes, on(st, 1),  same,       needs_array,  (In value, int enable))
+OPERATION(get_stream,        ordered,      mixes, on(lda, 7), same,       needs_array,  ())
+OPERATION(put_stream,        ordered,      mixes, on(st, 1),  same,       needs_array,  (In value, int last))
+OPERATION(acquire_lock,      synchronises, mixes, on(alu, 4), same,       needs_array,  (int lock, int request, int enable))
+OPERATION(release_lock,      synchronises, mixes, on(alu, 4), same,       needs_array,  (int lock, int amount, int enable))
+OPERATION(expand_cascade,    ordered,      mixes, absent,     on(lda, 7), not_modelled, ())
+OPERATION(try_put_stream,    ordered,      mixes, on(st, 1),  same,       not_modelled, ())
+OPERATION(read_tile_memory,  ordered,      mixes, on(lda, 7), same,       not_modelled, ())
+OPERATION(write_tile_memory, ordered,      mixes, on(st, 1),  same,       not_modelled, ())
+OPERATION(get_cycles,        ordered,      mixes, on(mv, 1),  same,       not_modelled, ())
+OPERATION(get_coreid,        ordered,      mixes, on(mv, 1),  same,       not_modelled, ())
+OPERATION(get_status,        ordered,      mixes, on(mv, 1),  same,       not_modelled, ())
+OPERATION(set_status,        ordered,      mixes, on(mv, 1),  same,       not_modelled, ())
+OPERATION(halt_core,         ordered,      mixes, on(alu, 1), same,       not_modelled, ())
+
+// clang-format on

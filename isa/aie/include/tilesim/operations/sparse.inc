@@ -1,15 +1,20 @@
 // Sparse loads and multiplies. Each is taken to have the latency of its dense form.
+// docs/aie/api-complex-sparse.md states the rules.
+
 // clang-format off
 
-OPERATION(sparse_fill,     do_nothing,       ordered, mixes, on(ldb, 1, assumed),        on(lda | ldb, 1, assumed))
-OPERATION(sparse_pop,      sparse::pop,      loads,   mixes, on(ldb, 7, vendor_source),  on(lda | ldb, 8, assumed))
-OPERATION(sparse_pop_rest, sparse::pop,      loads,   mixes, on(ldb, 7, vendor_source),  on(none, 8, assumed))
-OPERATION(sparse_pop_mask, sparse::pop_mask, loads,   mixes, on(none, 7, vendor_source), on(none, 8, assumed))
-OPERATION(sparse_pop_size, sparse::pop_size, loads,   mixes, on(none, 0, vendor_source), on(none, 0, assumed))
+// One pop has three results: half a sparse vector's data, a mask with that half's bits replaced, and how many bytes it took.
+OPERATION(sparse_fill,     ordered, mixes, on(ldb, 1),  on(lda | ldb, 1), plain, ())
+OPERATION(sparse_pop,      loads,   mixes, on(ldb, 7),  on(lda | ldb, 8), plain, (Pointer from, unsigned element_bits))
+OPERATION(sparse_pop_rest, loads,   mixes, on(ldb, 7),  on(none, 8),      plain, (Pointer from, unsigned element_bits))
+OPERATION(sparse_pop_mask, loads,   mixes, on(none, 7), on(none, 8),      plain, (Pointer from, In earlier, unsigned half))
+OPERATION(sparse_pop_size, loads,   mixes, on(none, 0), same,             plain, (Pointer from))
 
-OPERATION(mul_sparse,      sparse::mul,      pure, mixes, on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), on(vec, 6, assumed).reading_accumulator_at(4).bypassed())
-OPERATION(mac_sparse,      sparse::mac,      pure, mixes, on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), on(vec, 6, assumed).reading_accumulator_at(4).bypassed())
-OPERATION(addmac_sparse,   sparse::addmac,   pure, mixes, on(vec, 5, vendor_source).reading_accumulator_at(3).bypassed(), absent)
-OPERATION(mul_sparse_bf16, sparse::mul_bf16, pure, mixes, on(vec, 6, assumed).reading_accumulator_at(3),                  absent)
-OPERATION(mac_sparse_bf16, sparse::mac_bf16, pure, mixes, on(vec, 6, assumed).reading_accumulator_at(3),                  absent)
+// `word` is the control word of the dense multiply of the same types, without its mode.
+OPERATION(mul_sparse,      pure, mixes, integer_mac2, integer_mac2p, plain,                                (In a, In data, In mask, unsigned word))
+OPERATION(mac_sparse,      pure, mixes, integer_mac2, integer_mac2p, adds | typed_as_acc64,                (In a, In data, In mask, In first, unsigned word))
+OPERATION(addmac_sparse,   pure, mixes, integer_mac2, absent,        adds,                                 (In a, In data, In mask, In first, In second, unsigned word))
+OPERATION(mul_sparse_bf16, pure, mixes, float_mac2,   absent,        bf16_factors,                         (In a, In data, In mask, unsigned word))
+OPERATION(mac_sparse_bf16, pure, mixes, float_mac2,   absent,        bf16_factors | adds | typed_as_acc64, (In a, In data, In mask, In first, unsigned word))
+
 // clang-format on

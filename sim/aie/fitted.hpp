@@ -1,0 +1,71 @@
+// The constants of a core's cycle model that neither Peano's source nor AMD's manuals give. A
+// fitted one was chosen so that predictions meet measurements, and an assumed one rests on none.
+// Every other constant stands where it is used, with its source.
+//
+// The measurements are Xilinx/mlir-aie's, from its nightly run and its kernel optimisation guide.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "isa/aie/operation.hpp"
+
+namespace tilesim::fitted {
+
+/// The highest II that the second pipeliner tries. Peano's releases have had 10, 40 and 60.
+inline constexpr int max_ii_after_allocation = 39;
+
+/// The slots that can step a counter which also indexes memory.
+inline constexpr aie::Slots index_counter_slots = aie::slot::mv;
+
+/// The pipeline stage at which AIE2P writes memory in a store that is fused with a narrowing.
+inline constexpr std::uint8_t aie2p_narrowing_store_stage = 5;
+
+/// Whether Peano's high price for a wide load, which stops unrolling, spares loads from locals.
+inline constexpr bool local_loads_are_cheap = true;
+
+/// Whether the loads of a loop's next trip may pass a gather, which no access of its own trip may.
+inline constexpr bool next_trip_passes_gathers = true;
+
+}  // namespace tilesim::fitted
+
+namespace tilesim::assumed {
+
+/// The scalar instructions that divide by a constant, with shifts or a multiply.
+inline constexpr unsigned unsigned_divide_length = 3, signed_divide_length = 4,
+                          remainder_length = 5;
+
+/// A switch is a chain of tests, of which one in this many runs.
+inline constexpr unsigned switch_cases_per_test = 2;
+
+/// The bytes of a bundle, by how many slots it fills. A slot takes about 21 bits and the format 4
+/// to 8 more, in steps of 2 bytes up to 16.
+inline constexpr unsigned bundle_bytes[] = {2, 4, 6, 10, 12, 14, 16};
+
+/// A figure for each runtime routine that has `fragment` in its name. The first that matches holds.
+struct RoutineFigure {
+  std::string_view fragment;
+  std::uint32_t value;
+};
+
+/// The cycles inside one call: the length of the usual path through a soft-float routine, where
+/// every branch has five delay slots. The last is for printf, and for libm's polynomials.
+inline constexpr RoutineFigure routine_cycles[] = {
+    {"divdf", 700}, {"muldf", 220}, {"adddf", 180}, {"subdf", 180}, {"divsf", 200}, {"mulsf", 90},
+    {"muldi", 30},  {"divdi", 600}, {"moddi", 600}, {"divsi", 32},  {"modsi", 32},  {"__", 45},
+    {"mem", 20},    {"str", 20},    {"fmin", 60},   {"fmax", 60},   {"floor", 60},  {"ceil", 60},
+    {"round", 60},  {"trunc", 60},  {"rint", 60},   {"abs", 10},    {"sqrt", 400},  {"", 1500},
+};
+
+/// What the byte loops of memcpy and its like add to that.
+inline constexpr std::uint32_t routine_cycles_per_byte = 8;
+
+/// The stack frames, each of the least size, of a routine and those that it calls.
+/// Xilinx/mlir-air#1354 reports one for a float multiply, and two for a divide. Of the rest, one
+/// that calls another or works on doubles takes one, and libm's take two.
+inline constexpr RoutineFigure routine_frames[] = {
+    {"divsf", 2}, {"divdf", 2}, {"divdi", 2}, {"moddi", 2}, {"mulsf", 1}, {"df3", 1}, {"__", 0},
+    {"mem", 0},   {"str", 0},   {"abs", 0},   {"abort", 0}, {"print", 0}, {"put", 0}, {"", 2},
+};
+
+}  // namespace tilesim::assumed
