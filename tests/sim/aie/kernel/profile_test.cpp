@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "sim/aie/fitted.hpp"
 #include "sim/aie/jit/runtime/profile_counters.hpp"
 #include "tests/support/guest.hpp"
 
@@ -166,7 +167,6 @@ TEST_CASE("a gather stalls when the two copies of its table share a bank") {
 
 TEST_CASE("each loop's cycles go to that loop, whichever function holds it") {
   const Guest guest(Architecture::aie2p, R"(#include <string.h>
-#include "sim/aie/fitted.hpp"
     [[gnu::noinline]] void clear(char* x, int rows, int bytes) {
       for (int row = 0; row < rows; ++row) memset(x + 16 * row, 0, bytes);
     }
