@@ -22,7 +22,7 @@ Parameter operand_as(const Register& operand) {
   }
 }
 
-// Only the type of a row's function is used unless it has one, so the others need no definition.
+// `Call` is a generic lambda, so that a function which is never called here needs no definition.
 template <Trait traits, class Call, class... Parameters>
 constexpr Semantics bind(Call, std::type_identity<void(Context&, Register&, Parameters...)>) {
   static_assert(sizeof...(Parameters) <= max_operands);
@@ -38,7 +38,7 @@ constexpr Semantics bind(Call, std::type_identity<void(Context&, Register&, Para
   return semantics;
 }
 
-// The table's vocabulary.
+// The table's vocabulary. In AIE2P's column, `same` stands for what is in AIE2's.
 using namespace slot;
 using enum Effect;
 using enum Flow;
@@ -54,16 +54,12 @@ constexpr Issue float_mac2{.slots = vec, .latency = 6, .accumulator_stage = 3};
 constexpr Issue float_mac2p{.slots = vec, .latency = 6, .accumulator_stage = 4};
 
 constexpr Operation table[] = {
-#define OPERATION(name, effect, flow, aie2, aie2p, traits, operands)       \
-  {Opcode::name,                                                           \
-   #name,                                                                  \
-   bind<traits>([](auto&&... all) { op::name(all...); },                   \
-                std::type_identity<decltype(op::name)>()),                 \
-   effect,                                                                 \
-   flow,                                                                   \
-   aie2,                                                                   \
-   []([[maybe_unused]] std::optional<Issue> same) { return aie2p; }(aie2), \
-   traits},
+// clang-format off
+#define OPERATION(name, effect, flow, aie2, aie2p, traits, operands)                              \
+  {Opcode::name, #name,                                                                           \
+   bind<traits>([](auto&&... all) { op::name(all...); }, std::type_identity<decltype(op::name)>()), \
+   effect, flow, aie2, []([[maybe_unused]] auto same) { return aie2p; }(aie2), traits},
+// clang-format on
 #include "isa/aie/include/tilesim/operations/all.inc"
 #undef OPERATION
 };

@@ -2,7 +2,8 @@
 // fitted one was chosen so that predictions meet measurements, and an assumed one rests on none.
 // Every other constant stands where it is used, with its source.
 //
-// The measurements are Xilinx/mlir-aie's, from its nightly run and its kernel optimisation guide.
+// The measurements are Xilinx/mlir-aie's, from its nightly run and its guides. DMAs and streams
+// have their own table in models/aie/device.hpp, whose sources docs/aie/designs.md gives.
 #pragma once
 
 #include <cstdint>
@@ -12,24 +13,29 @@
 
 namespace tilesim::fitted {
 
-/// The highest II that the second pipeliner tries. Peano's releases have had 10, 40 and 60.
+/// The highest II that the second pipeliner tries. Peano's releases have had 10, 40 and 60. The
+/// inner loop of AIE2P's bf16 `mm` is published at an II of 35, and is a quarter slower
+/// unpipelined. That a loop at 40 is left alone is an inference, with no measurement on record.
 inline constexpr int max_ii_after_allocation = 39;
 
-/// The slots that can step a counter which also indexes memory.
+/// The slots that can step a counter which also indexes memory. AIE2P's int32 `reduce_max` and
+/// `reduce_add` take 224 and 215 cycles for 64 trips, an II of 3. With the alu too, it would be 2.
 inline constexpr aie::Slots index_counter_slots = aie::slot::mv;
 
-/// The pipeline stage at which AIE2P writes memory in a store that is fused with a narrowing.
+/// The pipeline stage at which AIE2P writes memory in a store that is fused with a narrowing. Its
+/// bf16 `add` has an II of 12, and takes 390 cycles for 32 trips. With AIE2's stage it would be 14.
 inline constexpr std::uint8_t aie2p_narrowing_store_stage = 5;
 
 /// Whether Peano's high price for a wide load, which stops unrolling, spares loads from locals.
+/// AIE2's `conv2dk1` takes 801 cycles. Unless its loops over accumulators unroll, it takes 11,000.
 inline constexpr bool local_loads_are_cheap = true;
-
-/// Whether the loads of a loop's next trip may pass a gather, which no access of its own trip may.
-inline constexpr bool next_trip_passes_gathers = true;
 
 }  // namespace tilesim::fitted
 
 namespace tilesim::assumed {
+
+/// Whether the loads of a loop's next trip may pass a gather, which no access of its own trip may.
+inline constexpr bool next_trip_passes_gathers = true;
 
 /// The scalar instructions that divide by a constant, with shifts or a multiply.
 inline constexpr unsigned unsigned_divide_length = 3, signed_divide_length = 4,

@@ -23,7 +23,7 @@ struct Seen : LoopSigns {
   [[nodiscard]] bool waits_on(Trait trait) const {
     return std::ranges::any_of(code.chain, [&](const Instruction& it) { return it.has(trait); });
   }
-  [[nodiscard]] bool spills() const { return has(Instruction::Kind::spill); }
+  [[nodiscard]] bool spills() const { return has(schedule::Kind::spill); }
   [[nodiscard]] bool is_scalar() const { return widest_access_bytes < 16; }
   [[nodiscard]] bool multiplies() const {
     return any([](const Instruction& it) { return it.issue.slots == aie::slot::vec; });
@@ -61,7 +61,7 @@ constexpr Rule rules[] = {
      [](const Seen& it) {
        // An index that a load and a store share holds its register for a whole trip.
        return it.bound_by(Kind::alias) ||
-              (it.bound_by(Kind::registers) && it.has(Instruction::Kind::index_move) &&
+              (it.bound_by(Kind::registers) && it.has(schedule::Kind::index_move) &&
                it.loop.ii >= 2 * it.loop.resource_ii);
      }},
     {{"L22", "promise a minimum trip count, and keep a plain loop for shorter counts"},
@@ -100,9 +100,9 @@ constexpr Rule rules[] = {
          return each.writes_memory() && !each.has(Trait::uses_fifo);
        };
        const auto computes = [](const Instruction& each) {
-         return each.issue.slots == aie::slot::mv && !each.has(Instruction::Kind::shuffle);
+         return each.issue.slots == aie::slot::mv && !each.has(schedule::Kind::shuffle);
        };
-       return it.has(Instruction::Kind::shuffle) && it.any(stores) && !it.is_scalar() &&
+       return it.has(schedule::Kind::shuffle) && it.any(stores) && !it.is_scalar() &&
               !it.multiplies() && !it.any(computes);
      }},
     {{"L08", "step more lanes, to fill the accumulator"},

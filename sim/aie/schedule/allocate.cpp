@@ -10,8 +10,6 @@
 namespace tilesim::schedule {
 namespace {
 
-using Kind = MachineInstruction::Kind;
-
 constexpr File wide_files[] = {File::vector, File::accumulator};
 
 // Registers are counted in their smallest named parts.

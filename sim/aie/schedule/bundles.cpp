@@ -7,8 +7,6 @@
 namespace tilesim::schedule {
 namespace {
 
-using Kind = MachineInstruction::Kind;
-
 bool reaches_memory(const MachineInstruction& instruction) {
   return instruction.uses_memory() || instruction.kind == Kind::spill;
 }

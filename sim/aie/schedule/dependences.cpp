@@ -6,8 +6,6 @@
 namespace tilesim::schedule {
 namespace {
 
-using Kind = MachineInstruction::Kind;
-
 // Accesses further apart than this are in order anyway, and asking about them all is quadratic.
 constexpr unsigned access_window = 64;
 
@@ -53,7 +51,7 @@ void add_memory_edges(const MachineBlock& block, Aliasing& aliasing, Edges& edge
       if (to > accesses[at] && first.origin != second.origin &&
           aliasing.may_alias(*first.origin, *second.origin)) {
         edges.push_back({accesses[at], to, latency, 0, Edge::Kind::memory});
-      } else if (block.is_loop && (writes || !fitted::next_trip_passes_gathers) &&
+      } else if (block.is_loop && (writes || !assumed::next_trip_passes_gathers) &&
                  aliasing.may_alias_later(*first.origin, *second.origin)) {
         edges.push_back({accesses[at], to, latency, 1, Edge::Kind::memory});
       }

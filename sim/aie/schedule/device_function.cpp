@@ -131,12 +131,4 @@ DeviceFunction::DeviceFunction(llvm::Function& original) {
 
 DeviceFunction::~DeviceFunction() { copy_->eraseFromParent(); }
 
-const llvm::Instruction* DeviceFunction::start_of(const llvm::BasicBlock& block) const {
-  return starts_.at(&block);
-}
-
-const llvm::Instruction* DeviceFunction::original(const llvm::Instruction* copy) const {
-  return originals_.at(copy);
-}
-
 }  // namespace tilesim::schedule

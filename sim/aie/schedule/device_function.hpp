@@ -28,9 +28,13 @@ class DeviceFunction {
   [[nodiscard]] llvm::Function& function() const { return *copy_; }
 
   /// The original's instruction that runs first when the block does.
-  [[nodiscard]] const llvm::Instruction* start_of(const llvm::BasicBlock& block) const;
+  [[nodiscard]] const llvm::Instruction* start_of(const llvm::BasicBlock& block) const {
+    return starts_.at(&block);
+  }
   /// Of a call, a load or a store.
-  [[nodiscard]] const llvm::Instruction* original(const llvm::Instruction* copy) const;
+  [[nodiscard]] const llvm::Instruction* original(const llvm::Instruction* copy) const {
+    return originals_.at(copy);
+  }
   /// The starts of the original's blocks that the copy lacks.
   [[nodiscard]] const std::vector<const llvm::Instruction*>& dropped() const { return dropped_; }
 

@@ -2,16 +2,10 @@
 
 #include <algorithm>
 #include "sim/aie/fitted.hpp"
+#include "sim/aie/schedule/issue_classes.hpp"
 
 namespace tilesim::schedule {
 namespace {
-
-using Kind = MachineInstruction::Kind;
-
-// AIE2's figure is from its itinerary in Xilinx/llvm-aie.
-constexpr std::uint8_t narrowing_store_stage(aie::Architecture target) {
-  return target == aie::Architecture::aie2 ? 7 : fitted::aie2p_narrowing_store_stage;
-}
 
 std::vector<unsigned> drop_unread(MachineBlock& block) {
   const std::vector<bool> survives = block.survivors();
@@ -103,7 +97,9 @@ class Fuser {
     for (MachineInstruction* store : stores) {
       store->name = narrowing.name + "+store";
       store->row = narrowing.row;
-      store->memory_stage = narrowing_store_stage(target_);
+      store->memory_stage = target_ == aie::Architecture::aie2
+                                ? issue::aie2_narrowing_store_stage
+                                : fitted::aie2p_narrowing_store_stage;
       std::erase_if(store->inputs, reads_result);
       store->inputs.insert(store->inputs.end(), narrowing.inputs.begin(), narrowing.inputs.end());
     }

@@ -38,24 +38,25 @@ struct Input {
 inline constexpr unsigned vector_bytes = 64;
 inline constexpr std::uint8_t plain_memory_stage = 5;
 
-struct MachineInstruction {
-  enum class Kind {
-    plain,
-    index_move,  ///< Of an array index, into an address register.
-    broadcast,
-    shuffle,
-    reads_modes,
-    sets_modes,
-    load,
-    store,
-    narrow_store,  ///< 8 or 16 bits: a read, a merge and a write.
-    spill,         ///< Or a reload.
-    event,
-    barrier,
-    call,
-    jump,
-  };
+/// What an instruction is to the scheduler. The further down, the less may move past it.
+enum class Kind {
+  plain,
+  index_move,  ///< Of an array index, into an address register.
+  broadcast,
+  shuffle,
+  reads_modes,
+  sets_modes,
+  load,
+  store,
+  narrow_store,  ///< 8 or 16 bits: a read, a merge and a write.
+  spill,         ///< Or a reload.
+  event,
+  barrier,
+  call,
+  jump,
+};
 
+struct MachineInstruction {
   std::string name;                 ///< Only for reports.
   const llvm::Instruction* origin;  ///< What it was selected from.
   aie::Issue issue;

@@ -27,6 +27,8 @@ inline constexpr aie::Issue jump = aie::Issue{slot::alu, 1}.holding(slot::mv);
 inline constexpr aie::Issue loop_setup = aie::Issue{slot::alu, 8}.holding(slot::mv);
 
 inline constexpr int delay_slots = 5;
+/// When a store that is fused with a narrowing writes memory.
+inline constexpr std::uint8_t aie2_narrowing_store_stage = 7;
 
 // A narrow store reads its data at stage 7, writes at 11, and keeps other accesses 7 bundles away.
 inline constexpr std::uint8_t narrow_store_data_stage = 7;

@@ -161,7 +161,7 @@ ResourceBound resource_bound(const MachineBlock& block) {
   std::map<const llvm::Value*, int> loads;
   int narrow_stores = 0;
   for (const MachineInstruction& instruction : block.code) {
-    narrow_stores += instruction.kind == MachineInstruction::Kind::narrow_store;
+    narrow_stores += instruction.kind == Kind::narrow_store;
     if (instruction.object == nullptr) continue;
     const int count = ++loads[instruction.object];
     consider(count,

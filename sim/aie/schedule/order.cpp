@@ -9,8 +9,6 @@
 
 namespace tilesim::schedule {
 
-using Kind = MachineInstruction::Kind;
-
 void sink_loads(MachineBlock& block, Aliasing& aliasing) {
   const std::vector<int> producers = block.producers();
   std::vector<MachineInstruction> code;

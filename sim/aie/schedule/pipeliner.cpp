@@ -14,7 +14,6 @@
 namespace tilesim::schedule {
 namespace {
 
-using Kind = MachineInstruction::Kind;
 using Which = LoopReport::Pipeliner;
 
 // The defaults of AIEBasePipelinerLoopInfo.cpp and AIEInterBlockScheduling.cpp in Xilinx/llvm-aie.

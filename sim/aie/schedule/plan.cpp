@@ -20,7 +20,6 @@
 namespace tilesim::schedule {
 namespace {
 
-using Kind = MachineInstruction::Kind;
 using Bundle = std::vector<unsigned>;
 using compile::place_of;
 

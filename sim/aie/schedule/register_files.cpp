@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "sim/aie/compile/ir/machine_calls.hpp"
 
@@ -65,6 +66,18 @@ bool moves_whole_halves(const llvm::Instruction& instruction) {
       return false;
   }
   return true;
+}
+
+bool only_pairs_registers(const llvm::Instruction& instruction) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* half = nullptr;
+  const auto is_word = [&] { return half->getType()->isIntegerTy(32); };
+  const auto shifted_up = m_Shl(m_Value(), m_SpecificInt(32));
+  return instruction.getType()->isIntegerTy(64) &&
+         (match(&instruction, shifted_up) ||
+          match(&instruction, m_LShr(m_Value(), m_SpecificInt(32))) ||
+          (match(&instruction, m_ZExt(m_Value(half))) && is_word()) ||
+          (match(&instruction, m_c_Or(shifted_up, m_ZExt(m_Value(half)))) && is_word()));
 }
 
 std::optional<File> file_wanted(const llvm::Use& operand, aie::Architecture target) {

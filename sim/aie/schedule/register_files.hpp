@@ -18,4 +18,7 @@ File file_of(const llvm::Value& value, aie::Architecture target);
 /// Whether it only regroups whole 256-bit halves of registers, which have names of their own.
 bool moves_whole_halves(const llvm::Instruction& instruction);
 
+/// Whether it only parts or joins the two registers that hold a 64-bit integer.
+bool only_pairs_registers(const llvm::Instruction& instruction);
+
 }  // namespace tilesim::schedule

@@ -17,7 +17,6 @@
 namespace tilesim::schedule {
 namespace {
 
-using Kind = MachineInstruction::Kind;
 using llvm::BasicBlock;
 
 // The compare of a counted loop, and its counter if nothing else reads that.

@@ -3,16 +3,13 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstVisitor.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/legalise.hpp"
 #include "sim/aie/fitted.hpp"
-#include "sim/aie/schedule/free_instructions.hpp"
 #include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/register_files.hpp"
 #include "sim/aie/schedule/routine_costs.hpp"
@@ -20,7 +17,6 @@
 namespace tilesim::schedule {
 namespace {
 
-using Kind = MachineInstruction::Kind;
 using Pieces = BlockBuilder::Pieces;
 using llvm::Instruction;
 
@@ -68,7 +64,10 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   }
 
   Pieces visitInstruction(Instruction& instruction) {
-    if (only_pairs_registers(instruction)) return rename(instruction);
+    if (only_pairs_registers(instruction) ||
+        llvm::isa<llvm::AllocaInst, llvm::FreezeInst, llvm::ExtractValueInst,
+                  llvm::InsertValueInst>(instruction))
+      return rename(instruction);
     const unsigned bytes = BlockBuilder::bytes_of(instruction);
     if (bytes <= 8) return scalar_chain(instruction, bytes > 4 ? 2 : 1);
     Pieces result;
@@ -80,10 +79,6 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     return result;
   }
 
-  Pieces visitAllocaInst(llvm::AllocaInst& local) { return rename(local); }
-  Pieces visitFreezeInst(llvm::FreezeInst& freeze) { return rename(freeze); }
-  Pieces visitExtractValueInst(llvm::ExtractValueInst& extract) { return rename(extract); }
-  Pieces visitInsertValueInst(llvm::InsertValueInst& insert) { return rename(insert); }
   static Pieces visitUnreachableInst(llvm::UnreachableInst&) { return {}; }
 
   Pieces visitBinaryOperator(llvm::BinaryOperator& binary) {
@@ -93,7 +88,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     switch (binary.getOpcode()) {
       case Instruction::Mul: return scalar(binary, issue::scalar_multiply, operands(binary));
       case Instruction::FMul: return via_vector_unit(binary, aie::row_of(aie::Opcode::mul_bf16));
-      // Any other divisor than a constant has made it a call.
+      // The divisor is a constant, or this would be a call.
       case Instruction::UDiv: return scalar_chain(binary, assumed::unsigned_divide_length);
       case Instruction::SDiv: return scalar_chain(binary, assumed::signed_divide_length);
       case Instruction::URem:
@@ -312,13 +307,9 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     if (origin.getType()->isFloatingPointTy() && issue->slots != aie::slot::alu) {
       return via_vector_unit(origin, row);
     }
-    MachineInstruction instruction{std::string(row.name),
-                                   &origin,
-                                   *issue,
-                                   kind_of(row),
-                                   operands(origin, issue->accumulator_stage),
-                                   {},
-                                   &row};
+    MachineInstruction instruction{std::string(row.name), &origin, *issue, kind_of(row),
+                                   operands(origin, issue->accumulator_stage)};
+    instruction.row = &row;
     if (row.effect == aie::Effect::loads && issue->slots != aie::slot::none) {
       instruction.object = llvm::getUnderlyingObjectAggressive(origin.getArgOperand(0));
     }

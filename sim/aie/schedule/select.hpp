@@ -1,14 +1,10 @@
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "sim/aie/schedule/block_builder.hpp"
-
-namespace llvm {
-class BasicBlock;
-class GetElementPtrInst;
-class Loop;
-}  // namespace llvm
 
 // Instruction selection: what Peano makes of each IR instruction, as far as timing can tell.
 namespace tilesim::schedule {
@@ -28,6 +24,9 @@ MachineBlock select(const llvm::BasicBlock& block, const BlockSetting& setting);
 /// Emits what an address costs beyond the addressing modes of its accesses, and returns its parts.
 BlockBuilder::Pieces select_address(const llvm::GetElementPtrInst& address,
                                     const BlockSetting& setting, BlockBuilder& out);
+
+/// Whether it masks the low bits of an address, when every access that uses it ignores them anyway.
+bool only_shows_rounding(const llvm::IntrinsicInst& call);
 
 /// Marks the values that outlive a block. Emits the copies for phis, and the setup of the next
 /// loop.

@@ -1,7 +1,4 @@
 // Instruction selection for address arithmetic.
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Instructions.h>
-
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/select.hpp"
@@ -28,17 +25,37 @@ Pieces index_register(const llvm::Instruction& address, const llvm::Value& index
   Pieces& result = out.index_registers[{&index, scale.getSExtValue()}];
   if (!result.empty()) return result;
   result = out.pieces_of(index);
-  const auto then = [&](const char* name, aie::Issue issue, MachineInstruction::Kind kind = {}) {
+  const auto then = [&](const char* name, aie::Issue issue, Kind kind = {}) {
     result =
         out.emit({name, &address, issue, kind, out.read(result, {}, address)}, File::scalar, 4);
   };
   if (!scale.isOne())
     then("scale index", scale.isPowerOf2() ? issue::scalar : issue::scalar_multiply);
-  then("move index", issue::scalar_move, MachineInstruction::Kind::index_move);
+  then("move index", issue::scalar_move, Kind::index_move);
   return result;
 }
 
+// Whether each use of this address is an access that drops its low five bits.
+bool reaches_whole_granules(const llvm::Value& address) {
+  return llvm::all_of(address.users(), [&](const llvm::User* user) {
+    if (const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(user))
+      return reaches_whole_granules(*step);
+    if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(user)) return load->getAlign() >= 32;
+    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
+      return store->getPointerOperand() == &address && store->getAlign() >= 32;
+    const aie::Operation* row = compile::operation_of(*user);
+    return row != nullptr && row->has(aie::Trait::whole_granule) &&
+           row->effect == aie::Effect::loads;
+  });
+}
+
 }  // namespace
+
+bool only_shows_rounding(const llvm::IntrinsicInst& call) {
+  if (call.getIntrinsicID() != llvm::Intrinsic::ptrmask) return false;
+  const auto* mask = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(1));
+  return mask != nullptr && mask->getSExtValue() == -32 && reaches_whole_granules(call);
+}
 
 // An access adds an offset or an index register to its pointer, or steps it afterwards. Peano
 // does not strength-reduce, so an index that changes is scaled and moved there every time.

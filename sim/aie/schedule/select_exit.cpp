@@ -1,7 +1,4 @@
 // Instruction selection for the end of a block.
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Instructions.h>
-
 #include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/register_files.hpp"
 #include "sim/aie/schedule/select.hpp"

@@ -58,12 +58,6 @@ void bind(llvm::Function& function, Marker marker) {
                                                : llvm::MemoryEffects::inaccessibleMemOnly());
 }
 
-std::optional<Marker> marker_named(std::string_view name) {
-  const auto* found = std::ranges::find(marker_names, name);
-  if (found == marker_names.end()) return std::nullopt;
-  return static_cast<Marker>(found - marker_names.begin());
-}
-
 // The enumerator that `bind` has left on a function, or on the one that a call calls.
 template <class Enum>
 std::optional<Enum> attribute(const llvm::Value& value, llvm::StringRef key) {
@@ -103,9 +97,10 @@ void bind_machine_calls(llvm::Module& module) {
     };
     if (const auto* row = aie::find_operation(name_in("_ZN7tilesim2op"))) bind(function, *row);
 
-    const auto marker = marker_named(name_in("_ZN7tilesim6marker"));
-    if (marker && *marker <= Marker::event && function.arg_size() == 1) bind(function, *marker);
-    if (marker == Marker::surprise) bind(function, *marker);
+    const std::string_view name = name_in("_ZN7tilesim6marker");
+    const auto marker = Marker(std::ranges::find(marker_names, name) - marker_names.begin());
+    if (marker == Marker::surprise || (marker <= Marker::event && function.arg_size() == 1))
+      bind(function, marker);
   }
 }
 

@@ -94,6 +94,21 @@ Lanes Call::look_up(llvm::ArrayRef<std::uint64_t> table, const Lanes& index) {
           builder_.CreateLoad(word, builder_.CreateGEP(word, global, index.resized(64).value()))};
 }
 
+Lanes Call::rounding_bias(llvm::function_ref<std::uint64_t(aie::Rounding, bool, bool)> bias,
+                          const Lanes& lanes, const Lanes& is_odd,
+                          const std::optional<Lanes>& shift) {
+  const auto of = [&](bool negative, bool odd) {
+    std::array<std::uint64_t, 16> by_mode{};
+    for (unsigned code = 0; code < by_mode.size(); ++code)
+      by_mode[code] = bias(aie::Rounding(code), negative, odd);
+    const Lanes found = look_up(by_mode, mode(offsetof(aie::Modes, rounding), 32) & 15);
+    return lanes.like(shift ? found >> *shift : found);
+  };
+  const Lanes is_negative = lanes.signed_less(0);
+  const Lanes even = is_negative.choose(of(true, false), of(false, false));
+  return is_odd.choose(is_negative.choose(of(true, true), of(false, true)), even);
+}
+
 Lanes Call::mode(std::size_t offset, unsigned bits) {
   llvm::Value* modes = builder_.fixed_pointer(offsetof(jit::GuestState, modes));
   return {builder_, builder_.CreateLoad(builder_.getIntNTy(bits),

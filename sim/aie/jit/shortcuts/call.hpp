@@ -44,7 +44,10 @@ class Call {
   std::optional<std::uint32_t> known(unsigned index, std::uint32_t mask);
   Lanes flag(unsigned index, std::uint32_t bit);
 
-  Lanes rounding() { return mode(offsetof(aie::Modes, rounding), 32) & 15; }
+  /// For each of `lanes`, `bias(rounding mode, is_negative, is_odd) >> shift`.
+  Lanes rounding_bias(llvm::function_ref<std::uint64_t(aie::Rounding, bool, bool)> bias,
+                      const Lanes& lanes, const Lanes& is_odd,
+                      const std::optional<Lanes>& shift = {});
   Lanes saturation() { return mode(offsetof(aie::Modes, saturation), 32) & 3; }
   Lanes is_rounding_chosen() { return mode(offsetof(aie::Modes, rounding_chosen), 8) > 0; }
   /// `table[index]`.

@@ -165,16 +165,10 @@ Lanes to_bf16(Call& call) {
     call.is_notable = call.is_notable & ~call.is_rounding_chosen();
   }
 
-  const auto nudge = [&](bool is_negative, bool is_odd) {
-    std::array<std::uint64_t, 16> by_mode{};
-    for (unsigned code = 0; code < by_mode.size(); ++code)
-      by_mode[code] = numeric::Narrowing(aie::Rounding(code)).nudge(is_negative, is_odd);
-    return words.like(call.look_up(by_mode, call.rounding()));
+  const auto bias = [](aie::Rounding mode, bool is_negative, bool is_odd) {
+    return numeric::Narrowing(mode).nudge(is_negative, is_odd);
   };
-  const Lanes is_negative = words.signed_less(0);
-  const Lanes even = is_negative.choose(nudge(true, false), nudge(false, false));
-  const Lanes odd = is_negative.choose(nudge(true, true), nudge(false, true));
-  return ((words + ((words & 0x10000) > 0).choose(odd, even)) >> 16).resized(16);
+  return ((words + call.rounding_bias(bias, words, (words & 0x10000) > 0)) >> 16).resized(16);
 }
 
 // ---- Comparisons, by sign and magnitude
@@ -195,31 +189,31 @@ Lanes replace_where(Call& call) {
   return condition(call).choose(call.vector(1, 16, 32), call.vector(0, 16, 32));
 }
 
-using aie::Opcode;
-
-constexpr Shortcut table[] = {
-    {Opcode::from_bf16, from_bf16},
-    {Opcode::to_bf16, to_bf16<false>},
-    {Opcode::to_bf16_limb, to_bf16<true>},
-    {Opcode::add_f, add<0>},
-    {Opcode::sub_f, add<negate_second>},
-    {Opcode::add_f_quiet, add<quiet>},
-    {Opcode::sub_f_quiet, add<negate_second | quiet>},
-    {Opcode::add_f_conf, add_conf},
-    {Opcode::mul_bf16, elementwise},
-    {Opcode::mac_bf16, elementwise},
-    {Opcode::matrix_mul_bf16, matrix},
-    {Opcode::matrix_mac_bf16, matrix},
-    {Opcode::min_bf16, replace_where<is_not_less>},
-    {Opcode::max_bf16, replace_where<is_less>},
-    {Opcode::lt_bf16, is_less},
-    {Opcode::ge_bf16, is_not_less},
-    {Opcode::lt_bf16_too, is_less},
-    {Opcode::ge_bf16_too, is_not_less},
-};
-
 }  // namespace
 
-std::span<const Shortcut> float_shortcuts() { return table; }
+std::span<const Shortcut> float_shortcuts() {
+  using aie::Opcode;
+  static constexpr Shortcut table[] = {
+      {Opcode::from_bf16, from_bf16},
+      {Opcode::to_bf16, to_bf16<false>},
+      {Opcode::to_bf16_limb, to_bf16<true>},
+      {Opcode::add_f, add<0>},
+      {Opcode::sub_f, add<negate_second>},
+      {Opcode::add_f_quiet, add<quiet>},
+      {Opcode::sub_f_quiet, add < negate_second | quiet > },
+      {Opcode::add_f_conf, add_conf},
+      {Opcode::mul_bf16, elementwise},
+      {Opcode::mac_bf16, elementwise},
+      {Opcode::matrix_mul_bf16, matrix},
+      {Opcode::matrix_mac_bf16, matrix},
+      {Opcode::min_bf16, replace_where<is_not_less>},
+      {Opcode::max_bf16, replace_where<is_less>},
+      {Opcode::lt_bf16, is_less},
+      {Opcode::ge_bf16, is_not_less},
+      {Opcode::lt_bf16_too, is_less},
+      {Opcode::ge_bf16_too, is_not_less},
+  };
+  return table;
+}
 
 }  // namespace tilesim::shortcuts

@@ -79,26 +79,20 @@ Lanes shift_of(Call& call, unsigned bits) {
 
 Lanes shifted_right(Call& call, const Lanes& lanes, const Lanes& shift) {
   // What to add to the discarded bits so that they carry where the mode rounds up.
-  const auto nudge = [&](bool is_negative, bool is_odd) {
-    std::array<std::uint64_t, 16> by_mode{};
-    for (unsigned code = 0; code < by_mode.size(); ++code) {
-      using enum numeric::Discarded;
-      const auto grows = [&](numeric::Discarded rest) {
-        return numeric::rounds_up(aie::Rounding(code), rest, is_negative, is_odd);
-      };
-      constexpr std::uint64_t one = std::uint64_t{1} << 60;
-      by_mode[code] = grows(below_half)   ? one - 1
-                      : grows(half)       ? one / 2
-                      : grows(above_half) ? one / 2 - 1
-                                          : 0;
-    }
-    return lanes.like(call.look_up(by_mode, call.rounding()) >> (shift.like(60) - shift));
+  const auto bias = [](aie::Rounding mode, bool is_negative, bool is_odd) -> std::uint64_t {
+    using enum numeric::Discarded;
+    const auto grows = [&](auto rest) {
+      return numeric::rounds_up(mode, rest, is_negative, is_odd);
+    };
+    constexpr std::uint64_t one = std::uint64_t{1} << 60;
+    return grows(below_half)   ? one - 1
+           : grows(half)       ? one / 2
+           : grows(above_half) ? one / 2 - 1
+                               : 0;
   };
-  const Lanes floor = lanes.signed_shift_right(shift), is_negative = lanes.signed_less(0);
-  const Lanes even = is_negative.choose(nudge(true, false), nudge(false, false));
-  const Lanes odd = is_negative.choose(nudge(true, true), nudge(false, true));
-  const Lanes rest = lanes - (floor << shift);
-  return floor + ((rest + ((floor & 1) > 0).choose(odd, even)) >> shift);
+  const Lanes floor = lanes.signed_shift_right(shift), rest = lanes - (floor << shift);
+  const Lanes added = call.rounding_bias(bias, lanes, (floor & 1) > 0, shift.like(60) - shift);
+  return floor + ((rest + added) >> shift);
 }
 
 /// Signed `lanes` as a result of `bits`, under the saturation mode.
@@ -202,37 +196,37 @@ Lanes step_3d(Call& call) {
 Lanes count_2d(Call& call) { return next_count(call, 0); }
 Lanes count_3d(Call& call) { return wraps(call, 0).choose(next_count(call, 2), call.scalar(3)); }
 
-using aie::Opcode;
-
-constexpr Shortcut table[] = {
-    {Opcode::mul, multiply},
-    {Opcode::mac, multiply},
-    {Opcode::addmac, multiply},
-    {Opcode::add_acc, add_accumulators},
-    {Opcode::srs, srs},
-    {Opcode::ups, ups},
-    {Opcode::pack, pack},
-    {Opcode::unpack, unpack},
-    {Opcode::add_or_sub, add_or_sub},
-    {Opcode::select, select},
-    {Opcode::abs, absolute},
-    {Opcode::bneg, complement},
-    {Opcode::min, minimum},
-    {Opcode::max, maximum},
-    {Opcode::maxdiff, excess},
-    {Opcode::eqz, is_zero},
-    {Opcode::lt, less},
-    {Opcode::ge, not_less},
-    {Opcode::lt_too, less},
-    {Opcode::ge_too, not_less},
-    {Opcode::step_2d, step_2d},
-    {Opcode::step_3d, step_3d},
-    {Opcode::count_2d, count_2d},
-    {Opcode::count_3d, count_3d},
-};
-
 }  // namespace
 
-std::span<const Shortcut> integer_shortcuts() { return table; }
+std::span<const Shortcut> integer_shortcuts() {
+  using aie::Opcode;
+  static constexpr Shortcut table[] = {
+      {Opcode::mul, multiply},
+      {Opcode::mac, multiply},
+      {Opcode::addmac, multiply},
+      {Opcode::add_acc, add_accumulators},
+      {Opcode::srs, srs},
+      {Opcode::ups, ups},
+      {Opcode::pack, pack},
+      {Opcode::unpack, unpack},
+      {Opcode::add_or_sub, add_or_sub},
+      {Opcode::select, select},
+      {Opcode::abs, absolute},
+      {Opcode::bneg, complement},
+      {Opcode::min, minimum},
+      {Opcode::max, maximum},
+      {Opcode::maxdiff, excess},
+      {Opcode::eqz, is_zero},
+      {Opcode::lt, less},
+      {Opcode::ge, not_less},
+      {Opcode::lt_too, less},
+      {Opcode::ge_too, not_less},
+      {Opcode::step_2d, step_2d},
+      {Opcode::step_3d, step_3d},
+      {Opcode::count_2d, count_2d},
+      {Opcode::count_3d, count_3d},
+  };
+  return table;
+}
 
 }  // namespace tilesim::shortcuts

@@ -25,40 +25,15 @@ constexpr std::uint64_t missing_return_check = 11;  // clang's number for -fsani
 // Integer work that the host does just as the guest would, and that touches no memory.
 bool runs_as_is(llvm::Intrinsic::ID id) {
   using namespace llvm::Intrinsic;
-  return llvm::is_contained<ID>({llvm::Intrinsic::abs,
-                                 smin,
-                                 smax,
-                                 umin,
-                                 umax,
-                                 scmp,
-                                 ucmp,
-                                 ctlz,
-                                 cttz,
-                                 ctpop,
-                                 bswap,
-                                 bitreverse,
-                                 fshl,
-                                 fshr,
-                                 sadd_sat,
-                                 ssub_sat,
-                                 uadd_sat,
-                                 usub_sat,
-                                 sadd_with_overflow,
-                                 ssub_with_overflow,
-                                 smul_with_overflow,
-                                 uadd_with_overflow,
-                                 usub_with_overflow,
-                                 umul_with_overflow,
-                                 is_fpclass,
-                                 vector_reduce_add,
-                                 vector_reduce_and,
-                                 vector_reduce_or,
-                                 vector_reduce_xor,
-                                 vector_reduce_smin,
-                                 vector_reduce_smax,
-                                 vector_reduce_umin,
-                                 vector_reduce_umax},
-                                id);
+  // clang-format off
+  return llvm::is_contained<ID>({
+      llvm::Intrinsic::abs, smin, smax, umin, umax, scmp, ucmp, is_fpclass,
+      ctlz, cttz, ctpop, bswap, bitreverse, fshl, fshr,
+      sadd_sat, ssub_sat, sadd_with_overflow, ssub_with_overflow, smul_with_overflow,
+      uadd_sat, usub_sat, uadd_with_overflow, usub_with_overflow, umul_with_overflow,
+      vector_reduce_add, vector_reduce_and, vector_reduce_or, vector_reduce_xor,
+      vector_reduce_smin, vector_reduce_smax, vector_reduce_umin, vector_reduce_umax}, id);
+  // clang-format on
 }
 
 }  // namespace
@@ -161,13 +136,11 @@ Value* CallTranslator::marker(const llvm::CallInst& call, Values arguments) {
 Value* CallTranslator::intrinsic(const llvm::CallInst& call, Values arguments) {
   const llvm::Intrinsic::ID id = call.getIntrinsicID();
   const auto stack_pointer = [&] { return builder_.field(offsetof(GuestState, stack_pointer)); };
-  if (runs_as_is(id))
-    return builder_.CreateCall(
-        call.getFunctionType(),
-        host_.module
-            ->getOrInsertFunction(call.getCalledFunction()->getName(), call.getFunctionType())
-            .getCallee(),
-        arguments);
+  if (runs_as_is(id)) {
+    const llvm::StringRef name = call.getCalledFunction()->getName();
+    return builder_.CreateCall(host_.module->getOrInsertFunction(name, call.getFunctionType()),
+                               arguments);
+  }
   switch (id) {
     case llvm::Intrinsic::ptrmask:
       return builder_.CreateAnd(arguments[0],

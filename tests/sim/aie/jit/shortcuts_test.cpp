@@ -255,8 +255,8 @@ void compare_tiers(Architecture target, const std::vector<Form>& forms) {
   const Guest baseline = compile(target, forms, Tiering::baseline_only);
   Samples samples(1);
   for (std::size_t index = 0; index < forms.size(); ++index) {
-    INFO(name(target), ' ', row_of(forms[index].row).name, '<', forms[index].result, ">(",
-         forms[index].operands);
+    INFO(fmt::format("{} {}<{}>({})", name(target), row_of(forms[index].row).name,
+                     forms[index].result, forms[index].operands));
     const Inputs sample(forms[index].data, samples);
     CHECK(takes_a_shortcut(optimised, index, forms[index], sample) == forms[index].has_shortcut);
     for (const RunRequest& settings : every_mode()) {
