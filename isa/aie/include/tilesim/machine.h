@@ -1,4 +1,4 @@
-// The guest's only way to the machine: an undefined function per row of the operation table, which
+// How intrinsics reach the machine: one undefined function per row of the operation table, which
 // tilesim binds by name. `op::srs<v32int16>(acc, shift, sign)` issues `srs` at that result type.
 // Operands and results are vectors of up to 256 bytes, scalars or pointers, never structs.
 #pragma once
@@ -13,7 +13,7 @@ namespace tilesim::op {
 #undef OPERATION
 }  // namespace tilesim::op
 
-// Markers speak to tilesim alone. They cost no cycles, and neither does code that only feeds them.
+// Markers are calls that only inform tilesim. Neither they nor code that only they use cost cycles.
 namespace tilesim::marker {
 
 /// Stops the run with a finding unless `holds`.

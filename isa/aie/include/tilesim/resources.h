@@ -1,5 +1,5 @@
-// The names by which a kernel tells Peano that two accesses share a memory bank or a stream. The
-// qualifiers leave no mark on a type here, so the traits have nothing to find.
+// The names by which a kernel tells Peano that two accesses share a memory bank or a stream. Here
+// the qualifiers are not part of a type, so the traits always report `none`.
 #pragma once
 
 /// Accesses that share a resource are never bundled. Like a bank qualifier, it places nothing.
