@@ -9,6 +9,7 @@
 
 #include "sim/aie/compile/front_end/local_annotations.hpp"
 #include "sim/aie/compile/ir/machine_calls.hpp"
+#include "sim/aie/compile/ir/objects.hpp"
 
 namespace tilesim::compile {
 namespace {
@@ -69,9 +70,8 @@ bool escapes(const Value* pointer) {
 
 // It did not come by way of memory, an integer or a call.
 bool has_plain_origin(const Value* pointer) {
-  llvm::SmallVector<const Value*> objects;
-  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
-  return llvm::all_of(objects, llvm::IsaPred<llvm::Argument, llvm::GlobalValue, llvm::AllocaInst>);
+  return llvm::all_of(objects_of(*pointer),
+                      llvm::IsaPred<llvm::Argument, llvm::GlobalValue, llvm::AllocaInst>);
 }
 
 std::vector<Instruction*> accesses_between(Instruction& start, llvm::ArrayRef<llvm::WeakVH> ends) {

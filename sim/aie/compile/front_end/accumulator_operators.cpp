@@ -1,9 +1,9 @@
 #include "sim/aie/compile/front_end/accumulator_operators.hpp"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 
 #include "sim/base/resources.hpp"
 
@@ -180,12 +180,8 @@ class AccumulatorOperators : public clang::ASTConsumer {
 
 }  // namespace
 
-std::unique_ptr<clang::ASTConsumer> with_accumulator_operators(
-    std::unique_ptr<clang::ASTConsumer> generator) {
-  std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-  consumers.push_back(std::make_unique<AccumulatorOperators>());
-  consumers.push_back(std::move(generator));
-  return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+std::unique_ptr<clang::ASTConsumer> make_operator_rewriter() {
+  return std::make_unique<AccumulatorOperators>();
 }
 
 }  // namespace tilesim::compile

@@ -9,10 +9,9 @@ class ASTConsumer;
 namespace tilesim::compile {
 
 /// To stock clang an accumulator is a vector of integers, so `+` would add the bits of floats.
-/// Returns a consumer that gives operators their meaning under Peano, and then passes each
-/// declaration to `generator`: `+` and `-` become the intrinsics add and sub where Peano makes them
-/// so, and any other operator on an accumulator is an error.
-std::unique_ptr<clang::ASTConsumer> with_accumulator_operators(
-    std::unique_ptr<clang::ASTConsumer> generator);
+/// Returns a consumer that gives operators their meaning under Peano, ahead of code generation: `+`
+/// and `-` become the intrinsics add and sub where Peano makes them so, and any other operator on
+/// an accumulator is an error.
+std::unique_ptr<clang::ASTConsumer> make_operator_rewriter();
 
 }  // namespace tilesim::compile

@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
@@ -62,8 +63,11 @@ class EmitModule : public clang::ASTFrontendAction {
     generator_ = clang::CreateLLVMCodeGen(
         clang.getDiagnostics(), file, &clang.getVirtualFileSystem(), clang.getHeaderSearchOpts(),
         clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_);
-    return with_annotated_locals(
-        with_accumulator_operators(std::unique_ptr<clang::ASTConsumer>(generator_)));
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_local_annotator());
+    consumers.push_back(make_operator_rewriter());
+    consumers.emplace_back(generator_);
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   // By now the predefined text includes the intrinsics, or their precompiled form has been read.

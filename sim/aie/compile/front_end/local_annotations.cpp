@@ -1,11 +1,11 @@
 #include "sim/aie/compile/front_end/local_annotations.hpp"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/RecordLayout.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -113,13 +113,7 @@ class Annotator : public clang::ASTConsumer {
 
 }  // namespace
 
-std::unique_ptr<clang::ASTConsumer> with_annotated_locals(
-    std::unique_ptr<clang::ASTConsumer> generator) {
-  std::vector<std::unique_ptr<clang::ASTConsumer>> both;
-  both.push_back(std::make_unique<Annotator>());
-  both.push_back(std::move(generator));
-  return std::make_unique<clang::MultiplexConsumer>(std::move(both));
-}
+std::unique_ptr<clang::ASTConsumer> make_local_annotator() { return std::make_unique<Annotator>(); }
 
 std::vector<AnnotatedLocal> annotated_locals(llvm::Function& function, LocalKind kind) {
   std::vector<AnnotatedLocal> locals;

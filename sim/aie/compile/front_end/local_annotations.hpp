@@ -18,9 +18,8 @@ namespace tilesim::compile {
 
 enum class LocalKind { restricted, unset };
 
-/// Annotates the user's locals before `generator` sees them.
-std::unique_ptr<clang::ASTConsumer> with_annotated_locals(
-    std::unique_ptr<clang::ASTConsumer> generator);
+/// Returns a consumer that annotates the user's locals, ahead of code generation.
+std::unique_ptr<clang::ASTConsumer> make_local_annotator();
 
 struct ByteRange {
   std::uint64_t offset, size;

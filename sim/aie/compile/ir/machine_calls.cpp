@@ -118,6 +118,16 @@ std::optional<Marker> marker_of(const llvm::Value& value) {
   return attribute<Marker>(value, marker_attribute);
 }
 
+bool is_call(const llvm::Value& value, aie::Trait trait) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+  return call != nullptr && has_trait(value, trait) &&
+         call->arg_size() == operation_of(value)->semantics.operand_count;
+}
+
+bool is_call(const llvm::Value& value, aie::Opcode opcode) {
+  return is_call(value, aie::Trait::plain) && operation_of(value)->opcode == opcode;
+}
+
 llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, aie::Opcode opcode, llvm::Type* result,
                                llvm::ArrayRef<llvm::Value*> operands) {
   const aie::Operation& row = aie::row_of(opcode);

@@ -43,6 +43,10 @@ const aie::Operation* operation_of(const llvm::Value& value);
 bool has_trait(const llvm::Value& value, aie::Trait trait);
 std::optional<Marker> marker_of(const llvm::Value& value);
 
+/// Whether it is a call of such an operation, with all its operands.
+bool is_call(const llvm::Value& value, aie::Trait trait);
+bool is_call(const llvm::Value& value, aie::Opcode opcode);
+
 llvm::CallInst* emit_operation(llvm::IRBuilderBase& builder, aie::Opcode opcode, llvm::Type* result,
                                llvm::ArrayRef<llvm::Value*> operands);
 llvm::CallInst* emit_marker(llvm::IRBuilderBase& builder, Marker marker,

@@ -50,6 +50,17 @@ SourceLocation place_of(const llvm::Function& function, unsigned depth_left) {
   return {function.getParent()->getSourceFileName(), 1};
 }
 
+// Goes out through the inlined frames while their files pass, and drops template arguments.
+std::string outermost_function(const llvm::Instruction& instruction,
+                               bool (*passes)(std::string_view)) {
+  llvm::StringRef name;
+  for (const llvm::DILocation* frame = instruction.getDebugLoc();
+       frame != nullptr && passes(frame->getFilename()); frame = frame->getInlinedAt()) {
+    name = frame->getScope()->getSubprogram()->getName();
+  }
+  return name.split('<').first.str();
+}
+
 }  // namespace
 
 bool is_users(const llvm::Function& function) {
@@ -64,15 +75,14 @@ SourceLocation place_of(const llvm::Instruction& instruction) {
 
 SourceLocation place_of(const llvm::Function& function) { return place_of(function, 16); }
 
+std::string called_by_user(const llvm::Instruction& instruction) {
+  return outermost_function(instruction, is_guest_header);
+}
+
 std::string intrinsic_of(const llvm::Instruction& instruction) {
-  llvm::StringRef outermost;
-  for (const llvm::DILocation* frame = instruction.getDebugLoc(); frame != nullptr;
-       frame = frame->getInlinedAt()) {
-    const llvm::StringRef file = frame->getFilename();
-    if (!is_guest_header(file) || !file.contains("/include/tilesim/")) break;
-    outermost = frame->getScope()->getSubprogram()->getName();
-  }
-  return outermost.split('<').first.str();
+  return outermost_function(instruction, [](std::string_view file) {
+    return is_guest_header(file) && llvm::StringRef(file).contains("/include/tilesim/");
+  });
 }
 
 void refuse(const llvm::Instruction& instruction, const std::string& what) {

@@ -17,6 +17,9 @@ bool is_users(const llvm::Function& function);
 SourceLocation place_of(const llvm::Instruction& instruction);
 SourceLocation place_of(const llvm::Function& function);
 
+/// The name of the header function that the user called to reach an instruction, if any.
+std::string called_by_user(const llvm::Instruction& instruction);
+
 /// The name of the intrinsic whose body holds an instruction. Empty if there is none.
 std::string intrinsic_of(const llvm::Instruction& instruction);
 

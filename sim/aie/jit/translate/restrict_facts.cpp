@@ -8,6 +8,7 @@
 
 #include "sim/aie/compile/checks/local_restrict.hpp"
 #include "sim/aie/compile/ir/machine_calls.hpp"
+#include "sim/aie/compile/ir/objects.hpp"
 #include "sim/aie/jit/runtime/guest_state.hpp"
 
 namespace tilesim::jit {
@@ -52,8 +53,7 @@ llvm::SmallVector<llvm::AliasScopeNode> scopes_in(const Instruction& access, uns
 }
 
 void add_access(const Instruction& access, const Value& pointer, Promises& promises) {
-  llvm::SmallVector<const Value*> objects;
-  llvm::getUnderlyingObjects(&pointer, objects, nullptr, 0);
+  const auto objects = compile::objects_of(pointer);
   for (const llvm::Argument& parameter : access.getFunction()->args()) {
     if (!parameter.hasNoAliasAttr() || !llvm::all_of(objects, is_given)) continue;
     if (!llvm::is_contained(objects, &parameter)) {

@@ -14,6 +14,7 @@
 #include "isa/aie/include/tilesim/multiply_modes.h"
 #include "sim/aie/compile/checks/surprises.hpp"
 #include "sim/aie/compile/ir/machine_calls.hpp"
+#include "sim/aie/compile/ir/objects.hpp"
 #include "sim/aie/guest_headers.hpp"
 #include "sim/aie/jit/emit/byte_moves.hpp"
 #include "sim/aie/jit/emit/shape.hpp"
@@ -164,9 +165,7 @@ class UndefinedBytes {
 
 /// Locals, and objects that are passed by reference, may well hold padding.
 bool is_to_a_buffer(const llvm::StoreInst& store) {
-  llvm::SmallVector<const Value*> objects;
-  llvm::getUnderlyingObjects(store.getPointerOperand(), objects, nullptr, 0);
-  return llvm::all_of(objects, [](const Value* object) {
+  return llvm::all_of(compile::objects_of(*store.getPointerOperand()), [](const Value* object) {
     const auto* parameter = llvm::dyn_cast<llvm::Argument>(object);
     return llvm::isa<llvm::GlobalVariable>(object) ||
            (parameter != nullptr && parameter->getDereferenceableBytes() == 0 &&

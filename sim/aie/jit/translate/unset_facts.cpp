@@ -7,23 +7,19 @@
 #include <llvm/IR/Module.h>
 
 #include "sim/aie/compile/ir/machine_calls.hpp"
+#include "sim/aie/compile/ir/objects.hpp"
 #include "sim/aie/schedule/device_function.hpp"
 
 namespace tilesim::jit {
 namespace {
 
 using compile::Marker;
+using compile::objects_of;
 using llvm::Instruction;
 using llvm::Value;
 
 // A message names no more, which also bounds the rounds of the analysis.
 constexpr std::size_t most_locals = 3;
-
-llvm::SmallVector<const Value*> objects_of(const Value& pointer) {
-  llvm::SmallVector<const Value*> objects;
-  llvm::getUnderlyingObjects(&pointer, objects, nullptr, 0);
-  return objects;
-}
 
 bool fits_a_register(const llvm::Type& type) {
   return type.isPointerTy() || ((type.isIntOrIntVectorTy() || type.isFPOrFPVectorTy()) &&
