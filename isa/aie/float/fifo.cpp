@@ -5,6 +5,7 @@
 #include <span>
 
 #include "isa/aie/functions.hpp"
+#include "isa/aie/streams/load_fifo.hpp"
 
 namespace tilesim::aie::op {
 namespace {
@@ -39,12 +40,6 @@ struct Layout {
 
 using Item = std::array<std::uint8_t, word_bytes + 8>;
 
-/// Loads up to the next word boundary, if the FIFO has room for a word.
-unsigned after_load(Pointer at, unsigned held) {
-  if (held > word_bytes) return std::min(held, 2 * word_bytes);
-  return held + word_bytes - (at.address() + held) % word_bytes;
-}
-
 unsigned after_push(Pointer at, unsigned size) { return (at.address() + size) % word_bytes; }
 
 /// Stores the last `held` bytes of the previous item, which end at `at`.
@@ -57,13 +52,13 @@ void store_tail(Context& context, Pointer at, In tail, unsigned held) {
 
 }  // namespace
 
-void fifo_fill(Context&, Register& held_after, Pointer at, unsigned held) {
-  held_after.set(0, after_load(at, held));
+void fifo_fill(Context& context, Register& result, Pointer at, unsigned held) {
+  result.set(0, held_after(context, at, held, 0));
 }
 
 void fifo_pop(Context& context, Register& result, Pointer at, unsigned held, unsigned block) {
   const Layout layout(block);
-  if (after_load(at, held) < layout.size()) context.raise(ran_dry);
+  if (held_after(context, at, held, layout.size()) < 0) context.raise(ran_dry);
   if (layout.blocks != 0 && at.address() % layout.blocks != 0) context.raise(mid_block);
   Item item{};
   context.memory->read(at, std::span(item).first(layout.size()), Memory::Purpose::exact);
@@ -79,9 +74,9 @@ void fifo_pop_exponents(Context& context, Register& result, Pointer at, unsigned
     result.set(index, item[layout.exponent_at(index)]);
 }
 
-void fifo_held_after_pop(Context&, Register& result, Pointer at, unsigned held, unsigned block) {
-  const unsigned loaded = after_load(at, held);
-  result.set(0, loaded - std::min(loaded, Layout(block).size()));
+void fifo_held_after_pop(Context& context, Register& result, Pointer at, unsigned held,
+                         unsigned block) {
+  result.set(0, std::max(held_after(context, at, held, Layout(block).size()), 0));
 }
 
 void fifo_pop_window(Context& context, Register& result, Pointer at) {
@@ -89,10 +84,6 @@ void fifo_pop_window(Context& context, Register& result, Pointer at) {
   // The caller may keep as little as the shortest vector.
   context.memory->mean_to_read(at, 16);
   context.memory->read(at, std::span(result.bytes).first(word_bytes), Memory::Purpose::covering);
-}
-
-void fifo_held_after_window(Context&, Register& result, Pointer at, unsigned /*held*/) {
-  result.set(0, -at.address() % word_bytes);
 }
 
 void fifo_push(Context& context, Register& tail_after, Pointer at, In tail, unsigned held, In data,

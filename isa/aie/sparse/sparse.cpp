@@ -4,6 +4,7 @@
 #include "isa/aie/functions.hpp"
 #include "isa/aie/include/tilesim/multiply_modes.h"
 #include "isa/aie/integer/lanes.hpp"
+#include "isa/aie/streams/load_fifo.hpp"
 
 namespace tilesim::aie::op {
 namespace {
@@ -40,6 +41,16 @@ std::uint64_t mask_at(Context& context, Pointer from) {
   std::array<std::uint8_t, mask_bytes> bytes;
   context.memory->read(from, bytes, Memory::Purpose::exact);
   return std::bit_cast<std::uint64_t>(bytes);
+}
+
+// The next mask starts on a multiple of four bytes.
+int stored_bytes(std::uint64_t mask) { return mask_bytes + (std::popcount(mask) + 3) / 4 * 4; }
+
+int balance(Context& context, Pointer from, unsigned held, unsigned halves) {
+  int taken = 0;
+  for (unsigned half = 0; half < halves; ++half)
+    taken += stored_bytes(mask_at(context, from + taken));
+  return held_after(context, from, held, taken);
 }
 
 /// Calls `visit(slot, element)` for each slot of a sparse vector that holds an element.
@@ -124,9 +135,17 @@ void sparse_pop_mask(Context& context, Register& result, Pointer from, const Reg
   result.set(half % 2, mask_at(context, from));
 }
 
-// The next mask starts on a multiple of four bytes.
 void sparse_pop_size(Context& context, Register& result, Pointer from) {
-  result.set<std::uint32_t>(0, mask_bytes + (std::popcount(mask_at(context, from)) + 3) / 4 * 4);
+  result.set(0, stored_bytes(mask_at(context, from)));
+}
+
+void sparse_held(Context& context, Register& result, Pointer from, unsigned held, unsigned halves) {
+  result.set(0, std::max(balance(context, from, held, halves), 0));
+}
+
+void sparse_runs_dry(Context& context, Register& result, Pointer from, unsigned held,
+                     unsigned halves) {
+  result.set<std::uint32_t>(0, balance(context, from, held, halves) < 0);
 }
 
 // B has eight columns. It is 4-bit where a row of A has 32 elements.

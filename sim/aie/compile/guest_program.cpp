@@ -14,6 +14,7 @@
 #include "sim/aie/compile/checks/checks.hpp"
 #include "sim/aie/compile/checks/integer_checks.hpp"
 #include "sim/aie/compile/checks/running_sums.hpp"
+#include "sim/aie/compile/checks/stream_pointers.hpp"
 #include "sim/aie/compile/checks/surprises.hpp"
 #include "sim/aie/compile/checks/unset_locals.hpp"
 #include "sim/aie/compile/checks/vendor_accesses.hpp"
@@ -109,6 +110,7 @@ class Sources {
       mark_integer_surprises(function);
       mark_running_sums(function);
     }
+    mark_stream_pointer_uses(*program.module);
     return program;
   }
 

@@ -12,6 +12,7 @@
 
 #include "sim/aie/compile/checks/checks.hpp"
 #include "sim/aie/compile/checks/local_restrict.hpp"
+#include "sim/aie/compile/checks/stream_pointers.hpp"
 #include "sim/aie/compile/cost_model.hpp"
 #include "sim/aie/compile/ir/cursors.hpp"
 #include "sim/aie/compile/ir/places.hpp"
@@ -20,9 +21,11 @@
 namespace tilesim::compile {
 namespace {
 
-struct RemoveProvedChecks : llvm::PassInfoMixin<RemoveProvedChecks> {
+/// `rewrite` leaves the blocks as they are, and says whether it changed anything in them.
+template <bool (*rewrite)(llvm::Function&)>
+struct Rewrite : llvm::PassInfoMixin<Rewrite<rewrite>> {
   static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager&) {
-    if (!remove_proved_checks(function)) return llvm::PreservedAnalyses::all();
+    if (!rewrite(function)) return llvm::PreservedAnalyses::all();
     llvm::PreservedAnalyses preserved;
     preserved.preserveSet<llvm::CFGAnalyses>();
     return preserved;
@@ -132,6 +135,7 @@ void inline_guest_headers(llvm::Module& module, llvm::ModuleAnalysisManager& ana
       analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
   llvm::FunctionPassManager promotion;
   promotion.addPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG));
+  promotion.addPass(Rewrite<cancel_stream_pointers>());
   for (llvm::Function& function : module) {
     if (restricts.concerns(function)) promotion.run(function, functions);
   }
@@ -163,7 +167,8 @@ std::vector<FailedPragma> optimise(llvm::Module& module, aie::Architecture targe
   llvm::PassBuilder builder(nullptr, tuning, std::nullopt, &callbacks);
   builder.registerPeepholeEPCallback(
       [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) {
-        passes.addPass(RemoveProvedChecks());
+        passes.addPass(Rewrite<remove_proved_checks>());
+        passes.addPass(Rewrite<cancel_stream_pointers>());
         passes.addPass(MarkStoreCursors());
       });
   builder.registerScalarOptimizerLateEPCallback(

@@ -307,8 +307,10 @@ def sparse_stream():
 )
 def test_sparse_vectors_load_by_halves_and_take_every_form(run, pop, call, weights):
     a, c, (b, stream) = integers(np.int8, 4, 16), integers(np.int32, 2, 4, 8), sparse_stream()
+    c //= 4  # So that no sum wraps.
     expected = weights[0] * (a.astype(np.int32) @ b) + weights[1] * c[0] + weights[2] * c[1]
-    steps = f"auto p = (v128int8_sparse_compress*)s; auto b = shuffle({pop}, T8_8x8);"
+    steps = "auto p = (v128int8_sparse_compress*)s; sparse_reset(p); sparse_fill(p);"
+    steps += f"auto b = shuffle({pop}, T8_8x8);"
     operands = {"a": ("v64int8", a), "c": ("v32acc32", c), "s": ("char", stream)}
     gives(run("aie2", f"[&] {{ {steps} return {call}; }}()", expected, **operands), expected)
 
@@ -316,7 +318,7 @@ def test_sparse_vectors_load_by_halves_and_take_every_form(run, pop, call, weigh
 def test_a_sparse_multiply_runs_on_aie2p_and_says_that_peano_cannot_link_it(run):
     a, (b, stream) = integers(np.int8, 8, 16), sparse_stream()
     expected = a.astype(np.int32) @ b
-    steps = "auto p = (v128int8_sparse_unaligned*)s; fifo_state_t state{};"
+    steps = "auto p = (v128int8_sparse_unaligned*)s; fifo_state_t state; fifo_ld_reset(p, state);"
     call = f"[&] {{ {steps} return mul_8x16_16x8T(*a, fifo_ld_pop(p, state)); }}()"
     gives(run("aie2p", call, expected, a=("v128int8", a), s=("char", stream)), expected, QUIRK)
 

@@ -215,10 +215,12 @@ STREAMS = """#include <aie_api/aie.hpp>
 using Reader = aie::block_vector_input_buffer_stream<bfp16ebs8, 64>;
 using Stored = v64bfp16ebs8_unaligned;
 #define RAW auto *p = (Stored*)x, *q = (Stored*)y; fifo_state_t s
+[[gnu::noinline]] v64bfp16ebs8 far_pop(Stored*& p, fifo_state_t& s) { return fifo_ld_pop(p, s); }
 // Each line starts elsewhere, or the compiler would merge their streams.
 #define OPEN RAW; Stored* start = p += 64 * __LINE__; fifo_ld_reset(p, s)
 #define EACH for (int i = 0; i < n; ++i)
 #define KEEP(n, v) ((v64int8*)y)[n] = v64bfp16ebs8(v).mantissa
+#define POP(n) KEEP(n, fifo_ld_pop(p, s))
 extern "C" void f(bfp16ebs8* x, int8* y, int n) {
 """
 # Each row is a line of a kernel, and whether a device's pointer would not be where it seems.
@@ -257,6 +259,17 @@ SEEKS = [
     ("OPEN; EACH { fifo_ld_fill(p, s); KEEP(i, fifo_ld_pop_1d_byte(p, s, 56)); }", False),
     ("OPEN; EACH if (y[i] == 0) KEEP(i, fifo_ld_pop(p, s));", False),
     ("OPEN; EACH for (int j = 0; j < i; ++j) KEEP(j, fifo_ld_pop(p, s));", False),
+    ("RAW; p += 8; s.pos = 0; fifo_ld_fill(p, s); fifo_ld_pop(p, s); y[2006] = *(int8*)p;", True),
+    ("OPEN; KEEP(0, far_pop(p, s)); y[2007] = *(int8*)p;", True),
+    (
+        "OPEN; KEEP(0, fifo_ld_pop(p, s)); KEEP(1, far_pop(p, s)); KEEP(2, fifo_ld_pop(p, s));",
+        False,
+    ),
+    ("OPEN; fifo_ld_pop(p, s); EACH if (y[i] == 0) KEEP(i, fifo_ld_pop(p, s));", False),
+    ("OPEN; EACH if (y[i] == 0) KEEP(i, fifo_ld_pop(p, s)); y[2008] = p - start;", True),
+    ("OPEN; p = (Stored*)x + 144; KEEP(3, fifo_ld_pop(p, s));", True),
+    # Measured on a device: a fill is good for eight pops, wherever it comes.
+    ("OPEN; fifo_ld_pop(p, s); fifo_ld_fill(p, s); for (n = 0; n < 8; ++n) POP(n); n = 3;", False),
     # Reported from a device: a pop and then a pop_seek go wrong for an odd stride alone.
     ("Reader r(x); r.seek(6); r.pop(); KEEP(13, r.pop_seek(4));", False),
     ("Reader r(x); r.seek(7); r.pop(); KEEP(14, r.pop_seek(5));", True),
@@ -271,6 +284,69 @@ def test_a_stream_that_is_moved_while_its_fifo_holds_bytes_is_reported(tilesim, 
     assert done.returncode == 0, done.text
     first = STREAMS.count("\n") + 1
     assert findings(done) == {(first + at, ASSUMED) for at, row in enumerate(SEEKS) if row[1]}
+
+
+def test_a_streams_pointer_is_at_the_word_that_memory_moves_next(tilesim, write):
+    body = """RAW; auto* at = (int*)y + 256;
+      fifo_ld_reset(p, s); at[0] = p - (Stored*)x;
+      far_pop(p, s); at[1] = p - (Stored*)x;
+      POP(8); at[2] = p - (Stored*)x;
+      fifo_ld_pop_1d_byte(p, s, 10); at[3] = p - (Stored*)x;
+      fifo_st_reset(q, {}, s); at[4] = q - (Stored*)y;
+      fifo_st_flush(q, s); at[5] = q - (Stored*)y; }"""
+    write("k.cc", STREAMS + body)
+    arguments = ["--arg", "in:zeros:4096", "--arg", "inout:zeros:2048:y.bin", "--arg", 3]
+    assert tilesim("run", "k.cc", "--target", "aie2p", *arguments).returncode == 0
+    assert list(np.fromfile("y.bin", "i4")[256:262]) == [64, 128, 192, 3 * 72 + 10, 64, 72]
+
+
+SPARSE = """#include <aie_api/aie.hpp>
+#if __AIE_ARCH__ == 20
+#define OPEN auto* p = (v128int8_sparse_compress*)x; sparse_reset(p)
+#define FILL sparse_fill(p)
+#define POP(i) y[i] = sparse_pop(p).data
+#else
+#define OPEN auto* p = (v128int8_sparse_unaligned*)x; fifo_state_t s; fifo_ld_reset(p, s)
+#define FILL fifo_ld_fill(p, s)
+#define POP(i) y[i] = fifo_ld_pop(p, s).data
+#endif
+#define EACH for (int i = 0; i < n; ++i)
+extern "C" void f(int8* x, v64int8* y, int n) {
+"""
+STREAMED = """aie::sparse_vector_input_buffer_stream<int8, 128> in(x);
+  aie::unroll_times<24>([&](unsigned i) { y[i] = extract_sparse_data(in.pop()); });"""
+
+
+# A pop of full groups takes 80 bytes and loads 64. A reset loads 32 on AIE2, and 64 on AIE2P.
+@pytest.mark.parametrize(
+    ("target", "body", "mask", "pops", "is_reported"),
+    [
+        ("aie2", "OPEN; EACH POP(i);", 0x33, 2, False),
+        ("aie2", "OPEN; EACH POP(i);", 0x33, 3, True),
+        ("aie2p", "OPEN; EACH POP(i);", 0x33, 4, False),
+        ("aie2p", "OPEN; EACH POP(i);", 0x33, 5, True),
+        *(
+            (target, *case)
+            for target in TARGETS
+            for case in (
+                ("OPEN; EACH POP(i);", 0x11, 24, False),
+                ("OPEN; EACH { FILL; POP(i); }", 0x33, 24, False),
+                ("OPEN; POP(0); y[1][0] = *(int8*)p;", 0x33, 1, True),
+                (STREAMED, 0x33, 24, False),
+            )
+        ),
+    ],
+)
+def test_a_sparse_stream_counts_what_its_fifo_holds(
+    tilesim, write, target, body, mask, pops, is_reported
+):
+    write("k.cc", SPARSE + body + "}")
+    half = bytes([mask] * 8 + [7] * 8 * mask.bit_count())
+    Path("x.bin").write_bytes(half * 48)
+    arguments = ["--arg", "in:x.bin", "--arg", "inout:zeros:1536:y.bin", "--arg", pops]
+    done = tilesim("run", "k.cc", "--target", target, *arguments)
+    assert done.returncode == 0, done.text
+    assert findings(done) == ({(SPARSE.count("\n") + 1, ASSUMED)} if is_reported else set())
 
 
 def test_a_cores_ports_move_words_as_peano_converts_them(tilesim, write):

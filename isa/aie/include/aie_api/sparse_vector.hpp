@@ -95,7 +95,9 @@ class sparse_vector_input_buffer_stream {
 
   TILESIM_INLINE vector_type pop() {
     constexpr unsigned parts = vector_type::bits() / 1024;
-    if (!detail::known(pops_since_fill_ != 0)) ::sparse_fill(next_);
+    // AMD's API counts on one fill for four pops, which take two words more than they load.
+    if (!detail::known(pops_since_fill_ != 0))
+      tilesim::sparse::fill<2>(next_, tilesim::stream::held_at(next_));
     pops_since_fill_ = (pops_since_fill_ + 1) % (4 / parts);
     vector_type v;
     unroll_times<parts>([&](unsigned i) {

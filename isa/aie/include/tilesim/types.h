@@ -206,12 +206,6 @@ using sparse_fifo_t = v32int32;
 struct fifo_state_t {
   sparse_fifo_t fifo;
   int pos;
-  // Ours, for findings alone: `pos` and the pointer, as the last operation left them.
-  int last_pos = 0;
-  const void* last_pointer = nullptr;
-  // For fifo_watch.h: the pointer, without its warning and with it.
-  const void *own_pointer = nullptr, *lent_pointer = nullptr;
-  bool is_watched = false;
   v16int32 extra;
 };
 

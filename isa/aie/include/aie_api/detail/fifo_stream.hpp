@@ -7,12 +7,6 @@
 #if __AIE_ARCH__ == 21
 namespace aie::detail {
 
-inline constexpr tilesim::Surprise mid_stream_seek{
-    "assumed-semantics",
-    "after a pop, a device's pointer is ahead by what the FIFO holds, so "
-    "this seek lands elsewhere",
-    "make that pop a pop_seek"};
-
 /// A `step` is a count, or a dims_2d_t or dims_3d_t. It counts vectors, or bytes in the _byte
 /// forms.
 template <class V>
@@ -23,8 +17,8 @@ class FifoStream {
   using elem_type = typename V::value_type;
   using accum_type = accum<accfloat, V::size()>;
 
-  TILESIM_INLINE void seek(auto&& step) { jump(step, V::memory_bytes()); }
-  TILESIM_INLINE void seek_byte(auto&& step) { jump(step, 1); }
+  TILESIM_INLINE void seek(auto&& step) { move(step, V::memory_bytes()); }
+  TILESIM_INLINE void seek_byte(auto&& step) { move(step, 1); }
 
  protected:
   TILESIM_INLINE explicit FifoStream(const elem_type* address)
@@ -35,14 +29,6 @@ class FifoStream {
   typename V::native_pointer_type* next_;
   fifo_state_t fifo_;
   unsigned pops_since_fill_ = 0;
-  /// Whether a device's pointer has run past the next vector.
-  bool is_ahead_ = false;
-
-  TILESIM_INLINE void jump(auto& step, int unit) {
-    const bool was_ahead = is_ahead_;
-    move(step, unit);
-    next_ = tilesim::warn_if(was_ahead, mid_stream_seek, next_);
-  }
 
   template <class Step>
   TILESIM_INLINE void move(Step& step, int unit) {
@@ -55,8 +41,7 @@ class FifoStream {
       next_ = ::byte_incr(next_, int(step) * unit);
     }
     pops_since_fill_ = 0;
-    is_ahead_ = false;
-    fifo_.pos = fifo_.last_pos = 0;
+    fifo_.pos = 0;
   }
 };
 
@@ -71,18 +56,17 @@ class FifoReader : public FifoStream<V> {
     constexpr unsigned pops_per_fill = 64 / (V::memory_bytes() % 64);
     if (!detail::known(this->pops_since_fill_ != 0)) ::fifo_ld_fill(this->next_, this->fifo_);
     this->pops_since_fill_ = (this->pops_since_fill_ + 1) % pops_per_fill;
-    const V v = ::fifo_ld_pop(this->next_, this->fifo_);
-    // What the FIFO of a sparse stream holds is not counted.
-    this->is_ahead_ = !BlockType<typename V::value_type> || this->fifo_.pos != 0;
-    return v;
+    return ::fifo_ld_pop(this->next_, this->fifo_);
   }
   TILESIM_INLINE V pop_seek(auto&& step) {
     const V v = pop();
+    tilesim::floating::drop_held(this->next_, this->fifo_);
     this->move(step, V::memory_bytes());
     return v;
   }
   TILESIM_INLINE V pop_seek_byte(auto&& step) {
     const V v = pop();
+    tilesim::floating::drop_held(this->next_, this->fifo_);
     this->move(step, 1);
     return v;
   }

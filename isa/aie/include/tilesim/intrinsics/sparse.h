@@ -1,9 +1,9 @@
-// Sparse vectors, in which two of each four elements are zero. Here a stream's pointer is always at
-// its next mask; a device's runs ahead by what its FIFO holds.
+// Sparse vectors, in which two of each four elements are zero.
 #pragma once
 
 #include "../unmodelled.h"
 #include "float.h"
+#include "stream_pointer.h"
 
 using sparsity_t __attribute__((aligned(16))) = unsigned _BitInt(128);
 
@@ -33,10 +33,9 @@ template <class Data>
 inline constexpr unsigned element_bits = Nibbles<Data> ? 4 : 8 * sizeof(LaneOf<Data>);
 
 /// Reads a mask and the bytes that follow it, as one half of `pair`.
-template <int half, class Data, class Item>
-TILESIM_INLINE Pair<Data> peek_half(Pair<Data> pair, const Stored<Item>* stream) {
+template <int half, class Data>
+TILESIM_INLINE Pair<Data> read_half(Pair<Data> pair, const char*& at) {
   using Half = Resized<Data, 32>;
-  const char* at = (const char*)stream;
   pair.mask_bytes = op::sparse_pop_mask<v16uint8>(at, v16uint8{pair.mask_bytes}, half);
   if constexpr (half == 0) {
     pair.data = with_only<Data>(0, op::sparse_pop<Half>(at, element_bits<Data>));
@@ -44,24 +43,41 @@ TILESIM_INLINE Pair<Data> peek_half(Pair<Data> pair, const Stored<Item>* stream)
     pair.data = joined(part_of<Half>(Data{pair.data}, 0),
                        op::sparse_pop_rest<Half>(at, element_bits<Data>));
   }
+  at += op::sparse_pop_size<int>(at);
   return pair;
 }
 
-template <int half, class Data, class Item>
-TILESIM_INLINE Pair<Data> pop_half(Pair<Data> pair, Stored<Item>*& stream) {
-  pair = peek_half<half>(pair, stream);
-  stream = ::byte_incr(stream, op::sparse_pop_size<int>((const char*)stream));
+/// One instruction, which pops these halves into `pair`. The FIFO has `held` bytes.
+template <int... halves, class Data, class Item>
+TILESIM_INLINE Pair<Data> pop(Pair<Data> pair, Stored<Item>*& p, int& held) {
+  const char* const start = stream::next_byte(p, held, stream::loads);
+  const char* at = start;
+  ((pair = read_half<halves>(pair, at)), ...);
+  pair.data = judged(
+      {"assumed-semantics",
+       "a sparse stream's FIFO had fewer bytes than this pop takes, so a device returns garbage",
+       "reset the stream on a word boundary, and fill it more often"},
+      [](Data, int is_dry) { return is_dry != 0; }, Data{pair.data},
+      op::sparse_runs_dry<int>(start, held, sizeof...(halves)));
+  held = op::sparse_held<int>(start, held, sizeof...(halves));
+  stream::point(p, at, held, stream::loads);
   return pair;
+}
+
+/// One instruction, which is good for `words` words. Returns what the FIFO then holds.
+template <int words = 1, class Item>
+TILESIM_INLINE int fill(Stored<Item>*& p, int held) {
+  const char* at = stream::next_byte(p, held, stream::loads);
+  op::sparse_fill();
+  held = op::sparse_held<int>(at, held, 0);
+  if constexpr (words == 2) held = op::sparse_held<int>(at, held, 0);
+  stream::point(p, at, held, stream::loads);
+  return held;
 }
 
 template <class Data>
 TILESIM_INLINE Pair<Data> undefined_pair() {
   return {.data = undefined<Data>(), .mask_bytes = undefined<v16uint8>()};
-}
-
-template <class Data, class Item>
-TILESIM_INLINE Pair<Data> pop_pair(Stored<Item>*& stream) {
-  return pop_half<1>(pop_half<0>(undefined_pair<Data>(), stream), stream);
 }
 
 /// A sparse vector, or a class that names one as its native type.
@@ -159,41 +175,43 @@ TILESIM_PAIR(v64bfloat16_sparse, v32bfloat16)
 
 #define TILESIM_SPARSE TILESIM_PAIR
 
+// AIE2's one FIFO has no state that a kernel can name, so its count travels with the pointer.
 template <class Item>
-TILESIM_INLINE void sparse_fill(tilesim::sparse::Stored<Item>*&) {
-  tilesim::op::sparse_fill();
+TILESIM_INLINE void sparse_fill(tilesim::sparse::Stored<Item>*& stream) {
+  tilesim::sparse::fill(stream, tilesim::stream::held_at(stream));
 }
 
 template <class Item>
 TILESIM_INLINE void sparse_reset(tilesim::sparse::Stored<Item>*& stream) {
-  sparse_fill(stream);
-}
-
-template <class Item>
-TILESIM_INLINE Item sparse_pop(tilesim::sparse::Stored<Item>*& stream) {
-  return tilesim::sparse::pop_pair<decltype(Item::data)>(stream);
+  tilesim::sparse::fill(stream, 0);
 }
 
 template <class Item>
 TILESIM_INLINE Item sparse_pop_set_lo(tilesim::sparse::Stored<Item>*& stream) {
-  return tilesim::sparse::pop_half<0>(tilesim::sparse::undefined_pair<decltype(Item::data)>(),
-                                      stream);
-}
-template <class Item>
-TILESIM_INLINE Item sparse_peek_set_lo(tilesim::sparse::Stored<Item>*& stream) {
-  return tilesim::sparse::peek_half<0>(tilesim::sparse::undefined_pair<decltype(Item::data)>(),
-                                       stream);
+  using namespace tilesim::sparse;
+  int held = tilesim::stream::held_at(stream);
+  return pop<0>(undefined_pair<decltype(Item::data)>(), stream, held);
 }
 template <class Item>
 TILESIM_INLINE Item sparse_pop_insert_hi(Item low, tilesim::sparse::Stored<Item>*& stream) {
-  return tilesim::sparse::pop_half<1>(low, stream);
+  int held = tilesim::stream::held_at(stream);
+  return tilesim::sparse::pop<1>(low, stream, held);
 }
 template <class Item>
-TILESIM_INLINE Item sparse_peek_insert_hi(Item low, tilesim::sparse::Stored<Item>*& stream) {
-  return tilesim::sparse::peek_half<1>(low, stream);
+TILESIM_INLINE Item sparse_pop(tilesim::sparse::Stored<Item>*& stream) {
+  return sparse_pop_insert_hi(sparse_pop_set_lo(stream), stream);
 }
 
-// These are for a device's pointer, which depends on its FIFO.
+template <class Item>
+TILESIM_INLINE Item sparse_peek_set_lo(tilesim::sparse::Stored<Item>* stream) {
+  return sparse_pop_set_lo(stream);
+}
+template <class Item>
+TILESIM_INLINE Item sparse_peek_insert_hi(Item low, tilesim::sparse::Stored<Item>* stream) {
+  return sparse_pop_insert_hi(low, stream);
+}
+
+// Peano's forms of these have no parameter for the second pointer.
 #define TILESIM_WITH_POINTER(Result, name)                                               \
   template <class Item>                                                                  \
   TILESIM_INLINE Result name##_and_get_pointer(tilesim::sparse::Stored<Item>*& stream) { \
@@ -239,18 +257,19 @@ struct tilesim::floating::Stream<tilesim::sparse::Stored<Sparse>> {
 };
 
 template <class Item>
-TILESIM_INLINE void fifo_ld_fill(tilesim::sparse::Stored<Item>*&, fifo_state_t&) {
-  tilesim::op::sparse_fill();
+TILESIM_INLINE void fifo_ld_fill(tilesim::sparse::Stored<Item>*& stream, fifo_state_t& state) {
+  state.pos = tilesim::sparse::fill(stream, state.pos);
 }
 
 template <class Item>
-TILESIM_INLINE Item fifo_ld_pop(tilesim::sparse::Stored<Item>*& stream, fifo_state_t&) {
-  using tilesim::sparse::pop_pair;
+TILESIM_INLINE Item fifo_ld_pop(tilesim::sparse::Stored<Item>*& stream, fifo_state_t& state) {
+  using namespace tilesim::sparse;
   if constexpr (requires { Item::halves; }) {
     using Data = decltype(Item::halves[0].data);
-    return {{pop_pair<Data>(stream), pop_pair<Data>(stream)}};
+    return {{pop<0, 1>(undefined_pair<Data>(), stream, state.pos),
+             pop<0, 1>(undefined_pair<Data>(), stream, state.pos)}};
   } else {
-    return pop_pair<decltype(Item::data)>(stream);
+    return pop<0, 1>(undefined_pair<decltype(Item::data)>(), stream, state.pos);
   }
 }
 

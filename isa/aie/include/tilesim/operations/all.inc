@@ -9,3 +9,4 @@
 #include "float.inc"
 #include "integer.inc"
 #include "sparse.inc"
+#include "streams.inc"

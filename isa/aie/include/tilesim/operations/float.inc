@@ -44,16 +44,15 @@ OPERATION(sqrt_f,    pure, mixes,    absent, on(alu, 4), plain,    (std::uint32_
 OPERATION(gather, gathers, mixes, on(ldb, 7).holding(lda | st), same, plain, (In addresses, bool upper_half, unsigned entry_bytes))
 
 // `at` is the stream's next byte, `held` counts the bytes that wait in the FIFO, and `block` is 8 or 16 for bfp16 and 0 for plain vectors.
-OPERATION(fifo_fill,              pure,   mixes, absent, on(lda | ldb, 1), uses_fifo | to_load_fifo,  (Pointer at, unsigned held))
-OPERATION(fifo_pop,               loads,  mixes, absent, on(lda | ldb, 8), uses_fifo,                 (Pointer at, unsigned held, unsigned block))
-OPERATION(fifo_pop_exponents,     loads,  mixes, absent, on(none, 8),      uses_fifo,                 (Pointer at, unsigned block))
-OPERATION(fifo_held_after_pop,    pure,   mixes, absent, on(none, 1),      uses_fifo | to_load_fifo,  (Pointer at, unsigned held, unsigned block))
-OPERATION(fifo_pop_window,        loads,  mixes, absent, on(ldb, 8),       uses_fifo,                 (Pointer at))
-OPERATION(fifo_held_after_window, pure,   mixes, absent, on(none, 1),      uses_fifo | to_load_fifo,  (Pointer at, unsigned held))
-OPERATION(fifo_pop_part_window,   loads,  mixes, absent, on(ldb, 8),       uses_fifo | not_modelled,  ())
-OPERATION(fifo_push,              stores, mixes, absent, on(st, 1),        uses_fifo,                 (Pointer at, In tail, unsigned held, In data, In exponents, unsigned block))
-OPERATION(fifo_held_after_push,   pure,   mixes, absent, on(none, 1),      uses_fifo | to_store_fifo, (Pointer at, unsigned block))
-OPERATION(fifo_flush,             stores, mixes, absent, on(st, 1),        uses_fifo,                 (Pointer at, In tail, unsigned held))
+OPERATION(fifo_fill,             pure,   mixes, absent, on(lda | ldb, 1), uses_fifo | to_load_fifo,  (Pointer at, unsigned held))
+OPERATION(fifo_pop,              loads,  mixes, absent, on(lda | ldb, 8), uses_fifo,                 (Pointer at, unsigned held, unsigned block))
+OPERATION(fifo_pop_exponents,    loads,  mixes, absent, on(none, 8),      uses_fifo,                 (Pointer at, unsigned block))
+OPERATION(fifo_held_after_pop,   pure,   mixes, absent, on(none, 1),      uses_fifo | to_load_fifo,  (Pointer at, unsigned held, unsigned block))
+OPERATION(fifo_pop_window,       loads,  mixes, absent, on(ldb, 8),       uses_fifo,                 (Pointer at))
+OPERATION(fifo_pop_part_window,  loads,  mixes, absent, on(ldb, 8),       uses_fifo | not_modelled,  ())
+OPERATION(fifo_push,             stores, mixes, absent, on(st, 1),        uses_fifo,                 (Pointer at, In tail, unsigned held, In data, In exponents, unsigned block))
+OPERATION(fifo_held_after_push,  pure,   mixes, absent, on(none, 1),      uses_fifo | to_store_fifo, (Pointer at, unsigned block))
+OPERATION(fifo_flush,            stores, mixes, absent, on(st, 1),        uses_fifo,                 (Pointer at, In tail, unsigned held))
 
 OPERATION(assume_complex_order, ordered, mixes, on(none, 0), absent, plain, ())
 

@@ -10,10 +10,14 @@ OPERATION(sparse_pop_rest, loads,   mixes, on(ldb, 7),  on(none, 8),      plain,
 OPERATION(sparse_pop_mask, loads,   mixes, on(none, 7), on(none, 8),      plain, (Pointer from, In earlier, unsigned half))
 OPERATION(sparse_pop_size, loads,   mixes, on(none, 0), same,             plain, (Pointer from))
 
+// The FIFO, which had `held` bytes, after an instruction that pops so many halves. A fill pops none.
+OPERATION(sparse_held,     loads, mixes, on(none, 0), same, plain, (Pointer from, unsigned held, unsigned halves))
+OPERATION(sparse_runs_dry, loads, mixes, on(none, 0), same, plain, (Pointer from, unsigned held, unsigned halves))
+
 // `word` is the control word of the dense multiply of the same types, without its mode.
 OPERATION(mul_sparse,      pure, mixes, integer_mac2, integer_mac2p, plain,                                (In a, In data, In mask, unsigned word))
-OPERATION(mac_sparse,      pure, mixes, integer_mac2, integer_mac2p, adds | typed_as_acc64,                (In a, In data, In mask, In first, unsigned word))
-OPERATION(addmac_sparse,   pure, mixes, integer_mac2, absent,        adds,                                 (In a, In data, In mask, In first, In second, unsigned word))
+OPERATION(mac_sparse,      pure, mixes, integer_mac2, integer_mac2p, adds | typed_as_acc64 | integer_sum,  (In a, In data, In mask, In first, unsigned word))
+OPERATION(addmac_sparse,   pure, mixes, integer_mac2, absent,        adds | integer_sum,                   (In a, In data, In mask, In first, In second, unsigned word))
 OPERATION(mul_sparse_bf16, pure, mixes, float_mac2,   absent,        bf16_factors,                         (In a, In data, In mask, unsigned word))
 OPERATION(mac_sparse_bf16, pure, mixes, float_mac2,   absent,        bf16_factors | adds | typed_as_acc64, (In a, In data, In mask, In first, unsigned word))
 

@@ -1,10 +1,10 @@
-// AIE2P's FIFO streams. Here a stream's pointer is always at its next item; a device's runs ahead
-// by what the FIFO holds. `pos` counts the bytes held, and `extra` keeps those not yet stored.
+// AIE2P's FIFO streams. `pos` counts the bytes that a FIFO holds, and `extra` keeps those not yet
+// stored.
 #pragma once
 
 #include "../../unmodelled.h"
+#include "../stream_pointer.h"
 #include "block.h"
-#include "fifo_watch.h"
 
 namespace tilesim::floating {
 
@@ -44,87 +44,54 @@ template <class P>
 concept PairPointer = OneOf<ItemOf<P>, v128bfp16ebs8, v128bfp16ebs16>;
 
 template <class P>
-TILESIM_INLINE void pass_item(P& p) {
-  constexpr unsigned block = StreamOf<P>::block;
-  constexpr unsigned exponents = block == 8 ? 8 : block == 16 ? 4 : 0;
-  p = (__remove_pointer(P)*)((char*)p + 64 + exponents);
-}
-
-TILESIM_INLINE void remember(const void* p, fifo_state_t& state) {
-  state.last_pointer = p;
-  state.last_pos = state.pos;
-}
-
-/// The bytes in the FIFO, with a warning if the kernel has moved the pointer or emptied the FIFO
-/// while that held some.
-TILESIM_INLINE int held(const void* p, const fifo_state_t& state, Surprise surprise) {
-  const auto is_disturbed = [](int pos, int last_pos, const void* at, const void* last) -> bool {
-    return (last_pos != 0) & ((at != last) | (pos != last_pos));
-  };
-  return judged(surprise, is_disturbed, state.pos, state.last_pos, p, state.last_pointer);
-}
-
-TILESIM_INLINE int held_to_read(const void* p, const fifo_state_t& state) {
-  return held(p, state,
-              {"assumed-semantics",
-               "this stream was moved or emptied after a load, when a device's pointer is ahead "
-               "by what the FIFO holds",
-               "step in the pop itself, or reset the stream with a pointer made from the buffer"});
-}
-
-TILESIM_INLINE int held_to_write(const void* p, const fifo_state_t& state) {
-  return held(p, state,
-              {"assumed-semantics",
-               "this stream was moved or emptied while its FIFO held bytes of the last push",
-               "flush it first"});
-}
+inline constexpr int item_bytes = StreamOf<P>::block == 0 ? 64 : 64 + 64 / StreamOf<P>::block;
 
 template <class P>
 TILESIM_INLINE v64bfp16ebs8 pop_registers(P& p, fifo_state_t& state) {
-  state.pos = held_to_read(p, state);
   constexpr unsigned block = StreamOf<P>::block;
-  const char* at = (const char*)p;
+  const char* at = stream::next_byte(p, state.pos, stream::loads);
   const v64bfp16ebs8 item{op::fifo_pop<v64int8>(at, state.pos, block),
                           block == 0 ? v8int8{} : op::fifo_pop_exponents<v8int8>(at, block)};
   state.pos = op::fifo_held_after_pop<int>(at, state.pos, block);
-  pass_item(p);
-  remember(p, state);
+  stream::point(p, at + item_bytes<P>, state.pos, stream::loads);
   return item;
 }
 
 template <class P>
 TILESIM_INLINE void push_registers(P& p, v64int8 data, v8int8 exponents, fifo_state_t& state) {
   constexpr unsigned block = StreamOf<P>::block;
-  state.pos = held_to_write(p, state);
-  state.extra = op::fifo_push<v16int32>((char*)p, state.extra, state.pos, data, exponents, block);
-  state.pos = op::fifo_held_after_push<int>((char*)p, block);
-  pass_item(p);
-  remember(p, state);
+  char* at = stream::next_byte(p, state.pos, stream::stores);
+  state.extra = op::fifo_push<v16int32>(at, state.extra, state.pos, data, exponents, block);
+  state.pos = op::fifo_held_after_push<int>(at, block);
+  stream::point(p, at + item_bytes<P>, state.pos, stream::stores);
+}
+
+/// Empties a load stream's FIFO, and leaves the pointer at the next item.
+template <class P>
+TILESIM_INLINE void drop_held(P& p, fifo_state_t& state) {
+  p = (__remove_pointer(P)*)stream::next_byte(p, state.pos, stream::loads);
+  state.pos = 0;
 }
 
 }  // namespace tilesim::floating
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_ld_fill(P& p, fifo_state_t& state, tilesim::floating::Caller caller = {}) {
-  const tilesim::floating::Watch<P> watch(p, state, caller);
-  state.pos = tilesim::floating::held_to_read(p, state);
-  state.pos = tilesim::op::fifo_fill<int>((const char*)p, state.pos);
-  tilesim::floating::remember(p, state);
+TILESIM_INLINE void fifo_ld_fill(P& p, fifo_state_t& state) {
+  using namespace tilesim;
+  const char* at = stream::next_byte(p, state.pos, stream::loads);
+  state.pos = op::fifo_fill<int>(at, state.pos);
+  stream::point(p, at, state.pos, stream::loads);
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_ld_reset(P& p, fifo_state_t& state,
-                                  tilesim::floating::Caller caller = {}) {
-  state.pos = state.last_pos = 0;
+TILESIM_INLINE void fifo_ld_reset(P& p, fifo_state_t& state) {
+  state.pos = 0;
   fifo_ld_fill(p, state);
-  tilesim::floating::start_watch(p, state, caller);
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_pop(P& p, fifo_state_t& state,
-                                                        tilesim::floating::Caller caller = {}) {
+TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_pop(P& p, fifo_state_t& state) {
   using namespace tilesim::floating;
-  const Watch<P> watch(p, state, caller);
   const v64bfp16ebs8 first = pop_registers(p, state);
   if constexpr (PairPointer<P>) {
     const v64bfp16ebs8 second = pop_registers(p, state);
@@ -144,24 +111,18 @@ TILESIM_INLINE void fifo_ld_fillx(P& p, fifo_state_t& state, int step = 31, int 
 /// Only the mask that AMD's API uses is modelled. `step` then does not change the bytes.
 template <tilesim::floating::StreamPointer P>
 TILESIM_INLINE tilesim::floating::ItemOf<P> fifo_ld_popx(P& p, fifo_state_t& state,
-                                                         int /*step*/ = 31, int mask = 31,
-                                                         tilesim::floating::Caller caller = {}) {
+                                                         int /*step*/ = 31, int mask = 31) {
   using namespace tilesim;
   using Item = floating::ItemOf<P>;
-  const floating::Watch<P> watch(p, state, caller);
+  floating::drop_held(p, state);
   const char* at = (const char*)p;
-  floating::pass_item(p);
-  state.pos = op::fifo_held_after_window<int>(at, state.pos);
-  state.last_pos = 0;
-  state.is_watched = false;  // A kernel steps back from a window, which has its own finding.
+  p = ::byte_incr(p, floating::item_bytes<P>);
   return mask == 63 ? op::fifo_pop_window<Item>(at) : op::fifo_pop_part_window<Item>(at, mask);
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_st_push(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state,
-                                 tilesim::floating::Caller caller = {}) {
+TILESIM_INLINE void fifo_st_push(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state) {
   using namespace tilesim::floating;
-  const Watch<P> watch(p, state, caller);
   if constexpr (PairPointer<P>) {
     push_registers(p, item.mantissaX0, item.exponentE0, state);
     push_registers(p, item.mantissaX1, item.exponentE1, state);
@@ -173,11 +134,9 @@ TILESIM_INLINE void fifo_st_push(P& p, tilesim::floating::ItemOf<P> item, fifo_s
 }
 
 template <tilesim::floating::StreamPointer P>
-TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state,
-                                  tilesim::floating::Caller caller = {}) {
+TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_state_t& state) {
   state.pos = 0;
-  tilesim::floating::start_watch(p, state, caller);
-  fifo_st_push(p, item, state, caller);
+  fifo_st_push(p, item, state);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -186,16 +145,14 @@ TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_
 // An operation, then a step of the pointer that empties the FIFO.
 #define TILESIM_STEPPING(name, suffix, step, ...)                                                  \
   template <tilesim::floating::StreamPointer P>                                                    \
-  TILESIM_INLINE auto name##suffix(P& p, fifo_state_t& state, int off, ##__VA_ARGS__,              \
-                                   tilesim::floating::Caller caller = {}) {                        \
-    const tilesim::floating::Watch<P> watch(p, state, caller);                                     \
-    const auto finish = [&] { p = (__remove_pointer(P)*)(step), state.pos = state.last_pos = 0; }; \
+  TILESIM_INLINE auto name##suffix(P& p, fifo_state_t& state, int off, ##__VA_ARGS__) {            \
     if constexpr (__is_void(decltype(name(p, state)))) {                                           \
       name(p, state);                                                                              \
-      finish();                                                                                    \
+      p = (__remove_pointer(P)*)(step);                                                            \
     } else {                                                                                       \
       const auto item = name(p, state);                                                            \
-      finish();                                                                                    \
+      tilesim::floating::drop_held(p, state);                                                      \
+      p = (__remove_pointer(P)*)(step);                                                            \
       return item;                                                                                 \
     }                                                                                              \
   }
@@ -210,11 +167,11 @@ TILESIM_INLINE void fifo_st_reset(P& p, tilesim::floating::ItemOf<P> item, fifo_
 // The three kinds of flush are taken to store the same bytes.
 #define TILESIM_FLUSHES(name)                                                                      \
   template <tilesim::floating::StreamPointer P>                                                    \
-  TILESIM_INLINE void name(P& p, fifo_state_t& state, tilesim::floating::Caller caller = {}) {     \
-    const tilesim::floating::Watch<P> watch(p, state, caller);                                     \
-    state.pos = tilesim::floating::held_to_write(p, state);                                        \
-    tilesim::op::fifo_flush((char*)p, state.extra, state.pos);                                     \
-    state.pos = state.last_pos = 0;                                                                \
+  TILESIM_INLINE void name(P& p, fifo_state_t& state) {                                            \
+    char* at = tilesim::stream::next_byte(p, state.pos, tilesim::stream::stores);                  \
+    tilesim::op::fifo_flush(at, state.extra, state.pos);                                           \
+    p = (__remove_pointer(P)*)at;                                                                  \
+    state.pos = 0;                                                                                 \
   }                                                                                                \
   TILESIM_STEPPING_FORMS(name)
 // NOLINTEND(bugprone-macro-parentheses)
