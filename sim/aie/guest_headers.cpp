@@ -64,6 +64,7 @@ std::vector<std::string> system_header_arguments(const BuildRequest& request) {
     const fs::path dir = vendor_include_dir(*request.aie_api);
     check_release(dir);
     add("-include", "tilesim/vendor_api.h");
+    add("-internal-isystem", system_dirs()[0] + "/tilesim/vendor");
     add("-internal-isystem", dir.native());
     arguments.push_back(
         fmt::format("-fdebug-prefix-map={}/={}", (dir / "aie_api").native(), vendor_folder));

@@ -53,16 +53,7 @@ TILESIM_INLINE V left_operand(const V& v) {
 template <Vector V>
 TILESIM_INLINE V right_operand(const V& left, const V& right) {
   if constexpr (std::is_same_v<typename V::value_type, bfloat16>) {
-    const auto flush_decides = [](auto right_lanes, auto left_lanes) {
-      const auto a = in_lanes_of<int16>(left_lanes), b = in_lanes_of<int16>(right_lanes);
-      const auto size = a & 0x7FFF, other_size = b & 0x7FFF;
-      const auto meant = (a < 0 ? -size : size) < (b < 0 ? -other_size : other_size);
-      const auto device = (a >> 15) < (b < 0 ? ~other_size : other_size);
-      return size != 0 && size < 0x80 && meant != device;
-    };
-    return judged_lanes({"vendor-quirk", "a bfloat16 compare took a subnormal operand for zero",
-                         "scale the values into the normal range first, or compare their bits"},
-                        flush_decides, right, left);
+    return judged_lanes(quirk::flushed_operand, quirk::FlushDecides{}, right, left);
   } else {
     return right;
   }

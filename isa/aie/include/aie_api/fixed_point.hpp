@@ -56,28 +56,8 @@ TILESIM_INLINE vector<To, Elems> floated(const vector<From, Elems>& v, int shift
 template <class To, unsigned Elems>
 TILESIM_INLINE auto with_range_judged(const accum<accfloat, Elems>& v, int shift, bool is_wrong) {
   if (known(!is_wrong)) return v;
-  const auto ranges_differ = [](auto lanes, int fraction_bits, bool wrong) {
-    // The bits of floats are in the order of their sizes, and scaling adds to the exponent.
-    const auto scaled = [&](float limit) {
-      return __builtin_bit_cast(int, limit) - (fraction_bits << 23);
-    };
-    const auto bits = in_lanes_of<int32>(lanes);
-    const auto size = bits & 0x7FFFFFFF;
-    constexpr float past_signed = float(1U << (type_bits_v<To> - 1)) - 0.5F;
-    return (bits < 0 ? size > scaled(0.5F) : size >= scaled(past_signed)) & -int(wrong);
-  };
-  return judged_lanes({"vendor-quirk", "to_fixed saturated an unsigned result to the signed range",
-                       "convert to a wider signed type, clamp that with aie::clamp, and narrow it"},
-                      ranges_differ, v, shift, is_wrong);
-}
-
-/// Whether the fraction of `value`, shifted up, is more than a half.
-TILESIM_INLINE bool fraction_counts(float value, int shift) {
-  const auto bits = __builtin_bit_cast(unsigned, value);
-  const int places = 150 - int(bits >> 23 & 0xFF);  // Of its significand, below the point.
-  const auto below = [](int place) { return (1U << std::clamp(place, 0, 24)) - 1; };
-  const unsigned fraction = (bits % (1U << 23) + (1U << 23)) & below(places);
-  return fraction > below(places - shift - 1) + unsigned(places > shift);
+  return judged_lanes(quirk::signed_range, quirk::RangesDiffer<type_bits_v<To>>{}, v, shift,
+                      is_wrong);
 }
 
 template <class To, class From, unsigned Elems>
@@ -172,11 +152,8 @@ TILESIM_INLINE To to_fixed(float value, int shift = 0) {
 #if __AIE_ARCH__ == 21
   // AMD's code has no case for int8, which falls to a plain cast and loses the fraction.
   if constexpr (sizeof(To) == 1) {
-    return tilesim::judged(
-        {"vendor-quirk", "to_fixed<int8> of a scalar dropped its fraction before it shifted",
-         "convert to int16 or int32, and narrow that"},
-        [](To, float x, int bits) { return detail::fraction_counts(x, bits); },
-        To(To(value) << shift), value, shift);
+    return tilesim::judged(tilesim::quirk::dropped_fraction, tilesim::quirk::FractionCounts{},
+                           To(To(value) << shift), value, shift);
   }
   return To(::float2fix(value, shift));
 #else

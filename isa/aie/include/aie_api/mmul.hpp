@@ -145,9 +145,7 @@ class mmul {
   template <class T>
   static TILESIM_INLINE auto factor(const T& operand) {
     using enum Operation;
-    constexpr tilesim::Surprise dropped{"vendor-quirk",
-                                        "mmul drops each wrapper of its operands but op_sign",
-                                        "apply it first, as with aie::neg, aie::abs or aie::conj"};
+    constexpr tilesim::Surprise dropped = tilesim::quirk::dropped_wrapper;
     const auto plain = detail::unwrapped(operand);
     if constexpr (!Vector<result_type_t<T>>) {
       return plain;

@@ -67,18 +67,7 @@ TILESIM_INLINE auto narrow_total(const V& v) {
 /// `total` as it is, with a finding unless it is the sum of the lanes, or that sum saturated.
 template <class T, class V, int... I>
 TILESIM_INLINE T with_wrap_judged(T total, const V& v, tilesim::Indices<int, I...>) {
-  const auto has_wrapped = [](T device, auto... registers) {
-    using Wide = tilesim::Vector<int32, V::registers_type::width / sizeof(T) * sizeof(int32)>;
-    const int sum = (__builtin_reduce_add(__builtin_convertvector(registers, Wide)) + ...);
-    constexpr int most = (1 << (V::type_bits() - V::is_signed())) - 1;
-    const unsigned mode = ::get_satmode();
-    const int least = V::is_signed() ? -most - int(mode == 1) : 0;
-    const int saturated = __builtin_elementwise_min(__builtin_elementwise_max(sum, least), most);
-    return bool(int(device != sum) & (int(mode == 0) | int(device != saturated)));
-  };
-  return tilesim::judged({"wrapped-integer", "the sum of reduce_add wrapped in its lanes' type",
-                          "unpack the lanes to a type that holds their sum first"},
-                         has_wrapped, total, v.registers.held[I]...);
+  return tilesim::judged(quirk::wrapped_total, quirk::HasWrapped{}, total, v.registers.held[I]...);
 }
 
 template <unsigned Elems>

@@ -151,10 +151,11 @@ struct PlainFilter {
       // AMD's code takes 32 samples once and goes round those, so later ones are never read. Each
       // further 32 lanes start where the last point left off.
       const auto kept = ring_window<32>(samples, data_start);
-      return from_pieces<accum_type, 32>([&](unsigned i) {
+      const auto sums = from_pieces<accum_type, 32>([&](unsigned i) {
         return filter<accum<Tag, 32>, shape, Points, 1>(taps, coeff_start, kept, i * (Points - 1),
                                                         c, sum.template grow_extract<32>(i)...);
       });
+      return quirk::with_ring_judged<Points, samples.size()>(sums);
     } else {
       return filter<accum_type, shape, Points, DataStepX / DataStepY>(taps, coeff_start, samples,
                                                                       data_start, c, sum...);

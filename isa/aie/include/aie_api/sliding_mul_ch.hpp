@@ -37,7 +37,7 @@ TILESIM_INLINE Acc channel_filter(const Coeff& coeff, unsigned coeff_start, cons
         doubled(coeff), coeff_start, doubled(data), data_start, {c.a_signed, c.b_signed});
     const Acc product = vector_cast<acc32>(filter_even(vector_cast<int32>(wide), Channels));
     if constexpr (sizeof...(sum) == 0)
-      return product;
+      return harmed_if(c.subtract, quirk::not_negated, product);
     else
       return accum_sum<false>(sum..., c.zero_sum, product);
   } else {

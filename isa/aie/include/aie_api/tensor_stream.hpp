@@ -86,7 +86,7 @@ class Windows {
 
  public:
   TILESIM_INLINE Windows(const void* start, const Level& level)
-      : start_(start), cursor_(start, level), step_(__builtin_ctz(level.inc1) - 1) {
+      : cursor_(start, level), step_(__builtin_ctz(level.inc1) - 1) {
     require(is_power_of_two(level.inc1) && level.inc1 >= (tilesim::is_aie2 ? 4 : 8) &&
             level.inc1 <= 32);
   }
@@ -95,13 +95,15 @@ class Windows {
     const uint8* at = cursor_.at;
     cursor_.advance(0);
     tilesim::op::mean_to_read(static_cast<const void*>(at), V::bytes());
-    return registers_from(at).template extract<V::bytes()>(0).template cast_to<T>();
+    const Bytes bytes = registers_from(at);
+    previous_ = at;
+    return bytes.template extract<V::bytes()>(0).template cast_to<T>();
   }
 
  private:
   using Bytes = vector<uint8, std::max(64U, V::bytes())>;
 
-  const void* start_;
+  const void* previous_ = nullptr;
   Cursor<Level, const uint8> cursor_;
   int step_;
 
@@ -117,16 +119,9 @@ class Windows {
     };
     const v64uint8 first = loaded(0);
     window_ = ::shiftx(window_.to_native(), first, step_, fresh);
-    const auto is_stale = [](auto lanes, const uint8* from, const void* start) {
-      const uint8 stale = from == start ? -reinterpret_cast<uintptr_t>(from) % 32 : 0;
-      return lane_numbers<decltype(lanes)>() < stale;
-    };
-    Bytes bytes =
-        judged_lanes(
-            {"vendor-quirk", "the first sliding window lacks its bytes before a 32-byte boundary",
-             "start the windows on a boundary"},
-            is_stale, window_, at, start_)
-            .template grow<Bytes::size()>();
+    Bytes bytes = judged_lanes(quirk::stale_window, quirk::BeforeBoundary{}, window_, at, previous_,
+                               2 << step_)
+                      .template grow<Bytes::size()>();
     if constexpr (V::bytes() > 64) bytes.insert(1, ::shift_bytes(first, loaded(1), fresh));
     return bytes;
   }
@@ -143,10 +138,8 @@ class Windows {
     if constexpr (Bytes::size() == 64) return bytes;
     cursor_.at += Bytes::size() - 64;
     return judged_lanes(
-        {"vendor-quirk", "a sliding window of over 512 bits moved on by more than its step",
-         "use two windows of 512 bits, or aie::load_unaligned_v"},
-        [](auto, const uint8* from, const void* start) { return from != start; }, bytes, at,
-        start_);
+        quirk::long_window, [](auto, const void* previous) { return previous != nullptr; }, bytes,
+        previous_);
   }
 
   fifo_state_t fifo_{};

@@ -1,11 +1,15 @@
 // Where AMD's API gives other words than a call seems to ask for, so does ours, with a finding.
 #pragma once
 
-#include <tilesim/surprise.h>
+#include <tilesim/api_quirks.h>
 
 #include "registers.hpp"
 
 namespace aie::detail {
+
+namespace quirk = tilesim::quirk;
+using quirk::in_lanes_of;
+using quirk::lane_numbers;
 
 /// tilesim::judged for each register of a vector or an accumulator. An operand that is a vector
 /// gives the judge its register of the same index.
@@ -29,20 +33,6 @@ template <class V>
 TILESIM_INLINE V harmed_if(bool is_harmed, tilesim::Surprise surprise, const V& device) {
   if (known(!is_harmed)) return device;
   return judged_lanes(surprise, [](auto, bool harmed) { return harmed; }, device, is_harmed);
-}
-
-/// A register's bits in lanes of another type.
-template <class Lane, class Register>
-TILESIM_INLINE auto in_lanes_of(Register whole) {
-  return (tilesim::Vector<Lane, sizeof(Register)>)whole;
-}
-
-/// Each lane's own index.
-template <class Lanes>
-TILESIM_INLINE Lanes lane_numbers() {
-  return []<int... I>(tilesim::Indices<int, I...>) {
-    return Lanes{I...};
-  }(tilesim::IndicesBelow<tilesim::lanes_of<Lanes>>{});
 }
 
 }  // namespace aie::detail

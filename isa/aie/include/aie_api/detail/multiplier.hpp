@@ -151,9 +151,7 @@ TILESIM_INLINE accum<acc32, 32> low_word_product(const auto& a, const auto& b, C
 template <class T>
 TILESIM_INLINE auto unpacked_by_type(const T& bytes, bool asked_sign) {
   constexpr bool sign = is_signed_v<element_t<T>>;
-  constexpr tilesim::Surprise ignored{
-      "vendor-quirk", "into acc32, the narrower factor is unpacked by its type and not by op_sign",
-      "unpack it first with unpack_sign, and put op_sign on the result"};
+  constexpr tilesim::Surprise ignored = quirk::unpacked_by_type;
   const auto wide = unpacked(bytes, sign);
   if (known(asked_sign == sign)) return wide;
   if constexpr (Vector<T>) {
