@@ -11,6 +11,7 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
 #include "sim/aie/compile/by_value.hpp"
+#include "sim/aie/compile/checks/accumulator_overflow.hpp"
 #include "sim/aie/compile/checks/checks.hpp"
 #include "sim/aie/compile/checks/integer_checks.hpp"
 #include "sim/aie/compile/checks/running_sums.hpp"
@@ -108,6 +109,7 @@ class Sources {
       legalise(function);
       isolate_loops(function);
       mark_integer_surprises(function);
+      mark_accumulator_overflows(function);
       mark_running_sums(function);
     }
     mark_stream_pointer_uses(*program.module);
@@ -131,6 +133,7 @@ class Sources {
       recover_trip_promises(function);
       if (is_users(function)) collect_loops(function, program.loops);
       explain_vendor_accesses(function);
+      if (is_users(function)) mark_stray_mask_bits(function);
       if (request_.records_lines && is_users(function)) mark_lines(function, program.lines);
       fill_unset_locals(function, program.unset_locals);
       insert_checks(function);

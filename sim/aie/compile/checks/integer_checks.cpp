@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
 
-#include "isa/aie/include/tilesim/multiply_modes.h"
 #include "sim/aie/compile/checks/surprises.hpp"
 #include "sim/aie/compile/ir/lanes.hpp"
 #include "sim/aie/compile/ir/machine_calls.hpp"
-#include "sim/aie/guest_headers.hpp"
+#include "sim/aie/compile/ir/places.hpp"
 #include "sim/aie/traps.hpp"
 
 namespace tilesim::compile {
@@ -23,25 +21,6 @@ using aie::Trait;
 using llvm::CallInst;
 using llvm::Value;
 
-/// Whether it is such an operation, with all its operands.
-bool is(const Value& value, Trait trait) {
-  return has_trait(value, trait) &&
-         llvm::cast<CallInst>(value).arg_size() == operation_of(value)->semantics.operand_count;
-}
-bool is(const Value& value, Opcode opcode) {
-  return is(value, Trait::plain) && operation_of(value)->opcode == opcode;
-}
-
-/// The header function that the user called, without its template arguments.
-llvm::StringRef called_by_user(const llvm::Instruction& instruction) {
-  llvm::StringRef name;
-  for (const llvm::DILocation* frame = instruction.getDebugLoc();
-       frame != nullptr && is_guest_header(frame->getFilename()); frame = frame->getInlinedAt()) {
-    name = frame->getScope()->getSubprogram()->getName();
-  }
-  return name.split('<').first;
-}
-
 /// An operation with that opcode which `lanes` reach with no change of scale, or null.
 const CallInst* reader_of(const CallInst& lanes, Opcode opcode) {
   using llvm::Instruction;
@@ -49,8 +28,8 @@ const CallInst* reader_of(const CallInst& lanes, Opcode opcode) {
   reached.insert(&lanes);
   for (std::size_t done = 0; done < reached.size(); ++done) {
     for (const llvm::User* user : reached[done]->users()) {
-      if (is(*user, opcode)) return llvm::cast<CallInst>(user);
-      if (is(*user, Trait::keeps_scale) ||
+      if (is_call(*user, opcode)) return llvm::cast<CallInst>(user);
+      if (is_call(*user, Trait::keeps_scale) ||
           llvm::is_contained<unsigned>({Instruction::Add, Instruction::And, Instruction::BitCast,
                                         Instruction::ShuffleVector, Instruction::PHI},
                                        llvm::cast<Instruction>(user)->getOpcode())) {
@@ -61,21 +40,10 @@ const CallInst* reader_of(const CallInst& lanes, Opcode opcode) {
   return nullptr;
 }
 
-/// The bits of a multiply's control word that are the same on every run.
-llvm::KnownBits control_word(const CallInst& call) {
-  return llvm::computeKnownBits(call.getArgOperand(call.arg_size() - 1), call.getDataLayout());
-}
-
-bool shifts_its_accumulator(const Value* value) {
-  return is(*value, Trait::integer_sum) &&
-         (control_word(*llvm::cast<CallInst>(value)).One.getZExtValue() & control::shift_first) !=
-             0;
-}
-
 /// A mask has left just the bits that will fit, as when an exponent is put into a float.
 bool places_a_bit_field(const CallInst& narrowing) {
   const auto* widening = llvm::dyn_cast<CallInst>(narrowing.getArgOperand(0));
-  if (widening == nullptr || !is(*widening, Opcode::ups)) return false;
+  if (widening == nullptr || !is_call(*widening, Opcode::ups)) return false;
   const auto* shift = llvm::dyn_cast<llvm::ConstantInt>(widening->getArgOperand(1));
   return shift != nullptr &&
          llvm::computeKnownBits(widening->getArgOperand(0), narrowing.getDataLayout())
@@ -92,9 +60,9 @@ class Checker {
   void narrowing() {
     const auto* from = llvm::dyn_cast<llvm::FixedVectorType>(call_.getArgOperand(0)->getType());
     if (from == nullptr || !from->isIntOrIntVectorTy()) return;
-    const llvm::StringRef caller = called_by_user(call_);
-    const bool is_srs = is(call_, Opcode::srs);
-    if (is(call_, Opcode::pack4)) {
+    const std::string caller = called_by_user(call_);
+    const bool is_srs = is_call(call_, Opcode::srs);
+    if (is_call(call_, Opcode::pack4)) {
       if (caller.starts_with("pack")) wrapped(caller, nibbles_overflow());
       return;
     }
@@ -107,34 +75,6 @@ class Checker {
     } else if (caller == "upshift" && !places_a_bit_field(call_)) {
       wrapped(caller, lanes_overflow() & is_signed());  // Unsigned lanes drop bits, as in C.
     }
-  }
-
-  /// Factors of 8 bits would need over 100,000 terms to fill an acc32, so they go unchecked.
-  void accumulation() {
-    const llvm::KnownBits word = control_word(call_);
-    const MultiplyMode& mode =
-        multiply_modes[(word.One.getZExtValue() >> control::mode_shift) % multiply_mode_count];
-    if (mode.accumulator_bits != 32 || mode.a_bits < 16 || result().bits() != 32 ||
-        call_.getArgOperand(2)->getType() != call_.getType()) {
-      return;
-    }
-    // Factors of 32 bits go 16 bits at a time, and those steps are meant to wrap.
-    if (shifts_its_accumulator(&call_) || llvm::any_of(call_.args(), shifts_its_accumulator) ||
-        llvm::any_of(call_.users(), shifts_its_accumulator)) {
-      return;
-    }
-    const auto flag = [&](unsigned bits) { return (operand(3) & bits) > 0; };
-    const Lanes sum = result(), given = operand(2);
-    const Lanes before =
-        flag(control::zero_first)
-            .choose(sum.like(0), flag(control::negate_first).choose(-given, given));
-    const Lanes is_signed = flag(control::a_signed | control::b_signed);
-    const Lanes turned_over = ((sum ^ before) & (sum ^ (sum - before))).signed_less(0);
-    // A sum of unsigned products has all 32 bits. One that subtracts may be meant either way.
-    const Lanes carried = (sum < before) & ~flag(control::negate_product | control::negate_first);
-    mark(is_signed.choose(turned_over, carried), trap::wrapped_integer,
-         "the sum outgrew the 32 bits of its accumulator, and wrapped",
-         "scale the factors down, or unpack one to 32 bits and accumulate in acc64");
   }
 
  private:
@@ -187,7 +127,7 @@ class Checker {
 void mark_integer_surprises(llvm::Function& function) {
   std::vector<CallInst*> calls;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (!is(instruction, Trait::saturates) && !is(instruction, Opcode::mac)) continue;
+    if (!is_call(instruction, Trait::saturates)) continue;
     auto& call = llvm::cast<CallInst>(instruction);
     const auto is_integer = [](const Value* value) {
       return value->getType()->isIntOrIntVectorTy();
@@ -195,17 +135,11 @@ void mark_integer_surprises(llvm::Function& function) {
     if (call.getType()->isVectorTy() && is_integer(&call) && llvm::all_of(call.args(), is_integer))
       calls.push_back(&call);
   }
-  for (CallInst* call : calls) {
-    if (is(*call, Opcode::mac)) {
-      Checker(*call).accumulation();
-    } else {
-      Checker(*call).narrowing();
-    }
-  }
+  for (CallInst* call : calls) Checker(*call).narrowing();
 }
 
 bool counts_clamps(const CallInst& narrowing) {
-  if (!is(narrowing, Trait::saturates)) return false;
+  if (!is_call(narrowing, Trait::saturates)) return false;
   // to_fixed makes 32 bits from halves, and keeps the positive one of two by clamping the other.
   const auto* is_signed = llvm::dyn_cast<llvm::ConstantInt>(*std::prev(narrowing.arg_end()));
   return !called_by_user(narrowing).starts_with("to_fixed") || is_signed == nullptr ||

@@ -12,13 +12,14 @@
 namespace tilesim::compile {
 namespace {
 
+using aie::Opcode;
 using llvm::Instruction;
 using llvm::Value;
 using Values = llvm::SmallVector<Value*, 4>;
 
 bool is_narrowing(const Value* value) {
   const aie::Operation* row = operation_of(*value);
-  return row != nullptr && row->opcode == aie::Opcode::to_bf16;
+  return row != nullptr && row->opcode == Opcode::to_bf16;
 }
 
 /// Of a factor, whose other lanes may be padding.
@@ -34,7 +35,7 @@ Values moved_by(Value* value) {
   auto* instruction = llvm::dyn_cast<Instruction>(value);
   if (instruction == nullptr) return {};
   if (const aie::Operation* row = operation_of(*value)) {
-    if (row->flow != aie::Flow::moves && row->opcode != aie::Opcode::from_bf16) return {};
+    if (row->flow != aie::Flow::moves && row->opcode != Opcode::from_bf16) return {};
     return Values(llvm::make_filter_range(llvm::cast<llvm::CallInst>(value)->args(),
                                           [](Value* it) { return it->getType()->isVectorTy(); }));
   }
@@ -88,6 +89,21 @@ Sources trace(Value* from, Values (*operands_of)(Value*), const Value* limit) {
   return sources;
 }
 
+/// Where the vector starts that a call reads or writes some bytes of. Null unless it is a FIFO's
+/// access, or one to a granule that follows the call which states its `intent`.
+Value* unaligned_address(Instruction& call, bool writes) {
+  if (is_call(call, writes ? Opcode::fifo_push : Opcode::fifo_pop)) return call.getOperand(0);
+  if (!is_call(call, writes ? Opcode::store_granule : Opcode::load_granule)) return nullptr;
+  const Value* object = llvm::getUnderlyingObject(call.getOperand(0), 0);
+  for (Instruction* it = &call; it != nullptr; it = it->getPrevNode()) {
+    if (is_call(*it, writes ? Opcode::mean_to_write : Opcode::mean_to_read) &&
+        llvm::getUnderlyingObject(it->getOperand(0), 0) == object) {
+      return it->getOperand(0);
+    }
+  }
+  return nullptr;
+}
+
 class SumFinder {
  public:
   explicit SumFinder(llvm::Function& function) : dominators_(function) {}
@@ -116,8 +132,6 @@ class SumFinder {
     const auto* result =
         llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(store.getPointerOperand()));
     const bool is_returned = result != nullptr && result->hasStructRetAttr();
-    // One store may hold the results of several narrowings, each a part of it.
-    constexpr std::size_t most_parts = 4;
     const auto parts = last_narrowings(stored);
     for (unsigned part = 0; part < std::min(parts.size(), most_parts); ++part) {
       Instruction* last = parts[part];
@@ -138,6 +152,29 @@ class SumFinder {
           mark(store, sources, load, stored, load->getPointerOperand(), store.getPointerOperand(),
                part);
         }
+      }
+    }
+  }
+
+  /// What is loaded and stored is shifted, so the sum is taken where it is widened and narrowed.
+  void through_unaligned_memory(llvm::CallInst& store) {
+    Value* to = unaligned_address(store, true);
+    if (to == nullptr) return;
+    for (Instruction* last :
+         last_narrowings(store.getArgOperand(is_call(store, Opcode::fifo_push) ? 3 : 1))) {
+      auto& parts = unaligned_parts_[to];
+      if (parts.size() == most_parts || !parts.insert(last)) continue;
+      const Sources sources = trace(last, carried_by, nullptr);
+      llvm::SmallPtrSet<const Value*, 4> widened;
+      for (const auto& [source, fed] : sources) {
+        auto* load = llvm::dyn_cast<llvm::CallInst>(source);
+        Value* from = load != nullptr ? unaligned_address(*load, false) : nullptr;
+        if (from == nullptr || !dominators_.dominates(load, &store)) continue;
+        Value* step = load;
+        while (step != last && !is_call(*sources.lookup(step), Opcode::from_bf16))
+          step = sources.lookup(step);
+        if (step != last && dominators_.dominates(step, &store) && widened.insert(step).second)
+          mark(store, sources, step, last, from, to, parts.size() - 1);
       }
     }
   }
@@ -195,6 +232,9 @@ class SumFinder {
   }
 
  private:
+  // One store may hold the results of several narrowings, each a part of it.
+  static constexpr std::size_t most_parts = 4;
+
   static Value* nowhere(const Value& beside) {
     return llvm::ConstantPointerNull::get(llvm::PointerType::get(beside.getContext(), 0));
   }
@@ -243,6 +283,8 @@ class SumFinder {
   }
 
   llvm::DominatorTree dominators_;
+  llvm::DenseMap<const Value*, llvm::SmallSetVector<const Value*, 4>>
+      unaligned_parts_;  ///< By address.
   llvm::SmallPtrSet<const Value*, 8>
       in_loops_;  ///< Narrowings that a loop's variable goes through.
 };
@@ -258,6 +300,7 @@ void mark_running_sums(llvm::Function& function) {
   for (Instruction* it : original) {
     if (auto* variable = llvm::dyn_cast<llvm::PHINode>(it)) finder.through_variable(*variable);
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(it)) finder.through_memory(*store);
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(it)) finder.through_unaligned_memory(*call);
     if (auto* exit = llvm::dyn_cast<llvm::ReturnInst>(it)) finder.through_caller(*exit);
   }
   finder.in_straight_code(narrowings);

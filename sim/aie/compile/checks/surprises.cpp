@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -110,6 +111,30 @@ void mark_vendors_ignored_shift(llvm::Function& function) {
                         trap, "to_vector from acc32 to 32-bit lanes ignores its shift"),
           part);
     }
+  }
+}
+
+void mark_stray_mask_bits(llvm::Function& function) {
+  static const llvm::Regex reads_word(
+      "^_ZNK3aie(4mask|6detail9mask_base)ILj16EE(5count|3clz|5empty|4full|9to_uint32|eq|ne)E");
+  const auto is_neq = [](const llvm::Function& it) {
+    return it.getName().starts_with("_ZN3aie3neqI");
+  };
+  const Trap trap{trap::vendor_quirk.id, Severity::warning, "write ~aie::eq(a, b)"};
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr || !call->getType()->isIntegerTy() || call->arg_empty() ||
+        !call->getCalledOperand()->getName().contains("mask") ||
+        !reads_word.match(call->getCalledOperand()->getName()) ||
+        llvm::none_of(*function.getParent(), is_neq)) {
+      continue;
+    }
+    llvm::IRBuilder<> builder(call->getNextNode());
+    llvm::Value* word = builder.CreateLoad(builder.getInt32Ty(), call->getArgOperand(0));
+    mark_surprise(
+        *call,
+        *llvm::cast<llvm::Instruction>(builder.CreateICmpUGT(word, builder.getInt32(0xFFFF))), trap,
+        "neq of sixteen 32-bit lanes also set the 16 bits past its last lane");
   }
 }
 

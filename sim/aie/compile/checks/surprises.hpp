@@ -25,12 +25,16 @@ llvm::CallInst* emit_surprise(llvm::IRBuilderBase& builder, llvm::Value* device,
 void inline_judges(llvm::Function& function);
 
 /// Passes `result` through a marker after `harm`, which is computed right after `result`. `harm` is
-/// an i1, or a vector of them with one for each lane.
+/// an i1, or a vector with a lane for each of the result's.
 void mark_surprise(llvm::Instruction& result, llvm::Instruction& harm, const Trap& trap,
                    std::string_view message);
 
 /// Gives AMD's `to_vector` from an acc32 to 32-bit lanes the surprise that ours has.
 void mark_vendors_ignored_shift(llvm::Function& function);
+
+/// The API's `neq` of sixteen 32-bit lanes also sets the other 16 bits of its mask's word. This
+/// marks the user's calls that read the whole word, under our headers and under AMD's.
+void mark_stray_mask_bits(llvm::Function& function);
 
 /// Removes a marker whose harm is a constant false, and says whether it did.
 bool remove_if_harmless(llvm::Instruction& marker);

@@ -1,9 +1,12 @@
 // Host code for the markers that watch lanes. Both tiers run the same.
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "isa/numeric/binary32.hpp"
 #include "sim/aie/compile/checks/surprises.hpp"
 #include "sim/aie/compile/ir/lanes.hpp"
+#include "sim/aie/compile/ir/machine_calls.hpp"
+#include "sim/aie/compile/ir/objects.hpp"
 #include "sim/aie/compile/ir/places.hpp"
 #include "sim/aie/jit/translate/translate_call.hpp"
 
@@ -44,21 +47,43 @@ struct SumRecord {
   Value *latest, *drifts, *peaks;
 };
 
+/// Whether a step reads an object that a step of its function writes: its own, or the other of two
+/// buffers that take turns.
+bool may_read_a_sum(const llvm::CallInst& step, unsigned from, unsigned to) {
+  const auto read = compile::objects_of(*step.getArgOperand(from));
+  return llvm::any_of(llvm::instructions(*step.getFunction()), [&](const llvm::Instruction& other) {
+    return compile::marker_of(other) == compile::Marker::sum_step &&
+           llvm::any_of(compile::objects_of(*other.getOperand(to)),
+                        [&](const Value* written) { return llvm::is_contained(read, written); });
+  });
+}
+
 }  // namespace
 
 Value* CallTranslator::harmed(const llvm::CallInst& call, Values arguments) {
-  Lanes harm(builder_, arguments[1]);
-  if (harm.value()->getType()->isVectorTy()) {
-    const LiveLanes::Mask live = live_lanes_.bytes_of(call);
-    std::vector<std::uint8_t> used(harm.as_lanes_of(8).count());
-    for (std::size_t byte = 0; byte < used.size(); ++byte) used[byte] = live[byte] ? 0xFF : 0;
-    const Lanes mask(builder_, llvm::ConstantDataVector::get(call.getContext(), used));
-    harm = (harm & mask.as(harm.value()->getType())) > 0;
-  }
+  using namespace llvm::PatternMatch;
   Site& site = host_.add_site(compile::place_of(call));
   site.message = compile::text_of_surprise(call);
-  builder_.when(builder_.CreateFreeze(harm.any().value()),
-                [&] { builder_.call<&Machine::raise_surprise>(site); });
+  const auto test = [&](Value* harmed_bytes) {
+    Lanes harm(builder_, harmed_bytes);
+    if (harmed_bytes->getType()->isVectorTy()) {
+      const LiveLanes::Mask live = live_lanes_.bytes_of(call);
+      std::vector<std::uint8_t> used(harm.as_lanes_of(8).count());
+      for (std::size_t byte = 0; byte < used.size(); ++byte) used[byte] = live[byte] ? 0xFF : 0;
+      const Lanes mask(builder_, llvm::ConstantDataVector::get(call.getContext(), used));
+      harm = (harm & mask.as(harmed_bytes->getType())) > 0;
+    }
+    builder_.when(builder_.CreateFreeze(harm.any().value()),
+                  [&] { builder_.call<&Machine::raise_surprise>(site); });
+  };
+  // A condition for the whole becomes a branch, and the host's back end sinks the rest behind it.
+  Value *is_possible = nullptr, *harm = nullptr;
+  if (match(arguments[1], m_Select(m_Value(is_possible), m_Value(harm), m_Zero())) &&
+      !is_possible->getType()->isVectorTy()) {
+    builder_.when(builder_.CreateFreeze(is_possible), [&] { test(harm); });
+  } else {
+    test(arguments[1]);
+  }
   return arguments[0];
 }
 
@@ -93,9 +118,8 @@ void CallTranslator::sum_step(const llvm::CallInst& call, Values arguments) {
   const Lanes source(builder_, builder_.address_of(arguments[from]));
   const Lanes target(builder_, builder_.address_of(arguments[to]));
   // Most stores of a sum of loads are no running sum, and must stay quick.
-  const bool is_one_object = llvm::getUnderlyingObject(call.getArgOperand(from), 0) ==
-                             llvm::getUnderlyingObject(call.getArgOperand(to), 0);
-  builder_.when(is_one_object ? builder_.getTrue() : source.equals(target).value(), [&] {
+  const bool is_carried = !is_in_memory || may_read_a_sum(call, from, to);
+  builder_.when(is_carried ? builder_.getTrue() : source.equals(target).value(), [&] {
     Lanes drift = dropped(first_narrowing), peak = kept(first_narrowing) & ~sign_bit;
     for (unsigned step = first_narrowing + 2; step < arguments.size(); step += 2) {
       drift = drift + dropped(step);

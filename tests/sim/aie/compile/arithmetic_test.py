@@ -76,6 +76,32 @@ CASES = {
           table[16 * row + 16 + at] = table[16 * row + at] + opaque(bfloat16(1)); // here
         keep(y, aie::load_v<32>(table + 480));""",
     ),
+    "a sum off its alignment": (
+        "stalled-sum", BOTH, (600, 40),
+        EVEN + """for (int i = 0; i < N; ++i) {
+          bfloat16* at = table + opaque(3);
+          const auto sum = aie::add(aie::load_unaligned_v<32>(at), all<bfloat16>(1)); // here
+          aie::store_unaligned_v(at, sum);
+        }
+        keep(y, aie::load_v<32>(table));""",
+    ),
+    "a sum in an unaligned stream": (
+        "stalled-sum", ("aie2p",), (600, 40),
+        EVEN + """for (int i = 0; i < N; ++i) {
+          bfloat16* at = table + opaque(3);
+          aie::unaligned_vector_input_buffer_stream<bfloat16, 32> in(at);
+          aie::unaligned_vector_output_buffer_stream<bfloat16, 32> out(at);
+          out << aie::add(in.pop(), all<bfloat16>(1)); // here
+        }
+        keep(y, aie::load_v<32>(table));""",
+    ),
+    "a sum in two buffers by turns": (
+        "stalled-sum", BOTH, (600, 40),
+        EVEN + """bfloat16 *from = table, *to = (bfloat16*)bytes;
+        for (int i = 0; i < N; ++i, std::swap(from, to)) for (int at = 0; at < opaque(64); at += 32)
+          keep(to + at, aie::add(aie::load_v<32>(from + at), all<bfloat16>(1))); // here
+        keep(y, aie::load_v<32>(from));""",
+    ),
     "a sum times one": (
         "stalled-sum", BOTH, (600, 40),
         EVEN + """auto s = aie::zeros<bfloat16, 16>();
@@ -147,6 +173,54 @@ CASES = {
         for (int i = 0; i < N; ++i) sum = aie::mac(sum, all<uint16>(30000), uint16(30000)); // here
         keep(y, sum.to_vector<uint32>());""",
     ),
+    "an acc32 of bytes": (
+        "wrapped-integer", BOTH, (16700, 16600),
+        """aie::mmul<8, 8, 8, int8> c(aie::zeros<acc32, 64>());
+        for (int i = 0; i < N; ++i) c.mac(all<int8>(127), all<int8>(127)); // here
+        keep(y, c.to_vector<int8>(24));""",
+    ),
+    "bytes onto a large bias": (
+        "wrapped-integer", BOTH, (0x7FFFF000, 0x7FFE0000),
+        """aie::accum<acc32, 32> sum(all<int32, 32>(N));
+        for (int i = 0; i < 40; ++i) sum = aie::mac(sum, all<int8, 32>(20), int8(20)); // here
+        keep(y, sum.to_vector<int16>(16));""",
+    ),
+    "two accumulators and a product": (
+        "wrapped-integer", ("aie2",), (1 << 30, 1 << 29),
+        """const v32acc32 part = aie::accum<acc32, 32>(all<int32, 32>(N));
+        const auto sum = addmac_4x8_8x8(all<int8>(1), all<int8>(1), part, part); // here
+        keep(y, aie::accum<acc32, 32>(sum).to_vector<int16>(16));""",
+    ),
+    "a sum of accumulators": (
+        "wrapped-integer", BOTH, (3, 2),
+        """const auto term = aie::mul(all<int16>(30000), all<int16>(30000));
+        auto sum = aie::zeros<acc32, 32>();
+        for (int i = 0; i < N; ++i) sum = aie::add(sum, term); // here
+        keep(y, sum.to_vector<int16>(16));""",
+    ),
+    "a sum of unsigned accumulators": (
+        "wrapped-integer", BOTH, (5, 4),
+        """const auto term = aie::mul(all<uint16>(30000), all<uint16>(30000));
+        auto sum = aie::zeros<acc32, 32>();
+        for (int i = 0; i < N; ++i) sum = aie::add(sum, term); // here
+        keep(y, sum.to_vector<uint16>(16));""",
+    ),
+    "the bits past a mask": (
+        "vendor-quirk", BOTH, ("aie::neq", "~aie::eq"),
+        """const auto differ = N(all(1), all(2));
+        keep(y + 64, aie::select(all(3), all(4), aie::neq(all(5), all(6))));
+        *(int*)y = differ.count(); // here""",
+    ),
+    "a filter that goes round its samples": (
+        "vendor-quirk", ("aie2p",), ("6", "1"),
+        """const auto sums = aie::sliding_mul<32, 4>(all(1), 0, all<int16, 64>(2), 0); // here
+        *(int*)y = aie::vector_cast<int32>(sums).extract<16>(3).extract<4>(N / 2).get(0);""",
+    ),
+    "negmul by channels": (
+        "vendor-quirk", ("aie2p",), ("negmul", "mul"),
+        """using Ops = aie::sliding_mul_ch_ops<8, 4, 8, 1, 1, 1, int8, int8>;
+        keep(y, Ops::N(all<int8>(1), 0, all<int8>(2), 0).to_vector<int16>()); // here""",
+    ),
     "an mmul's lost columns": (
         "vendor-quirk", ("aie2p",), ("2", "1"),
         """aie::mmul<4, 4, 4, int32> c(aie::accum<acc64, 16>(all(1))); // here
@@ -199,6 +273,13 @@ CASES = {
             aie::make_tensor_descriptor_from_native_bytes<int8, 64>(aie::sliding_window_dim_1d(8));
         auto windows = aie::make_tensor_buffer_stream(bytes + N, shape);
         for (int i = 0; i < opaque(3); ++i) keep(y, windows.pop()); // here""",
+    ),
+    "a later run of windows off its boundary": (
+        "vendor-quirk", ("aie2",), (56, 48),
+        """const auto shape = aie::make_tensor_descriptor_from_native_bytes<int8, 64>(
+            aie::sliding_window_dim_2d(1, 8, N));
+        auto windows = aie::make_tensor_buffer_stream(bytes, shape);
+        for (int i = 0; i < opaque(4); ++i) keep(y, windows.pop()); // here""",
     ),
     "padding": (
         "undefined-lanes", BOTH, ("16", "8"),
