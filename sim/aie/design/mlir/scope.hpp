@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "sim/aie/design/mlir/types.hpp"
+#include "sim/aie/design/mlir/arith.hpp"
 
 namespace tilesim::design {
 
@@ -14,9 +14,6 @@ struct Value {
   std::int64_t number = 0;  ///< The integer, or an index into the list of its kind.
   std::int64_t start = 0;   ///< Of a view of a host's buffer, in bytes.
 };
-
-/// Whether it is of `arith`, or one of the casts of `index`.
-bool is_arithmetic(const Op& op);
 
 class Scope {
  public:
