@@ -26,6 +26,7 @@ write_basic_package_version_file(tilesim-config-version.cmake COMPATIBILITY AnyN
 install(FILES cmake/tilesim-config.cmake ${PROJECT_BINARY_DIR}/tilesim-config-version.cmake
         DESTINATION ${package} COMPONENT development)
 install(FILES LICENSE DESTINATION share/doc/tilesim RENAME copyright COMPONENT development)
+install(FILES NOTICE DESTINATION share/doc/tilesim COMPONENT development)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The tilesim maintainers")

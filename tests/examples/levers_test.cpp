@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "sim/apps/cli/argument_text.hpp"
+#include "sim/base/argument_text.hpp"
 #include "sim/base/files.hpp"
 #include "tests/support/guest.hpp"
 

@@ -3,10 +3,10 @@
 #include <iostream>
 
 #include "sim/aie/kernel/report.hpp"
-#include "sim/apps/cli/argument_text.hpp"
 #include "sim/apps/cli/design_command.hpp"
 #include "sim/apps/cli/riscv_command.hpp"
 #include "sim/apps/html/run_pages.hpp"
+#include "sim/base/argument_text.hpp"
 #include "sim/base/buffer_roles.hpp"
 #include "sim/base/inputs.hpp"
 #include "sim/errors.hpp"

@@ -1,6 +1,6 @@
 #include "sim/apps/cli/run_session.hpp"
 
-#include "sim/apps/cli/argument_text.hpp"
+#include "sim/base/argument_text.hpp"
 
 namespace tilesim::cli {
 

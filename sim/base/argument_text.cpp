@@ -1,10 +1,10 @@
-#include "sim/apps/cli/argument_text.hpp"
+#include "sim/base/argument_text.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "sim/aie/jit/runtime/guest_pointer.hpp"
+#include "models/aie/memory_map.hpp"
 #include "sim/base/buffer_roles.hpp"
 #include "sim/base/names.hpp"
 #include "sim/base/scalars.hpp"
@@ -40,7 +40,7 @@ Suffixes take_suffixes(StringRef& text) {
     const auto [key, value] = suffix.split('=');
     if (text[at] == '@') {
       if (suffixes.offset || !parse_number(suffix)) break;
-      suffixes.offset = parse_count(suffix, "the offset", jit::data_memory.size);
+      suffixes.offset = parse_count(suffix, "the offset", models::aie::data_memory_bytes);
     } else if (!suffix.contains('=') || suffix.find_first_of("./:") != StringRef::npos) {
       break;
     } else if (key.trim().equals_insensitive("bank") && !suffixes.bank) {
