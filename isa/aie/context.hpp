@@ -68,6 +68,7 @@ struct Context {
   Architecture architecture = Architecture::aie2;
   Modes modes;
   Memory* memory = nullptr;
+  std::uint32_t sparse_address = 0;  ///< Of the next byte in AIE2's one sparse FIFO.
 
   /// The result lanes that the program goes on to use. The rest are padding, and raise nothing.
   std::bitset<Register::capacity> live_lanes = std::bitset<Register::capacity>().set();

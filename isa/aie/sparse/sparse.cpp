@@ -15,6 +15,9 @@ constexpr Notice other_widths{Notice::Kind::assumed_semantics,
 constexpr Notice too_dense{
     Notice::Kind::assumed_semantics,
     "a group of four sparse elements holds more than two; all four are taken as zero"};
+constexpr Notice other_stream{Notice::Kind::assumed_semantics,
+                              "AIE2's one sparse FIFO holds another stream's bytes, or none: reset "
+                              "a stream each time that you turn to it"};
 
 constexpr unsigned chunk_bytes = 64, mask_bytes = 8;
 
@@ -141,6 +144,11 @@ void sparse_pop_size(Context& context, Register& result, Pointer from) {
 
 void sparse_held(Context& context, Register& result, Pointer from, unsigned held, unsigned halves) {
   result.set(0, std::max(balance(context, from, held, halves), 0));
+}
+
+void sparse_advance(Context& context, Register&, Pointer from, Pointer to) {
+  if (from.address() != 0 && from.address() != context.sparse_address) context.raise(other_stream);
+  context.sparse_address = to.address();
 }
 
 void sparse_runs_dry(Context& context, Register& result, Pointer from, unsigned held,

@@ -323,6 +323,9 @@ STREAMED = """aie::sparse_vector_input_buffer_stream<int8, 128> in(x);
     [
         ("aie2", "OPEN; EACH POP(i);", 0x33, 2, False),
         ("aie2", "OPEN; EACH POP(i);", 0x33, 3, True),
+        ("aie2", "OPEN; { x += 192; OPEN; POP(0); } POP(1);", 0x11, 1, True),
+        ("aie2", "OPEN; POP(1); { x += 192; OPEN; POP(0); }", 0x11, 1, False),
+        ("aie2p", "OPEN; { x += 192; OPEN; POP(0); } POP(1);", 0x11, 1, False),
         ("aie2p", "OPEN; EACH POP(i);", 0x33, 4, False),
         ("aie2p", "OPEN; EACH POP(i);", 0x33, 5, True),
         *(

@@ -60,8 +60,13 @@ TILESIM_INLINE Pair<Data> pop(Pair<Data> pair, Stored<Item>*& p, int& held) {
       [](Data, int is_dry) { return is_dry != 0; }, Data{pair.data},
       op::sparse_runs_dry<int>(start, held, sizeof...(halves)));
   held = op::sparse_held<int>(start, held, sizeof...(halves));
+  if constexpr (is_aie2) op::sparse_advance(start, at);
   stream::point(p, at, held, stream::loads);
   return pair;
+}
+
+TILESIM_INLINE void give_fifo_to(const void* p, int held) {
+  op::sparse_advance((const char*)nullptr, stream::next_byte(p, held, stream::loads));
 }
 
 /// One instruction, which is good for `words` words. Returns what the FIFO then holds.
@@ -69,6 +74,7 @@ template <int words = 1, class Item>
 TILESIM_INLINE int fill(Stored<Item>*& p, int held) {
   const char* at = stream::next_byte(p, held, stream::loads);
   op::sparse_fill();
+  if constexpr (is_aie2) op::sparse_advance(at, at);
   held = op::sparse_held<int>(at, held, 0);
   if constexpr (words == 2) held = op::sparse_held<int>(at, held, 0);
   stream::point(p, at, held, stream::loads);
@@ -183,6 +189,7 @@ TILESIM_INLINE void sparse_fill(tilesim::sparse::Stored<Item>*& stream) {
 
 template <class Item>
 TILESIM_INLINE void sparse_reset(tilesim::sparse::Stored<Item>*& stream) {
+  tilesim::sparse::give_fifo_to(stream, 0);
   tilesim::sparse::fill(stream, 0);
 }
 
@@ -204,11 +211,17 @@ TILESIM_INLINE Item sparse_pop(tilesim::sparse::Stored<Item>*& stream) {
 
 template <class Item>
 TILESIM_INLINE Item sparse_peek_set_lo(tilesim::sparse::Stored<Item>* stream) {
-  return sparse_pop_set_lo(stream);
+  auto* copy = stream;
+  const Item item = sparse_pop_set_lo(copy);
+  tilesim::sparse::give_fifo_to(stream, tilesim::stream::held_at(stream));
+  return item;
 }
 template <class Item>
 TILESIM_INLINE Item sparse_peek_insert_hi(Item low, tilesim::sparse::Stored<Item>* stream) {
-  return sparse_pop_insert_hi(low, stream);
+  auto* copy = stream;
+  const Item item = sparse_pop_insert_hi(low, copy);
+  tilesim::sparse::give_fifo_to(stream, tilesim::stream::held_at(stream));
+  return item;
 }
 
 // Peano's forms of these have no parameter for the second pointer.

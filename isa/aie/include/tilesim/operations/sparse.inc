@@ -13,6 +13,8 @@ OPERATION(sparse_pop_size, loads,   mixes, on(none, 0), same,             plain,
 // The FIFO, which had `held` bytes, after an instruction that pops so many halves. A fill pops none.
 OPERATION(sparse_held,     loads, mixes, on(none, 0), same, plain, (Pointer from, unsigned held, unsigned halves))
 OPERATION(sparse_runs_dry, loads, mixes, on(none, 0), same, plain, (Pointer from, unsigned held, unsigned halves))
+// AIE2 has one FIFO. It must be at `from`, unless that is null, and it is then at `to`.
+OPERATION(sparse_advance,  ordered, mixes, on(none, 0), absent, check_only, (Pointer from, Pointer to))
 
 // `word` is the control word of the dense multiply of the same types, without its mode.
 OPERATION(mul_sparse,      pure, mixes, integer_mac2, integer_mac2p, plain,                                (In a, In data, In mask, unsigned word))
