@@ -54,7 +54,10 @@ class PlainItems {
   static constexpr int stride = Mask<T> ? Elems / 8 : Elems * sizeof(T);
 
  public:
-  TILESIM_INLINE PlainItems(const void* start, const Level& level) : cursor_(start, level) {}
+  TILESIM_INLINE PlainItems(const void* start, const Level& level) : cursor_(start, level) {
+    if constexpr (std::is_same_v<Level, contiguous_dim> && tilesim::OneOf<T, int4, uint4>)
+      cursor_.at = tilesim::warn_if(true, quirk::skipped_nibbles, cursor_.at);
+  }
 
   TILESIM_INLINE Item pop() {
     const Item* item = cursor_.at;

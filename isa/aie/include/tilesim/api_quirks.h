@@ -41,6 +41,10 @@ struct BeforeBoundary {
   }
 };
 
+inline constexpr Surprise skipped_nibbles{
+    "vendor-quirk", "a contiguous tensor stream of 4-bit lanes skips every other vector",
+    "describe it with aie::tensor_dim, or stream bytes and cast them"};
+
 inline constexpr Surprise long_window{
     "vendor-quirk", "a sliding window of over 512 bits moved on by more than its step",
     "use two windows of 512 bits, or aie::load_unaligned_v"};

@@ -281,6 +281,12 @@ CASES = {
         auto windows = aie::make_tensor_buffer_stream(bytes, shape);
         for (int i = 0; i < opaque(4); ++i) keep(y, windows.pop()); // here""",
     ),
+    "a contiguous stream of nibbles": (
+        "vendor-quirk", BOTH, ("contiguous_dim()", "tensor_dim(2u, 1)"),
+        """const auto shape = aie::make_tensor_descriptor<int4, 128>(aie::N);
+        auto vectors = aie::make_tensor_buffer_stream((int4*)bytes, shape); // here
+        for (int i = 0; i < 2; ++i) keep(y + 64 * i, vectors.pop().cast_to<int8>());""",
+    ),
     "padding": (
         "undefined-lanes", BOTH, ("16", "8"),
         """const auto sum = aie::add(aie::load_v<8>((int*)y).grow<16>(), all(2));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <tuple>
 
 #define __AIE_API_AIE__HPP__  // NOLINT(bugprone-reserved-identifier)
 
@@ -97,6 +98,16 @@ struct mmul {
   }
 };
 unsigned mul(auto a) { return digest(a.parent1(), detail::get_mul_sign(a)); }
+
+enum class tbs_mode { default_mode };
+enum class data_layout { row_major };
+struct contiguous_dim {};
+template <unsigned, class, unsigned, data_layout, class Levels, bool>
+struct tensor_descriptor {};
+template <aie_dm_resource = {}, tbs_mode = {}, class T, class Descriptor>
+unsigned make_tensor_buffer_stream(T* base, const Descriptor&) {
+  return *(const int8*)base;
+}
 
 struct sliding_window_dim_1d {
   int inc1;

@@ -19,6 +19,8 @@ template <class T> using Fix = elementary_vector_bits<ElementaryOp::Float2Fix, 3
 using FixOne = elementary_bits<ElementaryOp::Float2Fix, 32, int8, float>;
 using Filter = sliding_mul_bits<32, 4, 1, 1, 1, 64, 32, 16, int32, int16>;
 using Channels = sliding_mul_ch_bits<8, 4, 8, 1, 1, 1, 32, 8, 8, int8, int8>;
+template <class Level>
+using Nibbles = tensor_descriptor<1, int4, 64, data_layout::row_major, std::tuple<Level>, false>;
 alignas(64) int8 bytes[512];
 template <unsigned N, class Steps> auto open(int offset, Steps steps) {
   return sliding_window_buffer_stream<int8, N, Steps>(bytes + offset, steps);
@@ -34,6 +36,7 @@ BOTH = [
     ("mmul<0>::mul(Absolute{all<int16>(@)})", "-2", "200", QUIRK),
     ("Mixed::run(all<int16>(3), true, all<uint8, 32>(@), true)", "200", "100", QUIRK),
     ("Mixed::run(all<int16>(3), true, opaque<uint8>(200), @)", "true", "false", QUIRK),
+    ("make_tensor_buffer_stream((int4*)y, Nibbles<@>())", "contiguous_dim", "int", QUIRK),
     ("lt(bits(4), bits(@))", "3", "5", QUIRK),
     ("ge(bits(4), __builtin_bit_cast(bfloat16, short(@)))", "3", "5", QUIRK),
     ("eq(bits(@), bits(@))", "4", "400", QUIRK),
