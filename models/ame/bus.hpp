@@ -3,7 +3,7 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
-#include "models/ame/calendar.hpp"
+#include "models/ame/reservation_table.hpp"
 #include "models/ame/transaction.hpp"
 
 namespace tilesim::models::ame {
@@ -30,8 +30,8 @@ class Bus : public sc_core::sc_module {
     const std::uint64_t cycles =
         payload.get_data_length() / segment_bytes * divide_up(segment_bytes, bytes_per_cycle_);
     busy_cycles_ += cycles;
-    calendar_.forget_before(cycle_after(sc_core::SC_ZERO_TIME));
-    delay = delay_until(calendar_.book(cycle_after(delay), cycles));
+    reservations_.forget_before(cycle_after(sc_core::SC_ZERO_TIME));
+    delay = delay_until(reservations_.book(cycle_after(delay), cycles));
     memory_socket->b_transport(payload, delay);
   }
 
@@ -40,7 +40,7 @@ class Bus : public sc_core::sc_module {
   }
 
   unsigned bytes_per_cycle_;
-  Calendar calendar_;
+  ReservationTable reservations_;
   std::uint64_t busy_cycles_ = 0;
 };
 

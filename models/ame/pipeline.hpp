@@ -91,8 +91,8 @@ class Pipeline {
     bool is_store;
   };
 
-  /// A result that the next instruction can use was as good as always there. Saying so spares the
-  /// host a chain of dependent stores and loads.
+  /// A result with a latency of one never stalls anything, so it is marked as ready since cycle 0.
+  /// That spares the host a chain of dependent stores and loads.
   [[nodiscard]] std::uint64_t result_at(std::uint64_t now, riscv::Unit unit) const {
     switch (unit) {
       case riscv::Unit::load:

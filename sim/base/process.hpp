@@ -5,6 +5,7 @@
 
 namespace tilesim {
 
+/// How a child process ended.
 struct Ended {
   int status;           ///< Negative if it could not start, or a signal ended it.
   std::string cause;    ///< Of a negative status. For a signal, this is its strsignal.

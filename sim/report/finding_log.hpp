@@ -28,7 +28,7 @@ class FindingLog {
     ++findings_[add(trap, place, message, true)].count;
   }
 
-  /// Errors first, then in the order that they sprang.
+  /// Errors first, then in the order that they were raised.
   [[nodiscard]] std::vector<Finding> findings() const;
 
  private:

@@ -12,9 +12,9 @@ class Executable : public StoredImage {
  public:
   Executable(StoredImage image, Tiering tiering, Home home);
 
-  /// The code for the next call.
+  /// The host code for the next call, in whichever tier is due.
   [[nodiscard]] const HostCode& code() const;
-  /// A call took this long.
+  /// Adds a call's cycles to the total that decides when the optimised tier takes over.
   void count(std::uint64_t cycles) const { cycles_run_ += cycles; }
 
  private:

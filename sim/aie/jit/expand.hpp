@@ -12,7 +12,7 @@ namespace tilesim::jit {
 /// code has shortcuts inline. Both give the same words, cycles and findings.
 enum class Tier { baseline, optimised };
 
-/// Gives the placeholders in an image's module their code.
+/// Replaces each placeholder for an access or an operation with that tier's code for it.
 void expand(llvm::Module& module, const Image& image, Tier tier);
 
 }  // namespace tilesim::jit

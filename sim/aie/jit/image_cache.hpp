@@ -6,11 +6,12 @@
 namespace tilesim::jit {
 
 struct StoredImage : Image {
-  std::string digest;  ///< Of all of it.
+  std::string digest;  ///< A hash of the whole image, which keys its host code in the cache.
 };
 
 /// From the cache, unless the request, a file that it reads or tilesim itself has changed.
-/// Throws BadRequest or CannotBuild. A lone tile has one, and a design one for each program.
+/// Throws BadRequest or CannotBuild. A lone tile has one image, and a design has one for each set
+/// of cores that link alike.
 std::vector<StoredImage> images_for(BuildRequest request,
                                     const std::optional<compile::DesignLink>& design = {});
 

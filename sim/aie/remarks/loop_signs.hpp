@@ -14,7 +14,7 @@ class Function;
 
 namespace tilesim::remarks {
 
-/// What a diagnosis looks for in a loop's own code, and its schedule does not show.
+/// Features of a loop's IR that suggest a lever, and that its schedule does not show.
 struct LoopSigns {
   std::set<std::string, std::less<>> routines = {};
   unsigned widest_access_bytes = 0;

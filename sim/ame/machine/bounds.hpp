@@ -26,7 +26,7 @@ struct Transfer {
 };
 
 /// Knows the objects in a hart's memory. Machine code does not say which one a pointer came from,
-/// so a transfer is held to the one in which it starts.
+/// so a transfer is checked against the one in which it starts.
 class Bounds {
  public:
   Bounds(const RiscvProgram& program, const riscv::Hart& hart, riscv::Ram ram);

@@ -138,7 +138,7 @@ void Monitor::on_refusal(const ame::Outcome& outcome) {
 }
 
 void Monitor::on_completion(const ame::Outcome& outcome) {
-  if (const auto cause = spoilt_.observe(outcome, hart_.pc);
+  if (const auto cause = tainted_.observe(outcome, hart_.pc);
       cause && !repeats(*cause->trap, cause->pc)) {
     note(*cause->trap, cause->pc, fmt::format("'{}' {}", instruction_at(cause->pc), cause->what));
   }

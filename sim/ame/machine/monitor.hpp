@@ -5,7 +5,7 @@
 #include "models/ame/job.hpp"
 #include "sim/ame/machine/bounds.hpp"
 #include "sim/ame/machine/host_files.hpp"
-#include "sim/ame/machine/spoilt_registers.hpp"
+#include "sim/ame/machine/tainted_registers.hpp"
 #include "sim/riscv/machine.hpp"
 
 namespace tilesim {
@@ -63,7 +63,7 @@ class Monitor final : public models::ame::Host {
   std::uint64_t retired_at_last_trap_ = 0;
   std::map<std::tuple<std::uint64_t, std::string_view, Severity>, Finding>
       findings_;  // By address and trap.
-  SpoiltRegisters spoilt_;
+  TaintedRegisters tainted_;
   bool has_reached_main_ = false;
   std::uint64_t trace_lines_ = 0;
 };

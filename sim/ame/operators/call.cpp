@@ -56,15 +56,16 @@ void write_matrix(RiscvMachine& machine, std::uint64_t address, const Words& wor
 
 }  // namespace
 
-std::uint64_t Scene::room_for(const Product& product, const Placement& placement, unsigned tile) {
+std::uint64_t GuestOperands::room_for(const Product& product, const Placement& placement,
+                                      unsigned tile) {
   const std::uint64_t elements = product.m * (product.k + placement.a_padding) +
                                  product.k * (product.n + placement.b_padding) +
                                  product.m * (product.n + placement.c_padding);
   return elements * output_bytes + 12 * guard_bytes(tile);
 }
 
-Scene::Scene(RiscvCaller& caller, const Operator& op, const Product& product,
-             const Placement& placement)
+GuestOperands::GuestOperands(RiscvCaller& caller, const Operator& op, const Product& product,
+                             const Placement& placement)
     : caller_(caller), op_(op) {
   const auto& [m, n, k, accumulate, a, b, c] = product;
   call_ = {.m = m,
@@ -110,7 +111,7 @@ Scene::Scene(RiscvCaller& caller, const Operator& op, const Product& product,
   describe(call_);
 }
 
-void Scene::describe(const Call& call) {
+void GuestOperands::describe(const Call& call) {
   if (!op_.family.has_descriptor()) return;
   const unsigned word = caller_.xlen() / 8;
   std::uint8_t* field =
@@ -122,7 +123,7 @@ void Scene::describe(const Call& call) {
   }
 }
 
-RiscvResult Scene::run(const Call& call, const RiscvRunOptions& options) {
+RiscvResult GuestOperands::run(const Call& call, const RiscvRunOptions& options) {
   std::vector<std::uint64_t> arguments =
       op_.is_gemv ? std::vector{call.m, call.k, call.a, call.lda, call.b, call.c}
                   : std::vector{call.m, call.n,   call.k, call.a,  call.lda,
@@ -133,7 +134,7 @@ RiscvResult Scene::run(const Call& call, const RiscvRunOptions& options) {
   return caller_.machine().call(op_.symbol(), arguments, {}, options);
 }
 
-Words Scene::output() const {
+Words GuestOperands::output() const {
   Words words(call_.m * call_.n);
   const std::uint64_t row_bytes = call_.n * output_bytes;
   for (std::uint64_t row = 0; row < call_.m && call_.n != 0; ++row) {
@@ -144,7 +145,7 @@ Words Scene::output() const {
   return words;
 }
 
-Scene::Part Scene::part_at(std::uint64_t address) const {
+GuestOperands::Part GuestOperands::part_at(std::uint64_t address) const {
   const Call& call = call_;
   const unsigned size = op_.family.input_bytes();
   if (address - call.a < span_bytes(call.m, call.k, call.lda, size)) return Part::a;

@@ -35,14 +35,15 @@ struct Call {
   std::array<Region, 3> arrays;  ///< Their sizes are in elements.
 };
 
-/// A product, written into memory. Whatever is not an element is a signalling NaN.
-class Scene {
+/// The operands of one product, laid out in the guest's memory. Whatever is not an element is a
+/// signalling NaN.
+class GuestOperands {
  public:
   /// How much memory one may take.
   static std::uint64_t room_for(const Product& product, const Placement& placement, unsigned tile);
 
-  Scene(RiscvCaller& caller, const Operator& op, const Product& product,
-        const Placement& placement = {});
+  GuestOperands(RiscvCaller& caller, const Operator& op, const Product& product,
+                const Placement& placement = {});
 
   /// The valid call on these objects.
   [[nodiscard]] const Call& call() const { return call_; }

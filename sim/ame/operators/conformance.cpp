@@ -16,7 +16,7 @@ namespace {
 
 using ame::Csr;
 using Ending = RiscvResult::Ending;
-using Part = Scene::Part;
+using Part = GuestOperands::Part;
 
 /// The CSRs that a caller can see. Those of the unit are 0 while it is not owned.
 struct State {
@@ -86,17 +86,17 @@ std::uint64_t patience(const Product& product, std::uint64_t tile) {
 
 class Examiner {
  public:
-  Examiner(const RiscvLibrary& library, const Examination& examination)
+  Examiner(const RiscvLibrary& library, const ConformanceRequest& request)
       : library_(library),
-        examination_(examination),
-        op_(examination.op),
-        tile_(examination.machine.unit.tile),
-        timed_(random_probe(op_, examination.timed_shape, tile_, examination.seed)),
+        request_(request),
+        op_(request.op),
+        tile_(request.machine.unit.tile),
+        timed_(random_probe(op_, request.timed_shape, tile_, request.seed)),
         place_(library.program().locate(library.program().symbol(op_.symbol()).address)) {}
 
   Conformance run() {
     for (const Query& query : queries_of(op_.family)) ask(query);
-    for (const Probe& probe : computing_probes(op_, tile_, examination_.seed)) try_out(probe);
+    for (const Probe& probe : computing_probes(op_, tile_, request_.seed)) try_out(probe);
     for (const Probe& probe : checking_probes(op_, tile_, library_.program().xlen()))
       try_out(probe);
     try_out(timed_);
@@ -112,12 +112,12 @@ class Examiner {
   RiscvCaller& caller_for(const Platform& platform) {
     // Enough for the guards of the largest tile, and for every probe at the others.
     constexpr std::uint64_t ample = 16 << 20;
-    RiscvConfig config = examination_.machine;
+    RiscvConfig config = request_.machine;
     config.unit.tile = platform.tile;
     config.unit.unit_bits = platform.unit_bits;
     return callers_
         .try_emplace({platform.tile, platform.unit_bits}, library_, config,
-                     ample + Scene::room_for(timed_.product, {}, tile_))
+                     ample + GuestOperands::room_for(timed_.product, {}, tile_))
         .first->second;
   }
 
@@ -190,30 +190,31 @@ class Examiner {
   }
 
   void try_out(const Probe& probe) {
-    if (result_.stopped || (has_fault_ && examination_.stops_at_first_fault)) return;
+    if (result_.stopped || (has_fault_ && request_.stops_at_first_fault)) return;
     ++tried_;
     RiscvCaller& caller = caller_for(probe.platform);
-    Scene scene(caller, op_, probe.product, probe.placement);
-    Call call = scene.call();
+    GuestOperands in_memory(caller, op_, probe.product, probe.placement);
+    Call call = in_memory.call();
     if (probe.adjust) probe.adjust(call);
-    scene.describe(call);
+    in_memory.describe(call);
     const std::string text = describe(probe, call);
     call_text_ = "at " + text + ": ";
 
     const bool has_output = probe.status == Status::ok && call.m != 0 && call.n != 0;
     const bool computes = has_output && call.k != 0;
     set_state(caller, probe);
-    if (computes) caller.scramble(scene.block().address);
+    if (computes) caller.scramble(in_memory.block().address);
     const State before = read_state(caller);
-    const std::span memory = caller.machine().memory(scene.block().address, scene.block().size);
+    const std::span memory =
+        caller.machine().memory(in_memory.block().address, in_memory.block().size);
     snapshot_.assign(memory.begin(), memory.end());
 
     const bool is_timed = &probe == &timed_;
     const RiscvResult ended =
-        scene.run(call, {.max_cycles = patience(probe.product, tile_) * (is_timed ? 100 : 1),
-                         .timing = is_timed,
-                         .output = &printed_,
-                         .errors = &printed_});
+        in_memory.run(call, {.max_cycles = patience(probe.product, tile_) * (is_timed ? 100 : 1),
+                             .timing = is_timed,
+                             .output = &printed_,
+                             .errors = &printed_});
     if (!has_returned(ended, probe.rule, caller)) return;
     if (is_timed) result_.cycles = ended.statistics.cycles;
 
@@ -222,9 +223,9 @@ class Examiner {
     if (has_output && !computes && !probe.product.accumulate) std::ranges::fill(required.c, 0);
     State after = read_state(caller);
     if (computes) after.amestype = before.amestype;  // It is the kernel's to use.
-    const Observation& seen =
-        result_.observations.emplace_back(tried_, text, static_cast<Status>(ended.return_value),
-                                          after.amefflags, scene.output(), std::move(required.c));
+    const Observation& seen = result_.observations.emplace_back(
+        tried_, text, static_cast<Status>(ended.return_value), after.amefflags, in_memory.output(),
+        std::move(required.c));
     if (seen.status != probe.status) {
       return fault(probe.rule,
                    fmt::format("it returned {}, not {}", name(seen.status), name(probe.status)));
@@ -233,7 +234,7 @@ class Examiner {
     // Where plain products are wrong, a special one says nothing more.
     check_words(seen, probe.product.n,
                 computes && finding_of(rule::product) ? rule::product : on_data);
-    check_writes(scene, memory, computes, computes ? rule::writes : on_data);
+    check_writes(in_memory, memory, computes, computes ? rule::writes : on_data);
     check_state(before, after, required.flags);
   }
 
@@ -250,22 +251,23 @@ class Examiner {
     fault(rule, fmt::format("{} is {}, not {}", element, word(*got), word(*required)));
   }
 
-  void check_writes(const Scene& scene, std::span<const std::uint8_t> memory, bool computes,
-                    const Trap& rule) {
+  void check_writes(const GuestOperands& in_memory, std::span<const std::uint8_t> memory,
+                    bool computes, const Trap& rule) {
     constexpr std::size_t line = 64;
     for (std::size_t first = 0; first < memory.size(); first += line) {
       if (std::memcmp(&memory[first], &snapshot_[first], line) == 0) continue;
-      const std::uint64_t address = scene.block().address + first;
-      if (computes && scene.part_at(address) == Part::workspace &&
-          scene.part_at(address + line - 1) == Part::workspace) {
+      const std::uint64_t address = in_memory.block().address + first;
+      if (computes && in_memory.part_at(address) == Part::workspace &&
+          in_memory.part_at(address + line - 1) == Part::workspace) {
         continue;
       }
       for (std::size_t at = 0; at < line; ++at) {
         if (memory[first + at] == snapshot_[first + at]) continue;
-        const Part part = scene.part_at(address + at);
+        const Part part = in_memory.part_at(address + at);
         if (part == Part::c || (part == Part::workspace && computes)) continue;
-        return fault(rule, fmt::format("it wrote {}, at {:+} bytes from C", name(part),
-                                       static_cast<std::int64_t>(address + at - scene.call().c)));
+        return fault(rule,
+                     fmt::format("it wrote {}, at {:+} bytes from C", name(part),
+                                 static_cast<std::int64_t>(address + at - in_memory.call().c)));
       }
     }
   }
@@ -283,7 +285,7 @@ class Examiner {
   }
 
   const RiscvLibrary& library_;
-  const Examination& examination_;
+  const ConformanceRequest& request_;
   Operator op_;
   unsigned tile_;
   Probe timed_;
@@ -309,11 +311,11 @@ std::vector<std::string> api_symbols() {
   return symbols;
 }
 
-Conformance examine(const RiscvLibrary& library, const Examination& examination) {
-  if (!library.program().find(examination.op.symbol())) {
-    throw BadRequest("the sources do not define " + examination.op.symbol() + ", with C linkage");
+Conformance examine(const RiscvLibrary& library, const ConformanceRequest& request) {
+  if (!library.program().find(request.op.symbol())) {
+    throw BadRequest("the sources do not define " + request.op.symbol() + ", with C linkage");
   }
-  return Examiner(library, examination).run();
+  return Examiner(library, request).run();
 }
 
 }  // namespace tilesim::operators

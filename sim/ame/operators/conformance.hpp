@@ -3,10 +3,10 @@
 #include "sim/ame/operators/probes.hpp"
 #include "sim/report/coverage.hpp"
 
-// Holds one entry point of any implementation to the operator API.
+// Tests whether one entry point of any implementation conforms to the operator API.
 namespace tilesim::operators {
 
-struct Examination {
+struct ConformanceRequest {
   Operator op;
   RiscvConfig machine;  ///< Its memory map must be the library's.
   Shape timed_shape;    ///< Of the one call whose cycles are predicted.
@@ -37,6 +37,6 @@ struct Conformance {
 std::vector<std::string> api_symbols();
 
 /// Throws BadRequest if the library lacks the operator, or the machine cannot run it.
-Conformance examine(const RiscvLibrary& library, const Examination& examination);
+Conformance examine(const RiscvLibrary& library, const ConformanceRequest& request);
 
 }  // namespace tilesim::operators

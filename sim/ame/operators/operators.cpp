@@ -78,16 +78,16 @@ AmeProduct AmeOperators::multiply(bool is_gemv, const Array& a, const Array& b,
       words_of(b, is_gemv ? "x" : "b", family.input, is_gemv ? Shape{k} : Shape{k, n}),
       c ? words_of(*c, is_gemv ? "y" : "c", family.output, shape) : Words(m * n)};
 
-  RiscvCaller caller(*library_, config_, Scene::room_for(product, {}, config_.unit.tile));
+  RiscvCaller caller(*library_, config_, GuestOperands::room_for(product, {}, config_.unit.tile));
   caller.set_owned(true);
-  Scene scene(caller, {family, is_gemv}, product);
+  GuestOperands in_memory(caller, {family, is_gemv}, product);
   const RiscvResult result =
-      scene.run(scene.call(), {.max_cycles = INT64_MAX >> 10, .timing = timing_});
+      in_memory.run(in_memory.call(), {.max_cycles = INT64_MAX >> 10, .timing = timing_});
   if (result.ending != RiscvResult::Ending::returned) {
     throw BadRequest("ame_ops cannot run on this machine: " +
                      why_it_ended(result, library_->program()).message);
   }
-  const Words words = scene.output();
+  const Words words = in_memory.output();
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(words.data());
   return {{family.output, {bytes, bytes + words.size() * output_bytes}, shape},
           static_cast<Status>(result.return_value),

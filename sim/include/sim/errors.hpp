@@ -16,7 +16,7 @@ struct CannotBuild : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Does the work, and puts `place` before the message of any BadRequest.
+/// Calls `work`, and puts `place` before the message of any BadRequest that it throws.
 template <class Work>
 auto blame(const SourceLocation& place, const Work& work) {
   try {

@@ -3,21 +3,21 @@
 #include <list>
 #include <random>
 
-#include "models/ame/calendar.hpp"
 #include "models/ame/data_cache.hpp"
+#include "models/ame/reservation_table.hpp"
 
 using namespace tilesim::models::ame;
 
-TEST_CASE("a calendar books the cycles that a search, one by one, finds free") {
+TEST_CASE("a reservation table books the cycles that a search, one by one, finds free") {
   std::mt19937 random(1);
-  Calendar calendar;
+  ReservationTable reservations;
   std::vector<bool> taken(200'000);
   for (std::uint64_t now = 0; now < 100'000; now += random() % 30) {
     const std::uint64_t start = now + random() % 200, cycles = 1 + random() % 16;
     std::uint64_t end = start;
     for (std::uint64_t left = cycles; left != 0; taken.at(end++) = true) left -= !taken.at(end);
-    calendar.forget_before(now);
-    REQUIRE(calendar.book(start, cycles) == end);
+    reservations.forget_before(now);
+    REQUIRE(reservations.book(start, cycles) == end);
   }
 }
 

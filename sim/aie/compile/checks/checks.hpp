@@ -11,11 +11,11 @@ class Function;
 
 namespace tilesim::compile {
 
-/// Marks what only the source still knows: each loop's promise and each divisor.
-/// Takes a function as clang wrote it.
+/// Adds run-time checks of each loop's trip-count pragma and of each divisor. It takes unoptimised
+/// IR, since the optimiser assumes that both are sound.
 void insert_checks(llvm::Function& function);
 
-/// Removes the checks that the optimiser has proved, so that they stand in nobody's way.
+/// Removes the checks that the optimiser has proved, so that they do not hinder later passes.
 bool remove_proved_checks(llvm::Function& function);
 
 struct Breach {

@@ -13,16 +13,16 @@ class FileSystem;
 
 namespace tilesim::compile {
 
-/// What a build found at each path where it looked, a missing file included. System headers are
-/// left to system_header_stamp().
+/// A build's dependencies: a hash of what it found at each path that it tried, a missing file
+/// included. System headers are left to system_header_stamp().
 using Dependencies = std::map<std::string, std::string>;
 
-/// For a build that no look at the disk can vouch for.
+/// A dependency that is never up to date, for a build that must not be cached.
 inline const Dependencies::value_type always_stale{"", "never"};
 
 bool are_up_to_date(const Dependencies& dependencies);
 
-/// The real disk. `dependencies` must outlive it.
+/// The real file system, recording each look in `dependencies`, which must outlive it.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watched_disk(Dependencies& dependencies);
 
 }  // namespace tilesim::compile

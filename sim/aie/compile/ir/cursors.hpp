@@ -9,7 +9,7 @@ class Instruction;
 // Peano does not (shouldMergeCongruentIVs). Its pipeliner needs to know that there were two.
 namespace tilesim::compile {
 
-/// Marks each store whose pointer walks a loop and serves for nothing but stores.
+/// Marks each store whose pointer is an induction variable that only stores use.
 void mark_store_cursors(llvm::Function& function);
 
 bool has_own_cursor(const llvm::Instruction& store);

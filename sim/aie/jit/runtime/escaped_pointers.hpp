@@ -7,8 +7,8 @@
 
 namespace tilesim::jit {
 
-/// Memory and integer registers hold only a pointer's address. This remembers its object, until
-/// the address comes back.
+/// Memory and integer registers hold only a pointer's address. This remembers which object the
+/// pointer was made from, so that it gets its bounds back when it is loaded again.
 class EscapedPointers {
  public:
   /// The kernel can now copy the address anywhere.

@@ -19,7 +19,8 @@ struct Region {
   Extent extent;
 };
 
-/// Tile memory as a kernel reaches it: each access goes where silicon would send it, and is judged.
+/// Tile memory as a kernel reaches it: each access goes where silicon would send it, and is checked
+/// against its object's bounds.
 class GuestMemory final : public aie::Memory {
  public:
   /// The widest value that the IR may load or store at once.
@@ -34,7 +35,7 @@ class GuestMemory final : public aie::Memory {
   /// The host bytes that a plain load or store moves. Outside memory they are a scratch area.
   std::uint8_t* locate(const Site& site, aie::Pointer pointer);
 
-  /// Names the site that is answerable for the calls below.
+  /// Sets the site at which the calls below report their findings.
   void act_for(const Site& site) {
     site_ = &site;
     banks_reached_ = 0;
@@ -67,7 +68,7 @@ class GuestMemory final : public aie::Memory {
   using Observer = std::function<void(const Site& site, Extent access, bool writes)>;
   void observe(std::span<const Extent> buffers, Observer observer);
 
-  // For the host's side, unjudged.
+  // For the host's side, with no checks.
   std::span<std::uint8_t> bytes(Extent extent) {
     return memories_[side_of(extent)].subspan(extent.begin % data_memory.size, extent.size);
   }
@@ -77,7 +78,7 @@ class GuestMemory final : public aie::Memory {
   }
 
   /// A count for each 32 bytes of data memory. Where it is zero, an aligned access inside its own
-  /// object needs no judging, and only sets `written`.
+  /// object needs no check, and only sets `written`.
   static constexpr unsigned guard_shift = 5;
   [[nodiscard]] const std::uint8_t* guards() const { return guards_.data(); }
 

@@ -24,7 +24,8 @@ struct Limits {
   std::uint64_t max_cycles;
 };
 
-/// Everything that a kernel's host code cannot do by itself, on behalf of one core.
+/// The JIT's runtime for one core. Host code calls it for all that is not inline: checked memory
+/// accesses, machine operations, the C library and findings.
 class Machine {
  public:
   Machine(models::aie::CoreServices& core, const Image& image, std::vector<Region> regions,

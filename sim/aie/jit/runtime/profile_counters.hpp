@@ -12,9 +12,10 @@ namespace tilesim::jit {
 /// What each of a run's counters stands for. Host code only counts; this turns counts into cycles.
 class ProfileCounters {
  public:
-  /// Returns the index that the first of them gets, by which shares name a loop.
+  /// Registers the loops, and returns the first one's index. A Share refers to a loop by its index.
   std::size_t add_loops(std::span<const LoopReport> loops);
-  /// Returns a new counter, each count of which costs `shares`.
+  /// Returns a new counter. Each count adds the cycles in `shares` to their loops, lines and
+  /// causes.
   std::size_t add_counter(std::vector<schedule::Share> shares);
 
   [[nodiscard]] std::size_t counter_count() const { return counters_.size(); }

@@ -29,7 +29,7 @@ struct RestrictTable {
   std::vector<RestrictFunction> functions;
 };
 
-/// Holds accesses to their restrict pointers' promises. That is slow, so it watches a call only if
+/// Checks accesses against what `restrict` promises. That is slow, so it watches a call only if
 /// its pointers could meet, and not again once the same accesses have been found sound.
 class RestrictWatch {
  public:

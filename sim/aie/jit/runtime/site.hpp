@@ -24,7 +24,7 @@ struct Shape {
   std::uint16_t lane_size = 1;
 };
 
-/// What is known, before it runs, about a point where host code calls the machine.
+/// A point where host code calls the Machine, with all that is known of it at compile time.
 struct Site {
   std::uint32_t number = 0;  ///< Its index among the kernel's sites.
   SourceLocation place;
@@ -45,7 +45,7 @@ struct Site {
   std::bitset<aie::Register::capacity> live_lanes;
   bool counts_clamps = false;
 
-  // A finding that springs whenever the site is reached.
+  // A finding that is raised whenever the site is reached.
   const Trap* trap = nullptr;  ///< One of `site_traps`.
   std::string message;
 };

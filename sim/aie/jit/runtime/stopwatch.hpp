@@ -8,7 +8,7 @@
 namespace tilesim::jit {
 
 /// Times the window of each call: from its first event0() to its last event1(), or else the whole
-/// of it. It keeps the counts of a ProfileCounters's counters over just those windows.
+/// of it. The profile's counters are summed over just those windows.
 class Stopwatch {
  public:
   /// More marked intervals than this are timed but not listed.

@@ -7,7 +7,8 @@
 
 namespace tilesim::jit {
 
-/// Emits the host code that pays a function's plan: it moves the clock on, and counts what for.
+/// Emits the host code that charges a function's predicted cycles. It advances the core's clock,
+/// and bumps the counters from which the profile is made.
 class CycleMeter {
  public:
   CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_counters, HostBuilder& builder);
@@ -27,7 +28,7 @@ class CycleMeter {
   /// After a gather, which reads two copies of a table at once unless they share a bank.
   void stall_if_one_bank(const llvm::Instruction& gather, llvm::Value* banks);
 
-  /// A counter of single cycles, which only a run can tell that the present instruction spends.
+  /// A counter for the present instruction's cycles that depend on data, such as bank stalls.
   std::size_t add_counter(const llvm::Instruction& instruction, Cause cause);
 
  private:

@@ -9,7 +9,8 @@
 
 namespace tilesim::jit {
 
-/// A second host value beside some of a guest function's, which only findings depend on.
+/// Instrumentation that keeps a shadow value beside some of a guest function's values, as a
+/// sanitizer does. Only findings depend on shadows.
 class Shadows {
  public:
   using HostValue = std::function<llvm::Value*(llvm::Value&)>;

@@ -11,7 +11,7 @@ class Instruction;
 
 namespace tilesim::jit {
 
-/// What findings need to know about an instruction that only the whole program can tell.
+/// Whole-program facts about an instruction, which findings depend on.
 class SiteFacts {
  public:
   explicit SiteFacts(const compile::GuestProgram& program);

@@ -18,7 +18,8 @@ class HostModule;
 class ProfileCounters;
 
 /// Writes a guest function anew as host code that counts its cycles and has no pointer into the
-/// host: every access goes through the Machine. What is not listed here is refused by name.
+/// host: every access goes through the Machine. An LLVM instruction that it does not know is
+/// refused by name.
 CodeSize translate_function(llvm::Function& guest, HostModule& host,
                             ProfileCounters& profile_counters);
 

@@ -9,7 +9,7 @@ from .errors import KernelError
 
 @dataclass(frozen=True)
 class Finding:
-    """One trap at one source line, however often it sprang."""
+    """One trap at one source line, however often it happened."""
 
     id: str
     severity: Literal["error", "warning"]

@@ -1,5 +1,5 @@
 """What a RISC-V run notices: accesses that leave their object, outputs that are never stored, and
-matrix data that is spoilt. Each fault is on the line that says `here`, and has a right twin."""
+matrix data that is tainted. Each fault is on the line that says `here`, and has a right twin."""
 
 from pathlib import Path
 
@@ -123,7 +123,7 @@ SPOILT = {
 
 
 @pytest.mark.parametrize("name", SPOILT)
-def test_spoilt_data_is_reported_once_it_is_stored(tilesim, write, name):
+def test_tainted_data_is_reported_once_it_is_stored(tilesim, write, name):
     body, finding = SPOILT[name]
     text = f"""{PRELUDE}float c[16] = {{1}};
 #define LOAD ZTT("mls.rm m0, %0", "r"(c))

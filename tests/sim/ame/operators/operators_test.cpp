@@ -40,12 +40,12 @@ class Rig {
     INFO(fmt::format("{} on RV{} at T={}: m={} n={} k={} accumulate={}", op.name(), caller_.xlen(),
                      caller_.config().unit.tile, product.m, product.n, product.k,
                      product.accumulate));
-    Scene scene(caller_, op, product, placement);
+    GuestOperands in_memory(caller_, op, product, placement);
     caller_.write(ame::Csr::amefflags, 0);
-    const RiscvResult result = scene.run(scene.call(), {.timing = timing});
+    const RiscvResult result = in_memory.run(in_memory.call(), {.timing = timing});
     REQUIRE(result.ending == RiscvResult::Ending::returned);
     CHECK(result.return_value == 0);
-    CHECK(scene.output() == answer.c);
+    CHECK(in_memory.output() == answer.c);
     CHECK(caller_.read(ame::Csr::amefflags) == answer.flags);
     return result.statistics.cycles;
   }

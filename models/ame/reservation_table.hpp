@@ -8,7 +8,7 @@ namespace tilesim::models::ame {
 
 /// The cycles for which a shared resource is booked. Bookings need not come in the order of their
 /// times, since the matrix unit books for instructions that it will start later.
-class Calendar {
+class ReservationTable {
  public:
   /// Takes the first `cycles` free cycles from `start` on. Returns the cycle after the last.
   std::uint64_t book(std::uint64_t start, std::uint64_t cycles) {
