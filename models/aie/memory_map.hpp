@@ -9,6 +9,5 @@ inline constexpr std::uint32_t data_memory_base = 0x70000;
 inline constexpr std::uint32_t bank_count = 4;
 inline constexpr std::uint32_t bank_bytes = 16 * 1024;
 inline constexpr std::uint32_t data_memory_bytes = bank_count * bank_bytes;
-inline constexpr std::uint32_t data_memory_end = data_memory_base + data_memory_bytes;
 
 }  // namespace tilesim::models::aie

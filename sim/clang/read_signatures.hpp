@@ -2,11 +2,8 @@
 
 #include <vector>
 
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/compile/signature.hpp"
-
-namespace clang {
-class ASTContext;
-}
 
 namespace tilesim::compile {
 

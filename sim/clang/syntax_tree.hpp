@@ -4,9 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace clang {
-class ASTContext;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

@@ -1,8 +1,6 @@
 #pragma once
 
-namespace llvm {
-class Function;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

@@ -8,13 +8,9 @@
 #include "sim/aie/compile/front_end/dependencies.hpp"
 #include "sim/aie/compile/link/design_link.hpp"
 #include "sim/aie/compile/optimise.hpp"
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/signature.hpp"
-
-namespace llvm {
-class LLVMContext;
-class Module;
-}  // namespace llvm
 
 namespace tilesim::compile {
 

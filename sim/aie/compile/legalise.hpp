@@ -2,10 +2,7 @@
 
 #include <string>
 
-namespace llvm {
-class Function;
-class Instruction;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

@@ -6,10 +6,7 @@
 #include "sim/run/loop_report.hpp"
 
 #include "isa/aie/architecture.hpp"
-
-namespace llvm {
-class Module;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "sim/aie/jit/runtime/image.hpp"
-
-namespace llvm {
-class Module;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

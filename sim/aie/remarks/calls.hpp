@@ -8,10 +8,7 @@
 
 #include "sim/aie/compile/guest_program.hpp"
 #include "sim/aie/schedule/frame.hpp"
-
-namespace llvm {
-class Function;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::remarks {
 

@@ -6,11 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/run/loop_report.hpp"
-
-namespace llvm {
-class Function;
-}
 
 namespace tilesim::remarks {
 

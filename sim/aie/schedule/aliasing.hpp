@@ -2,12 +2,7 @@
 
 #include <memory>
 
-namespace llvm {
-class Function;
-class Instruction;
-class LoopInfo;
-class ScalarEvolution;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::schedule {
 

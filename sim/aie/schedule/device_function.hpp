@@ -5,11 +5,7 @@
 
 #include <vector>
 
-namespace llvm {
-class BasicBlock;
-class Function;
-class Instruction;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::schedule {
 

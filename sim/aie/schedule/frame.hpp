@@ -5,11 +5,7 @@
 #include <unordered_map>
 
 #include "isa/aie/architecture.hpp"
-
-namespace llvm {
-class AllocaInst;
-class Function;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::schedule {
 

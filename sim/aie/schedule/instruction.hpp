@@ -6,11 +6,7 @@
 #include <vector>
 
 #include "isa/aie/operation.hpp"
-
-namespace llvm {
-class Instruction;
-class Value;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 // Machine code, as far as timing needs to know it.
 namespace tilesim::schedule {

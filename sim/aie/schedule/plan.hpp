@@ -9,13 +9,9 @@
 
 #include "sim/aie/schedule/frame.hpp"
 #include "sim/aie/schedule/instruction.hpp"
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/run/loop_report.hpp"
 #include "sim/run/profile.hpp"
-
-namespace llvm {
-class Function;
-class Instruction;
-}  // namespace llvm
 
 namespace tilesim::schedule {
 

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "sim/aie/schedule/instruction.hpp"
-
-namespace llvm {
-class Use;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 // The IR has one kind of vector, and the machine two files of them. Crossing costs a move.
 namespace tilesim::schedule {

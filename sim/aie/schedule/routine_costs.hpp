@@ -4,9 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace llvm {
-class Instruction;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::schedule {
 

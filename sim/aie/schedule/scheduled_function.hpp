@@ -3,10 +3,7 @@
 #include <unordered_map>
 
 #include "sim/aie/schedule/pipeliner.hpp"
-
-namespace llvm {
-class BasicBlock;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::schedule {
 

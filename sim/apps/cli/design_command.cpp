@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "sim/aie/design/run/report.hpp"
-#include "sim/apps/html/run_pages.hpp"
+#include "sim/apps/html/page.hpp"
 #include "sim/base/scalars.hpp"
 #include "sim/errors.hpp"
 

@@ -5,10 +5,9 @@
 
 #include "sim/ame/machine/adapter.hpp"
 #include "sim/ame/machine/report.hpp"
-#include "sim/ame/machine/targets.hpp"
 #include "sim/ame/toolchain/build.hpp"
 #include "sim/apps/cli/symbol_data.hpp"
-#include "sim/apps/html/run_pages.hpp"
+#include "sim/apps/html/page.hpp"
 #include "sim/base/files.hpp"
 #include "sim/base/scalars.hpp"
 

@@ -5,11 +5,10 @@
 #include "sim/aie/kernel/report.hpp"
 #include "sim/apps/cli/design_command.hpp"
 #include "sim/apps/cli/riscv_command.hpp"
-#include "sim/apps/html/run_pages.hpp"
+#include "sim/apps/html/page.hpp"
 #include "sim/base/argument_text.hpp"
 #include "sim/base/buffer_roles.hpp"
 #include "sim/base/inputs.hpp"
-#include "sim/errors.hpp"
 
 namespace tilesim::cli {
 namespace {

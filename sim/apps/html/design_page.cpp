@@ -1,6 +1,5 @@
 #include "sim/aie/design/run/report.hpp"
 #include "sim/apps/html/page.hpp"
-#include "sim/apps/html/run_pages.hpp"
 
 namespace tilesim::html {
 namespace {

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "sim/aie/kernel/view.hpp"
-#include "sim/apps/html/run_pages.hpp"
 #include "sim/base/files.hpp"
 #include "sim/base/names.hpp"
 #include "sim/base/resources.hpp"

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "sim/design/run_design.hpp"
 #include "sim/report/json.hpp"
+#include "sim/riscv/machine.hpp"
 
 namespace tilesim::html {
 
@@ -11,5 +13,18 @@ namespace tilesim::html {
 /// command's `report`, and what the report lacks. The text of `sources` is added, and that of each
 /// source which `data` names as a "file".
 std::string page(report::Json data, const std::vector<std::string>& sources = {});
+
+// The pages of `tilesim run`. A `json` is the report that --json writes.
+std::string kernel_page(const Kernel& kernel, const RunRequest& request, const RunResult& result);
+
+/// `path` is that of the `.mlir` file. The run must have recorded its timeline.
+std::string design_page(const std::string& path, const DesignResult& result);
+
+/// A run without timing has no recording.
+std::string riscv_page(const std::string& json, const RiscvProgram& program,
+                       const RiscvRecording* recording);
+
+/// For sources that could not be built.
+std::string failure_page(const std::string& message);
 
 }  // namespace tilesim::html

@@ -1,9 +1,6 @@
 #include <map>
 
 #include "sim/apps/html/page.hpp"
-#include "sim/apps/html/run_pages.hpp"
-#include "sim/riscv/program.hpp"
-#include "sim/riscv/recording.hpp"
 
 namespace tilesim::html {
 namespace {

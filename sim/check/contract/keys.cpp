@@ -5,7 +5,6 @@
 #include <cfloat>
 
 #include "models/aie/memory_map.hpp"
-#include "sim/ame/machine/targets.hpp"
 #include "sim/base/inputs.hpp"
 #include "sim/check/contract/riscv_keys.hpp"
 

@@ -1,7 +1,5 @@
 #include "sim/check/contract/riscv_keys.hpp"
 
-#include "sim/ame/machine/targets.hpp"
-
 namespace tilesim::check {
 namespace {
 

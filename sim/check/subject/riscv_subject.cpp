@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "sim/ame/machine/function_run.hpp"
-#include "sim/ame/machine/targets.hpp"
 #include "sim/ame/operators/conformance.hpp"
 #include "sim/ame/toolchain/build.hpp"
 #include "sim/base/names.hpp"

@@ -3,11 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/source_location.hpp"
-
-namespace llvm {
-class Function;
-}
 
 namespace tilesim::compile {
 

@@ -1,9 +1,6 @@
 #pragma once
 
-namespace llvm {
-class CallInst;
-class Function;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 // Checks of integer operations that depend on what a result is for. They read the optimised IR, so
 // they hold under AMD's headers as under ours.

@@ -5,12 +5,7 @@
 
 #include <vector>
 
-namespace llvm {
-class Function;
-class Instruction;
-class MDNode;
-class Module;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 // clang draws nothing from a local `restrict`. To have it checked all the same, each gets an alias
 // scope like those that the inliner makes of parameters, which LLVM keeps true as it unrolls and

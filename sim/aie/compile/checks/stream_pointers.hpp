@@ -1,9 +1,6 @@
 #pragma once
 
-namespace llvm {
-class Function;
-class Module;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 // Each operation of a FIFO stream gives the kernel a device's pointer, which is off by what the
 // FIFO holds, and the next one takes that back off (tilesim/intrinsics/stream_pointer.h).

@@ -2,15 +2,8 @@
 
 #include <string_view>
 
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/report/finding.hpp"
-
-namespace llvm {
-class CallInst;
-class Function;
-class IRBuilderBase;
-class Instruction;
-class Value;
-}  // namespace llvm
 
 // A surprise is a result that is the device's, but not what the source seems to ask for. A marker
 // passes it on, beside a value that says which of its bytes are harmed.

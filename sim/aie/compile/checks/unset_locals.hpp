@@ -3,9 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace llvm {
-class Function;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 // The optimiser takes the read of an uninitialised local as leave to do anything, such as dropping
 // the end of an earlier loop. So such locals start out filled with a byte that it knows nothing of.

@@ -2,9 +2,7 @@
 
 #include <memory>
 
-namespace clang {
-class ASTConsumer;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

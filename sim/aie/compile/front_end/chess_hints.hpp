@@ -3,11 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/source_location.hpp"
-
-namespace clang {
-class Preprocessor;
-}
 
 namespace tilesim::compile {
 

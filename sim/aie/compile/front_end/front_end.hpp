@@ -1,8 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "sim/aie/compile/front_end/chess_hints.hpp"
 #include "sim/aie/compile/front_end/dependencies.hpp"
@@ -10,11 +8,6 @@
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/signature.hpp"
 #include "sim/report/finding.hpp"
-
-namespace llvm {
-class LLVMContext;
-class Module;
-}  // namespace llvm
 
 namespace tilesim::compile {
 

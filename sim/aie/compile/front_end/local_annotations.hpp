@@ -5,13 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace clang {
-class ASTConsumer;
-}
-namespace llvm {
-class Function;
-class Instruction;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 // clang's IR does not say which locals are `restrict` or have no initialiser, so annotations do.
 namespace tilesim::compile {

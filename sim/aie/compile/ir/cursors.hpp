@@ -1,9 +1,6 @@
 #pragma once
 
-namespace llvm {
-class Function;
-class Instruction;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 // Where one pointer reads a buffer and another writes it in step, stock LLVM merges the two and
 // Peano does not (shouldMergeCongruentIVs). Its pipeliner needs to know that there were two.

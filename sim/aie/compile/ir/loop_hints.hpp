@@ -3,10 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace llvm {
-class Function;
-class Loop;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

@@ -5,15 +5,7 @@
 #include <optional>
 
 #include "isa/aie/operation.hpp"
-
-namespace llvm {
-class CallInst;
-class Function;
-class IRBuilderBase;
-class Module;
-class Type;
-class Value;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 // Two kinds of call in the IR stand for no function. A machine operation is a row of the operation
 // table. A marker tells tilesim's checks about a value or a place, and a device has no code for it.

@@ -2,12 +2,8 @@
 
 #include <string>
 
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/source_location.hpp"
-
-namespace llvm {
-class Function;
-class Instruction;
-}  // namespace llvm
 
 namespace tilesim::compile {
 

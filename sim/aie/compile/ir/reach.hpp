@@ -7,11 +7,7 @@
 #include <span>
 #include <string>
 
-namespace llvm {
-class Constant;
-class GlobalValue;
-class Module;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

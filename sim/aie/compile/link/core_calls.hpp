@@ -2,9 +2,7 @@
 
 #include <string_view>
 
-namespace llvm {
-class Module;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::compile {
 

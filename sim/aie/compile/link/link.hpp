@@ -5,12 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/clang/llvm_fwd.hpp"
 #include "sim/report/finding.hpp"
-
-namespace llvm {
-class GlobalValue;
-class Module;
-}  // namespace llvm
 
 // A linker for IR. Symbols are resolved first, so that only what a program needs is optimised, and
 // the parts are joined afterwards, so that nothing is inlined or folded from one into another.

@@ -5,10 +5,7 @@
 #include <optional>
 
 #include "sim/aie/jit/runtime/site.hpp"
-
-namespace llvm {
-class Value;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

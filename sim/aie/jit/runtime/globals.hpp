@@ -6,14 +6,7 @@
 #include <vector>
 
 #include "sim/aie/jit/runtime/guest_memory.hpp"
-
-namespace llvm {
-class Constant;
-class DataLayout;
-class GlobalValue;
-class GlobalVariable;
-class Module;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

@@ -5,12 +5,7 @@
 
 #include "isa/aie/architecture.hpp"
 #include "isa/aie/register.hpp"
-
-namespace llvm {
-class Function;
-class Instruction;
-class Value;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

@@ -5,12 +5,7 @@
 #include <optional>
 
 #include "sim/aie/jit/runtime/restrict_watch.hpp"
-
-namespace llvm {
-class Function;
-class Instruction;
-class Value;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

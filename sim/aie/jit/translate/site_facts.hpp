@@ -3,11 +3,7 @@
 #include <unordered_set>
 
 #include "sim/aie/compile/guest_program.hpp"
-
-namespace llvm {
-class BasicBlock;
-class Instruction;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

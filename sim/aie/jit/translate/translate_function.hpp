@@ -3,9 +3,7 @@
 #include <set>
 #include <string>
 
-namespace llvm {
-class Function;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

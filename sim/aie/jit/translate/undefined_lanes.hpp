@@ -1,10 +1,7 @@
 #pragma once
 
 #include "isa/aie/architecture.hpp"
-
-namespace llvm {
-class Function;
-}
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

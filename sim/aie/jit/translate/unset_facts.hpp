@@ -6,11 +6,7 @@
 #include <string>
 
 #include "sim/aie/compile/guest_program.hpp"
-
-namespace llvm {
-class Instruction;
-class Value;
-}  // namespace llvm
+#include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
 

@@ -6,7 +6,6 @@
 #include <nanobind/stl/vector.h>
 
 #include "sim/ame/machine/report.hpp"
-#include "sim/ame/machine/targets.hpp"
 #include "sim/apps/python/engine/bindings.hpp"
 #include "sim/apps/python/engine/interruptible.hpp"
 #include "sim/base/settings.hpp"

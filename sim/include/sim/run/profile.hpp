@@ -19,16 +19,12 @@ enum class Cause {
   bank,          ///< A stall, because accesses of one bundle met in a bank.
 };
 
-struct NamedCause {
-  Cause cause;
-  std::string_view name;
-};
-
-inline constexpr std::array<NamedCause, 5> named_causes{{{Cause::issue, "issue"},
-                                                         {Cause::latency, "latency"},
-                                                         {Cause::spill, "spill"},
-                                                         {Cause::runtime_call, "runtime_call"},
-                                                         {Cause::bank, "bank"}}};
+inline constexpr std::pair<Cause, std::string_view> named_causes[] = {
+    {Cause::issue, "issue"},
+    {Cause::latency, "latency"},
+    {Cause::spill, "spill"},
+    {Cause::runtime_call, "runtime_call"},
+    {Cause::bank, "bank"}};
 
 class CyclesByCause {
  public:
@@ -37,7 +33,7 @@ class CyclesByCause {
   [[nodiscard]] std::uint64_t total() const { return std::reduce(cycles_.begin(), cycles_.end()); }
 
  private:
-  std::array<std::uint64_t, named_causes.size()> cycles_{};
+  std::array<std::uint64_t, std::size(named_causes)> cycles_{};
 };
 
 /// How many lanes the saturation mode clamped on one line, of those that went on to be used.
