@@ -1,28 +1,16 @@
 #pragma once
 
 #include "models/aie/activity.hpp"
+#include "models/aie/command.hpp"
 #include "models/aie/ports.hpp"
 #include "models/aie/races.hpp"
 
 namespace tilesim::models::aie {
 
-/// One step of the array's controller.
-struct Command {
-  enum class Kind { write, take_token };
-
-  Kind kind = Kind::write;
-  std::uint32_t address = 0;  ///< For a token, that of the channel's queue.
-  std::uint32_t value = 0;
-  std::uint32_t mask = UINT32_MAX;
-};
-
 struct HostBuffer {
   std::vector<std::uint8_t> bytes;
   std::vector<bool> written = {};  ///< For each 32-bit word. The run fills it in.
 };
-
-/// Buffers lie 4 GiB apart, so that no transfer strays from one into another.
-constexpr std::uint64_t host_address(std::size_t buffer) { return (buffer + 1) << 32; }
 
 struct ArrayJob {
   Topology topology;

@@ -30,6 +30,7 @@ constexpr DescriptorField fields[] = {
     FIELD(enable_packet,      {2, 30, 1},  {0, 31, 1},  {1, 30, 1}),
     FIELD(packet_id,          {2, 19, 5},  {0, 23, 5},  {1, 19, 5}),
     FIELD(packet_type,        {2, 16, 3},  {0, 28, 3},  {1, 16, 3}),
+    FIELD(out_of_order_id,    {2, 24, 6},  {0, 17, 6},  {1, 24, 6}),
     FIELD(suppress_last,      {7, 31, 1},  {2, 31, 1},  {5, 31, 1}),
     FIELD(lock_acq_enable,    {7, 12, 1},  {7, 15, 1},  {5, 12, 1}),
     FIELD(lock_acq_id,        {7, 0, 4},   {7, 0, 8},   {5, 0, 4}),

@@ -24,6 +24,7 @@ struct Descriptor {
   Field lock_acq_enable = 0, lock_acq_id = 0, lock_acq_val = 0, lock_rel_id = 0, lock_rel_val = 0;
   Field use_next_bd = 0, next_bd = 0, valid_bd = 0;
   Field enable_compression = 0;
+  Field out_of_order_id = 0;  ///< Goes into the header, and picks the descriptor at the far end.
 
   /// Where the stream's word `index` lies, in words past the start. Empty for padding.
   [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uint32_t index) const;

@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "isa/aie/architecture.hpp"
@@ -17,12 +18,36 @@ struct TileTraits {
   std::uint32_t memory_bytes, banks;
   unsigned locks, descriptors, channels, dimensions;
   std::uint32_t lock_registers, descriptor_registers, channel_registers;
+  std::array<std::uint32_t, 2> status_registers;  ///< By Direction.
+  std::uint32_t switch_registers;
 };
 
 inline constexpr std::array<TileTraits, 3> tile_traits{{
-    {"shim tile", 0, 0, 16, 16, 2, 3, 0x14000, 0x1D000, 0x1D200},
-    {"memory tile", 512 * 1024, 8, 64, 48, 6, 4, 0xC0000, 0xA0000, 0xA0600},
-    {"compute tile", 64 * 1024, 4, 16, 16, 2, 3, 0x1F000, 0x1D000, 0x1DE00},
+    {"shim tile", 0, 0, 16, 16, 2, 3, 0x14000, 0x1D000, 0x1D200, {0x1D220, 0x1D228}, 0x3F000},
+    {"memory tile",
+     512 * 1024,
+     8,
+     64,
+     48,
+     6,
+     4,
+     0xC0000,
+     0xA0000,
+     0xA0600,
+     {0xA0660, 0xA0680},
+     0xB0000},
+    {"compute tile",
+     64 * 1024,
+     4,
+     16,
+     16,
+     2,
+     3,
+     0x1F000,
+     0x1D000,
+     0x1DE00,
+     {0x1DF00, 0x1DF10},
+     0x3F000},
 }};
 
 inline constexpr unsigned array_rows = 6;
@@ -64,12 +89,18 @@ struct LockId {
 
 enum class Direction { s2mm, mm2s };
 
-/// Where a stream begins or ends: a DMA channel, or the core's own port.
+/// A group of a stream switch's ports, in the order of their registers.
+enum class Bundle { core, dma, control, fifo, south, west, north, east, trace };
+inline constexpr std::array bundle_names{"Core", "DMA",   "TileControl", "FIFO", "South",
+                                         "West", "North", "East",        "Trace"};
+
+/// Where a stream begins (mm2s) or ends (s2mm): a DMA channel, or the core's own port.
 struct Port {
   TileId tile;
   Direction direction = Direction::s2mm;
   unsigned channel = 0;
   bool is_core = false;
+  std::optional<Bundle> bundle = {};  ///< For any other port of the tile's switch.
 
   auto operator<=>(const Port&) const = default;
 };
@@ -79,6 +110,10 @@ inline std::string to_string(TileId tile) {
 }
 
 inline std::string to_string(const Port& port) {
+  if (port.bundle) {
+    return bundle_names[static_cast<unsigned>(*port.bundle)] +
+           (' ' + std::to_string(port.channel)) + " of tile " + to_string(port.tile);
+  }
   if (port.is_core) return "the stream of core " + to_string(port.tile);
   return (port.direction == Direction::s2mm ? "S2MM " : "MM2S ") + std::to_string(port.channel) +
          " of tile " + to_string(port.tile);

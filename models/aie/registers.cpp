@@ -3,44 +3,72 @@
 namespace tilesim::models::aie {
 namespace {
 
+using enum TileKind;
+using Kind = Register::Kind;
+
+// Registers that lie in the same place in every tile of a kind, `stride` bytes apart.
 struct Block {
-  TileKind kind;
-  std::uint32_t begin, size;
+  TileKind tile;
+  Kind kind;
+  std::uint32_t begin, size = 4, stride = 4;
+  unsigned first_index = 0;
 };
 
-// Performance counters, then timers, events and trace units, then the switch's event ports.
-constexpr Block trace_blocks[] = {
-    {TileKind::shim, 0x31000, 0x100},    {TileKind::shim, 0x34000, 0x600},
-    {TileKind::shim, 0x3FF00, 8},        {TileKind::memory, 0x91000, 0x100},
-    {TileKind::memory, 0x94000, 0x600},  {TileKind::memory, 0xB0F00, 8},
-    {TileKind::compute, 0x11000, 0x100}, {TileKind::compute, 0x31500, 0x100},
-    {TileKind::compute, 0x14000, 0x600}, {TileKind::compute, 0x34000, 0x600},
-    {TileKind::compute, 0x3FF00, 8},
+constexpr Block blocks[] = {
+    {compute, Kind::program_memory, program_memory_offset, program_memory_size, 1},
+    {compute, Kind::core_control, core_control_offset},
+    {compute, Kind::core_status, core_status_offset},
+    {compute, Kind::cascade_control, cascade_control_offset},
+    {memory, Kind::pad_word, pad_word_address({}), 24, 4, 6},
+    {shim, Kind::shim_mux, mux_offset, 8},
+    // Performance counters, then timers, events and trace units, then the switch's event ports.
+    {shim, Kind::trace, 0x31000, 0x100},
+    {shim, Kind::trace, 0x34000, 0x600},
+    {shim, Kind::trace, 0x3FF00, 8},
+    {memory, Kind::trace, 0x91000, 0x100},
+    {memory, Kind::trace, 0x94000, 0x600},
+    {memory, Kind::trace, 0xB0F00, 8},
+    {compute, Kind::trace, 0x11000, 0x100},
+    {compute, Kind::trace, 0x31500, 0x100},
+    {compute, Kind::trace, 0x14000, 0x600},
+    {compute, Kind::trace, 0x34000, 0x600},
+    {compute, Kind::trace, 0x3FF00, 8},
+    // Clock gates, and the enable of the core's processor bus.
+    {shim, Kind::inert, 0xFFF00, 8},
+    {shim, Kind::inert, 0xFFF20},
+    {memory, Kind::inert, 0xFFF00},
+    {compute, Kind::inert, 0x60000},
+    {compute, Kind::inert, 0x32038},
 };
 
 }  // namespace
 
 Register register_at(std::uint32_t address) {
-  using enum Register::Kind;
   const TileId tile = tile_at(address);
   const TileTraits& traits = tile.traits();
   const std::uint32_t offset = address & tile_offset_mask;
-  if (offset % 4 != 0) return {other};
-  if (offset < traits.memory_bytes) return {memory, offset};
+  if (offset % 4 != 0) return {Kind::other};
+  if (offset < traits.memory_bytes) return {Kind::memory, offset};
   if (const auto at = offset - traits.lock_registers; at < 16 * traits.locks && at % 16 == 0) {
-    return {lock, at / 16};
+    return {Kind::lock, at / 16};
   }
   if (const auto at = offset - traits.descriptor_registers; at < 32 * traits.descriptors) {
-    return {descriptor, at / 32, at % 32 / 4};
+    return {Kind::descriptor, at / 32, at % 32 / 4};
   }
   if (const auto at = offset - traits.channel_registers; at < 16 * traits.channels) {
-    return {at % 8 == 0 ? channel_control : queue, at / 8};
+    return {at % 8 == 0 ? Kind::channel_control : Kind::queue, at / 8};
   }
-  if (tile.kind() == TileKind::compute && offset == core_control_offset) return {core_control};
-  for (const Block& block : trace_blocks) {
-    if (block.kind == tile.kind() && offset - block.begin < block.size) return {trace};
+  for (const unsigned direction : {0, 1}) {
+    if (const auto at = offset - traits.status_registers[direction]; at < 4 * traits.channels)
+      return {Kind::channel_status, direction * traits.channels + at / 4};
   }
-  return {other};
+  if (const auto at = offset - traits.switch_registers; at < 4 * switch_words)
+    return {Kind::stream_switch, at / 4};
+  for (const auto& [tile_kind, kind, begin, size, stride, first_index] : blocks) {
+    if (tile_kind == tile.kind() && offset - begin < size)
+      return {kind, first_index + (offset - begin) / stride};
+  }
+  return {Kind::other};
 }
 
 }  // namespace tilesim::models::aie

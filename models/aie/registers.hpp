@@ -6,7 +6,26 @@
 namespace tilesim::models::aie {
 
 inline constexpr std::uint32_t tile_offset_mask = 0xFFFFF;
-inline constexpr std::uint32_t core_control_offset = 0x32000;
+
+// Of a compute tile.
+inline constexpr std::uint32_t program_memory_offset = 0x20000, program_memory_size = 16 * 1024;
+inline constexpr std::uint32_t core_control_offset = 0x32000, core_status_offset = 0x32004;
+inline constexpr std::uint32_t core_enable_bit = 1, core_reset_bit = 2, core_done_bit = 1 << 20;
+inline constexpr std::uint32_t cascade_control_offset = 0x36060;
+inline constexpr std::uint32_t cascade_from_west_bit = 1, cascade_to_east_bit = 2;
+
+// Of a shim tile.
+inline constexpr std::uint32_t mux_offset = 0x1F000, demux_offset = 0x1F004;
+
+inline constexpr unsigned switch_words = 256;
+
+// Of a channel's control register. On a shim, the reset bit and the next pause it instead.
+inline constexpr std::uint32_t channel_reset_bit = 2, out_of_order_bit = 8,
+                               controller_id_mask = 0xFF00;
+inline constexpr std::uint32_t finish_on_last_mask = 0x30000;
+// Of its status.
+inline constexpr unsigned queue_size_shift = 20;
+inline constexpr std::uint32_t channel_running_bit = 1 << 19, queue_overflow_bit = 1 << 18;
 
 constexpr std::uint32_t address_in(TileId tile, std::uint32_t offset) {
   return tile.column << 25 | tile.row << 20 | (offset & tile_offset_mask);
@@ -30,6 +49,19 @@ constexpr std::uint32_t queue_address(const Port& port) {
   return address_in(port.tile, port.tile.traits().channel_registers + 8 * channel_number(port) + 4);
 }
 
+constexpr std::uint32_t channel_control_address(const Port& port) {
+  return queue_address(port) - 4;
+}
+constexpr std::uint32_t channel_status_address(const Port& port) {
+  const std::uint32_t first =
+      port.tile.traits().status_registers[static_cast<unsigned>(port.direction)];
+  return address_in(port.tile, first + 4 * port.channel);
+}
+/// Only the MM2S channels of npu2's memory tiles have one.
+constexpr std::uint32_t pad_word_address(const Port& port) {
+  return address_in(port.tile, 0xA06E0 + 4 * port.channel);
+}
+
 /// What is written to a channel's queue: a chain of descriptors, to run `repeats` + 1 times.
 struct Task {
   static constexpr unsigned max_repeats = 255;
@@ -47,10 +79,27 @@ struct Task {
 };
 
 struct Register {
-  enum class Kind { memory, lock, descriptor, channel_control, queue, core_control, trace, other };
+  enum class Kind {
+    memory,
+    program_memory,
+    lock,
+    descriptor,
+    channel_control,
+    queue,
+    channel_status,
+    pad_word,
+    core_control,
+    core_status,
+    cascade_control,
+    stream_switch,
+    shim_mux,
+    trace,  ///< Counters, timers, events and trace units. They only keep what is written.
+    inert,  ///< Clock gates and the like, which change no word. Likewise.
+    other,  ///< Not modelled.
+  };
 
   Kind kind;
-  unsigned index = 0;  ///< Of the byte, lock, descriptor or channel.
+  unsigned index = 0;  ///< Of the byte, lock, descriptor, channel, or word of a switch or mux.
   unsigned word = 0;   ///< Within a descriptor.
 };
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "models/aie/device.hpp"
+#include "models/aie/switch_config.hpp"
 
 namespace tilesim::models::aie {
 
@@ -21,7 +21,8 @@ struct MemoryRange {
   std::uint32_t address, bytes;
 };
 
-/// What is fixed while an array runs. All else is set through its registers.
+/// The tiles of an array, and how they are connected at first. The connections are only register
+/// writes, so later ones can change them.
 struct Topology {
   Device device = npu1;
   std::set<TileId> tiles = {};  ///< No other tile is built, so none costs anything.
@@ -30,6 +31,7 @@ struct Topology {
   std::map<Port, std::uint32_t> pad_words = {};
   std::vector<MemoryRange> watched = {};  ///< For races.
   bool records_spans = false;
+  std::map<TileId, SwitchConfig> switches = {};  ///< Set by hand. The `routes` go around these.
 };
 
 }  // namespace tilesim::models::aie

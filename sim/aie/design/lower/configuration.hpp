@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/aie/array_run.hpp"
+#include "models/aie/command.hpp"
 #include "models/aie/descriptor.hpp"
 #include "sim/aie/design/lower/design.hpp"
 

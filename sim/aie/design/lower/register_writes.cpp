@@ -53,7 +53,7 @@ struct Writer {
     using enum Register::Kind;
     const TileId id = tile(tile_at(address).column, tile_at(address).row);
     const Register::Kind kind = register_at(address).kind;
-    if (kind == other || kind == core_control ||
+    if ((kind > queue && kind != trace) || kind == program_memory ||
         (kind == channel_control && (value & mask & ~controller_id_bits) != 0)) {
       refuse(op.place, fmt::format("writing {:#x} to register {:#x} of {} {}", value & mask,
                                    address & tile_offset_mask, id.traits().name, to_string(id)));

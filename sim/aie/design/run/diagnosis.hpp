@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/aie/array_run.hpp"
 #include "sim/aie/design/lower/sequence.hpp"
 
 namespace tilesim::design {

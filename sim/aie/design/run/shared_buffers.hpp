@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/aie/races.hpp"
 #include "sim/aie/design/lower/core/source.hpp"
 #include "sim/aie/design/lower/sequence.hpp"
 #include "sim/report/finding_log.hpp"
