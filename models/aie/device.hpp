@@ -102,6 +102,7 @@ struct Port {
   bool is_core = false;
   std::optional<Bundle> bundle = {};  ///< For any other port of the tile's switch.
 
+  [[nodiscard]] constexpr bool is_dma() const { return !is_core && !bundle; }
   auto operator<=>(const Port&) const = default;
 };
 
