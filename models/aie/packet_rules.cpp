@@ -66,7 +66,8 @@ std::vector<std::vector<Masters>> overlapping(std::set<Masters> sets) {
       });
     }
   }
-  std::ranges::stable_sort(families, std::greater(), &std::vector<Masters>::size);
+  std::ranges::sort(families, std::greater(),
+                    [](const auto& family) { return std::pair(family.size(), family.front()); });
   return families;
 }
 

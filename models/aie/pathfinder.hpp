@@ -29,6 +29,7 @@ struct Net {
   std::vector<Sink> sinks = {};
   /// Nets of one group may share a wire, if their ids differ. A circuit is in none.
   std::optional<std::size_t> group = {};
+  bool has_priority = false;
   std::vector<Hop> tree = {};  ///< Each hop comes after the one that feeds it.
 };
 

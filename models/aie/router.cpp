@@ -10,7 +10,7 @@ namespace {
 
 using Switches = std::map<TileId, SwitchConfig>;
 
-constexpr unsigned most_rounds = 400;
+constexpr unsigned most_rounds = 400, rounds_of_priority = 40;
 
 TilePort at_switch(const Port& port) { return {port.tile, switch_port(port)}; }
 
@@ -45,6 +45,9 @@ class Router {
       for (const auto& [slave, rules] : config.rules) set_slaves_.insert({tile, slave});
     }
     for (std::size_t index = 0; index < routes.size(); ++index) add_to_net(index);
+    std::ranges::sort(nets_, {}, [](const Net& net) {
+      return std::pair(!net.has_priority, net.sinks.front().route);
+    });
     group_nets();
   }
 
@@ -55,7 +58,9 @@ class Router {
     std::vector<bool> must_move(nets_.size(), true);
     for (unsigned round = 0; round < most_rounds; ++round) {
       for (std::size_t index = 0; index < nets_.size(); ++index) {
-        if (const auto* lost = must_move[index] ? pathfinder.reroute(nets_[index]) : nullptr)
+        Net& net = nets_[index];
+        const bool stays = net.has_priority && round != 0 && round < rounds_of_priority;
+        if (const auto* lost = must_move[index] && !stays ? pathfinder.reroute(net) : nullptr)
           fail(lost->route, "no free ports of the switches lead there");
       }
       worst = raise_contested(pathfinder, must_move);
@@ -116,6 +121,7 @@ class Router {
     auto sink = std::ranges::find(net->sinks, end, &Net::Sink::master);
     if (sink == net->sinks.end()) sink = net->sinks.insert(sink, {end, 0, index});
     if (is_packet) sink->ids |= 1U << *route.packet_id;
+    net->has_priority |= route.has_priority;
     keeps_header_[end] = route.keeps_header;
   }
 

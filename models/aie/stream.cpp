@@ -7,8 +7,6 @@ namespace {
 
 using State = Activity::State;
 
-constexpr std::uint32_t packet_id_mask = 31;
-
 unsigned distance(unsigned a, unsigned b) { return std::max(a, b) - std::min(a, b); }
 
 }  // namespace

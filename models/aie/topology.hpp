@@ -14,6 +14,7 @@ struct Route {
   Port from, to;
   std::optional<unsigned> packet_id = {};  ///< Empty for a circuit.
   bool keeps_header = false;
+  bool has_priority = false;  ///< It chooses its path first, and others give way.
 };
 
 struct MemoryRange {
