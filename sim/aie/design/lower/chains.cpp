@@ -41,6 +41,7 @@ void read_descriptor(const Op& op, const Scope& scope, Transfer& transfer) {
         zip_dimensions(named.at("sizes").inside("["), named.at("strides").inside("["), scope);
   if (named.has("pad")) read_padding(named.at("pad").inside("["), transfer.dimensions);
   if (const auto packet = op.attribute("packet")) transfer.packet = read_packet(*packet);
+  transfer.out_of_order_id = op.number("out_of_order_id");
   transfer.id = op.number("bd_id");
   transfer.next_id = op.number("next_bd_id");
   if (const auto iteration = op.attribute("iteration")) {
@@ -73,6 +74,7 @@ void add_chain(const Op& op, const Terms& operands, TileId tile, std::vector<Tra
     return operands.has(key) ? operands.find(key) : op.attribute(key);
   };
   Chain chain{op.place, port, std::move(transfers)};
+  chain.is_out_of_order = op.flag("out_of_order");
   if (is_named) chain.endpoint = operands[2].read();
   if (const auto count = setting("repeat_count"))
     chain.repeats = (*count)[0].integer(0, models::aie::Task::max_repeats);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/aie/design/lower/readers.hpp"
+#include "sim/aie/design/lower/scratchpad.hpp"
 #include "sim/aie/design/mlir/data_layout.hpp"
 #include "sim/aie/design/mlir/unread.hpp"
 #include "sim/errors.hpp"
@@ -13,13 +14,6 @@ namespace {
 
 using Kind = Term::Kind;
 
-std::string_view symbol_of(const Op& op, std::string_view usual) {
-  const auto symbols = op.terms().all(Kind::symbol);
-  if (!symbols.empty()) return symbols.front()->read();
-  const auto name = op.attribute("sym_name");
-  return name ? (*name)[0].text : usual;
-}
-
 void collect_devices(std::span<const Op> ops, std::vector<const Op*>& devices) {
   for (const Op& op : ops) {
     if (op.name == "aie.device") {
@@ -28,7 +22,7 @@ void collect_devices(std::span<const Op> ops, std::vector<const Op*>& devices) {
       std::ignore = symbol_of(op, "");
       collect_devices(op.region(), devices);
       refuse_unread(op);
-    } else if (!op.name.starts_with('#')) {
+    } else if (!op.name.starts_with('#') && op.name != "aiex.scratchpad_parameter") {
       op.refuse();
     }
   }
@@ -89,6 +83,8 @@ void read_op(const Op& op, Design& design) {
     design.globals.push_back(&op);
   } else if (op.name == "aie.runtime_sequence" || op.name == "aiex.runtime_sequence") {
     design.sequences.push_back(&op);
+  } else if (op.name == "aie.bd_chain") {
+    design.bd_chains[symbol_of(op, "")] = &op;
   } else if (op.name == "aie.trace" || op.name == "aie.trace.config") {
     op.terms().skip();  // A note says so.
     design.trace_setup = design.trace_setup.value_or(op.place);
@@ -99,8 +95,9 @@ void read_op(const Op& op, Design& design) {
 
 // The rest are checked when they are lowered, which happens only to those that the run uses.
 void refuse_unread_declarations(const Op& device) {
-  constexpr std::string_view lowered_later[] = {"aie.core", "func.func", "memref.global",
-                                                "aie.runtime_sequence", "aiex.runtime_sequence"};
+  constexpr std::string_view lowered_later[] = {
+      "aie.core",    "func.func", "memref.global", "aie.runtime_sequence", "aiex.runtime_sequence",
+      "aie.bd_chain"};
   for (const Op& op : device.region()) {
     if (std::ranges::count(lowered_later, op.name) == 0) refuse_unread_within(op);
   }
@@ -172,6 +169,13 @@ std::optional<unsigned> side_of(TileId core, TileId tile) {
   return found - seen.begin();
 }
 
+std::string_view symbol_of(const Op& op, std::string_view usual) {
+  const auto symbols = op.terms().all(Kind::symbol);
+  if (!symbols.empty()) return symbols.front()->read();
+  const auto name = op.attribute("sym_name");
+  return name ? (*name)[0].text : usual;
+}
+
 const Op& choose_op(std::span<const Op* const> ops, const std::string& name, std::string_view usual,
                     std::string_view flag) {
   std::vector<std::string_view> names;
@@ -194,6 +198,7 @@ Design read_design(std::span<Op> file, const std::string& device,
   design.topology.device = read_device(design.op->terms().inside("(")[0], target);
   place_tiles(design);
   for (const Op& op : design.op->region()) read_op(op, design);
+  add_parameter_buffers(design);
   const FifoDeclarations fifos = read_object_fifos(design);
   read_routes(fifos, design);
   refuse_unread_declarations(*design.op);

@@ -60,9 +60,9 @@ struct Transfer {
   std::vector<Dimension> dimensions = {};  ///< The outermost first.
   Dimension iteration = {};
   unsigned first_iteration = 0;
-  bool may_be_factored = false;  ///< As aiecc does to a sequence's dimension that is too large.
   std::optional<LockUse> acquire = {}, release = {};
   std::optional<Packet> packet = {};
+  std::optional<unsigned> out_of_order_id = {};  ///< The descriptor that is to receive its packet.
   std::optional<unsigned> id = {};
   std::optional<std::size_t> next = {};  ///< Within its chain.
   std::optional<unsigned> next_id = {};  ///< Where it goes on if its chain does not.
@@ -74,6 +74,7 @@ struct Chain {
   std::vector<Transfer> transfers = {};
   unsigned repeats = 0;
   bool issues_token = false;
+  bool is_out_of_order = false;  ///< Each packet that arrives names its descriptor.
   bool is_started = true;  ///< Else its descriptors are only written, for the sequence to start.
   std::string_view endpoint = {};  ///< Names its channel, until read_routes() has chosen one.
 };
@@ -91,8 +92,17 @@ struct CoreBody {
   const Op* op;
   std::uint32_t stack_bytes;
   std::map<std::pair<std::string_view, bool>, FifoEnd> fifos =
-      {};                                        ///< By name, and true to produce.
-  std::optional<std::uint32_t> data_bytes = {};  ///< Reserved for its kernels' globals.
+      {};                                                   ///< By name, and true to produce.
+  std::optional<std::uint32_t> data_bytes = {};             ///< Reserved for its kernels' globals.
+  std::map<std::string_view, std::size_t> parameters = {};  ///< The buffer of each that it reads.
+  std::optional<std::size_t> parameter_lock = {};  ///< It starts once the sequence has set this.
+  unsigned program = 0;                            ///< From 1, across a module's designs.
+};
+
+/// What an object FIFO has outside the shim tiles.
+struct FifoParts {
+  std::vector<Port> channels;
+  std::vector<std::size_t> locks;
 };
 
 struct Design {
@@ -114,6 +124,8 @@ struct Design {
   std::map<Port, std::string> channel_names;
   std::set<TileId> packed_tiles;  ///< Their buffers follow one another, whatever the banks.
   std::vector<const Op*> sequences;
+  std::map<std::string_view, const Op*> bd_chains;
+  std::map<std::string_view, FifoParts> fifo_parts;
   std::optional<Place> trace_setup;
   std::vector<std::pair<Place, std::string>> notes;
 
@@ -126,6 +138,9 @@ struct Design {
 /// `device` names one of several. `target` stands in where the text has a placeholder.
 Design read_design(std::span<Op> file, const std::string& device,
                    std::optional<aie::Architecture> target);
+
+/// `usual` is for an operation that has none.
+std::string_view symbol_of(const Op& op, std::string_view usual);
 
 /// The one with that symbol. With no name, the only one or the one called `usual`.
 const Op& choose_op(std::span<const Op* const> ops, const std::string& name, std::string_view usual,

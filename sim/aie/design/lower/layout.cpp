@@ -52,25 +52,6 @@ bool is_linear(std::span<const Dimension> dimensions) {
   return true;
 }
 
-// Writes an inner dimension that is too large as two, while the descriptor has one to spare.
-void factor(std::vector<Dimension>& dimensions, TileId tile) {
-  const auto fields = models::aie::descriptor_fields();
-  const std::int64_t largest =
-      std::ranges::find(fields, &Descriptor::d0_size, &models::aie::DescriptorField::member)
-          ->in(tile.kind())
-          .most();
-  for (std::size_t at = 0;
-       at + 1 < dimensions.size() && dimensions.size() < tile.traits().dimensions; ++at) {
-    const Dimension whole = dimensions[at];
-    std::int64_t part = std::min(whole.size, largest);
-    while (whole.size % part != 0) --part;
-    if (part == whole.size || part == 1 || is_padded(whole)) continue;
-    dimensions[at].size = part;
-    dimensions.insert(dimensions.begin() + static_cast<std::ptrdiff_t>(at) + 1,
-                      {whole.size / part, std::min<std::int64_t>(whole.stride * part, INT32_MAX)});
-  }
-}
-
 // One past the last byte that it moves. Its descriptor has been checked, so no product overflows.
 std::int64_t reach(const Transfer& transfer, const Chain& chain) {
   std::int64_t last = transfer.dimensions.empty() ? transfer.length - 1 : 0;
@@ -107,7 +88,6 @@ Descriptor lay_out(const Transfer& transfer, const Port& port) {
     refuse(transfer.place, "a transfer that is longer than its dimensions");
   }
   if (is_linear(dimensions)) return descriptor;
-  if (transfer.may_be_factored) factor(dimensions, port.tile);
   if (dimensions.size() > traits.dimensions) {
     exceed(transfer.place, fmt::format("a {} has {} dimensions, not {}", traits.name,
                                        traits.dimensions, dimensions.size()));

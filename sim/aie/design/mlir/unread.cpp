@@ -58,19 +58,16 @@ constexpr Name harmless[] = {
     {"aie.", "stream_len_decoupled"},
     // mlir-aie once had this, and now ignores it.
     {"aiex.npu.writebd", "ddr_id"},
-    // Scratchpad parameters are refused, so there is none to synchronise.
-    {"aie", "emit_parameter_sync_preamble"},
     // Flows and tokens are not routed.
     {"aie.packet_flow", "priority_route"},
     {"aie.", "controller_id"},
     // They tune the host's bus, whose bandwidth is one figure here.
     {"aie", "burst_length"},
     {"aie", "axcache"},
-    // Where an image lies and how it is loaded. Only the design's own may be loaded.
+    // Where an image lies. Its 'device_ref' says what it holds.
     {"aiex.npu.load_pdi", "id"},
     {"aiex.npu.load_pdi", "size"},
     {"aiex.npu.load_pdi", "address"},
-    {"aiex.npu.load_pdi", "expand_mode"},
 };
 
 // These ask for what is not modelled, unless they are 0 or false.
@@ -78,7 +75,6 @@ constexpr Name harmless_when_zero[] = {
     {"aie.", "plio"},
     {"aie.core", "stack_address"},
     {"aie.core", "stack_bank"},
-    {"aie", "out_of_order_id"},
     {"aiex.npu.dma_memcpy_nd", "d0_zero_before"},
     {"aiex.npu.dma_memcpy_nd", "d1_zero_before"},
     {"aiex.npu.dma_memcpy_nd", "d2_zero_before"},

@@ -28,7 +28,7 @@ void raise_overrun(const Design& design, const Chain& chain, report::FindingLog&
 std::vector<std::string> report_hazards(const Design& design, const Sequence& sequence,
                                         const models::aie::ArrayOutcome& outcome,
                                         report::FindingLog& log) {
-  for (const auto* chains : {&design.chains, &sequence.overrunning}) {
+  for (const auto* chains : {&design.chains, &sequence.uses.at(&design).overrunning}) {
     for (const Chain& chain : *chains) {
       if (chain.is_started) raise_overrun(design, chain, log);
     }

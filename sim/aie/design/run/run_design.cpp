@@ -25,8 +25,9 @@ struct ArrayDesign::Lowered {
   DesignRequest request;
   std::string file, text;
   std::vector<Op> ops;
-  Design design;
-  const Op* sequence;
+  Module module;
+  const Design& design = module.designs.front();
+  const Op* sequence = module.sequence;
   CoreSource cores;
 
   explicit Lowered(DesignRequest given)
@@ -34,10 +35,8 @@ struct ArrayDesign::Lowered {
         file(request.path),
         text(request.text ? *request.text : read_file(request.path, max_text_bytes)),
         ops(parse(text, file)),
-        design(read_design(ops, request.device, request.target)) {
-    if (design.sequences.empty())
-      refuse(design.op->place, "a device with no 'aie.runtime_sequence'");
-    sequence = &choose_op(design.sequences, request.sequence, "sequence", "--sequence");
+        module(read_module(ops, request.device, request.sequence, request.target)) {
+    if (module.designs.size() > 1) refuse(sequence->place, "loading another device");
     cores = write_cores(design);
   }
 
@@ -134,13 +133,17 @@ DesignResult ArrayDesign::run(const DesignRun& settings) const {
             .findings = findings_of(log, lowered_->file)};
   }
 
-  Design design = lowered_->design;
+  Module module = lowered_->module;
+  Design& design = module.designs.front();
   std::map<TileId, std::span<const jit::Extent>> globals;
   for (const auto& [tile, core] : code) globals[tile] = core.executable->globals.blocks;
   allocate_buffers(design, globals);
-  Configuration configuration(design);
-  job.setup = configuration.setup();
-  const Sequence sequence = lower_sequence(*lowered_->sequence, scalars, design, configuration);
+  Dispatcher dispatcher(module);
+  job.setup = dispatcher.setup();
+  const Sequence& sequence = dispatcher.lower(scalars);
+  design.topology.tiles.insert(sequence.tiles.begin(), sequence.tiles.end());
+  if (!design.trace_setup) design.trace_setup = sequence.trace_setup;
+  for (const auto& [op, text] : sequence.notes) design.notes.emplace_back(op->place, text);
   watch_shared_buffers(design, lowered_->cores, sequence);
   job.sequence = sequence.commands;
   job.topology = design.topology;

@@ -40,7 +40,7 @@ void watch_shared_buffers(Design& design, const CoreSource& cores, const Sequenc
       ++(transfer.acquire && transfer.release ? of_buffer.locked_descriptors : of_buffer.others);
     }
   }
-  for (const auto& [buffer, port] : sequence.moved) ++users[buffer].others;
+  for (const auto& [buffer, port] : sequence.uses.at(&design).moved) ++users[buffer].others;
   std::set<std::uint32_t> written;
   for (const Command& command : sequence.commands) written.insert(command.address);
 

@@ -358,8 +358,6 @@ ROUNDS = """%f = arith.sitofp %v : i32 to f32
             sends(QUARTER, starts="aiex.dma_start_task(%t) {later}"),
             "attribute 'later' of 'aiex.dma_start_task'",
         ),
-        (linked(), sends(QUARTER + "{offset_parameter = @p}"), "attribute 'offset_parameter'"),
-        (linked(), sends(QUARTER, operands="bd_id %n : i32"), "'bd_id' in 'aiex.dma_configure"),
         (
             linked(),
             sends(QUARTER + "{packet = #aie.packet_info<pkt_type = 0, pkt_id = 1, hue = 2>}"),
@@ -369,11 +367,6 @@ ROUNDS = """%f = arith.sitofp %v : i32 to f32
         (linked(), THROUGH.replace("{id", "{d0_zero_after = 1, id"), "attribute 'd0_zero_after'"),
         (
             linked(),
-            "aiex.npu.writebd {column = 0, row = 0, bd_id = 0, out_of_order_id = 1}",
-            "attribute 'out_of_order_id'",
-        ),
-        (
-            linked(),
             "aiex.npu.writebd {column = 0, row = 0, bd_id = 0, d0_size = 1024}",
             "d0_size of 1024",
         ),
@@ -381,11 +374,6 @@ ROUNDS = """%f = arith.sitofp %v : i32 to f32
             relay("", "") + INTO_MEMORY + "{aie.fixed}",
             THROUGH,
             "attribute 'aie.fixed' of 'aie.flow'",
-        ),
-        (
-            relay("", "").replace("^send, ^end)", "^send, ^end) {out_of_order}"),
-            THROUGH,
-            "attribute 'out_of_order'",
         ),
         (linked().replace("<16xi32>", "<16xi32, #map>"), THROUGH, "the layout '#map'"),
         (core(each_element(ROUNDS)), THROUGH, "'toward_zero' in 'arith.truncf'"),

@@ -233,7 +233,7 @@ def test_a_sequence_programs_a_tile_through_its_registers(run):
     done = run(device, sequence)
     assert np.array_equal(done.y, expected.reshape(8, 8).T.ravel())
     assert "hardware trace setup is ignored" in done.json["notes"][0]
-    assert "register 0x32000 of compute tile" in run(device, write32(0x32000, 2), status=3).text
+    assert "register 0x33000 of compute tile" in run(device, write32(0x33000, 2), status=3).text
 
 
 def test_a_sequence_loops_over_tasks_with_a_scalar_argument(run):

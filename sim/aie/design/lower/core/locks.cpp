@@ -2,6 +2,7 @@
 
 #include "sim/aie/design/lower/chains.hpp"
 #include "sim/aie/design/lower/core/writer.hpp"
+#include "sim/aie/design/lower/scratchpad.hpp"
 
 namespace tilesim::design {
 namespace {
@@ -92,7 +93,28 @@ void access_object(const Op& op, CoreWriter& writer) {
   writer.define(op.result(), object_of(op, view, age, op.terms().after("->"), writer));
 }
 
+// The sequence has copied it to a buffer of the core's.
+void read_parameter(const Op& op, CoreWriter& writer) {
+  const std::string_view name = op.terms().first(Term::Kind::symbol).text;
+  const auto& buffers = writer.design.cores.at(writer.tile).parameters;
+  if (!buffers.contains(name)) op.refuse();
+  const ScalarType& type = scalar_type(op.terms().after(":")[0]);
+  const std::string bits = fmt::format(
+      "*(unsigned*){} >> {}", writer.buffer(buffers.at(name), op.place), core_parameter_shift);
+  writer.compute(op, type,
+                 type.is_float()
+                     ? fmt::format("__builtin_bit_cast({}, (unsigned short)({}))", type.cpp, bits)
+                     : bits);
+}
+
 }  // namespace
+
+void await_parameters(CoreWriter& writer) {
+  const CoreBody& core = writer.design.cores.at(writer.tile);
+  if (!core.parameter_lock) return;
+  writer.emit(*core.op, fmt::format("acquire_equal({}u, 1);",
+                                    writer.lock(*core.parameter_lock, core.op->place)));
+}
 
 bool write_synchronisation(const Op& op, CoreWriter& writer) {
   if (op.name == "aie.use_lock") {
@@ -109,6 +131,8 @@ bool write_synchronisation(const Op& op, CoreWriter& writer) {
     use_fifo(op, writer);
   } else if (op.name == "aie.objectfifo.subview.access") {
     access_object(op, writer);
+  } else if (op.name == "aiex.read_scratchpad_parameter") {
+    read_parameter(op, writer);
   } else {
     return false;
   }

@@ -315,6 +315,7 @@ CoreSource write_cores(const Design& design) {
     for (const Op& op : design.op->region()) {
       if (op.name == "arith.constant") writer.define(op.result(), constant_operand(op));
     }
+    await_parameters(writer);
     ControlFlow(writer).region(core.op->region());
     refuse_unread_within(*core.op);
     for (const Op* callee : writer.callees) {

@@ -62,6 +62,9 @@ class CoreWriter {
 std::string line_directive(const Place& place);
 Operand constant_operand(const Op& op);
 
+/// Starts a core that reads scratchpad parameters.
+void await_parameters(CoreWriter& writer);
+
 // Each is false for an operation that is not its own.
 bool write_arithmetic(const Op& op, CoreWriter& writer);
 bool write_memory_access(const Op& op, CoreWriter& writer);

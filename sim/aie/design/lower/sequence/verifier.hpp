@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/aie/design/lower/design.hpp"
+
+// What mlir-aie refuses in a sequence, though the array could have done it.
+namespace tilesim::design {
+
+/// Checks what holds whatever the arguments are, and so in branches that no dispatch takes too.
+/// Returns the dynamic operations: those with an operand that depends on a scalar argument.
+std::set<const Op*> verify_sequence(const Op& sequence);
+
+/// Gives the callee's parameters the values of `call`, which must have their very types.
+void bind_arguments(const Op& call, const Scope& caller_scope, const Op& callee,
+                    Scope& callee_scope);
+
+void check_burst_length(const Op& op, TileId tile, const Design& design);
+void check_task_descriptor(const Transfer& transfer);
+
+}  // namespace tilesim::design
