@@ -89,6 +89,10 @@ REFUSALS = {
     "from 1 to 64, not 65": shaped([65, 1, 1, 4], [0, 0, 0, 1]),
     "d0_size of 2000": shaped("[1, 1, 2, 2000]", "[0, 0, %wide, 1]"),
     "numbers all descriptors": f"%c = arith.trunci %n : i32 to i1 scf.if %c {{ {PINNED} }}",
+    "d1_stride of 2000000": shaped([1, 1, 2, 4], [0, 0, 2000001, 1]),
+    "of the same channel": f"""%c = arith.trunci %n : i32 to i1
+      %r = scf.if %c -> index {{ {task("%t", "in", WHOLE)} scf.yield %t : index }}
+      else {{ {task("%t", "out", WHOLE)} scf.yield %t : index }}""",
     "not the type of %from": "aiex.dma_start_bd_chain_for @swap(%n) : (i32) for @in",
     "holds 0 to 1023, not 3000": "aiex.npu.assert_bd_field(%n) {max = 1023 : i32} : i32",
     "multiple of 7": "aiex.npu.assert_bd_divisible(%n) {divisor = 7 : i32} : i32",

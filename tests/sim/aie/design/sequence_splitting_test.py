@@ -50,7 +50,6 @@ PATTERNS = {
     "a row that pushes a dimension out": ([1, 2, 3, 2048], [0, 7, 2100, 1]),
     "a prime count of rows": ([1, 1, 2063, 2], [0, 0, 3, 1]),
     "long rows of a prime length": ([1, 1, 2, 1031], [0, 0, 1100, 1]),
-    "a stride past its field": ([1, 1, 2, 4], [0, 0, 2**20 + 8, 1]),
     "over 64 passes": ([150, 1, 2, 2], [8, 0, 3, 1]),
     "a repeat of slices": ([2, 1, 1031, 2], [0, 0, 3, 1]),
 }

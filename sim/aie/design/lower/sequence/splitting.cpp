@@ -46,16 +46,6 @@ bool is_contiguous(const Pattern& pattern) {
   return true;
 }
 
-// Splitting is no cure for these, which lay_out() names.
-bool is_malformed(const Pattern& pattern) {
-  const auto stands_still = [](const Dimension& each) { return each.size > 1 && each.stride == 0; };
-  const auto is_odd = [](const Dimension& each) {
-    return each.size == 0 || each.pad_before + each.pad_after != 0;
-  };
-  return std::ranges::any_of(std::span(pattern).first(walked), stands_still) ||
-         std::ranges::any_of(pattern, is_odd);
-}
-
 class Splitter {
  public:
   explicit Splitter(const Chain& chain)
@@ -73,6 +63,16 @@ class Splitter {
     largest_ = {elements(most(&Descriptor::d0_size)), most(&Descriptor::d1_size), too_many,
                 most(&Descriptor::iteration_size) + 1};
     longest_stride_ = elements(most(&Descriptor::d0_stride) + 1);
+  }
+
+  // The encoder names what is wrong with any other.
+  [[nodiscard]] bool can_split(const Pattern& pattern) const {
+    for (std::size_t at = 0; at < pattern.size(); ++at) {
+      const auto& [size, stride, pad_before, pad_after] = pattern[at];
+      if (size == 0 || pad_before + pad_after != 0) return false;
+      if (size > 1 && (stride > longest_stride_ || (stride == 0 && at < walked))) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] bool fits(const Pattern& pattern) const {
@@ -179,14 +179,15 @@ Slices keep_whole(Chain chain) {
 Slices split(Chain chain) {
   const Transfer& transfer = chain.transfers[0];
   Pattern pattern = trimmed({transfer.dimensions.rbegin(), transfer.dimensions.rend()});
-  if (is_malformed(pattern) || transfer.iteration.size != 1) return keep_whole(std::move(chain));
+  const Splitter splitter(chain);
+  if (!splitter.can_split(pattern) || transfer.iteration.size != 1)
+    return keep_whole(std::move(chain));
   // Outer dimensions that stand still only repeat, which is the task's count's to do.
   for (std::size_t at = pattern.size(); at-- > walked;) {
     if (pattern[at].size != 1 && pattern[at].stride != 0) break;
     pattern[at].size = 1;
   }
   pattern = trimmed(std::move(pattern));
-  const Splitter splitter(chain);
   if (transfer.dimensions.size() <= held && splitter.fits(pattern))
     return keep_whole(std::move(chain));
 

@@ -79,7 +79,6 @@ void copy(const Step& step) {
   // Older text starts with a column and a row, which `metadata` overrules.
   if (operands[0].as_integer() && operands[2].as_integer()) operands = operands.from(4);
   Transfer transfer{op.place, step.scope[operands[0]], memref_type(op.terms()).element->bytes()};
-  if (transfer.element_bytes > 4) exceed(op.place, "a copy's elements have at most 32 bits");
   const std::vector<Dimension> dimensions = transfer.dimensions =
       zip_dimensions(operands.inside("[", 1), operands.inside("[", 2), step.scope);
   const auto offsets = step.scope.counts(operands.inside("[", 0));
@@ -99,14 +98,12 @@ void copy(const Step& step) {
 
   const bool is_dynamic = step.lowering.dynamic.contains(&op);
   const bool is_split = !is_dynamic && !is_contiguous(transfer);
-  const std::int64_t passes = dimensions[0].size;
-  const std::int64_t most = is_dynamic ? models::aie::Task::max_repeats + 1 : 64;
-  if (passes == 0 || (!is_split && passes > most))
-    exceed(op.place, fmt::format("a copy's outermost size is from 1 to {}, not {}", most, passes));
+  check_copy(transfer, is_dynamic);
   Chain chain{op.place, port, {transfer}};
   Slices slices = is_split ? split(std::move(chain)) : keep_whole(std::move(chain));
   if (slices.chains.size() > 1) number_slices(step, slices);
-  step.lowering.tasks.copy(op, step.design, slices, {passes - 1, op.flag("issue_token")});
+  step.lowering.tasks.copy(op, step.design, slices,
+                           {dimensions[0].size - 1, op.flag("issue_token")});
 }
 
 // Reads what only a task's descriptors have, and checks each block of the region.
@@ -123,7 +120,9 @@ void complete_transfers(const Step& step, std::span<const Op> body, const Channe
     if (!transfer->packet) transfer->packet = channel.header;
     add_offset_parameter(step, op, *transfer);
     check_burst_length(op, channel.port.tile, step.design);
-    check_task_descriptor(*transfer);
+    if (transfer->acquire.has_value() != transfer->release.has_value())
+      reject(op.place, "a task's descriptor both acquires and releases a lock, or does neither");
+    if (!step.lowering.dynamic.contains(&op)) check_length(*transfer);
   }
 }
 

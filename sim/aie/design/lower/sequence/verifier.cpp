@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "sim/aie/design/lower/sequence.hpp"
+#include "sim/aie/design/lower/sequence/splitting.hpp"
 
 namespace tilesim::design {
 namespace {
@@ -52,7 +53,29 @@ class Verifier {
       if (op.name == "aie.dma_bd" && op.attribute("bd_id")) pinned_ = &op;
       if (op.name == "aiex.npu.create_scratchpad") create_scratchpad(op);
       if (op.name == "aiex.npu.update_from_scratchpad") update_from_scratchpad(op);
+      if (op.name == "scf.if" && dynamic_.contains(&op)) {
+        visit_branches(op);
+        continue;
+      }
       for (const Term& part : op.parts) visit(part.ops, op.name);
+    }
+  }
+
+  // aiecc must know the channel of a task, whichever branch it came from.
+  void visit_branches(const Op& choice) {
+    std::map<std::size_t, std::string> yielded;
+    for (const Term* branch : choice.terms().all(Kind::region)) {
+      visit(branch->ops, choice.name);
+      if (branch->ops.empty() || branch->ops.back().name != "scf.yield") continue;
+      const auto values = branch->ops.back().terms().all(Kind::value);
+      for (std::size_t at = 0; at < values.size(); ++at) {
+        const auto task = channels_.find(values[at]->text);
+        if (task == channels_.end() && !dynamic_values_.contains(values[at]->text)) continue;
+        const std::string channel = task == channels_.end() ? "" : task->second;
+        if (yielded.try_emplace(at, channel).first->second != channel)
+          reject(values[at]->place,
+                 "where one branch yields a task, the other yields one of the same channel");
+      }
     }
   }
 
@@ -65,6 +88,7 @@ class Verifier {
 
   // Regions that follow one another may use a name twice.
   void define(std::string_view name, bool is_dynamic) {
+    channels_.erase(name);
     dynamic_values_.erase(name);
     if (is_dynamic) dynamic_values_.insert(name);
   }
@@ -79,6 +103,8 @@ class Verifier {
     const bool is_control = is_loop || op.name == "scf.if";
     has_dynamic_control_ |= is_dynamic && is_control;
     for (const std::string& result : op.results) define(result, is_dynamic && is_arithmetic(op));
+    if (op.name.starts_with("aiex.dma_configure_task") && !op.parts.empty())
+      channels_[op.result()] = spelling({std::span(op.parts).first(1), op.place});
   }
 
   void create_scratchpad(const Op& op) {
@@ -96,6 +122,7 @@ class Verifier {
 
   std::set<std::string_view> dynamic_values_;
   std::set<const Op*> dynamic_;
+  std::map<std::string_view, std::string> channels_;  // Of tasks, as the text spells them.
   bool has_dynamic_control_ = false;
   const Op* pinned_ = nullptr;
   const Op* scratchpad_ = nullptr;
@@ -136,10 +163,21 @@ void check_burst_length(const Op& op, TileId tile, const Design& design) {
     exceed(op.place, fmt::format("a burst is a power of two from 64 to {} bytes", longest));
 }
 
-void check_task_descriptor(const Transfer& transfer) {
-  if (transfer.acquire.has_value() != transfer.release.has_value())
-    reject(transfer.place,
-           "a task's descriptor both acquires and releases a lock, or does neither");
+void check_copy(const Transfer& copy, bool is_dynamic) {
+  if (copy.element_bytes > 4) exceed(copy.place, "a copy's elements have at most 32 bits");
+  const std::int64_t passes = copy.dimensions[0].size;
+  const std::int64_t most = is_dynamic ? models::aie::Task::max_repeats + 1 : 64;
+  if (passes == 0 || (passes > most && (is_dynamic || is_contiguous(copy))))
+    exceed(copy.place,
+           fmt::format("a copy's outermost size is from 1 to {}, not {}", most, passes));
+  const auto is_ragged = [&](const Dimension& each) {
+    return each.stride * copy.element_bytes % 4 != 0;
+  };
+  if (!is_dynamic && std::ranges::any_of(std::span(copy.dimensions).first(3), is_ragged))
+    exceed(copy.place, "a copy's outer strides are whole 32-bit words, even where the size is 1");
+}
+
+void check_length(const Transfer& transfer) {
   if (transfer.length == 0) exceed(transfer.place, "a task's descriptor moves at least a word");
   if (transfer.dimensions.empty()) return;
   // In doubles, no product overflows.

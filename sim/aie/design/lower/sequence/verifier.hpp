@@ -14,6 +14,9 @@ void bind_arguments(const Op& call, const Scope& caller_scope, const Op& callee,
                     Scope& callee_scope);
 
 void check_burst_length(const Op& op, TileId tile, const Design& design);
-void check_task_descriptor(const Transfer& transfer);
+/// Of an `aiex.npu.dma_memcpy_nd`, before it is split.
+void check_copy(const Transfer& copy, bool is_dynamic);
+/// Of a task's descriptor whose operands are all known when aiecc runs.
+void check_length(const Transfer& transfer);
 
 }  // namespace tilesim::design
