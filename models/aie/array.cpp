@@ -15,7 +15,9 @@ Array::Array(const sc_core::sc_module_name& name, Topology topology,
     tiles_[id] = std::make_unique<ArrayTile>(tile_name.c_str(), *this, id,
                                              program == programs.end() ? nullptr : program->second);
   }
-  for (const Route& route : this->topology.routes) connect(route);
+  for (const Route& route : this->topology.routes) {
+    if (!route.from.bundle && !route.to.bundle) connect(route);
+  }
   for (const auto& [port, word] : this->topology.pad_words) channel(port).pad_word = word;
   for (const auto& [from, to] : this->topology.cascades) {
     auto& sender = tiles_.at(from)->core;

@@ -75,16 +75,22 @@ def relay(receives, sends):
     return f"""{TILES} {SHIM}
       aie.flow(%mem, DMA : 0, %shim, DMA : 0)
       %buffer = aie.buffer(%mem) : {T}
+      %empty = aie.lock(%mem) {{init = 1 : i32}}
       %full = aie.lock(%mem) {{init = 0 : i32}}
+      %sent = aie.lock(%mem) {{init = 0 : i32}}
       aie.memtile_dma(%mem) {{
-        %0 = aie.dma(S2MM, 0) {{loop = false}} [{{
-          aie.dma_bd(%buffer : {T} {receives})
-          aie.use_lock(%full, Release, 1)
-        }}]
+        aie.dma_start(S2MM, 0, ^receive, ^next)
+      ^receive:
+        aie.use_lock(%empty, AcquireGreaterEqual, 1)
+        aie.dma_bd(%buffer : {T} {receives})
+        aie.use_lock(%full, Release, 1)
+        aie.next_bd ^end
+      ^next:
         aie.dma_start(MM2S, 0, ^send, ^end)
       ^send:
         aie.use_lock(%full, AcquireGreaterEqual, 1)
         aie.dma_bd(%buffer : {T} {sends})
+        aie.use_lock(%sent, Release, 1)
         aie.next_bd ^end
       ^end:
         aie.end

@@ -2,83 +2,158 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+// The rules of mlir-aie's aie-assign-buffer-addresses. It keeps a kernel's globals in whatever the
+// buffers leave, while we have placed them already, so here the buffers step around them.
 namespace tilesim::design {
 namespace {
 
-struct Range {
-  std::int64_t begin, end;
-};
-
 using Taken = std::map<std::int64_t, std::int64_t>;  // From where to where.
 
-// aiecc turns these down too, but for the globals, which it would put elsewhere.
-void check_fixed(std::span<TileBuffer* const> buffers, std::uint32_t stack, const Taken& globals) {
-  std::map<std::int64_t, const TileBuffer*> placed;
-  for (const TileBuffer* buffer : buffers) {
-    if (!buffer->address) continue;
-    const Range range{*buffer->address, *buffer->address + buffer->type.bytes()};
-    const auto& traits = buffer->tile.traits();
+constexpr std::int64_t core_bus_bytes = 32, word_bytes = 4;
+
+class TileMemory {
+ public:
+  TileMemory(const Design& design, TileId tile, std::span<const jit::Extent> globals)
+      : traits_(tile.traits()),
+        bank_bytes_(traits_.memory_bytes / traits_.banks),
+        is_core_(tile.kind() == TileKind::compute),
+        vector_bytes_(aie::widest_access_bytes(design.topology.device.architecture)),
+        stack_bytes_(design.cores.contains(tile) ? design.cores.at(tile).stack_bytes : 0) {
+    for (const jit::Extent block : globals)
+      taken_[block.begin - jit::data_memory.begin] = block.end() - jit::data_memory.begin;
+    for (unsigned bank = 0; bank < traits_.banks; ++bank) tops_.push_back(bank * bank_bytes_);
+    tops_[0] = stack_bytes_;
+  }
+
+  /// Takes the buffers that state an address. False if one lies past the end.
+  bool fix(std::span<TileBuffer* const> buffers) {
+    std::vector<const TileBuffer*> fixed;
+    for (const TileBuffer* buffer : buffers) {
+      if (!buffer->address) continue;
+      if (*buffer->address + buffer->type.bytes() > traits_.memory_bytes) return false;
+      check_fixed(*buffer, fixed);
+      fixed.push_back(buffer);
+      take(*buffer, *buffer->address);
+    }
+    return true;
+  }
+
+  /// Gives an address to a buffer that states a bank. One larger than a bank need only start there.
+  bool pin(TileBuffer& buffer) {
+    const std::int64_t begin = *buffer.bank * bank_bytes_;
+    const std::int64_t last =
+        begin + bank_bytes_ - (buffer.type.bytes() > bank_bytes_ ? 1 : buffer.type.bytes());
+    for (const std::int64_t from : {tops_[*buffer.bank], begin}) {
+      if (const auto start = first_fit(buffer, from); start && start <= last) {
+        take(buffer, *start);
+        buffer.address = *start;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// An address for each buffer, by one scheme. Fewer if they do not fit.
+  [[nodiscard]] std::vector<std::int64_t> lay_out(std::span<TileBuffer* const> buffers,
+                                                  Allocation scheme) const {
+    TileMemory trial = *this;
+    std::vector<std::int64_t> addresses;
+    for (const TileBuffer* buffer : buffers) {
+      const auto start = scheme == Allocation::by_bank ? trial.in_next_bank(*buffer)
+                                                       : trial.first_fit(*buffer, trial.floor_);
+      if (!start) break;
+      trial.take(*buffer, addresses.emplace_back(*start));
+      if (scheme == Allocation::sequential) trial.floor_ = *start + buffer->type.bytes();
+    }
+    return addresses;
+  }
+
+ private:
+  void check_fixed(const TileBuffer& buffer, std::span<const TileBuffer* const> others) const {
+    const std::int64_t begin = *buffer.address, end = begin + buffer.type.bytes();
     const auto fail = [&](const std::string& what) {
-      exceed(buffer->place, fmt::format("'{}', at {:#x}, {}", buffer->name, range.begin, what));
+      exceed(buffer.place, fmt::format("'{}', at {:#x}, {}", buffer.name, begin, what));
     };
-    if (range.begin < stack) fail(fmt::format("overlaps the {}-byte stack", stack));
-    if (buffer->bank && range.begin / (traits.memory_bytes / traits.banks) != *buffer->bank)
-      fail(fmt::format("is not in bank {}", *buffer->bank));
-    if (buffer->is_aligned && buffer->tile.kind() == TileKind::compute && range.begin % 32 != 0)
-      fail("is not at a multiple of 32 bytes, and lacks 'aligned = false'");
-    for (const auto& [begin, other] : placed) {
-      if (begin < range.end && range.begin < begin + other->type.bytes())
+    if (begin < stack_bytes_) fail(fmt::format("overlaps the {}-byte stack", stack_bytes_));
+    if (buffer.bank && begin / bank_bytes_ != *buffer.bank)
+      fail(fmt::format("is not in bank {}", *buffer.bank));
+    if (const auto unit = is_core_ ? core_bus_bytes : word_bytes;
+        buffer.is_aligned && begin % unit != 0)
+      fail(fmt::format("is not at a multiple of {} bytes, and lacks 'aligned = false'", unit));
+    for (const TileBuffer* other : others) {
+      if (*other->address < end && begin < *other->address + other->type.bytes())
         fail(fmt::format("overlaps '{}'", other->name));
     }
-    for (const auto& [begin, end] : globals) {
-      if (begin < range.end && range.begin < end)
-        fail(fmt::format("overlaps the kernels' globals, which tilesim keeps at {:#x}", begin));
+    for (const auto& [from, to] : taken_) {
+      if (from < end && begin < to)
+        fail(fmt::format("overlaps the kernels' globals, which tilesim keeps at {:#x}", from));
     }
-    placed[range.begin] = buffer;
   }
-}
 
-// As mlir-aie does it: the largest first, each in the next bank, or else all packed.
-bool fit(std::span<TileBuffer* const> buffers, Range free, Taken taken, std::int64_t boundary,
-         bool spreads) {
-  const auto& traits = buffers.front()->tile.traits();
-  const std::int64_t bank_bytes = traits.memory_bytes / traits.banks;
-  const auto first_fit = [&](const TileBuffer& buffer,
-                             Range within) -> std::optional<std::int64_t> {
+  void take(const TileBuffer& buffer, std::int64_t start) {
+    const std::int64_t end = start + buffer.type.bytes();
+    if (start == end) return;
+    taken_[start] = end;
+    tops_[start / bank_bytes_] = std::max(tops_[start / bank_bytes_], end);
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> first_fit(const TileBuffer& buffer,
+                                                      std::int64_t from) const {
     const std::int64_t size = buffer.type.bytes();
-    const std::int64_t unit = buffer.is_aligned ? boundary : 4;
+    std::int64_t unit = word_bytes;
+    if (is_core_ && buffer.is_aligned)
+      unit = size >= vector_bytes_ ? vector_bytes_ : core_bus_bytes;
     const auto aligned = [&](std::int64_t at) { return (at + unit - 1) / unit * unit; };
-    std::int64_t start = aligned(std::max(within.begin, free.begin));
-    for (const auto& [begin, end] : taken) {
+    std::int64_t start = aligned(std::max(from, stack_bytes_));
+    for (const auto& [begin, end] : taken_) {
       if (begin < start + size && start < end) start = aligned(end);
     }
-    return start + size <= std::min(within.end, free.end) ? std::optional(start) : std::nullopt;
-  };
-
-  std::vector<std::int64_t> addresses;
-  unsigned next_bank = 0;
-  for (const TileBuffer* buffer : buffers) {
-    const std::int64_t size = buffer->type.bytes();
-    const auto in_bank = [&](unsigned bank) {
-      return first_fit(*buffer, {bank * bank_bytes, (bank + 1) * bank_bytes});
-    };
-    std::optional<std::int64_t> start = buffer->address;
-    if (start && *start + size > free.end) return false;
-    if (!start && buffer->bank) {
-      // One that is larger than a bank need only start there.
-      const std::int64_t begin = *buffer->bank * bank_bytes;
-      start = first_fit(*buffer, {begin, size > bank_bytes ? free.end : begin + bank_bytes});
-      if (!start || *start >= begin + bank_bytes) return false;
-    }
-    for (unsigned tries = 0; !start && spreads && tries < traits.banks; ++tries)
-      start = in_bank(next_bank++ % traits.banks);
-    if (!start) start = first_fit(*buffer, free);
-    if (!start) return false;
-    taken[*start] = std::max(taken[*start], *start + size);
-    addresses.push_back(*start);
+    return start + size <= traits_.memory_bytes ? std::optional(start) : std::nullopt;
   }
-  for (std::size_t at = 0; at < buffers.size(); ++at) buffers[at]->address = addresses[at];
-  return true;
+
+  // The banks take turns. No buffer may lie across two, whoever placed it.
+  std::optional<std::int64_t> in_next_bank(const TileBuffer& buffer) {
+    const auto end_of = [&](unsigned bank) { return (bank + 1) * bank_bytes_; };
+    for (unsigned bank = 0; bank < traits_.banks; ++bank) {
+      if (tops_[bank] > end_of(bank)) return std::nullopt;
+    }
+    for (unsigned tries = 0; tries < traits_.banks; ++tries) {
+      const unsigned bank = turns_++ % traits_.banks;
+      const auto start = first_fit(buffer, tops_[bank]);
+      if (start && *start + buffer.type.bytes() <= end_of(bank)) return start;
+    }
+    return std::nullopt;
+  }
+
+  const models::aie::TileTraits& traits_;
+  std::int64_t bank_bytes_;
+  bool is_core_;
+  std::int64_t vector_bytes_, stack_bytes_;
+  Taken taken_;
+  std::vector<std::int64_t> tops_;  // The end of the last buffer that starts in each bank.
+  unsigned turns_ = 0;
+  std::int64_t floor_ = 0;
+};
+
+bool fit(TileMemory memory, std::vector<TileBuffer*> buffers, std::span<const Allocation> schemes) {
+  if (!memory.fix(buffers)) return false;
+  for (TileBuffer* buffer : buffers) {
+    if (schemes[0] == Allocation::sequential || buffer->address || !buffer->bank) continue;
+    if (!memory.pin(*buffer)) return false;
+  }
+  std::erase_if(buffers, [](const TileBuffer* buffer) { return buffer->address.has_value(); });
+  // The same sort as mlir-aie's, which is not stable, so that equal sizes fall in the same order.
+  std::ranges::sort(buffers, std::greater(),
+                    [](const TileBuffer* buffer) { return buffer->type.bytes(); });
+  for (const Allocation scheme : schemes) {
+    const std::vector<std::int64_t> addresses = memory.lay_out(buffers, scheme);
+    if (addresses.size() != buffers.size()) continue;
+    for (std::size_t at = 0; at < buffers.size(); ++at) buffers[at]->address = addresses[at];
+    return true;
+  }
+  return false;
 }
 
 // What a core's `data_size` reserves beyond its globals.
@@ -94,46 +169,48 @@ TileBuffer spare_data(const Design& design, TileId tile, std::uint32_t of_global
   return {"the rest of data_size", place, tile, bytes};
 }
 
+void allocate_tile(const Design& design, TileId tile, std::vector<TileBuffer*> buffers,
+                   std::span<const jit::Extent> globals) {
+  std::uint32_t of_globals = 0;
+  for (const jit::Extent block : globals) of_globals += block.size;
+  TileBuffer reserve = spare_data(design, tile, of_globals);
+  if (reserve.type.count() != 0) buffers.push_back(&reserve);
+  const auto asked = design.schemes.find(tile);
+  const std::vector schemes =
+      asked != design.schemes.end()
+          ? std::vector{asked->second}
+          : std::vector{Allocation::by_bank, Allocation::sequential, Allocation::first_fit};
+  if (fit({design, tile, globals}, buffers, schemes)) return;
+
+  std::ranges::stable_sort(buffers, std::greater(),
+                           [](const TileBuffer* buffer) { return buffer->type.bytes(); });
+  std::string sizes;
+  if (design.cores.contains(tile))
+    sizes += fmt::format("\n{:10}  the stack", design.cores.at(tile).stack_bytes);
+  if (of_globals != 0) sizes += fmt::format("\n{:10}  the kernels' globals", of_globals);
+  for (const TileBuffer* buffer : buffers) {
+    sizes += fmt::format("\n{:10}  {}", buffer->type.bytes(), buffer->name);
+    if (buffer->bank) sizes += fmt::format(", in bank {}", *buffer->bank);
+  }
+  exceed(buffers.front()->place,
+         fmt::format("the buffers do not fit in the {} bytes of tile {}{}:{}",
+                     tile.traits().memory_bytes, to_string(tile),
+                     schemes.back() == Allocation::by_bank ? ", each within a bank" : "", sizes));
+}
+
 }  // namespace
 
 void allocate_buffers(Design& design,
                       const std::map<TileId, std::span<const jit::Extent>>& globals) {
+  // mlir-aie declares the objects of FIFOs before all other buffers.
   std::map<TileId, std::vector<TileBuffer*>> by_tile;
-  for (TileBuffer& buffer : design.buffers) by_tile[buffer.tile].push_back(&buffer);
-  for (auto& [tile, buffers] : by_tile) {
-    std::ranges::stable_sort(buffers, std::greater(), [](const TileBuffer* buffer) {
-      return std::tuple(buffer->address.has_value(), buffer->bank.has_value(),
-                        buffer->type.bytes());
-    });
-    const std::uint32_t size = tile.traits().memory_bytes;
-    const std::uint32_t stack = design.cores.contains(tile) ? design.cores.at(tile).stack_bytes : 0;
-    Taken taken;
-    std::uint32_t of_globals = 0;
-    for (const jit::Extent block :
-         globals.contains(tile) ? globals.at(tile) : std::span<const jit::Extent>()) {
-      taken[block.begin - jit::data_memory.begin] = block.end() - jit::data_memory.begin;
-      of_globals += block.size;
-    }
-    check_fixed(buffers, stack, taken);
-    TileBuffer reserve = spare_data(design, tile, of_globals);
-    if (reserve.type.count() != 0) buffers.push_back(&reserve);
-    const Range free{stack, size};
-    const unsigned boundary = tile.kind() == TileKind::memory
-                                  ? 4
-                                  : aie::widest_access_bytes(design.topology.device.architecture);
-    if ((!design.packed_tiles.contains(tile) && fit(buffers, free, taken, boundary, true)) ||
-        fit(buffers, free, taken, boundary, false))
-      continue;
-
-    std::string sizes;
-    if (stack != 0) sizes += fmt::format("\n{:10}  the stack", stack);
-    if (of_globals != 0) sizes += fmt::format("\n{:10}  the kernels' globals", of_globals);
-    for (const TileBuffer* buffer : buffers)
-      sizes += fmt::format("\n{:10}  {}", buffer->type.bytes(), buffer->name) +
-               (buffer->bank ? fmt::format(", in bank {}", *buffer->bank) : "");
-    exceed(buffers.front()->place,
-           fmt::format("the buffers do not fit in the {} bytes of tile {}:{}", size,
-                       to_string(tile), sizes));
+  for (std::size_t at = 0; at < design.buffers.size(); ++at) {
+    TileBuffer& buffer = design.buffers[(design.declared_buffers + at) % design.buffers.size()];
+    by_tile[buffer.tile].push_back(&buffer);
+  }
+  for (const auto& [tile, buffers] : by_tile) {
+    allocate_tile(design, tile, buffers,
+                  globals.contains(tile) ? globals.at(tile) : std::span<const jit::Extent>());
   }
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "models/aie/registers.hpp"
 #include "sim/aie/design/lower/readers.hpp"
 
@@ -91,6 +94,8 @@ std::vector<Transfer> read_ring(const Op& op, Scope& scope) {
     const std::vector<Transfer> transfers = read_transfers(region->ops, 0, scope);
     if (transfers.size() != 1)
       reject(region->place, "each region of 'aie.dma' holds one 'aie.dma_bd'");
+    if (std::ranges::count(region->ops, "aie.use_lock", &Op::name) != 2)
+      exceed(region->place, "each region of 'aie.dma' needs two 'aie.use_lock's");
     ring.push_back(transfers.front());
     ring.back().next = ring.size();
   }
@@ -115,6 +120,33 @@ void read_spare_blocks(const Op& program, TileId tile, Design& design) {
     if (tile.kind() == TileKind::memory)
       chain.port.channel = *chain.transfers[0].id < tile.traits().descriptors / 2 ? 0 : 1;
     design.chains.push_back(std::move(chain));
+  }
+}
+
+// Rules for the whole of a tile's DMA program, whichever blocks its channels reach.
+void verify_blocks(const Op& program, TileId tile) {
+  const auto ops = program.region();
+  const auto ring = std::ranges::find(ops, "aie.dma", &Op::name);
+  if (ring != ops.end() && std::ranges::count(ops, "aie.dma_start", &Op::name) != 0)
+    exceed(ring->place, "a tile's DMA program has 'aie.dma' or 'aie.dma_start', not both");
+  if (ring != ops.end() && std::ranges::any_of(ops.subspan(1), &Op::is_label))
+    exceed(ring->place, "a DMA program with an 'aie.dma' is one block");
+  const bool is_in_order =
+      std::ranges::none_of(ops, [](const Op& op) { return op.flag("out_of_order"); });
+  unsigned count = 0, locks = 0;
+  for (const Op& op : ops) {
+    if (op.name == "aie.use_lock") ++locks;
+    if (op.name == "aie.next_bd" || op.name == "aie.end") {
+      if (std::exchange(locks, 0) == 1 && is_in_order)
+        exceed(op.place, "a descriptor of this block needs an acquire and a release, or neither");
+    }
+    if (op.name != "aie.dma_bd") continue;
+    if (++count > tile.traits().descriptors) {
+      exceed(op.place,
+             fmt::format("a {} has {} descriptors", tile.traits().name, tile.traits().descriptors));
+    }
+    if (tile.kind() != TileKind::shim && op.number("burst_length") > 0)
+      exceed(op.place, "only a shim tile has a 'burst_length'");
   }
 }
 
@@ -152,6 +184,17 @@ Packet read_packet(const Terms& terms) {
   const Terms fields = terms.inside("<");
   return {static_cast<unsigned>(fields.at("pkt_id")[0].integer(0, 31)),
           static_cast<unsigned>(fields.at("pkt_type")[0].integer(0, 7))};
+}
+
+std::vector<Terms> array_items(const Terms& attribute, std::optional<std::size_t> count) {
+  return attribute.at("array").inside("<").after(":").items(count);
+}
+
+std::int64_t last_index(std::span<const Dimension> dimensions) {
+  std::int64_t last = 0;
+  for (const Dimension& each : dimensions)
+    last = std::min(last + (each.size - 1) * each.stride, most * most);
+  return last;
 }
 
 LockAction lock_action(const Op& op) {
@@ -207,9 +250,10 @@ std::vector<Transfer> read_transfers(std::span<const Op> ops, std::size_t first,
 
 void read_dma_program(const Op& op, Design& design) {
   const TileId tile = design.tile(op.terms().inside("(")[0]);
-  if (tile.kind() != (op.name == "aie.mem" ? TileKind::compute : TileKind::memory)) {
+  constexpr std::string_view programs[] = {"aie.shim_dma", "aie.memtile_dma", "aie.mem"};
+  if (op.name != programs[static_cast<unsigned>(tile.kind())])
     reject(op.place, fmt::format("'{}' is not for a {}", op.name, tile.traits().name));
-  }
+  verify_blocks(op, tile);
   // The names that the region defines end with it.
   const Scope outer = design.scope;
   const auto ops = op.region();

@@ -10,6 +10,11 @@ std::vector<Dimension> read_dimensions(const Terms& list);
 void read_padding(const Terms& list, std::vector<Dimension>& dimensions);
 std::vector<Dimension> zip_dimensions(const Terms& sizes, const Terms& strides, const Scope& scope);
 Packet read_packet(const Terms& terms);
+/// From `array<i32: 1, 2>`. With a `count`, there must be just so many.
+std::vector<Terms> array_items(const Terms& attribute, std::optional<std::size_t> count = {});
+
+/// The furthest element that the dimensions reach.
+std::int64_t last_index(std::span<const Dimension> dimensions);
 
 /// The descriptors that follow one another from `ops[first]`, which starts a block.
 std::vector<Transfer> read_transfers(std::span<const Op> ops, std::size_t first, Scope& scope);

@@ -54,7 +54,8 @@ void read_core(const Op& op, Design& design) {
   const TileId tile = design.tile(op.terms().inside("(")[0]);
   if (tile.kind() != TileKind::compute)
     exceed(op.place, "tile " + to_string(tile) + " has no core");
-  const auto stack = op.number("stack_size", tile.traits().memory_bytes).value_or(1024);
+  const auto stack = op.number("stack_size", tile.traits().memory_bytes - 1).value_or(1024);
+  if (stack == 0) exceed(op.place, "a core needs a stack");
   if (!design.cores.try_emplace(tile, CoreBody{&op, static_cast<std::uint32_t>(stack)}).second) {
     reject(op.place, "tile " + to_string(tile) + " already has a core");
   }
@@ -62,20 +63,14 @@ void read_core(const Op& op, Design& design) {
 }
 
 void read_op(const Op& op, Design& design) {
-  constexpr std::string_view read_elsewhere[] = {"aie.tile",
-                                                 "aie.logical_tile",
-                                                 "aie.objectfifo",
-                                                 "aie.objectfifo.link",
-                                                 "aie.objectfifo.allocate",
-                                                 "aie.route_endpoint",
-                                                 "aie.route",
-                                                 "aie.end"};
-  if (std::ranges::count(read_elsewhere, op.name) != 0 || read_resource(op, design) ||
-      read_flow(op, design))
+  constexpr std::string_view read_elsewhere[] = {"aie.tile", "aie.logical_tile", "aie.cascade_flow",
+                                                 "aie.configure_cascade", "aie.end"};
+  if (std::ranges::count(read_elsewhere, op.name) != 0 || declares_fifo(op) ||
+      read_resource(op, design) || read_flow(op, design))
     return;
   if (op.name == "aie.core") {
     read_core(op, design);
-  } else if (op.name == "aie.mem" || op.name == "aie.memtile_dma") {
+  } else if (op.name == "aie.mem" || op.name == "aie.memtile_dma" || op.name == "aie.shim_dma") {
     read_dma_program(op, design);
   } else if (op.name == "func.func") {
     design.functions[op.terms().first(Kind::symbol).text] = &op;
@@ -104,13 +99,21 @@ void refuse_unread_declarations(const Op& device) {
   refuse_unread(device);
 }
 
-void number_locks(Design& design) {
+void read_external_buffer(const Op& op, Design& design) {
+  const Value buffer{Value::Kind::host_buffer, -1, op.number("address", UINT32_MAX).value_or(0)};
+  design.scope.define(op.result(), buffer);
+  design.external_buffers[symbol_of(op, "")] = buffer;
+}
+
+void number_locks(Design& design, std::size_t declared) {
   std::set<LockId> taken;
   for (const NamedLock& lock : design.locks) {
     if (lock.index && !taken.insert(lock.id()).second)
       reject(lock.place, "this lock is declared twice");
   }
-  for (NamedLock& lock : design.locks) {
+  // mlir-aie declares the locks of FIFOs before all others.
+  for (std::size_t at = 0; at < design.locks.size(); ++at) {
+    NamedLock& lock = design.locks[(declared + at) % design.locks.size()];
     for (unsigned index = 0; !lock.index; ++index) {
       if (taken.insert({lock.tile, index}).second) lock.index = index;
     }
@@ -124,6 +127,10 @@ void number_locks(Design& design) {
 }  // namespace
 
 bool read_resource(const Op& op, Design& design) {
+  if (op.name == "aie.external_buffer") {
+    read_external_buffer(op, design);
+    return true;
+  }
   if (op.name != "aie.buffer" && op.name != "aie.lock") return design.scope.evaluate(op);
   const auto operands = op.terms().inside("(");
   const TileId tile = design.tile(operands[0]);
@@ -199,11 +206,13 @@ Design read_design(std::span<Op> file, const std::string& device,
   place_tiles(design);
   for (const Op& op : design.op->region()) read_op(op, design);
   add_parameter_buffers(design);
-  const FifoDeclarations fifos = read_object_fifos(design);
-  read_routes(fifos, design);
+  read_cascades(design);
+  const std::size_t declared_locks = design.locks.size();
+  lower_object_fifos(design);
   refuse_unread_declarations(*design.op);
-  lower_object_fifos(fifos, design);
-  number_locks(design);
+  verify_chains(design);
+  number_locks(design, declared_locks);
+  route_flows(design);
   return design;
 }
 

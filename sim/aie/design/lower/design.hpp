@@ -76,7 +76,7 @@ struct Chain {
   bool issues_token = false;
   bool is_out_of_order = false;  ///< Each packet that arrives names its descriptor.
   bool is_started = true;  ///< Else its descriptors are only written, for the sequence to start.
-  std::string_view endpoint = {};  ///< Names its channel, until read_routes() has chosen one.
+  std::string_view endpoint = {};  ///< Names its channel, until that has a number.
 };
 
 /// What a core sees of an object FIFO: a ring of buffers, and the locks that open and close each.
@@ -105,13 +105,20 @@ struct FifoParts {
   std::vector<std::size_t> locks;
 };
 
+/// How a tile's buffers are laid out: the banks in turn, one after another, or in any gap.
+enum class Allocation { by_bank, sequential, first_fit };
+
 struct Design {
   const Op* op = nullptr;
   std::string_view name;
   models::aie::Topology topology;
   Scope scope;
 
+  std::vector<Place> route_places;  ///< Of each of the topology's routes.
   std::vector<TileId> tiles;
+  std::map<TileId, unsigned> controller_ids;  ///< Those that the text states.
+  /// By symbol. The sequence gives each its true address, by a patch.
+  std::map<std::string_view, Value> external_buffers;
   std::vector<TileBuffer> buffers;
   std::size_t declared_buffers = 0;  ///< The rest are the objects of FIFOs.
   std::vector<NamedLock> locks;
@@ -122,7 +129,7 @@ struct Design {
   std::map<std::string_view, Port> shim_channels;
   std::map<std::string_view, Packet> shim_packets;  ///< The headers of those channels' tasks.
   std::map<Port, std::string> channel_names;
-  std::set<TileId> packed_tiles;  ///< Their buffers follow one another, whatever the banks.
+  std::map<TileId, Allocation> schemes;  ///< Where the text asks for one.
   std::vector<const Op*> sequences;
   std::map<std::string_view, const Op*> bd_chains;
   std::map<std::string_view, FifoParts> fifo_parts;

@@ -1,11 +1,16 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "models/aie/router.hpp"
 #include "sim/aie/design/lower/chains.hpp"
 #include "sim/aie/design/lower/readers.hpp"
 
 namespace tilesim::design {
 namespace {
 
+using models::aie::Bundle;
+using models::aie::packet_id_mask;
 using models::aie::Route;
 
 Port checked_channel(TileId tile, Direction direction, const Term& number) {
@@ -18,70 +23,44 @@ Port checked_channel(TileId tile, Direction direction, const Term& number) {
 }
 
 // From `%tile, DMA : 0`.
-Port read_port(const Terms& terms, Direction direction, const Design& design) {
+Port read_port(const Terms& terms, Direction direction, Design& design) {
   const TileId tile = design.tile(terms[0]);
-  const Term& bundle = terms[2];
-  if (bundle.read() == "DMA") return checked_channel(tile, direction, terms[4]);
-  if (bundle.text == "Core" && tile.kind() == TileKind::compute && terms[4].integer() == 0) {
-    return {tile, direction, 0, true};
-  }
-  refuse(bundle.place, bundle.text.ends_with("Control")
-                           ? fmt::format("a flow of control packets ('{}')", bundle.text)
-                           : fmt::format("a flow at port '{}' {}", bundle.text, terms[4].text));
-}
-
-bool is_trace(const Terms& source, Design& design) {
-  if (source[2].text != "Trace") return false;
-  design.trace_setup = design.trace_setup.value_or(source.place());
-  return true;
+  if (terms[2].is("DMA")) return checked_channel(tile, direction, terms[4]);
+  const auto side =
+      direction == Direction::mm2s ? models::aie::Side::slave : models::aie::Side::master;
+  const auto [bundle, channel] = read_switch_port(terms.from(2), tile, side, design);
+  if (bundle == Bundle::core) return {tile, direction, 0, true};
+  if (bundle == Bundle::trace) design.trace_setup = design.trace_setup.value_or(terms.place());
+  return {tile, direction, channel, false, bundle};
 }
 
 void read_packet_flow(const Op& op, Design& design) {
   const Terms operands = op.terms().inside("(");
-  const auto id = static_cast<unsigned>(operands[0].integer(0, 31));
+  const auto id = static_cast<unsigned>(operands[0].integer(0, packet_id_mask));
   const auto mask = operands.has("mask") ? operands.find("mask") : op.attribute("mask");
-  const auto keeps_header =
-      op.attribute("keep_pkt_header") ? std::optional(op.flag("keep_pkt_header")) : std::nullopt;
-  std::vector<Terms> sources;
-  std::vector<Terms> ends;
+  const auto matched = mask ? (*mask)[0].integer(0, packet_id_mask) : packet_id_mask;
+  std::vector<Port> sources, ends;
   for (const Op& part : op.region()) {
-    if (part.name == "aie.end") continue;
-    if (part.name != "aie.packet_source" && part.name != "aie.packet_dest") part.refuse();
-    (part.name == "aie.packet_source" ? sources : ends).push_back(part.terms().inside("<"));
+    if (part.name == "aie.packet_source") {
+      sources.push_back(read_port(part.terms().inside("<"), Direction::mm2s, design));
+    } else if (part.name == "aie.packet_dest") {
+      ends.push_back(read_port(part.terms().inside("<"), Direction::s2mm, design));
+    } else if (part.name != "aie.end") {
+      part.refuse();
+    }
   }
-  for (const Terms& source : sources) {
-    for (const Terms& end : ends) {
-      // Task tokens reach the controller with or without their route.
-      if (is_trace(source, design) || (source[2].text == "TileControl" && end[2].text == "South")) {
-        source.skip();
-        end.skip();
-        continue;
-      }
-      const Port from = read_port(source, Direction::mm2s, design);
-      const Port to = read_port(end, Direction::s2mm, design);
-      const auto matched = mask ? (*mask)[0].integer(0, 31) : 31;
-      for (unsigned each = 0; each <= 31; ++each) {
+  if (sources.empty() || ends.empty())
+    reject(op.place, "a packet flow needs an 'aie.packet_source' and an 'aie.packet_dest'");
+  for (const Port& to : ends) {
+    const bool keeps_header =
+        op.flag("keep_pkt_header", keeps_header_by_default(to.tile, switch_port(to)));
+    for (const Port& from : sources) {
+      for (unsigned each = 0; each <= packet_id_mask; ++each) {
         if (((each ^ id) & matched) != 0) continue;
-        add_route({from, to, each, keeps_header.value_or(to.is_core)}, op.place, design);
+        add_route({from, to, each, keeps_header, op.flag("priority_route")}, op.place, design);
       }
     }
   }
-}
-
-void read_cascade(const Op& op, Design& design) {
-  const Terms operands = op.terms().inside("(");
-  const TileId from = design.tile(operands[0]);
-  const TileId to = design.tile(operands[2]);
-  const bool is_next =
-      to == TileId{from.column + 1, from.row} || to == TileId{from.column, from.row - 1};
-  if (!is_next || from.kind() != TileKind::compute || to.kind() != TileKind::compute) {
-    exceed(op.place, fmt::format("a cascade runs to the next core south or east, not from {} to {}",
-                                 to_string(from), to_string(to)));
-  }
-  for (const auto& [sender, receiver] : design.topology.cascades) {
-    if (sender == from || receiver == to) exceed(op.place, "a core has one cascade in and one out");
-  }
-  design.topology.cascades[from] = to;
 }
 
 // `(%tile, MM2S, 0)`, perhaps with a packet, or the older `(MM2S, 0, COLUMN)`.
@@ -101,35 +80,41 @@ void read_shim_allocation(const Op& op, Design& design) {
   if (operands.has("<")) design.shim_packets[name] = read_packet(operands);
 }
 
+// aiecc gives each shim a way for its tasks' tokens to the controller, south of the array.
+void add_token_routes(Design& design) {
+  constexpr unsigned usual_shim_id = 15;
+  for (const TileId tile : design.topology.tiles) {
+    // Text with a shim's switchbox has been through aiecc, or takes that on itself.
+    if (tile.kind() != TileKind::shim || design.topology.switches.contains(tile)) continue;
+    const auto id = design.controller_ids.find(tile);
+    add_route({.from = {tile, Direction::mm2s, 0, false, Bundle::control},
+               .to = {tile, Direction::s2mm, 0, false, Bundle::south},
+               .packet_id = id != design.controller_ids.end() ? id->second : usual_shim_id,
+               .keeps_header = true},
+              design.op->place, design);
+  }
+}
+
 }  // namespace
 
 void add_route(const Route& route, const Place& place, Design& design) {
-  for (const Route& other : design.topology.routes) {
-    const bool mixes =
-        other.from == route.from && other.packet_id.has_value() != route.packet_id.has_value();
-    const bool shares_end = other.to == route.to && (!other.packet_id || !route.packet_id);
-    if (other.from == route.from && other.to == route.to && other.packet_id == route.packet_id)
-      return;
-    if (mixes || shares_end) {
-      exceed(place, "a circuit cannot share " + to_string(mixes ? route.from : route.to) +
-                        " with another flow");
-    }
-  }
   design.topology.routes.push_back(route);
+  design.route_places.push_back(place);
 }
 
-std::set<Port> ports_in_use(const Design& design) {
-  std::set<Port> ports;
-  for (const Route& route : design.topology.routes) ports.insert({route.from, route.to});
-  for (const Chain& chain : design.chains) {
-    if (chain.is_started && chain.endpoint.empty()) ports.insert(chain.port);
+void route_flows(Design& design) {
+  add_token_routes(design);
+  try {
+    route(design.topology.device, design.topology.routes, design.topology.switches);
+  } catch (const models::aie::Unroutable& error) {
+    exceed(design.route_places[error.route], error.what());
   }
-  for (const auto& [name, port] : design.shim_channels) ports.insert(port);
-  return ports;
 }
 
 void set_pad_word(const Port& port, std::uint32_t word, const Place& place, Design& design) {
   if (word == 0) return;
+  if (port.tile.kind() != TileKind::memory || port.direction != Direction::mm2s)
+    exceed(place, "only a memory tile pads, as it sends");
   if (design.topology.device.architecture != models::aie::npu2.architecture)
     exceed(place, "npu1 pads with zeros alone");
   design.topology.pad_words[port] = word;
@@ -145,21 +130,15 @@ Port read_channel(TileId tile, const Term& direction, const Term& number) {
 bool read_flow(const Op& op, Design& design) {
   if (op.name == "aie.flow") {
     const Terms operands = op.terms().inside("(");
-    if (is_trace(operands, design)) {
-      operands.skip();
-      return true;
-    }
     add_route({read_port(operands, Direction::mm2s, design),
                read_port(operands.from(6), Direction::s2mm, design)},
               op.place, design);
   } else if (op.name == "aie.packet_flow") {
     read_packet_flow(op, design);
-  } else if (op.name == "aie.cascade_flow") {
-    read_cascade(op, design);
   } else if (op.name == "aie.shim_dma_allocation") {
     read_shim_allocation(op, design);
   } else {
-    return false;
+    return read_switchbox(op, design);
   }
   return true;
 }

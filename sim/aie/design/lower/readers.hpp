@@ -1,39 +1,60 @@
 #pragma once
 
-#include "sim/aie/design/lower/fifo_declarations.hpp"
+#include "sim/aie/design/lower/design.hpp"
+
+namespace tilesim::design {
 
 // The parts of read_design(), in the order that it calls them.
-namespace tilesim::design {
 
 /// Gives each `aie.tile` and `aie.logical_tile` its place.
 void place_tiles(Design& design);
 
-/// False for any operation but a flow, a packet flow, a cascade flow or a shim allocation.
-bool read_flow(const Op& op, Design& design);
-
-/// Of `aie.mem` or `aie.memtile_dma`.
-void read_dma_program(const Op& op, Design& design);
-
-/// Gives each `aie.route_endpoint` a channel that no flow, chain or FIFO asks for, and connects
-/// them.
-void read_routes(const FifoDeclarations& declarations, Design& design);
-
-/// Turns every object FIFO and link into buffers, locks, chains and routes.
-void lower_object_fifos(const FifoDeclarations& declarations, Design& design);
-
 /// False for any operation but a buffer, a lock or integer arithmetic.
 bool read_resource(const Op& op, Design& design);
 
-/// Refuses a circuit that would share a port with another flow.
-void add_route(const models::aie::Route& route, const Place& place, Design& design);
+/// False for any operation but a flow, a packet flow, a shim allocation, or read_switchbox()'s.
+bool read_flow(const Op& op, Design& design);
 
-/// Those that the design's flows, chains and shim allocations use so far.
-std::set<Port> ports_in_use(const Design& design);
+/// False for any operation but a switchbox, a shim's mux or a wire.
+bool read_switchbox(const Op& op, Design& design);
+
+/// Of `aie.mem`, `aie.memtile_dma` or `aie.shim_dma`.
+void read_dma_program(const Op& op, Design& design);
+
+/// Of every `aie.cascade_flow` and `aie.configure_cascade`.
+void read_cascades(Design& design);
+
+/// Whether lower_object_fifos() reads this operation of a device.
+bool declares_fifo(const Op& op);
+
+/// Turns every object FIFO, link, pool and endpoint into buffers, locks, chains and routes.
+void lower_object_fifos(Design& design);
+
+/// Refuses a descriptor of the design's own chains that mlir-aie's verifier would, and spells out
+/// how one goes on that is longer than its dimensions.
+void verify_chains(Design& design);
+
+/// Sets the switches to carry the routes, or says which cannot be routed.
+void route_flows(Design& design);
+
+// What those parts share.
+
+void add_route(const models::aie::Route& route, const Place& place, Design& design);
 
 /// Has a channel pad with that word, which is for npu2 alone.
 void set_pad_word(const Port& port, std::uint32_t word, const Place& place, Design& design);
 
 /// A DMA channel that the tile has, from `MM2S` or `S2MM` and a number.
 Port read_channel(TileId tile, const Term& direction, const Term& number);
+
+/// A port that the tile's switch has, from `North : 2`.
+models::aie::SwitchPort read_switch_port(const Terms& terms, TileId tile, models::aie::Side side,
+                                         const Design& design);
+
+/// Packets lose their headers on the way to a DMA, unless the text says otherwise.
+bool keeps_header_by_default(TileId tile, models::aie::SwitchPort master);
+
+/// Whether a cascade can run from one tile to the other.
+bool is_cascade(TileId from, TileId to);
 
 }  // namespace tilesim::design

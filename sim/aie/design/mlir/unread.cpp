@@ -20,7 +20,6 @@ constexpr Name harmless[] = {
     {"", "attributes"},
     {"", "sym_name"},
     {"", "sym_visibility"},
-    {"aie.route_endpoint", "fifoName"},
     {"func.func", "private"},
     {"func.func", "public"},
     {"scf.while", "do"},
@@ -58,9 +57,8 @@ constexpr Name harmless[] = {
     {"aie.", "stream_len_decoupled"},
     // mlir-aie once had this, and now ignores it.
     {"aiex.npu.writebd", "ddr_id"},
-    // Flows and tokens are not routed.
-    {"aie.packet_flow", "priority_route"},
-    {"aie.", "controller_id"},
+    // It marks the routes that aiecc adds for control packets.
+    {"aie.", "is_ctrl_pkt_overlay"},
     // They tune the host's bus, whose bandwidth is one figure here.
     {"aie", "burst_length"},
     {"aie", "axcache"},

@@ -36,6 +36,7 @@ void watch_shared_buffers(Design& design, const CoreSource& cores, const Sequenc
   }
   for (const Chain& chain : design.chains) {
     for (const Transfer& transfer : chain.transfers) {
+      if (transfer.buffer.kind != Value::Kind::buffer) continue;
       Users& of_buffer = users[transfer.buffer.number];
       ++(transfer.acquire && transfer.release ? of_buffer.locked_descriptors : of_buffer.others);
     }

@@ -33,7 +33,11 @@ def run(tilesim, write):
     ("receives", "sends", "message"),
     [
         ("offset = 4", "", "S2MM 0 of tile (0, 1) writes 16 bytes past the end of '%buffer'"),
-        ("", "sizes = [8, 8] strides = [9, 1]", "MM2S 0 of tile (0, 1) reads 28 bytes past"),
+        (
+            "",
+            "offset = 7 sizes = [8, 8] strides = [1, 8]",
+            "MM2S 0 of tile (0, 1) reads 28 bytes past",
+        ),
     ],
 )
 def test_a_descriptor_that_leaves_its_buffer_is_found(run, receives, sends, message):

@@ -188,6 +188,7 @@ def test_a_descriptor_goes_on_to_its_next_bd_id_and_may_skip_its_acquire(run):
     spare = f"""^spare:
         aie.use_lock(%full, AcquireGreaterEqual, 9, Blocking) {{acq_en = false}}
         aie.dma_bd(%buffer : {T} offset = 0 len = 24) {{bd_id = 7 : i32}}
+        aie.use_lock(%sent, Release, 1)
         aie.end
       ^end:"""
     device = relay("", "offset = 24 len = 40").replace("^end:", spare) + INTO_MEMORY
@@ -264,7 +265,7 @@ def test_a_fifo_pins_its_channels_and_sends_packets(run, into, out_of):
 
 
 def test_the_endpoints_of_a_route_take_free_channels(run):
-    device = f"""{relay("", "").replace("(S2MM, 0)", "(S2MM, @sink)")}
+    device = f"""{relay("", "").replace("(S2MM, 0,", "(S2MM, @sink,")}
       aie.flow(%core, DMA : 0, %mem, DMA : 0)
       aie.route_endpoint @source(%shim) DMA
       aie.route_endpoint @sink(%mem) DMA

@@ -10,9 +10,16 @@ namespace {
 const FifoEnd& fifo_end(const Op& op, const CoreWriter& writer) {
   const Term& name = op.terms().first(Term::Kind::symbol);
   const Term& port = op.terms().inside("(")[0];
+  const auto& fifos = writer.design.cores.at(writer.tile).fifos;
+  if (port.as_integer()) {
+    // A pool's endpoint has one role, so none is named.
+    const auto found = fifos.lower_bound({name.text, false});
+    if (found != fifos.end() && found->first.first == name.text) return found->second;
+    reject(name.place,
+           fmt::format("core {} has no endpoint '{}'", to_string(writer.tile), name.text));
+  }
   if (port.read() != "Produce" && port.text != "Consume")
     reject(port.place, "expected Produce or Consume");
-  const auto& fifos = writer.design.cores.at(writer.tile).fifos;
   const auto found = fifos.find({name.text, port.text == "Produce"});
   if (found != fifos.end()) return found->second;
   reject(name.place, fmt::format("core {} is no {} of an object FIFO '{}'", to_string(writer.tile),
@@ -58,12 +65,13 @@ void define_objects(const Op& op, const Operand& view, std::size_t count, CoreWr
 void use_fifo(const Op& op, CoreWriter& writer) {
   const FifoEnd& end = fifo_end(op, writer);
   const Terms operands = op.terms().inside("(");
-  const std::int64_t count = operands[2].integer(0, models::aie::max_lock_value);
+  const std::int64_t count = operands[operands.size() - 1].integer(0, models::aie::max_lock_value);
   const std::size_t depth = end.buffers.size();
   if (count > std::ssize(end.buffers))
     exceed(op.place,
            fmt::format("this end of the object FIFO has a depth of {}, not {}", depth, count));
-  const std::string name = fmt::format("{}_{}", operands[0].text, end.buffers[0]);
+  const std::string name =
+      fmt::format("{}_{}", operands.size() > 1 ? operands[0].text : "", end.buffers[0]);
   const std::string held = writer.counter("held_" + name);
   const std::string oldest = writer.counter("oldest_" + name);
   if (op.name.ends_with("release")) {

@@ -1,6 +1,8 @@
-#include "sim/aie/design/lower/fifo_declarations.hpp"
+#include "sim/aie/design/lower/fifos/declarations.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "models/aie/registers.hpp"
 #include "sim/aie/design/lower/chains.hpp"
@@ -16,7 +18,8 @@ void read_ends(const Op& op, const Design& design, Fifo& fifo) {
   const Terms types = op.terms().after(":");
   const MemRef produced = memref_type(types.inside("<"));
   const MemRef consumed = types.has("->") ? memref_type(types.after("->").inside("<")) : produced;
-  if (consumed.element != produced.element || produced.count() % consumed.count() != 0)
+  if (consumed.element != produced.element || consumed.count() == 0 ||
+      produced.count() % consumed.count() != 0)
     reject(op.place, "an object must be a whole number of the consumers', of the same elements");
   fifo.needs_dma |= types.has("->");
 
@@ -32,14 +35,18 @@ void read_ends(const Op& op, const Design& design, Fifo& fifo) {
     fifo.ends.push_back({design.tile(end[0]), produces ? produced : consumed,
                          has_layout ? read_dimensions(end.inside("[")) : std::vector<Dimension>(),
                          depths[fifo.ends.size()][0].integer(0, models::aie::max_lock_value)});
+    if (fifo.ends.back().tile.kind() == TileKind::shim && !fifo.ends.back().dimensions.empty())
+      exceed(end.place(),
+             "a shim's end of a FIFO has no layout: the sequence's transfers state it");
   }
+  if (fifo.ends.size() < 2) reject(op.place, "an object FIFO needs a consumer");
 }
 
 // From a bare `packet`, or from its value `#aie.packet_info<pkt_id = 7>`, whose id is optional.
-void read_header(const Terms& packet, Fifo& fifo) {
-  fifo.sends_packets = true;
+void read_header(const Terms& packet, bool& sends_packets, std::optional<unsigned>& packet_id) {
+  sends_packets = true;
   if (packet.empty()) return;
-  if (const auto id = packet.inside("<").find("pkt_id")) fifo.packet_id = (*id)[0].integer(0, 31);
+  if (const auto id = packet.inside("<").find("pkt_id")) packet_id = (*id)[0].integer(0, 31);
 }
 
 // From `#aie.transport<dma, packet = #aie.packet_info<pkt_id = 7>>`, which newer text has in place
@@ -48,7 +55,8 @@ void read_transport(const Terms& transport, Fifo& fifo) {
   fifo.needs_dma |= transport[0].is("dma");
   fifo.must_share = transport[0].is("shared_mem");
   std::ignore = transport[0].is("auto");
-  if (const auto packet = transport.find("packet")) read_header(*packet, fifo);
+  if (const auto packet = transport.find("packet"))
+    read_header(*packet, fifo.sends_packets, fifo.packet_id);
 }
 
 // From `#aie.end_port<DMA : 1>`, likewise in place of the attributes that pin channels and streams.
@@ -63,14 +71,15 @@ void read_ports(const Op& op, Fifo& fifo) {
   fifo.ends[0].channel = op.number("prod_dma_channel");
   if (const auto channels = op.attribute("cons_dma_channels")) {
     auto end = fifo.ends.begin();
-    for (const Terms& item :
-         channels->at("array").inside("<").after(":").items(fifo.ends.size() - 1)) {
+    for (const Terms& item : array_items(*channels, fifo.ends.size() - 1)) {
       ++end;
       if (const auto channel = item[0].integer(-1, INT32_MAX); channel >= 0) end->channel = channel;
     }
   }
   if (const auto streams = op.number("aie_stream", 2)) {
     if (fifo.ends.size() != 2) reject(op.place, "'aie_stream' is for a FIFO with one consumer");
+    if (fifo.ends[0].channel || fifo.ends[1].channel)
+      exceed(op.place, "a FIFO with 'aie_stream' cannot pin a DMA channel");
     fifo.ends[0].is_stream = streams != 1;
     fifo.ends[1].is_stream = streams != 0;
     for (Fifo::End& end : fifo.ends) {
@@ -103,10 +112,7 @@ Fifo read_fifo(const Op& op, const Design& design) {
   fifo.iterations = count("iter_count");
   fifo.needs_dma = op.flag("via_DMA") || fifo.repeats;
   fifo.has_locks = !op.flag("disable_synchronization");
-  if (const auto packet = op.attribute("packet")) {
-    fifo.packet_id = op.number("packet_id", 31);
-    read_header(*packet, fifo);
-  }
+  read_flow_packets(op, fifo.sends_packets, fifo.packet_id);
   if (const auto transport = op.attribute("transport"))
     read_transport(transport->inside("<"), fifo);
   read_ends(op, design, fifo);
@@ -121,6 +127,9 @@ Fifo read_fifo(const Op& op, const Design& design) {
   }
   if (const auto word = op.attribute("padValue"))
     fifo.pad_word = (*word)[0].integer(INT32_MIN, UINT32_MAX);
+  if (fifo.pad_word != 0 && !fifo.is_padded) reject(op.place, "'padValue' needs 'padDimensions'");
+  if (producer.is_stream && fifo.iterations)
+    exceed(op.place, "a core's stream port has no 'iter_count'");
   if (op.terms().has("=")) {
     for (const Terms& values : op.terms().after("=").inside("[").items(producer.depth))
       fifo.initial.push_back(dense_bytes(values, producer.type));
@@ -148,20 +157,81 @@ Link read_link(const Op& op, const std::vector<Fifo>& fifos, const Scope& scope)
     return named;
   };
   Link link{op.place, side(0), side(1), {0}};
-  const bool joins = link.inputs.size() > 1;
-  if (joins && link.outputs.size() > 1) refuse(op.place, "a link that both joins and splits");
-  const Terms offsets = op.terms().inside("(");
-  if (joins || link.outputs.size() > 1) {
-    link.offsets = scope.counts(offsets.inside("[", joins ? 0 : 1));
-  } else {
-    offsets.skip();  // mlir-aie ignores those of a link that only forwards.
-  }
+  const bool joins = link.inputs.size() > 1, splits = link.outputs.size() > 1;
+  if (joins && splits) exceed(op.place, "a link joins or splits, not both");
+  const auto sources = scope.counts(op.terms().inside("(").inside("[", 0));
+  const auto targets = scope.counts(op.terms().inside("(").inside("[", 1));
+  if (joins || splits) link.offsets = joins ? sources : targets;
   if (link.offsets.size() != (joins ? link.inputs : link.outputs).size())
     reject(op.place, "the link needs an offset for each part");
+  // mlir-aie ignores one list of a link that only forwards.
+  if (!sources.empty() && !targets.empty())
+    reject(op.place, "a link has offsets only for the side that has several FIFOs");
   return link;
 }
 
+void verify_link(const Link& link, const std::vector<Fifo>& fifos, std::set<std::size_t>& linked) {
+  const Fifo& first = fifos[link.outputs[0]];
+  const TileId tile = first.ends[0].tile;
+  if (tile.kind() == TileKind::shim) exceed(link.place, "a shim tile has no memory for a link");
+  for (const bool is_output : {false, true}) {
+    for (const std::size_t index : is_output ? link.outputs : link.inputs) {
+      const Fifo& fifo = fifos[index];
+      const Fifo::End* end = is_output ? fifo.ends.data() : fifo.consumer_on(tile);
+      if (end == nullptr || end->tile != tile || end->is_stream) {
+        reject(link.place, fmt::format("the FIFOs of a link meet on one tile, but '{}' has no such "
+                                       "end on {}",
+                                       fifo.name, to_string(tile)));
+      }
+      if (!linked.insert(index).second)
+        exceed(link.place, fmt::format("'{}' is in a link already", fifo.name));
+      if (is_output && fifo.repeats != first.repeats)
+        reject(link.place, "the outputs of a link need the same 'repeat_count'");
+    }
+  }
+}
+
+void read_delegate(const Op& op, const Design& design, Fifo& fifo) {
+  if (fifo.delegate) reject(op.place, fmt::format("'{}' is allocated already", fifo.name));
+  if (fifo.ends.size() != 2 || fifo.needs_dma || !fifo.ends[0].dimensions.empty()) {
+    exceed(op.place, fmt::format("'{}' cannot be in shared memory, since its consumers, layout, "
+                                 "repeats or attributes call for a DMA",
+                                 fifo.name));
+  }
+  fifo.delegate = design.tile(op.terms().inside("(")[0]);
+}
+
+// From `(%shim, {%buffer, ...})`.
+void read_host_buffers(const Op& op, const Design& design, Fifo& fifo) {
+  const Terms operands = op.terms().inside("(");
+  const auto end = std::ranges::find(fifo.ends, design.tile(operands[0]), &Fifo::End::tile);
+  if (end == fifo.ends.end() || end->tile.kind() != TileKind::shim)
+    exceed(op.place, "external buffers are for a FIFO's end at a shim tile");
+  for (const Terms& item : operands.inside("{").items()) {
+    std::ignore = design.scope.index(item[0], Value::Kind::host_buffer);
+    end->host_buffers.push_back(design.scope[item[0]]);
+  }
+  end->type = memref_type(op.terms().after(":").inside("("));
+}
+
 }  // namespace
+
+const Fifo::End* Fifo::consumer_on(TileId tile) const {
+  const auto found = std::ranges::find(ends.begin() + 1, ends.end(), tile, &End::tile);
+  return found == ends.end() ? nullptr : &*found;
+}
+
+void read_flow_packets(const Op& op, bool& sends_packets, std::optional<unsigned>& packet_id) {
+  packet_id = op.number("packet_id", 31);
+  if (const auto packet = op.attribute("packet")) read_header(*packet, sends_packets, packet_id);
+  if (packet_id && !sends_packets) reject(op.place, "'packet_id' needs 'packet'");
+}
+
+void verify_layout(std::span<const Dimension> layout, std::int64_t size, const Place& place) {
+  if (last_index(layout) < size) return;
+  exceed(place, fmt::format("the sizes and strides reach element {} of a part that has {}",
+                            last_index(layout), size));
+}
 
 FifoDeclarations read_object_fifos(const Design& design) {
   FifoDeclarations all;
@@ -172,15 +242,18 @@ FifoDeclarations read_object_fifos(const Design& design) {
       reject(op.place, "this name is taken");
     all.fifos.push_back(std::move(fifo));
   }
+  std::set<std::size_t> linked;
   for (const Op& op : design.op->region()) {
-    if (op.name == "aie.objectfifo.link")
-      all.links.push_back(read_link(op, all.fifos, design.scope));
-    if (op.name != "aie.objectfifo.allocate") continue;
-    Fifo& fifo = all.fifos[fifo_named(op.terms().first(Kind::symbol), all.fifos)];
-    fifo.delegate = design.tile(op.terms().inside("(")[0]);
-    for (const Fifo::End& end : fifo.ends) {
-      if (side_of(end.tile, *fifo.delegate)) continue;
-      refuse(op.place, "a FIFO in memory that is not shared by a core at each end");
+    const auto fifo = [&]() -> Fifo& {
+      return all.fifos[fifo_named(op.terms().first(Kind::symbol), all.fifos)];
+    };
+    if (op.name == "aie.objectfifo.link") {
+      verify_link(all.links.emplace_back(read_link(op, all.fifos, design.scope)), all.fifos,
+                  linked);
+    } else if (op.name == "aie.objectfifo.allocate") {
+      read_delegate(op, design, fifo());
+    } else if (op.name == "aie.objectfifo.register_external_buffers") {
+      read_host_buffers(op, design, fifo());
     }
   }
   return all;

@@ -12,7 +12,8 @@ struct Fifo {
     std::vector<Dimension> dimensions;
     std::int64_t depth = 0;
     std::optional<unsigned> channel = {};
-    bool is_stream = false;  ///< The core's own stream port, which has no buffers.
+    bool is_stream = false;                ///< The core's own stream port, which has no buffers.
+    std::vector<Value> host_buffers = {};  ///< The external ones of an end at a shim.
   };
 
   Place place;
@@ -29,6 +30,10 @@ struct Fifo {
   std::uint32_t pad_word = 0;
   std::vector<std::vector<std::uint8_t>> initial = {};  ///< Of each of the producer's objects.
   std::optional<TileId> delegate = {};  ///< Holds the objects, if the ends share memory.
+
+  [[nodiscard]] bool produces(const End& end) const { return &end == ends.data(); }
+  /// Null if it has none there.
+  [[nodiscard]] const End* consumer_on(TileId tile) const;
 };
 
 struct Link {
@@ -43,5 +48,11 @@ struct FifoDeclarations {
 };
 
 FifoDeclarations read_object_fifos(const Design& design);
+
+/// From the attributes `packet` and `packet_id`, of a FIFO or of a flow between endpoints.
+void read_flow_packets(const Op& op, bool& sends_packets, std::optional<unsigned>& packet_id);
+
+/// Refuses a layout that reaches past a segment of that many elements.
+void verify_layout(std::span<const Dimension> layout, std::int64_t size, const Place& place);
 
 }  // namespace tilesim::design
