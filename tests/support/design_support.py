@@ -20,7 +20,15 @@ THROUGH = copy("%x", "in", 0) + RECEIVE
 
 
 def run_design(
-    tilesim, write, device, sequence=THROUGH, kernel=None, scalar=0, status=0, attributes=""
+    tilesim,
+    write,
+    device,
+    sequence=THROUGH,
+    kernel=None,
+    scalar=0,
+    status=0,
+    attributes="",
+    target="npu2",
 ):
     """Runs the body of a device and of its sequence."""
     write(
@@ -31,7 +39,7 @@ def run_design(
     write("kernel.cc", kernel or "")
     np.save("x.npy", X)
     arguments = ["--arg", "in:x.npy", "--arg", "out:y.npy", "--arg", scalar]
-    done = tilesim("run", "aie.mlir", "kernel.cc", "--target", "npu2", *arguments)
+    done = tilesim("run", "aie.mlir", "kernel.cc", "--target", target, *arguments)
     assert done.returncode == status, done.text
     done.y = np.load("y.npy") if status < 2 else None
     done.ids = [finding["id"] for finding in done.json["findings"]] if status < 2 else []

@@ -24,7 +24,7 @@ void read_descriptor(const Op& op, const Scope& scope, Transfer& transfer) {
   const auto items = op.terms().inside("(").items();
   if (items.empty()) reject(op.place, "a buffer is missing");
   const Terms& named = items[0];
-  const MemRef type = memref_type(named);
+  const MemRef type = any_memref_type(named);
   const auto number = [&](std::string_view key, std::size_t position, std::int64_t otherwise) {
     const auto given = position < items.size() ? items[position]
                        : named.has(key)        ? named.find(key)
@@ -39,6 +39,10 @@ void read_descriptor(const Op& op, const Scope& scope, Transfer& transfer) {
   if (items.size() > 3) transfer.dimensions = read_dimensions(items[3].inside("["));
   if (items.size() > 4 && items[4].has("["))
     read_padding(items[4].inside("["), transfer.dimensions);
+  if (const auto layout = op.attribute("dimensions")) {
+    std::ignore = layout->inside("<").has("bd_dim_layout_array");
+    transfer.dimensions = read_dimensions(layout->inside("<").inside("["));
+  }
   if (named.has("sizes"))
     transfer.dimensions =
         zip_dimensions(named.at("sizes").inside("["), named.at("strides").inside("["), scope);
@@ -269,7 +273,7 @@ void read_dma_program(const Op& op, Design& design) {
       add_chain(part, operands, tile,
                 read_transfers(ops, find_label(ops, operands[4]), design.scope), design);
     } else if (!part.is_label() && std::ranges::count(in_chains, part.name) == 0 &&
-               !read_resource(part, design)) {
+               !design.scope.evaluate(part)) {
       part.refuse();
     }
   }

@@ -14,15 +14,18 @@ namespace {
 
 using Kind = Term::Kind;
 
+// Nothing in a device can name what stands outside it, such as the host code of MLIR-AIR or IREE.
 void collect_devices(std::span<const Op> ops, std::vector<const Op*>& devices) {
   for (const Op& op : ops) {
     if (op.name == "aie.device") {
       devices.push_back(&op);
-    } else if (op.name == "module" || op.name == "builtin.module") {
+    } else if (op.name == "builtin.module") {
       std::ignore = symbol_of(op, "");
       collect_devices(op.region(), devices);
       refuse_unread(op);
-    } else if (!op.name.starts_with('#') && op.name != "aiex.scratchpad_parameter") {
+    } else if (op.name.starts_with("hal.executable")) {
+      collect_devices(op.region(), devices);
+    } else if (op.name.starts_with("aie") && op.name != "aiex.scratchpad_parameter") {
       op.refuse();
     }
   }
@@ -59,14 +62,24 @@ void read_core(const Op& op, Design& design) {
   if (!design.cores.try_emplace(tile, CoreBody{&op, static_cast<std::uint32_t>(stack)}).second) {
     reject(op.place, "tile " + to_string(tile) + " already has a core");
   }
+  // With a body, it only names the file that aiecc is to write.
+  if (const auto file = op.attribute("elf_file")) {
+    if (op.region().size() <= 1) refuse(op.place, "a core that is given only as an 'elf_file'");
+    file->skip();
+  }
   design.cores.at(tile).data_bytes = op.number("data_size", tile.traits().memory_bytes);
+}
+
+// Only cores have a use for these.
+bool is_core_constant(const Op& op) {
+  return op.name == "ub.poison" || (op.name == "arith.constant" && op.terms().has("vector"));
 }
 
 void read_op(const Op& op, Design& design) {
   constexpr std::string_view read_elsewhere[] = {"aie.tile", "aie.logical_tile", "aie.cascade_flow",
                                                  "aie.configure_cascade", "aie.end"};
   if (std::ranges::count(read_elsewhere, op.name) != 0 || declares_fifo(op) ||
-      read_resource(op, design) || read_flow(op, design))
+      is_core_constant(op) || design.scope.evaluate(op) || read_flow(op, design))
     return;
   if (op.name == "aie.core") {
     read_core(op, design);
@@ -76,7 +89,7 @@ void read_op(const Op& op, Design& design) {
     design.functions[op.terms().first(Kind::symbol).text] = &op;
   } else if (op.name == "memref.global") {
     design.globals.push_back(&op);
-  } else if (op.name == "aie.runtime_sequence" || op.name == "aiex.runtime_sequence") {
+  } else if (op.name == "aie.runtime_sequence") {
     design.sequences.push_back(&op);
   } else if (op.name == "aie.bd_chain") {
     design.bd_chains[symbol_of(op, "")] = &op;
@@ -90,19 +103,13 @@ void read_op(const Op& op, Design& design) {
 
 // The rest are checked when they are lowered, which happens only to those that the run uses.
 void refuse_unread_declarations(const Op& device) {
-  constexpr std::string_view lowered_later[] = {
-      "aie.core",    "func.func", "memref.global", "aie.runtime_sequence", "aiex.runtime_sequence",
-      "aie.bd_chain"};
+  constexpr std::string_view lowered_later[] = {"aie.core", "func.func", "memref.global",
+                                                "aie.runtime_sequence", "aie.bd_chain"};
   for (const Op& op : device.region()) {
-    if (std::ranges::count(lowered_later, op.name) == 0) refuse_unread_within(op);
+    if (std::ranges::count(lowered_later, op.name) == 0 && !is_core_constant(op))
+      refuse_unread_within(op);
   }
   refuse_unread(device);
-}
-
-void read_external_buffer(const Op& op, Design& design) {
-  const Value buffer{Value::Kind::host_buffer, -1, op.number("address", UINT32_MAX).value_or(0)};
-  design.scope.define(op.result(), buffer);
-  design.external_buffers[symbol_of(op, "")] = buffer;
 }
 
 void number_locks(Design& design, std::size_t declared) {
@@ -125,41 +132,6 @@ void number_locks(Design& design, std::size_t declared) {
 }
 
 }  // namespace
-
-bool read_resource(const Op& op, Design& design) {
-  if (op.name == "aie.external_buffer") {
-    read_external_buffer(op, design);
-    return true;
-  }
-  if (op.name != "aie.buffer" && op.name != "aie.lock") return design.scope.evaluate(op);
-  const auto operands = op.terms().inside("(");
-  const TileId tile = design.tile(operands[0]);
-  const std::string name(symbol_of(op, op.result()));
-  if (op.name == "aie.lock") {
-    design.scope.define(op.result(), {Value::Kind::lock, std::ssize(design.locks)});
-    design.locks.push_back(
-        {name, op.place, tile,
-         static_cast<int>(op.number("init", models::aie::max_lock_value).value_or(0))});
-    if (operands.has(",")) design.locks.back().index = operands[2].integer(0, INT32_MAX);
-    return true;
-  }
-  if (tile.kind() == TileKind::shim) exceed(op.place, "a shim tile has no memory");
-  TileBuffer buffer{name,
-                    op.place,
-                    tile,
-                    memref_type(op.terms()),
-                    op.number("address"),
-                    op.number("mem_bank", tile.traits().banks - 1)};
-  buffer.is_aligned = op.flag("aligned", true);
-  if (const Terms values = op.attribute("initial_value").value_or(op.terms());
-      values.has("dense")) {
-    buffer.initial = dense_bytes(values, buffer.type);
-  }
-  design.scope.define(op.result(), {Value::Kind::buffer, std::ssize(design.buffers)});
-  design.buffers.push_back(std::move(buffer));
-  ++design.declared_buffers;
-  return true;
-}
 
 const TileBuffer& Design::buffer_named(const Term& symbol) const {
   const auto found = std::ranges::find(buffers, symbol.read(), &TileBuffer::name);
@@ -204,6 +176,7 @@ Design read_design(std::span<Op> file, const std::string& device,
   design.name = symbol_of(*design.op, "main");
   design.topology.device = read_device(design.op->terms().inside("(")[0], target);
   place_tiles(design);
+  declare_resources(design);
   for (const Op& op : design.op->region()) read_op(op, design);
   add_parameter_buffers(design);
   read_cascades(design);

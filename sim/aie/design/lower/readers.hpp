@@ -9,8 +9,8 @@ namespace tilesim::design {
 /// Gives each `aie.tile` and `aie.logical_tile` its place.
 void place_tiles(Design& design);
 
-/// False for any operation but a buffer, a lock or integer arithmetic.
-bool read_resource(const Op& op, Design& design);
+/// Of each buffer and lock, whether it stands in the device or in a region at any depth.
+void declare_resources(Design& design);
 
 /// False for any operation but a flow, a packet flow, a shim allocation, or read_switchbox()'s.
 bool read_flow(const Op& op, Design& design);

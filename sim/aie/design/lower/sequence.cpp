@@ -22,7 +22,7 @@ std::vector<SequenceParameter> read_parameters(const Op& sequence) {
   std::vector<SequenceParameter> parameters;
   if (!sequence.terms().has("(")) return parameters;
   for (const Terms& item : sequence.terms().inside("(").items()) {
-    const auto buffer = item.has("memref") ? std::optional(memref_type(item)) : std::nullopt;
+    const auto buffer = item.has("memref") ? std::optional(any_memref_type(item)) : std::nullopt;
     parameters.push_back({&item[0], buffer ? buffer->element : &scalar_type(item[2]), buffer});
     if (!buffer && parameters.back().type->is_float())
       refuse(item.place(), "a float argument of a sequence");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <algorithm>
 #include <map>
 
 namespace tilesim::design {
@@ -42,8 +43,7 @@ constexpr Row operations[] = {
     INTEGER(minui, x < y ? x : y),              INTEGER(maxui, x > y ? x : y),
     INTEGER(extsi, a),                          INTEGER(extui, x),
     INTEGER(trunci, x),                         INTEGER(index_cast, a),
-    INTEGER(index_castui, x),                   INTEGER(casts, a),
-    INTEGER(castu, x),
+    INTEGER(index_castui, x),
     DIVISION(floordivsi, a / b - (a % b != 0 && (a < 0) != (b < 0))),
     DIVISION(ceildivsi, a / b + (a % b != 0 && (a < 0) == (b < 0))),
     {"addf", "a + b"},                         {"subf", "a - b"},
@@ -54,7 +54,22 @@ constexpr Row operations[] = {
     {"truncf", "a"},                           {"sitofp", "a"},
     {"uitofp", "x"},                           {"fptosi", "a"},
     {"fptoui", "(unsigned_to)a"},              {"bitcast", "__builtin_bit_cast(to, a)"},
+    {"remf", "__builtin_fmodf(a, b)"},
 };
+
+// aiecc leaves these to LLVM, as clang does a kernel's.
+constexpr Row functions[] = {
+    INTEGER(absi, a < 0 ? -(wide)x : x),       {"absf", "__builtin_fabsf(a)"},
+    {"sqrt", "__builtin_sqrtf(a)"},            {"rsqrt", "1 / __builtin_sqrtf(a)"},
+    {"exp", "__builtin_expf(a)"},              {"exp2", "__builtin_exp2f(a)"},
+    {"log", "__builtin_logf(a)"},              {"log2", "__builtin_log2f(a)"},
+    {"sin", "__builtin_sinf(a)"},              {"cos", "__builtin_cosf(a)"},
+    {"tanh", "__builtin_tanhf(a)"},            {"powf", "__builtin_powf(a, b)"},
+    {"floor", "__builtin_floorf(a)"},          {"ceil", "__builtin_ceilf(a)"},
+    {"copysign", "__builtin_copysignf(a, b)"},
+};
+
+constexpr Row affine_modulo = DIVISION(mod, a % b + (a % b < 0 ? b : 0));
 
 constexpr Row integer_predicates[] = {
     INTEGER(eq, x == y),   INTEGER(ne, x != y),
@@ -72,13 +87,15 @@ constexpr Row float_predicates[] = {
     {"ugt", "!(a <= b)"},          {"uge", "!(a < b)"},
     {"one", "a < b || a > b"},     {"ueq", "!(a < b || a > b)"},
     {"ord", "a == a && b == b"},   {"uno", "a != a || b != b"},
+    {"false", "a != b && 0"},      {"true", "a != b || 1"},
 };
 // clang-format on
 
 bool compares(const Op& op) { return op.name == "arith.cmpi" || op.name == "arith.cmpf"; }
 
 const Row& row_of(const Op& op) {
-  std::span<const Row> rows = operations;
+  std::span<const Row> rows =
+      op.name.starts_with("math.") ? std::span<const Row>(functions) : operations;
   std::string_view name = op.name.substr(op.name.find('.') + 1);
   if (compares(op)) {
     rows = name == "cmpi" ? std::span<const Row>(integer_predicates) : float_predicates;
@@ -90,12 +107,36 @@ const Row& row_of(const Op& op) {
          fmt::format("'{}{}{}'", op.name, compares(op) ? " " : "", compares(op) ? name : ""));
 }
 
+const Row& index_row(std::string_view name) {
+  for (const std::span<const Row> rows : {std::span<const Row>(operations), {integer_predicates}}) {
+    if (const auto found = std::ranges::find(rows, name, &Row::name); found != rows.end())
+      return *found;
+  }
+  return affine_modulo;
+}
+
+// Its names, and each other character by itself.
+std::vector<llvm::StringRef> words_of(llvm::StringRef expression) {
+  std::vector<llvm::StringRef> words;
+  for (; !expression.empty(); expression = expression.drop_front(words.back().size())) {
+    const llvm::StringRef name =
+        expression.take_while([](char c) { return llvm::isAlpha(c) || c == '_'; });
+    words.push_back(name.empty() ? expression.take_front() : name);
+  }
+  return words;
+}
+
+bool has_second_operand(const Row& row) {
+  return std::ranges::any_of(words_of(row.expression),
+                             [](llvm::StringRef word) { return word == "b" || word == "y"; });
+}
+
 const ScalarType& bool_type() { return scalar_type({Term::Kind::word, "i1", {}}); }
 
 }  // namespace
 
 bool is_arithmetic(const Op& op) {
-  return op.name.starts_with("arith.") || op.name == "index.casts" || op.name == "index.castu";
+  return op.name.starts_with("arith.") || op.name.starts_with("math.");
 }
 
 Arithmetic::Arithmetic(const Op& op)
@@ -105,7 +146,18 @@ Arithmetic::Arithmetic(const Op& op)
       result_type(compares(op)           ? bool_type()
                   : op.terms().has("to") ? scalar_type(op.terms().after("to")[0])
                                          : operand_type),
-      is_binary(!op.terms().has("to") && op.name != "arith.negf") {}
+      is_binary(has_second_operand(row)) {
+  const bool takes_floats = row.value == nullptr && row.name != "sitofp" && row.name != "uitofp";
+  if (operand_type.is_float() != takes_floats && row.name != "bitcast")
+    reject(op.place, fmt::format("'{}' is not for {}", op.name, operand_type.name));
+}
+
+Arithmetic::Arithmetic(const Op& op, std::string_view name)
+    : op(op),
+      row(index_row(name)),
+      operand_type(index_type()),
+      result_type(index_type()),
+      is_binary(true) {}
 
 std::string Arithmetic::expression(const std::string& first, const std::string& second) const {
   const auto with_sign = [&](const std::string& operand) {
@@ -123,12 +175,8 @@ std::string Arithmetic::expression(const std::string& first, const std::string& 
       {"unsigned_to", std::string(result_type.unsigned_cpp)},
       {"wide", operand_type.bits == 64 ? "unsigned long long" : "unsigned"}};
   std::string text;
-  for (llvm::StringRef rest = row.expression; !rest.empty();) {
-    llvm::StringRef word = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '_'; });
-    if (word.empty()) word = rest.take_front();
+  for (const llvm::StringRef word : words_of(row.expression))
     text += meanings.contains(word) ? meanings.at(word) : word.str();
-    rest = rest.drop_front(word.size());
-  }
   return result_type.bits == 1 ? "(" + text + ") & 1" : text;
 }
 

@@ -2,7 +2,7 @@
 
 #include "sim/aie/design/mlir/types.hpp"
 
-// The `arith` dialect and the casts of `index`. One table serves a core, for which an operation is
+// The scalar operations of `arith` and `math`. One table serves a core, for which an operation is
 // compiled, and the rest of a design, where it is evaluated at once.
 namespace tilesim::design {
 
@@ -12,6 +12,8 @@ bool is_arithmetic(const Op& op);
 struct Arithmetic {
   /// Refuses an operation or a predicate that is not in the table.
   explicit Arithmetic(const Op& op);
+  /// A step of an operation of `affine`: `mod`, or an integer operation or predicate, on indices.
+  Arithmetic(const Op& op, std::string_view name);
 
   /// As C++, given its operands as C++.
   [[nodiscard]] std::string expression(const std::string& first, const std::string& second) const;

@@ -26,14 +26,13 @@ void narrow(std::span<Term> terms) {
       refuse(term.place, "a memref of 32-bit indices");
     if (term.text != "{") narrow(term.terms);
     for (Op& op : term.ops) {
-      if (!op.name.ends_with(".runtime_sequence")) narrow(op.parts);
+      if (op.name != "aie.runtime_sequence") narrow(op.parts);
     }
   }
 }
 
 void apply_within(std::span<Op> ops, std::int64_t outer_bits) {
   for (Op& op : ops) {
-    if (op.name.starts_with('#')) continue;
     const std::int64_t bits = index_bits(op).value_or(outer_bits);
     if (op.name != "aie.device") {
       for (Term& part : op.parts) apply_within(part.ops, bits);

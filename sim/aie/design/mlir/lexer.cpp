@@ -25,7 +25,7 @@ class Lexer {
 
   Token next() {
     skip_blanks();
-    const Place place{file_, line_, static_cast<unsigned>(at_ - line_start_ + 1)};
+    const Place place = here();
     const std::size_t start = at_;
     const auto token = [&](Kind kind, unsigned skip = 0) {
       return Token{kind, text_.substr(start + skip, at_ - start - skip), place};
@@ -50,8 +50,7 @@ class Lexer {
         ++at_;
       return token(Kind::word);
     }
-    if (first == '-' && peek() == '>') ++at_;
-    if (is_in(first, "()[]{}<>,:=+-*")) return token(Kind::mark);
+    if (finish_mark(first)) return token(Kind::mark);
     reject(place, fmt::format("the byte {:#04x} has no meaning here; is this MLIR text, in UTF-8?",
                               static_cast<unsigned char>(first)));
   }
@@ -61,15 +60,54 @@ class Lexer {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
   }
 
+  [[nodiscard]] Place here() const {
+    return {file_, line_, static_cast<unsigned>(at_ - line_start_ + 1)};
+  }
+  [[nodiscard]] bool is_at(std::string_view text) const {
+    return text_.substr(at_).starts_with(text);
+  }
+
+  void advance() {
+    const bool ends_line = peek() == '\n' || (peek() == '\r' && peek(1) != '\n');
+    ++at_;
+    if (ends_line) ++line_, line_start_ = at_;
+  }
+
   void skip_blanks() {
     while (true) {
-      if (peek() == '/' && peek(1) == '/')
+      if (is_in(peek(), " \t\r\n")) {
+        advance();
+      } else if (is_at("//")) {
         at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
-      if (!is_in(peek(), " \t\r\n")) return;
-      const bool ends_line = peek() == '\n' || (peek() == '\r' && peek(1) != '\n');
-      ++at_;
-      if (ends_line) ++line_, line_start_ = at_;
+      } else if (is_at("{-#")) {
+        skip_metadata();
+      } else {
+        return;
+      }
     }
+  }
+
+  // It holds blobs, and the pipeline of a crash reproducer.
+  void skip_metadata() {
+    const std::size_t end = text_.find("#-}", at_);
+    if (end == std::string_view::npos) reject(here(), "this '{-#' is never closed");
+    while (at_ < end + 3) advance();
+  }
+
+  // False if no mark starts with that byte.
+  bool finish_mark(char first) {
+    const bool compares = is_in(first, "<>=") && peek() == '=' && open_.ends_with("<(");
+    if (compares || (first == '-' && peek() == '>')) {
+      ++at_;
+    } else if (is_in(first, "([{<")) {
+      open_ += first;
+    } else if (is_in(first, ")]}>")) {
+      if (!open_.empty()) open_.pop_back();
+    } else if (!is_in(first, ",:=+-*")) {
+      // A dialect may spell its own attributes and types as it likes.
+      return open_.ends_with('<') && std::ispunct(static_cast<unsigned char>(first)) != 0;
+    }
+    return true;
   }
 
   std::string_view quoted(const Place& place) {
@@ -82,6 +120,7 @@ class Lexer {
   }
 
   std::string_view text_, file_;
+  std::string open_;  // The brackets that have yet to close.
   std::size_t at_ = 0, line_start_ = 0;
   unsigned line_ = 1;
 };

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <map>
+#include <utility>
 
+#include "sim/aie/design/mlir/generic_form.hpp"
 #include "sim/aie/design/mlir/lexer.hpp"
+#include "sim/aie/design/mlir/spellings.hpp"
 
 namespace tilesim::design {
 namespace {
@@ -12,7 +16,10 @@ namespace {
 using Kind = Term::Kind;
 
 constexpr std::string_view openers = "([{<", closers = ")]}>";
-constexpr std::int64_t max_results = 256;
+
+bool may_be_alias(const Token& token) {
+  return token.kind == Kind::word && token.text.find_first_of("#!") == 0;
+}
 
 class Parser {
  public:
@@ -22,6 +29,12 @@ class Parser {
     std::vector<Op> all = ops(0);
     if (!is_mark(at_, ""))
       reject(token(at_).place, fmt::format("this '{}' closes nothing", token(at_).text));
+    return all;
+  }
+
+  std::vector<Term> terms() {
+    std::vector<Term> all;
+    while (!at_closer()) add_term(all, 0);
     return all;
   }
 
@@ -47,12 +60,11 @@ class Parser {
             text.find('.') != std::string_view::npos);
   }
 
-  [[nodiscard]] bool starts_op(std::size_t at) const {
+  [[nodiscard]] bool starts_op(std::size_t at, unsigned depth) const {
     const Token& first = token(at);
     if (first.kind == Kind::label)
       return is_mark(at + 1, ":") || (is_mark(at + 1, "(") && is_header(at));
-    if (first.kind == Kind::word && first.text.find_first_of("#!") == 0)
-      return is_mark(at + 1, "=");
+    if (may_be_alias(first)) return depth == 0 && is_mark(at + 1, "=");
     for (unsigned count = 0; token(at).kind == Kind::value && count < max_results; ++count) {
       at += is_mark(at + 1, ":") ? 3 : 1;
       if (is_mark(at, "=")) return names_op(at + 1);
@@ -64,18 +76,44 @@ class Parser {
 
   // A branch's target has arguments too, but no colon after them.
   [[nodiscard]] bool is_header(std::size_t at) const {
-    for (at += 2; !is_mark(at, ")") && !is_mark(at, "") && token(at).kind != Kind::label;) ++at;
-    return is_mark(at + 1, ":");
+    at += 2;
+    for (int open = 1; open != 0 && !is_mark(at, "") && token(at).kind != Kind::label; ++at)
+      open += is_mark(at, "(") - is_mark(at, ")");
+    return is_mark(at, ":");
   }
 
   std::vector<Op> ops(unsigned depth) {
     std::vector<Op> all;
     while (!at_closer()) {
-      if (!starts_op(at_))
+      if (!starts_op(at_, depth))
         reject(token(at_).place, fmt::format("expected an operation, not '{}'", token(at_).text));
-      all.push_back(op(depth));
+      if (may_be_alias(token(at_))) {
+        define_alias(depth);
+      } else {
+        all.push_back(op(depth));
+      }
     }
     return all;
+  }
+
+  void define_alias(unsigned depth) {
+    const std::size_t first = at_ + 2;
+    const std::string_view name = op(depth).name;
+    aliases_[name] = {first, at_};
+  }
+
+  // Its definition is parsed again, so that the limits on size and depth hold for what it gives.
+  void expand_alias(std::vector<Term>& terms, unsigned depth) {
+    const Token& name = token(at_);
+    const auto [first, end] = aliases_.at(name.text);
+    expanded_tokens_ += end - first;
+    if (tokens_.size() + expanded_tokens_ > max_tokens)
+      reject(name.place, fmt::format("with its aliases, a design may have {} tokens", max_tokens));
+    if (depth == max_nesting)
+      reject(name.place, fmt::format("aliases may nest {} deep", max_nesting));
+    const std::size_t next = std::exchange(at_, first) + 1;
+    while (at_ < end) add_term(terms, depth + 1);
+    at_ = next;
   }
 
   Op op(unsigned depth) {
@@ -97,25 +135,39 @@ class Parser {
     const Token& name = token(at_++);
     op.name = name.text;
     op.place = name.place;
-    if (name.kind == Kind::string)
-      refuse(name.place, fmt::format("the generic form of '{}'", name.text));
-    while (!at_closer() && !starts_op(at_)) add_term(op.parts, depth);
+    while (!at_closer() && !starts_op(at_, depth)) add_term(op.parts, depth);
+    if (name.kind == Kind::string) to_custom_form(op);
+    respell(op);
     return op;
   }
 
-  // It drops debug locations.
   void add_term(std::vector<Term>& terms, unsigned depth) {
-    terms.push_back(term(depth));
-    if (terms.size() >= 2 && terms.end()[-2].is("loc") && terms.back().is("("))
-      terms.erase(terms.end() - 2, terms.end());
+    const Token& first = token(at_);
+    if (first.kind == Kind::word && first.text == "loc" && is_mark(at_ + 1, "(")) {
+      skip_location();
+    } else if (may_be_alias(first) && aliases_.contains(first.text)) {
+      expand_alias(terms, depth);
+    } else {
+      terms.push_back(term(depth));
+    }
+  }
+
+  // Messages give lines of the design itself. A location may nest as deep as Python's stack did.
+  void skip_location() {
+    const Place place = token(at_ + 1).place;
+    at_ += 2;
+    for (int open = 1; open != 0; ++at_) {
+      if (is_mark(at_, "")) reject(place, "this '(' is never closed");
+      open += is_mark(at_, "(") - is_mark(at_, ")");
+    }
   }
 
   // `{aie.end}` is a region, and `{aie.fixed}` a dialect's attribute.
   [[nodiscard]] bool starts_region(std::size_t at) const {
     if (is_mark(at, "}")) return true;
     const std::string_view name = token(at).text;
-    return starts_op(at) && (!is_mark(at + 1, "}") || name.ends_with(".end") ||
-                             name.ends_with(".yield") || name.ends_with("return"));
+    return starts_op(at, 1) && (!is_mark(at + 1, "}") || name.ends_with(".end") ||
+                                name.ends_with(".yield") || name.ends_with("return"));
   }
 
   Term term(unsigned depth) {
@@ -141,7 +193,8 @@ class Parser {
   }
 
   std::vector<Token> tokens_;
-  std::size_t at_ = 0;
+  std::map<std::string_view, std::pair<std::size_t, std::size_t>> aliases_;  // Ranges of tokens.
+  std::size_t at_ = 0, expanded_tokens_ = 0;
 };
 
 }  // namespace
@@ -149,5 +202,7 @@ class Parser {
 std::vector<Op> parse(std::string_view text, std::string_view file) {
   return Parser(tokenise(text, file)).file();
 }
+
+std::vector<Term> parse_terms(std::string_view text) { return Parser(tokenise(text, "")).terms(); }
 
 }  // namespace tilesim::design

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+
+#include "sim/aie/design/mlir/affine.hpp"
 
 namespace tilesim::design {
 
@@ -44,7 +47,22 @@ std::vector<std::int64_t> Scope::counts(const Terms& list) const {
   return all;
 }
 
+const Value* Scope::hoisted(const Op& op) const {
+  const auto found = hoisted_.find(&op);
+  return found == hoisted_.end() ? nullptr : &found->second;
+}
+
 bool Scope::evaluate(const Op& op) {
+  if (const Value* value = hoisted(op)) {
+    define(op.result(), *value);
+    return true;
+  }
+  if (const AffineExpr steps = affine_result(op); !steps.empty()) {
+    const auto leaf = [&](const Term& term) { return integer(term); };
+    define(op.result(),
+           {Value::Kind::integer, fold(op, steps, leaf, std::mem_fn(&Arithmetic::evaluate))});
+    return true;
+  }
   if (!is_arithmetic(op)) return false;
   const Terms terms = op.terms();
   const auto operand = [&](unsigned which) {

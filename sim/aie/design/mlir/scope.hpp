@@ -26,11 +26,16 @@ class Scope {
   [[nodiscard]] std::int64_t integer(const Term& term, std::int64_t most) const;
   [[nodiscard]] std::vector<std::int64_t> counts(const Terms& list) const;
 
-  /// Defines the result of an integer operation of `arith`. False for another dialect's.
+  /// A buffer or a lock belongs to the device, though its name ends with the region that holds it.
+  void hoist(const Op& op, Value value) { hoisted_[&op] = value; }
+  [[nodiscard]] const Value* hoisted(const Op& op) const;
+
+  /// Defines the result of arithmetic on integers, or of a hoisted operation. False for any other.
   bool evaluate(const Op& op);
 
  private:
   std::map<std::string, Value, std::less<>> values_;
+  std::map<const Op*, Value> hoisted_;
 };
 
 }  // namespace tilesim::design

@@ -26,6 +26,8 @@ void exceed(const Place& place, const std::string& message) {
 Term::Term(Kind kind, std::string_view text, const Place& place)
     : kind(kind), text(text), place(place) {}
 
+Terms Term::inside() const { return {terms, place}; }
+
 std::optional<std::int64_t> Term::as_integer() const {
   if (kind != Kind::word) return std::nullopt;
   if (is("true") || is("false")) return text == "true";
@@ -94,7 +96,7 @@ const Term& Terms::first(Kind kind, std::size_t skip) const {
 
 Terms Terms::inside(std::string_view bracket, std::size_t skip) const {
   for (const Term& term : terms_) {
-    if (term.is(bracket) && skip-- == 0) return {term.terms, term.place};
+    if (term.is(bracket) && skip-- == 0) return term.inside();
   }
   reject(place(), fmt::format("a '{}' is missing", bracket));
 }
@@ -113,7 +115,7 @@ Terms Terms::at(std::string_view key) const {
 void Terms::skip() const {
   for (const Term& term : terms_) {
     term.is_read = true;
-    Terms(term.terms, term.place).skip();
+    term.inside().skip();
     for (const Op& op : term.ops) op.terms().skip();
   }
 }
@@ -131,7 +133,7 @@ std::span<const Op> Op::region(std::size_t index) const {
 std::optional<Terms> Op::attribute(std::string_view key) const {
   for (const Term& term : parts) {
     if (!term.is("{")) continue;
-    for (const Terms& item : Terms(term.terms, term.place).items()) {
+    for (const Terms& item : term.inside().items()) {
       if (item[0].text != key) continue;
       item[0].is_read = true;
       return item.from(2);

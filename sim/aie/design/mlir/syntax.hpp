@@ -29,6 +29,7 @@ struct Place {
 [[noreturn]] void exceed(const Place& place, const std::string& message);
 
 struct Op;
+class Terms;
 
 struct Term {
   enum class Kind { word, string, value, symbol, label, mark, group, region };
@@ -53,6 +54,8 @@ struct Term {
     is_read = true;
     return text;
   }
+  /// Of a group.
+  [[nodiscard]] Terms inside() const;
   [[nodiscard]] std::optional<std::int64_t> as_integer() const;
   [[nodiscard]] std::int64_t integer(std::int64_t least = INT64_MIN,
                                      std::int64_t most = INT64_MAX) const;

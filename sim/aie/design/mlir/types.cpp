@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "sim/base/scalars.hpp"
@@ -26,15 +27,51 @@ constexpr ScalarType scalar_types[] = {
     {"f32", float32, 32, "float", ""},
 };
 
-constexpr ScalarType block_types[] = {
+constexpr ScalarType opaque_types[] = {
     {"v8bfp16ebs8", uint8, 72, "", ""},
     {"v16bfp16ebs16", uint8, 136, "", ""},
+    {"f16", uint16, 16, "", ""},
+    {"f64", float64, 64, "", ""},
 };
 
-const ScalarType& block_type(const Term& name) {
-  const auto* found = std::ranges::find(block_types, name.text, &ScalarType::name);
-  if (found == std::end(block_types)) refuse(name.place, fmt::format("the type '{}'", name.text));
-  return *found;
+const ScalarType& element_type(const Term& name) {
+  const auto* found = std::ranges::find(opaque_types, name.text, &ScalarType::name);
+  return found != std::end(opaque_types) ? *found
+                                         : scalar_type({Term::Kind::word, name.text, name.place});
+}
+
+// From `4x?xi32`, with the strides of a row-major layout.
+MemRef shaped_type(const Terms& terms) {
+  MemRef type;
+  std::string spelling;  // MLIR allows blanks within a shape.
+  for (const Term& term : terms) spelling += term.text;
+  Term rest{Term::Kind::word, spelling, terms.place()};
+  std::int64_t known = 1;
+  while (rest.text.find_first_of("0123456789?*") == 0 && rest.text.find('x') != std::string::npos) {
+    const Term size{Term::Kind::word, rest.text.substr(0, rest.text.find('x')), rest.place};
+    if (type.shape.size() == max_rank)
+      reject(rest.place, fmt::format("a type may have {} dimensions", max_rank));
+    type.shape.push_back(size.is("?") || size.is("*") ? 0
+                                                      : size.integer(0, max_array_bytes / known));
+    known *= std::max<std::int64_t>(type.shape.back(), 1);
+    rest.text.remove_prefix(size.text.size() + 1);
+  }
+  type.element = &element_type(terms.has("!aiex.bfp") ? terms.inside("<")[0] : rest);
+  if (type.bytes() > std::int64_t{max_array_bytes}) reject(rest.place, "a memref may hold 1 GiB");
+  type.strides.resize(type.shape.size());
+  std::exclusive_scan(type.shape.rbegin(), type.shape.rend(), type.strides.rbegin(),
+                      std::int64_t{1}, std::multiplies());
+  return type;
+}
+
+// From `[64, ?], offset: 8`.
+void read_strides(const Terms& layout, MemRef& type) {
+  auto stride = type.strides.begin();
+  for (const Terms& item : layout.inside("[").items(type.shape.size()))
+    *stride++ = item[0].is("?") ? 0 : item[0].integer(INT32_MIN, INT32_MAX);
+  if (const auto offset = layout.find("offset"))
+    type.offset = (*offset)[1].is("?") ? std::nullopt
+                                       : std::optional((*offset)[1].integer(INT32_MIN, INT32_MAX));
 }
 
 constexpr std::int64_t max_dense_bytes = 1 << 20;
@@ -75,45 +112,35 @@ std::int64_t MemRef::count() const {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
 }
 
-MemRef memref_type(const Terms& terms) {
+MemRef any_memref_type(const Terms& terms) {
   const Terms inside = terms.at("memref").inside("<");
-  MemRef type;
-  std::string spelling;  // MLIR allows blanks within a shape.
-  for (const Term& term : inside.before(",")) spelling += term.text;
-  Term rest{Term::Kind::word, spelling, inside.place()};
-  while (rest.text.find_first_of("0123456789?") == 0 && rest.text.find('x') != std::string::npos) {
-    const Term size{Term::Kind::word, rest.text.substr(0, rest.text.find('x')), rest.place};
-    if (size.is("?")) refuse(rest.place, "a memref of dynamic size");
-    type.shape.push_back(size.integer(1, max_array_bytes / type.count()));
-    rest.text.remove_prefix(size.text.size() + 1);
-  }
-  type.element = inside.has("!aiex.bfp") ? &block_type(inside.inside("<")[0]) : &scalar_type(rest);
-  if (type.bytes() > std::int64_t{max_array_bytes}) reject(rest.place, "a memref may hold 1 GiB");
-
-  type.strides.resize(type.shape.size());
-  std::exclusive_scan(type.shape.rbegin(), type.shape.rend(), type.strides.rbegin(),
-                      std::int64_t{1}, std::multiplies());
+  MemRef type = shaped_type(inside.before(","));
   // All buffers of a tile share one address space, whatever number their memory space has.
   for (const Terms& item : inside.after(",").items()) {
-    if (!item[0].is("strided") && !item[0].as_integer() && item[0].kind != Term::Kind::string)
+    if (item[0].is("strided")) {
+      read_strides(item.inside("<"), type);
+    } else if (!item[0].as_integer() && item[0].kind != Term::Kind::string) {
       refuse(item.place(), fmt::format("a memref with the layout '{}'", item[0].text));
-  }
-  if (const auto layout = inside.find("strided")) {
-    auto stride = type.strides.begin();
-    for (const Terms& item : layout->inside("<").inside("[").items(type.shape.size())) {
-      if (item[0].is("?")) refuse(item.place(), "a memref of dynamic stride");
-      *stride++ = item[0].integer(INT32_MIN, INT32_MAX);
     }
   }
   return type;
 }
+
+MemRef memref_type(const Terms& terms) {
+  MemRef type = any_memref_type(terms);
+  if (type.count() == 0)
+    refuse(terms.at("memref").place(), "a memref that is empty or of dynamic size, in this place,");
+  return type;
+}
+
+MemRef vector_type(const Terms& terms) { return shaped_type(terms.at("vector").inside("<")); }
 
 MemRef view_type(const Op& op) {
   for (const Term& term : op.terms()) {
     if (!term.is("{")) Terms({&term, 1}, term.place).skip();
   }
   const Terms types = op.terms().after(":");
-  return memref_type(types.after(types.has("into") ? "into" : "to"));
+  return any_memref_type(types.after(types.has("into") ? "into" : "to"));
 }
 
 std::uint64_t literal_bits(const Term& literal, const ScalarType& type) {
@@ -131,7 +158,10 @@ std::uint64_t literal_bits(const Term& literal, const ScalarType& type) {
 
 std::vector<std::uint8_t> dense_bytes(const Terms& terms, const MemRef& type) {
   if (type.bytes() > max_dense_bytes) reject(terms.place(), "initial values may fill 1 MiB");
-  if (type.element->cpp.empty()) refuse(terms.place(), "giving values to blocks of floats");
+  if (terms.has("dense_resource")) refuse(terms.place(), "a 'dense_resource'");
+  if (type.element->cpp.empty())
+    refuse(terms.place(),
+           fmt::format("giving values to elements of type '{}'", type.element->name));
   std::vector<const Term*> literals;
   flatten(terms.at("dense").inside("<"), literals);
   std::vector<std::uint8_t> bytes;

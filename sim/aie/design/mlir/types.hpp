@@ -9,7 +9,7 @@ struct ScalarType {
   std::string_view name;
   ElementType element;
   unsigned bits;
-  /// The second is empty for a float, and both for a block of floats, which only kernels can read.
+  /// The second is empty for a float, and both for a type that only DMAs and kernels can handle.
   std::string_view cpp, unsigned_cpp;
 
   [[nodiscard]] unsigned bytes() const { return (bits + 7) / 8; }
@@ -19,10 +19,13 @@ struct ScalarType {
 const ScalarType& scalar_type(const Term& term);
 const ScalarType& index_type();
 
+inline constexpr std::size_t max_rank = 64;
+
 struct MemRef {
   const ScalarType* element = nullptr;
   std::vector<std::int64_t> shape;
   std::vector<std::int64_t> strides;
+  std::optional<std::int64_t> offset = 0;  ///< Nothing, where it is dynamic.
 
   [[nodiscard]] std::int64_t count() const;
   [[nodiscard]] std::int64_t bytes() const { return count() * element->bytes(); }
@@ -30,9 +33,13 @@ struct MemRef {
 
 /// The first `memref<...>` among the terms.
 MemRef memref_type(const Terms& terms);
+/// The same, but a size or a stride may be dynamic, which gives 0. So does `memref<*xi32>`.
+MemRef any_memref_type(const Terms& terms);
+/// The first `vector<...>` among the terms.
+MemRef vector_type(const Terms& terms);
 
-/// Of the result of `memref.subview` or another view. Its operands only repeat what this says,
-/// but for the offsets.
+/// Of the result of `memref.subview` or another view, as any_memref_type() gives it. The operands
+/// repeat what this says, so they count as read.
 MemRef view_type(const Op& op);
 
 /// A literal as the bits of a value of that type.

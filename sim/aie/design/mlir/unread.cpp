@@ -22,16 +22,18 @@ constexpr Name harmless[] = {
     {"", "sym_visibility"},
     {"func.func", "private"},
     {"func.func", "public"},
+    {"memref.global", "private"},
+    {"memref.global", "public"},
+    {"memref.global", "constant"},
     {"scf.while", "do"},
     // Promises and hints to the compiler. Code that keeps them gives the same words without them.
     {"arith.", "overflow"},
     {"arith.", "exact"},
     {"arith.", "nneg"},
-    {"arith.", "fastmath"},
-    {"memref.", "alignment"},
-    {"memref.", "nontemporal"},
-    {"func.", "no_inline"},
-    {"func.func", "llvm.noalias"},
+    {"", "fastmath"},
+    {"", "no_inline"},
+    {"func.func", "arg_attrs"},
+    {"func.func", "res_attrs"},
     {"", "loop_annotation"},
     {"scf.for", "aie.unroll_hint"},
     {"aie.core", "dynamic_objfifo_lowering"},
@@ -39,8 +41,8 @@ constexpr Name harmless[] = {
     {"arith.truncf", "to_nearest_even"},
     {"aie.use_lock", "Blocking"},
     {"aie.buffer", "uninitialized"},
-    // Cores call their kernels directly, never through the wrapper that this adds.
-    {"func.func", "llvm.emit_c_interface"},
+    // MLIR-AIR's note of which task a descriptor is for.
+    {"aie.dma_bd", "task_id"},
     // These name objects, which matters only when the cores are linked.
     {"", "link_with"},
     {"func.func", "link_with_mode"},
@@ -73,6 +75,8 @@ constexpr Name harmless_when_zero[] = {
     {"aie.", "plio"},
     {"aie.core", "stack_address"},
     {"aie.core", "stack_bank"},
+    {"aievec.ups", "shift"},
+    {"aievec.mac_elem", "fmsub"},
     {"aiex.npu.dma_memcpy_nd", "d0_zero_before"},
     {"aiex.npu.dma_memcpy_nd", "d1_zero_before"},
     {"aiex.npu.dma_memcpy_nd", "d2_zero_before"},
@@ -87,9 +91,20 @@ bool is_listed(std::span<const Name> names, const Op& op, const Term& term) {
   });
 }
 
+// Front ends leave notes of their own on operations, which aiecc passes over. It looks for those
+// of its own dialects, and for any on its own operations and on functions. The other dialects have
+// no attribute that changes a word, but for those that are read.
+bool is_foreign(const Op& op, std::string_view key) {
+  if (key.find('.') != std::string_view::npos)
+    return !key.starts_with("aie") && !key.starts_with("dlti.");
+  return !op.name.starts_with("aie") && op.name != "func.func";
+}
+
 // MLIR repeats the type of a value wherever it is used, so most types need no reader.
 bool is_type(std::string_view word) {
-  if (word == "index" || word == "memref" || word == "tensor" || word.starts_with('!')) return true;
+  if (word == "index" || word == "memref" || word == "tensor" || word == "vector" ||
+      word.starts_with('!'))
+    return true;
   const std::string_view letters = word.substr(0, word.find_last_not_of("0123456789") + 1);
   return letters != word && (letters == "i" || letters == "si" || letters == "ui" ||
                              letters == "f" || letters == "bf");
@@ -101,7 +116,7 @@ void check_attributes(const Op& op, const Terms& dictionary) {
   for (const Terms& item : dictionary.items()) {
     const Term& key = item[0];
     const std::string name = fmt::format("the attribute '{}' of '{}'", key.text, op.name);
-    if (is_listed(harmless, op, key)) continue;
+    if (is_listed(harmless, op, key) || (!key.is_read && is_foreign(op, key.text))) continue;
     if (key.is_read) {
       check(op, item.from(1), name);
     } else if (!is_listed(harmless_when_zero, op, key) || item.size() < 3 ||
@@ -114,9 +129,10 @@ void check_attributes(const Op& op, const Terms& dictionary) {
 void check(const Op& op, const Terms& terms, const std::string& owner) {
   for (std::size_t at = 0; at < terms.size(); ++at) {
     const Term& term = terms[at];
-    const Terms inside(term.terms, term.place);
+    const Terms inside = term.inside();
     const bool has_parameters = at + 1 < terms.size() && terms[at + 1].is("<");
-    if (term.kind == Kind::word && (is_type(term.text) || is_listed(harmless, op, term))) {
+    const bool is_name = term.kind == Kind::word || term.kind == Kind::string;
+    if (is_name && (is_type(term.text) || is_listed(harmless, op, term))) {
       if (has_parameters) ++at;
     } else if (term.is("{") && !inside.empty() && inside[0].kind != Kind::value) {
       check_attributes(op, inside);
@@ -133,7 +149,7 @@ void check(const Op& op, const Terms& terms, const std::string& owner) {
 
 void refuse_unread_regions(const Terms& terms) {
   for (const Term& term : terms) {
-    refuse_unread_regions({term.terms, term.place});
+    refuse_unread_regions(term.inside());
     std::ranges::for_each(term.ops, refuse_unread_within);
   }
 }

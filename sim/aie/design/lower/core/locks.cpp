@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "sim/aie/design/lower/chains.hpp"
-#include "sim/aie/design/lower/core/writer.hpp"
+#include "sim/aie/design/lower/core/operations.hpp"
 #include "sim/aie/design/lower/scratchpad.hpp"
 
 namespace tilesim::design {
@@ -49,7 +49,7 @@ Operand object_of(const Op& op, const Operand& view, std::size_t age, const Term
 // An acquire gives a memref for each object, the oldest first. In older text it gives one view.
 void define_objects(const Op& op, const Operand& view, std::size_t count, CoreWriter& writer) {
   const Terms types = op.terms().after(":");
-  if (types[0].is("!aie.objectfifosubview")) {
+  if (types[0].is("!aie.objectfifosubview") || types[0].is("<")) {
     writer.define(op.result(), view);
     return;
   }
@@ -109,10 +109,12 @@ void read_parameter(const Op& op, CoreWriter& writer) {
   const ScalarType& type = scalar_type(op.terms().after(":")[0]);
   const std::string bits = fmt::format(
       "*(unsigned*){} >> {}", writer.buffer(buffers.at(name), op.place), core_parameter_shift);
-  writer.compute(op, type,
-                 type.is_float()
-                     ? fmt::format("__builtin_bit_cast({}, (unsigned short)({}))", type.cpp, bits)
-                     : bits);
+  writer.define(
+      op.result(),
+      writer.compute(op, type,
+                     type.is_float() ? fmt::format("__builtin_bit_cast({}, (unsigned short)({}))",
+                                                   type.cpp, bits)
+                                     : bits));
 }
 
 }  // namespace

@@ -1,93 +1,142 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "sim/aie/design/lower/core/writer.hpp"
+#include <algorithm>
+#include <bit>
+
+#include "sim/aie/design/lower/core/operations.hpp"
+#include "sim/aie/design/mlir/unread.hpp"
 
 namespace tilesim::design {
 namespace {
 
 using Kind = Term::Kind;
 
-std::string element_offset(const Operand& memref, const Terms& indices, CoreWriter& writer) {
-  std::string offset = memref.offset;
-  auto stride = memref.memref->strides.begin();
-  for (const Terms& index : indices.items(memref.memref->strides.size())) {
-    if (index.size() != 1) refuse(index.place(), "an index that is an expression");
-    offset += fmt::format(" + (int){} * {}", writer.scalar(index[0]).text, *stride++);
-  }
-  return offset;
+// Enough for any vector.
+constexpr unsigned alignment = 64;
+
+void load(const Op& op, CoreWriter& writer) {
+  const Operand from = writer.memref(op.terms()[0]);
+  const std::string offset = element_offset(op, from, op.terms().inside("["), writer);
+  writer.define(op.result(),
+                writer.compute(op, *from.memref->element, element_at(op, from, offset)));
 }
 
-std::string element(const Op& op, const Operand& memref, const std::string& offset) {
-  if (memref.memref->element->cpp.empty())
-    refuse(op.place, fmt::format("'{}' on blocks of floats", op.name));
-  return fmt::format("(({}*){})[{}]", memref.memref->element->cpp, memref.text, offset);
-}
-
-void define_view(const Op& op, Operand view, const std::string& offset, CoreWriter& writer) {
-  view.memref = view_type(op);
-  view.offset = "0";
-  if (offset != "0" && offset != "(0)") {
-    view.offset = writer.counter(writer.fresh_name());
-    writer.emit(op, fmt::format("{} = {};", view.offset, offset));
-  }
-  writer.define(op.result(), view);
+void store(const Op& op, CoreWriter& writer) {
+  const Operand to = writer.memref(op.terms()[2]);
+  const std::string offset = element_offset(op, to, op.terms().inside("["), writer);
+  writer.emit(
+      op, fmt::format("{} = {};", element_at(op, to, offset), writer.scalar(op.terms()[0]).text));
 }
 
 void copy(const Op& op, CoreWriter& writer) {
   const Operand from = writer.memref(op.terms()[0]);
   const Operand to = writer.memref(op.terms()[2]);
-  if (from.memref->shape != to.memref->shape || !op.terms().has("to"))
+  const auto may_match = [](std::int64_t a, std::int64_t b) { return a == b || a == 0 || b == 0; };
+  if (!std::ranges::equal(from.memref->shape, to.memref->shape, may_match) || !op.terms().has("to"))
     reject(op.place, "expected two memrefs of one shape");
   std::string loops;
-  std::string source = from.offset;
-  std::string target = to.offset;
-  for (std::size_t axis = 0; axis < from.memref->shape.size(); ++axis) {
-    loops += fmt::format("for (int i{0} = 0; i{0} < {1}; ++i{0}) ", axis, from.memref->shape[axis]);
-    source += fmt::format(" + i{} * {}", axis, from.memref->strides[axis]);
-    target += fmt::format(" + i{} * {}", axis, to.memref->strides[axis]);
+  std::string source = from.layout.offset;
+  std::string target = to.layout.offset;
+  for (std::size_t axis = 0; axis < from.layout.sizes.size(); ++axis) {
+    loops += fmt::format("for (int i{0} = 0; i{0} < {1}; ++i{0}) ", axis, from.layout.sizes[axis]);
+    source += fmt::format(" + i{} * {}", axis, from.layout.strides[axis]);
+    target += fmt::format(" + i{} * {}", axis, to.layout.strides[axis]);
   }
-  writer.emit(op,
-              fmt::format("{}{} = {};", loops, element(op, to, target), element(op, from, source)));
+  writer.emit(op, fmt::format("{}{} = {};", loops, element_at(op, to, target),
+                              element_at(op, from, source)));
 }
+
+void allocate_on_stack(const Op& op, CoreWriter& writer) {
+  const MemRef type = memref_type(op.terms());
+  const std::string name = writer.fresh_name();
+  writer.declare(
+      fmt::format("alignas({}) char {}[{}]",
+                  std::min<std::uint64_t>(std::bit_floor<std::uint64_t>(type.bytes()), alignment),
+                  name, type.bytes()));
+  writer.define(op.result(), memref_at(name, type));
+}
+
+void allocate_on_heap(const Op& op, CoreWriter& /*writer*/) {
+  refuse(op.place, "'memref.alloc' in a core, which would need a heap,");
+}
+
+std::string global_name(const Op& global) {
+  return fmt::format("global_{}_{}", global.place.line, global.place.column);
+}
+
+// One with no value is only declared, and the linker looks for a buffer of its name.
+void get_global(const Op& op, CoreWriter& writer) {
+  const Design& design = writer.design;
+  const Term& symbol = op.terms().first(Kind::symbol);
+  const auto global = std::ranges::find(design.globals, symbol.text, [](const Op* each) {
+    return each->terms().first(Kind::symbol).text;
+  });
+  if (global != design.globals.end() && (*global)->terms().has("=")) {
+    writer.globals.insert(*global);
+    writer.define(op.result(),
+                  memref_at("(char*)" + global_name(**global), memref_type((*global)->terms())));
+    return;
+  }
+  const auto buffer = std::ranges::find(design.buffers, symbol.text, &TileBuffer::name);
+  if (buffer == design.buffers.end()) {
+    exceed(symbol.place,
+           fmt::format("'{}' is no buffer and no global with a value, so the core cannot be linked",
+                       symbol.text));
+  }
+  writer.define(op.result(), memref_at(writer.buffer(buffer - design.buffers.begin(), op.place),
+                                       memref_type(op.terms())));
+}
+
+constexpr NamedWriter accesses[] = {
+    {"memref.load", load},
+    {"affine.load", load},
+    {"memref.store", store},
+    {"affine.store", store},
+    {"memref.copy", copy},
+    {"memref.alloca", allocate_on_stack},
+    {"memref.alloc", allocate_on_heap},
+    {"memref.get_global", get_global},
+};
 
 }  // namespace
 
-bool write_memory_access(const Op& op, CoreWriter& writer) {
-  const Terms terms = op.terms();
-  const std::string_view name = op.name;
-  if (name == "memref.load" || name == "affine.load") {
-    const Operand from = writer.memref(terms[0]);
-    writer.compute(op, *from.memref->element,
-                   element(op, from, element_offset(from, terms.inside("["), writer)));
-  } else if (name == "memref.store" || name == "affine.store") {
-    const Operand to = writer.memref(terms[2]);
-    writer.emit(
-        op, fmt::format("{} = {};", element(op, to, element_offset(to, terms.inside("["), writer)),
-                        writer.scalar(terms[0]).text));
-  } else if (name == "memref.subview") {
-    const Operand whole = writer.memref(terms[0]);
-    define_view(op, whole, element_offset(whole, terms.inside("["), writer), writer);
-  } else if (name == "memref.reinterpret_cast") {
-    define_view(op, writer.memref(terms[0]), writer.scalar(terms.inside("[")[0]).text, writer);
-  } else if (name == "memref.cast" || name == "memref.collapse_shape" ||
-             name == "memref.expand_shape") {
-    const Operand whole = writer.memref(terms[0]);
-    define_view(op, whole, whole.offset, writer);
-  } else if (name == "memref.view") {
-    const Operand bytes = writer.memref(terms[0]);
-    const Operand view = writer.variable(terms.after("to"));
-    writer.emit(op, fmt::format("{} = {} + {} + (int){};", view.text, bytes.text, bytes.offset,
-                                writer.scalar(terms.inside("[")[0]).text));
-    writer.define(op.result(), view);
-  } else if (name == "memref.assume_alignment") {
-    writer.define(op.result(), writer.memref(terms.first(Kind::value)));
-    terms.skip();  // It is a promise to the compiler.
-  } else if (name == "memref.copy") {
-    copy(op, writer);
-  } else {
-    return false;
+std::string element_offset(const Op& op, const Operand& memref, const Terms& subscripts,
+                           CoreWriter& writer) {
+  const auto indices = affine_list(subscripts);
+  const auto& strides = memref.layout.strides;
+  if (indices.size() != strides.size())
+    reject(subscripts.place(),
+           fmt::format("expected {} subscripts, not {}", strides.size(), indices.size()));
+  std::string offset = memref.layout.offset;
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    const Operand index = write_affine(op, indices[axis], writer);
+    if (index.constant != 0) offset += fmt::format(" + (int){} * {}", index.text, strides[axis]);
   }
-  return true;
+  return offset;
+}
+
+std::string element_at(const Op& op, const Operand& memref, const std::string& offset) {
+  const ScalarType& type = *memref.memref->element;
+  if (type.cpp.empty())
+    refuse(op.place, fmt::format("'{}' on elements of type '{}'", op.name, type.name));
+  return fmt::format("(({}*){})[{}]", type.cpp, memref.text, offset);
+}
+
+std::string global_definition(const Op& global) {
+  const Terms terms = global.terms();
+  const MemRef type = memref_type(terms);
+  const Terms value = terms.after("=");
+  const bool is_set = !value.empty() && !value[0].is("uninitialized") && !value[0].is("{");
+  const auto bytes = is_set ? dense_bytes(value, type) : std::vector<std::uint8_t>();
+  refuse_unread(global);
+  return fmt::format("{}alignas({}) static unsigned char {}[{}] = {{{}}};\n",
+                     line_directive(global.place), alignment, global_name(global), type.bytes(),
+                     fmt::join(bytes, ","));
+}
+
+bool write_memory_access(const Op& op, CoreWriter& writer) {
+  return write_by_name(accesses, op, writer);
 }
 
 }  // namespace tilesim::design

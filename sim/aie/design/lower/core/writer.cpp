@@ -2,9 +2,51 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
+
+#include "sim/aie/design/mlir/parser.hpp"
 #include "sim/aie/jit/runtime/guest_state.hpp"
 
 namespace tilesim::design {
+namespace {
+
+// The variables that hold a value of the target's type, each with what the source has for it.
+std::vector<std::pair<std::string, std::string>> parts(const Operand& target, const Operand& source,
+                                                       const Place& place) {
+  std::vector<std::pair<std::string, std::string>> all{{target.text, source.text}};
+  if (!target.memref) return all;
+  const Layout &to = target.layout, &from = source.layout;
+  if (to.sizes.size() != from.sizes.size() ||
+      (to.offset == "0" && from.offset != "0" && source.memref->offset != 0))
+    reject(place, "this memref is not of the type that is expected");
+  if (to.offset != "0") all.emplace_back(to.offset, from.offset);
+  for (std::size_t axis = 0; axis < to.sizes.size(); ++axis) {
+    if (target.memref->shape[axis] == 0) all.emplace_back(to.sizes[axis], from.sizes[axis]);
+    if (target.memref->strides[axis] == 0) all.emplace_back(to.strides[axis], from.strides[axis]);
+  }
+  return all;
+}
+
+}  // namespace
+
+Operand memref_at(const std::string& pointer, const MemRef& type) {
+  Operand result{.text = pointer, .memref = type};
+  for (std::size_t axis = 0; axis < type.shape.size(); ++axis) {
+    result.layout.sizes.push_back(std::to_string(type.shape[axis]));
+    result.layout.strides.push_back(std::to_string(type.strides[axis]));
+  }
+  return result;
+}
+
+std::string vector_class(const MemRef& type, const Place& place) {
+  const auto bytes = static_cast<std::uint64_t>(type.bytes());
+  const ScalarType& lane = *type.element;
+  if (!std::has_single_bit(bytes) || bytes < 16 || bytes > 128 || lane.bits < 8 || lane.bits > 32 ||
+      lane.cpp.empty())
+    refuse(place, fmt::format("a vector of {} x {}", type.count(), lane.name));
+  return fmt::format("aie::vector<{}, {}>", lane.cpp, type.count());
+}
 
 std::string line_directive(const Place& place) {
   std::string name;
@@ -14,50 +56,101 @@ std::string line_directive(const Place& place) {
 
 void CoreWriter::emit(const Op& op, const std::string& statement) {
   statements_ += fmt::format("#line {}\n{}\n", op.place.line, statement);
+  // Each call to a function with a body is written out, so a short design can ask for any length.
+  if (statements_.size() > max_text_bytes) refuse(op.place, "a core whose code is this long");
 }
 
 std::string CoreWriter::fresh_name() { return fmt::format("v_{}", names_++); }
 
 Operand CoreWriter::variable(const ScalarType& type) {
   Operand result{fresh_name(), &type};
-  declarations_ += fmt::format("{} {}; ", type.cpp, result.text);
+  declare(fmt::format("{} {}", type.cpp, result.text));
   return result;
 }
 
 Operand CoreWriter::variable(const Terms& type) {
+  if (type[0].is("vector")) {
+    Operand result{.text = fresh_name(), .vector = vector_type(type)};
+    declare(vector_class(*result.vector, type.place()) + ' ' + result.text);
+    uses_api = true;
+    return result;
+  }
   if (!type[0].is("memref")) return variable(scalar_type(type[0]));
-  Operand result{.text = fresh_name(), .memref = memref_type(type)};
-  declarations_ += fmt::format("char* {}; ", result.text);
+  Operand result = memref_at(fresh_name(), any_memref_type(type));
+  declare("char* " + result.text);
+  if (result.memref->offset != 0) result.layout.offset = counter(fresh_name());
+  for (auto* extents : {&result.layout.sizes, &result.layout.strides}) {
+    for (std::string& extent : *extents) {
+      if (extent == "0") extent = counter(fresh_name());
+    }
+  }
   return result;
 }
 
+Operands CoreWriter::variables(const std::vector<Terms>& types) {
+  Operands all(types.size());
+  std::ranges::transform(types, all.begin(), [&](const Terms& type) { return variable(type); });
+  return all;
+}
+
 std::string CoreWriter::counter(const std::string& name) {
-  if (counters_.insert(name).second) declarations_ += fmt::format("int {} = 0; ", name);
+  if (counters_.insert(name).second) declare(fmt::format("int {} = 0", name));
   return name;
 }
 
-void CoreWriter::compute(const Op& op, const ScalarType& type, const std::string& value) {
-  const Operand result = variable(type);
+void CoreWriter::define_each(const std::vector<Terms>& items, const Operands& values) {
+  for (std::size_t at = 0; at < items.size(); ++at) define(items[at][0].read(), values[at]);
+}
+
+void CoreWriter::define_results(const Op& op, const Operands& values) {
+  if (op.results.size() > values.size()) reject(op.place, "this has more results than types");
+  for (std::size_t at = 0; at < op.results.size(); ++at) define(op.results[at], values[at]);
+}
+
+Operand CoreWriter::compute(const Op& op, const ScalarType& type, const std::string& value) {
+  Operand result = variable(type);
   emit(op, fmt::format("{} = ({})({});", result.text, type.cpp, value));
-  define(op.result(), result);
+  return result;
+}
+
+std::string CoreWriter::assignment(const Operands& targets, const std::vector<const Term*>& sources,
+                                   const Place& place) {
+  if (targets.size() != sources.size())
+    reject(place, fmt::format("expected {} values, not {}", targets.size(), sources.size()));
+  std::string reads;
+  std::string writes;
+  for (std::size_t at = 0; at < targets.size(); ++at) {
+    const Operand& target = targets[at];
+    const Term& name = *sources[at];
+    const Operand source = target.memref   ? memref(name)
+                           : target.vector ? vector(name)
+                                           : scalar(name);
+    for (const auto& [variable, value] : parts(target, source, name.place)) {
+      reads += fmt::format("auto next_{} = {}; ", variable, value);
+      writes += fmt::format("{0} = next_{0}; ", variable);
+    }
+  }
+  return "{ " + reads + writes + "}";
 }
 
 Operand CoreWriter::operand(const Term& term) {
   if (term.kind == Term::Kind::word && !term.as_integer())
     refuse(term.place, fmt::format("'{}', in place of a value,", term.text));
   if (term.kind != Term::Kind::value)
-    return {fmt::format("({})", term.integer(INT32_MIN, INT32_MAX)), &index_type(), term.integer()};
-  if (const auto found = values_.find(term.read()); found != values_.end()) return found->second;
-  const Value& outer = design.scope[term];
-  switch (outer.kind) {
+    return operand(Value{Value::Kind::integer, term.integer()}, term.place);
+  const auto found = values_.find(term.read());
+  return found != values_.end() ? found->second : operand(design.scope[term], term.place);
+}
+
+Operand CoreWriter::operand(const Value& of_device, const Place& place) {
+  const std::int64_t number = of_device.number;
+  switch (of_device.kind) {
     case Value::Kind::integer:
-      return {fmt::format("(long long){:#x}ull", static_cast<std::uint64_t>(outer.number)),
-              &index_type(), outer.number};
-    case Value::Kind::buffer:
-      return {.text = buffer(outer.number, term.place),
-              .memref = design.buffers[outer.number].type};
-    case Value::Kind::lock: return {std::to_string(lock(outer.number, term.place)), &index_type()};
-    default: refuse(term.place, fmt::format("using '{}' in a core", term.text));
+      return {fmt::format("(long long){:#x}ull", static_cast<std::uint64_t>(number)), &index_type(),
+              number};
+    case Value::Kind::buffer: return memref_at(buffer(number, place), design.buffers[number].type);
+    case Value::Kind::lock: return {std::to_string(lock(number, place)), &index_type()};
+    default: refuse(place, "using a tile or a task in a core");
   }
 }
 
@@ -70,6 +163,12 @@ Operand CoreWriter::scalar(const Term& term) {
 Operand CoreWriter::memref(const Term& term) {
   Operand found = operand(term);
   if (!found.memref) reject(term.place, fmt::format("'{}' is not a memref", term.text));
+  return found;
+}
+
+Operand CoreWriter::vector(const Term& term) {
+  Operand found = operand(term);
+  if (!found.vector) reject(term.place, fmt::format("'{}' is not a vector", term.text));
   return found;
 }
 
@@ -95,9 +194,17 @@ std::string CoreWriter::function(const std::string& name) const {
   std::string parameters;
   for (const std::size_t index : buffers)
     parameters += fmt::format("{}char* buffer_{}", parameters.empty() ? "" : ", ", index);
-  return fmt::format("{}extern \"C\" void {}({}) {{ {}\n{}}}\n",
+  // As aiecc starts a core that rounds vectors. On AIE2P, its write misses the saturation mode.
+  std::string modes;
+  if (rounds) {
+    modes = fmt::format("aie::set_rounding(aie::rounding_mode::{});",
+                        rounds_integers ? "positive_inf" : "floor");
+    if (design.topology.device.architecture == aie::Architecture::aie2)
+      modes += " aie::set_saturation(aie::saturation_mode::saturate);";
+  }
+  return fmt::format("{}extern \"C\" void {}({}) {{ {}{}\n{}}}\n",
                      line_directive(design.cores.at(tile).op->place), name, parameters,
-                     declarations_, statements_);
+                     declarations_, modes, statements_);
 }
 
 }  // namespace tilesim::design

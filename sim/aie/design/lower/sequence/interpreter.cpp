@@ -152,7 +152,7 @@ class Interpreter {
     const Terms terms = op.terms();
     std::ignore = scope_.index(terms[0], Value::Kind::host_buffer);
     Value view = scope_[terms[0]];
-    const MemRef whole = memref_type(terms);
+    const MemRef whole = any_memref_type(terms);
     const auto offsets =
         terms.has("[") ? scope_.counts(terms.inside("[")) : std::vector<std::int64_t>();
     if (op.name == "memref.reinterpret_cast" && offsets != std::vector<std::int64_t>{0})
@@ -160,6 +160,8 @@ class Interpreter {
     if (op.name != "memref.reinterpret_cast" && offsets.size() > whole.strides.size())
       reject(op.place, "this has more offsets than dimensions");
     for (std::size_t axis = 0; axis < std::min(offsets.size(), whole.strides.size()); ++axis) {
+      if (offsets[axis] != 0 && whole.strides[axis] == 0)
+        refuse(op.place, "a view of a memref with dynamic strides, in a sequence,");
       const std::int64_t elements = offsets[axis] * whole.strides[axis];
       if (elements < 0 || elements > UINT32_MAX) exceed(op.place, "a view starts below 4 GiB");
       view.start += elements * whole.element->bytes();

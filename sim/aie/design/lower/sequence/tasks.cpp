@@ -78,7 +78,8 @@ void copy(const Step& step) {
   Terms operands = step.operands();
   // Older text starts with a column and a row, which `metadata` overrules.
   if (operands[0].as_integer() && operands[2].as_integer()) operands = operands.from(4);
-  Transfer transfer{op.place, step.scope[operands[0]], memref_type(op.terms()).element->bytes()};
+  Transfer transfer{op.place, step.scope[operands[0]],
+                    any_memref_type(op.terms()).element->bytes()};
   const std::vector<Dimension> dimensions = transfer.dimensions =
       zip_dimensions(operands.inside("[", 1), operands.inside("[", 2), step.scope);
   const auto offsets = step.scope.counts(operands.inside("[", 0));

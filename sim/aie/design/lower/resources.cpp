@@ -1,0 +1,62 @@
+#include "sim/aie/design/lower/readers.hpp"
+
+namespace tilesim::design {
+namespace {
+
+Value declare_lock(const Op& op, Design& design) {
+  const auto operands = op.terms().inside("(");
+  const auto initial = static_cast<int>(op.number("init", models::aie::max_lock_value).value_or(0));
+  NamedLock lock{std::string(symbol_of(op, op.result())), op.place, design.tile(operands[0]),
+                 initial};
+  if (operands.has(",")) lock.index = operands[2].integer(0, INT32_MAX);
+  design.locks.push_back(std::move(lock));
+  return {Value::Kind::lock, std::ssize(design.locks) - 1};
+}
+
+Value declare_buffer(const Op& op, Design& design) {
+  const TileId tile = design.tile(op.terms().inside("(")[0]);
+  if (tile.kind() == TileKind::shim) exceed(op.place, "a shim tile has no memory");
+  TileBuffer buffer{std::string(symbol_of(op, op.result())),
+                    op.place,
+                    tile,
+                    memref_type(op.terms()),
+                    op.number("address"),
+                    op.number("mem_bank", tile.traits().banks - 1)};
+  buffer.is_aligned = op.flag("aligned", true);
+  if (const Terms values = op.attribute("initial_value").value_or(op.terms());
+      values.has("dense")) {
+    buffer.initial = dense_bytes(values, buffer.type);
+  }
+  design.buffers.push_back(std::move(buffer));
+  ++design.declared_buffers;
+  return {Value::Kind::buffer, std::ssize(design.buffers) - 1};
+}
+
+Value declare_external_buffer(const Op& op, Design& design) {
+  const Value buffer{Value::Kind::host_buffer, -1, op.number("address", UINT32_MAX).value_or(0)};
+  return design.external_buffers[symbol_of(op, "")] = buffer;
+}
+
+constexpr std::pair<std::string_view, Value (*)(const Op&, Design&)> declarations[] = {
+    {"aie.lock", declare_lock},
+    {"aie.buffer", declare_buffer},
+    {"aie.external_buffer", declare_external_buffer},
+};
+
+void declare_within(const Terms& terms, Design& design) {
+  for (const Term& term : terms) {
+    declare_within(term.inside(), design);
+    for (const Op& op : term.ops) {
+      for (const auto& [name, declare] : declarations) {
+        if (op.name == name) design.scope.hoist(op, declare(op, design));
+      }
+      declare_within(op.terms(), design);
+    }
+  }
+}
+
+}  // namespace
+
+void declare_resources(Design& design) { declare_within(design.op->terms(), design); }
+
+}  // namespace tilesim::design
