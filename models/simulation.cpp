@@ -1,5 +1,6 @@
 #include "models/simulation.hpp"
 
+#include <mutex>
 #include <systemc>
 
 #include "models/interrupt.hpp"
@@ -40,18 +41,30 @@ void keeping_stack_bounds(const auto& work) {
 
 }  // namespace
 
-Simulation::Simulation() : turn_(kernel_in_use), outer_(sc_core::sc_curr_simcontext) {
+Simulation::Simulation() {
   check_interrupt();
+  lock();
   context_ = std::make_unique<sc_core::sc_simcontext>();
   sc_core::sc_curr_simcontext = context_.get();
-  outer_fatal_actions_ =
-      sc_core::sc_report_handler::set_actions(sc_core::SC_FATAL, sc_core::SC_THROW);
 }
 
 Simulation::~Simulation() {
   context_.reset();
+  unlock();
+}
+
+void Simulation::lock() {
+  kernel_in_use.lock();
+  outer_ = sc_core::sc_curr_simcontext;
+  if (context_) sc_core::sc_curr_simcontext = context_.get();
+  outer_fatal_actions_ =
+      sc_core::sc_report_handler::set_actions(sc_core::SC_FATAL, sc_core::SC_THROW);
+}
+
+void Simulation::unlock() {
   sc_core::sc_report_handler::set_actions(sc_core::SC_FATAL, outer_fatal_actions_);
   sc_core::sc_curr_simcontext = outer_;
+  kernel_in_use.unlock();
 }
 
 void Simulation::run() {

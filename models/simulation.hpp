@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 namespace sc_core {
 class sc_simcontext;
@@ -12,11 +11,15 @@ namespace tilesim::models {
 
 /// A SystemC kernel of its own, so that one process can run many simulations. Make the modules
 /// after it, and let them go before it. SystemC's state is global, so other threads wait here.
-/// While it lives, a fatal error of SystemC's is an exception, and does not end the process.
+/// Meanwhile a fatal error of SystemC's is an exception, and does not end the process.
 class Simulation {
  public:
   Simulation();
   ~Simulation();
+
+  /// Lets other simulations run, until `lock`. It must be locked again before it or its modules go.
+  void unlock();
+  void lock();
 
   /// Returns when no process has anything left to do.
   void run();
@@ -24,8 +27,7 @@ class Simulation {
   void run(const sc_core::sc_time& limit);
 
  private:
-  std::unique_lock<std::mutex> turn_;
-  sc_core::sc_simcontext* outer_;
+  sc_core::sc_simcontext* outer_ = nullptr;
   unsigned outer_fatal_actions_ = 0;
   std::unique_ptr<sc_core::sc_simcontext> context_;
 };

@@ -1,19 +1,23 @@
 """Prints a design for C = A B on all 32 cores of npu2, from int8 to int32.
 
-    python3 matmul.py > matmul.mlir
+    python3 matmul.py [M K] > matmul.mlir
     tilesim run matmul.mlir matmul.cc --arg in:random --arg in:random --arg out:c.npy
 
+A is M x K, and B is K x 512. Both are 512 by default; M is a multiple of 256, and K of 64.
 Each row of cores shares its tiles of A, and each column its tiles of B. A column's memory tile
 joins its four tiles of C. The memory tiles also turn rows into 8 x 8 blocks, and back.
 """
 
+import sys
+
 ROWS, COLUMNS, TILE = 4, 8, 64
-SIZE = COLUMNS * TILE
+M, K = map(int, sys.argv[1:] or (512, 512))
+N = COLUMNS * TILE
 BAND = ROWS * TILE  # The rows of C that one pass makes.
-PASSES, STEPS = SIZE // BAND, SIZE // TILE
+PASSES, STEPS = M // BAND, K // TILE
 
 IN, OUT = f"memref<{TILE}x{TILE}xi8>", f"memref<{TILE}x{TILE}xi32>"
-HOST_IN, HOST_OUT = f"memref<{SIZE}x{SIZE}xi8>", f"memref<{SIZE}x{SIZE}xi32>"
+HOST = {"a": f"memref<{M}x{K}xi8>", "b": f"memref<{K}x{N}xi8>", "c": f"memref<{M}x{N}xi32>"}
 BLOCKS = (
     "dimensionsToStream [<size = 8, stride = 512>, <size = 8, stride = 8>, "
     "<size = 8, stride = 64>, <size = 8, stride = 1>]"
@@ -64,19 +68,19 @@ def core(column: int, row: int) -> None:
 
 
 def copy(matrix: str, index: int, offset: int, sizes: list[int], strides: list[int]) -> None:
-    name, kind = (f"c{index}", HOST_OUT) if matrix == "c" else (f"{matrix}{index}_in", HOST_IN)
+    name, kind = f"c{index}" if matrix == "c" else f"{matrix}{index}_in", HOST[matrix]
     print(f"    aiex.npu.dma_memcpy_nd(%{matrix}[0, 0, 0, {offset}]{sizes}{strides})", end="")
     print(f" {{id = {'abc'.index(matrix)} : i64, metadata = @{name}}} : {kind}")
 
 
 def sequence() -> None:
-    print(f"  aie.runtime_sequence(%a: {HOST_IN}, %b: {HOST_IN}, %c: {HOST_OUT}) {{")
+    print(f"  aie.runtime_sequence(%a: {HOST['a']}, %b: {HOST['b']}, %c: {HOST['c']}) {{")
     tiles = [PASSES, STEPS, TILE, TILE]
     for row in range(ROWS):
-        copy("a", row, row * TILE * SIZE, tiles, [BAND * SIZE, TILE, SIZE, 1])
+        copy("a", row, row * TILE * K, tiles, [BAND * K, TILE, K, 1])
     for column in range(COLUMNS):
-        copy("b", column, column * TILE, tiles, [0, TILE * SIZE, SIZE, 1])
-        copy("c", column, column * TILE, [1, 1, SIZE, TILE], [0, 0, SIZE, 1])
+        copy("b", column, column * TILE, tiles, [0, TILE * N, N, 1])
+        copy("c", column, column * TILE, [1, PASSES, BAND, TILE], [0, BAND * N, N, 1])
     for column in range(COLUMNS):
         print(f"    aiex.npu.dma_wait {{symbol = @c{column}}}")
     print("  }")

@@ -43,7 +43,9 @@ struct Activity {
     return (*this)[State::busy] + (*this)[State::starting];
   }
 
+  /// A stream's sender books its receivers' time, and so `now` may lie a little ahead.
   void enter(State next, std::uint64_t now) {
+    now = std::max(now, since);
     cycles[static_cast<unsigned>(state)] += now - since;
     if (records_spans && now != since && spans.size() < max_spans) {
       if (spans.empty() || spans.back().state != state) spans.push_back({state, since, now});
@@ -52,12 +54,21 @@ struct Activity {
     state = next;
     since = now;
   }
+
+  /// Counts from `now` on.
+  void restart(std::uint64_t now, bool with_spans);
+  /// The counts from a restart at `begin` until `end`, with `begin` as cycle 0.
+  [[nodiscard]] Activity between(std::uint64_t begin, std::uint64_t end) const;
+  /// Adds the counts of a later stretch, which starts at `offset`.
+  void append(const Activity& later, std::uint64_t offset);
+  /// Counts as idle whatever is missing from that many cycles.
+  void idle_until(std::uint64_t total);
 };
 
 /// Something that the hardware cannot do. It ends the run.
 struct Fault {
-  Port culprit;
-  std::string message;  ///< What it did, as a predicate.
+  std::optional<Port> culprit;  ///< Empty for the controller.
+  std::string message;          ///< What it did, as a predicate.
 };
 
 }  // namespace tilesim::models::aie

@@ -2,11 +2,19 @@
 
 #include <cstring>
 
+#include "models/aie/connections.hpp"
+#include "models/aie/router.hpp"
+
 namespace tilesim::models::aie {
+
+using Kind = Register::Kind;
 
 Array::Array(const sc_core::sc_module_name& name, Topology topology,
              const std::map<TileId, ArrayProgram*>& programs)
-    : sc_module(name), topology(std::move(topology)) {
+    : sc_module(name),
+      topology(std::move(topology)),
+      host_reads(interconnect.timing.stream_words_per_cycle,
+                 interconnect.timing.host_read_bytes_per_cycle / 4.0) {
   control_socket.register_b_transport(this, &Array::transport);
   for (const TileId id : this->topology.tiles) {
     const auto program = programs.find(id);
@@ -15,24 +23,72 @@ Array::Array(const sc_core::sc_module_name& name, Topology topology,
     tiles_[id] = std::make_unique<ArrayTile>(tile_name.c_str(), *this, id,
                                              program == programs.end() ? nullptr : program->second);
   }
-  for (const Route& route : this->topology.routes) {
-    if (!route.from.bundle && !route.to.bundle) connect(route);
-  }
-  for (const auto& [port, word] : this->topology.pad_words) channel(port).pad_word = word;
-  for (const auto& [from, to] : this->topology.cascades) {
-    auto& sender = tiles_.at(from)->core;
-    auto& receiver = tiles_.at(to)->core;
-    if (sender && receiver) sender->cascade_out = &receiver->cascade_in;
+  Topology routed = this->topology;
+  route(routed.device, routed.routes, routed.switches);
+  for (const auto& [kind, address, value, mask] : connection_writes(routed)) {
+    std::uint32_t old = 0;
+    read(address, old);
+    write(address, (old & ~mask) | (value & mask), controller);
   }
 }
 
-void Array::connect(const Route& route) {
-  auto& sender = tiles_.at(route.from.tile)->core;
-  auto& receiver = tiles_.at(route.to.tile)->core;
-  if ((route.from.is_core && !sender) || (route.to.is_core && !receiver)) return;
-  StreamOutput& output = route.from.is_core ? sender->output : channel(route.from).output;
-  output.connect(route.to.is_core ? receiver->input : channel(route.to).input, route,
-                 topology.device.timing);
+bool Array::read(std::uint32_t address, std::uint32_t& value) {
+  const TileId id = tile_at(address);
+  if (!topology.device.has(id)) return false;
+  switch (const Register at = register_at(address); at.kind) {
+    case Kind::stream_switch:
+    case Kind::shim_mux: value = interconnect.switches.read(id, at); return true;
+    case Kind::trace:
+    case Kind::inert: value = kept_[address]; return true;
+    default: return tiles_.contains(id) && tiles_[id]->read(at, value);
+  }
+}
+
+bool Array::write(std::uint32_t address, std::uint32_t value, Causality& by) {
+  const TileId id = tile_at(address);
+  if (!topology.device.has(id)) return false;
+  switch (const Register at = register_at(address); at.kind) {
+    case Kind::stream_switch:
+    case Kind::shim_mux:
+      interconnect.switches.write(id, at, value);
+      interconnect.reconfigure();
+      return true;
+    case Kind::trace:
+    case Kind::inert: kept_[address] = value; return true;
+    default: return tiles_.contains(id) && tiles_[id]->write(at, value, by);
+  }
+}
+
+void Array::reset() {
+  // With no path left, nothing that is woken meanwhile can send.
+  interconnect.switches.reset();
+  interconnect.reconfigure();
+  for (const auto& [id, tile] : tiles_) tile->reset(controller);
+  kept_.clear();
+  races.clear();
+}
+
+ArrayState Array::state() {
+  ArrayState state;
+  for_each_actor([&](const Port& port, const Activity& activity, const StreamOutput& output) {
+    state.actors[port] = activity;
+    state.channels[port] = port.is_core ? ChannelState{.held = find(port.tile)->core->input.held(),
+                                                       .full_receivers = output.full_receivers()}
+                                        : channel(port).state();
+    if (!port.is_core && port.direction == Direction::s2mm) return;
+    const Port source{port.tile, Direction::mm2s, port.channel, port.is_core};
+    const bool sends_packets = interconnect.switches.trace(source).is_packet_switched;
+    for (unsigned id = 0; id <= (sends_packets ? packet_id_mask : 0); ++id) {
+      for (const Path::End& end : interconnect.switches.trace(source, id).ends)
+        state.streams.insert({port, end.port});
+    }
+  });
+  for (const auto& [id, tile] : tiles_) {
+    for (const Lock& lock : tile->locks) state.locks[lock.id()] = lock.value();
+    if (const ArrayCore* next = tile->core ? tile->core->cascade_receiver() : nullptr)
+      state.cascades[id] = next->id();
+  }
+  return state;
 }
 
 ArrayTile* Array::find(TileId id) {
@@ -59,14 +115,13 @@ sc_core::sc_time Array::access_host(std::uint64_t address, std::span<std::uint32
 void Array::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
   std::uint32_t value = 0;
   const std::uint64_t address = payload.get_address();
-  ArrayTile* tile = address <= UINT32_MAX ? find(tile_at(address)) : nullptr;
-  bool is_done = tile != nullptr && payload.get_data_length() == sizeof value &&
+  bool is_done = address <= UINT32_MAX && payload.get_data_length() == sizeof value &&
                  payload.get_byte_enable_ptr() == nullptr;
   if (is_done && payload.is_write()) {
     std::memcpy(&value, payload.get_data_ptr(), sizeof value);
-    is_done = tile->write(register_at(address), value);
+    is_done = write(address, value, controller);
   } else if (is_done && payload.is_read()) {
-    is_done = tile->read(register_at(address), value);
+    is_done = read(address, value);
     std::memcpy(payload.get_data_ptr(), &value, sizeof value);
   }
   payload.set_response_status(is_done ? tlm::TLM_OK_RESPONSE : tlm::TLM_ADDRESS_ERROR_RESPONSE);

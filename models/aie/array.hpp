@@ -8,25 +8,47 @@
 
 #include "models/aie/array_tile.hpp"
 #include "models/aie/races.hpp"
+#include "models/aie/topology.hpp"
 
 namespace tilesim::models::aie {
 
 /// An NPU's tiles, streams and cascades.
 class Array : public sc_core::sc_module {
  public:
-  /// Takes 32-bit accesses at the addresses of registers.hpp. A write to a full queue blocks.
+  /// Takes 32-bit accesses at the addresses of registers.hpp.
   tlm_utils::simple_target_socket<Array> control_socket{"control_socket"};
   /// The shim tiles reach host memory through this, and honour its delays.
   tlm_utils::simple_initiator_socket<Array> host_socket{"host_socket"};
+
   const Topology topology;
+  Interconnect interconnect{topology.device};
+  Bandwidth host_reads;
   /// Channels of memory tiles that have addressed a neighbour beyond the first or the last column.
   std::set<Port> off_array;
-  RaceDetector races{topology};
+  RaceDetector races;
   Causality controller;  ///< Of whatever drives the `control_socket`.
 
-  /// Routes, cascades and programs must name tiles of the topology.
+  /// Routes, cascades and programs must name tiles of the topology. Throws Unroutable.
   Array(const sc_core::sc_module_name& name, Topology topology,
         const std::map<TileId, ArrayProgram*>& programs);
+
+  // Both are false where the register, or that use of it, is not modelled.
+  bool read(std::uint32_t address, std::uint32_t& value);
+  bool write(std::uint32_t address, std::uint32_t value, Causality& by);
+  /// Stops every core and channel, and clears every register. Data memory is kept.
+  void reset();
+
+  /// Calls `visit(port, activity, output)` for each core and each channel.
+  template <class Visit>
+  void for_each_actor(const Visit& visit) {
+    for (const auto& [id, tile] : tiles_) {
+      if (tile->core)
+        visit(Port{.tile = id, .is_core = true}, tile->core->activity, tile->core->output);
+      for (DmaChannel& channel : tile->channels)
+        visit(channel.port, channel.activity, channel.output);
+    }
+  }
+  ArrayState state();
 
   /// Null for a tile that was not built.
   ArrayTile* find(TileId id);
@@ -43,9 +65,9 @@ class Array : public sc_core::sc_module {
 
  private:
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
-  void connect(const Route& route);
 
   std::map<TileId, std::unique_ptr<ArrayTile>> tiles_;
+  std::map<std::uint32_t, std::uint32_t> kept_;  // The registers that only hold what is written.
   std::exception_ptr failure_;
 };
 

@@ -4,19 +4,43 @@
 
 namespace tilesim::models::aie {
 
-ArrayCore::ArrayCore(ArrayTile& tile, ArrayProgram& program, const Timing& timing)
-    : cascade_in(timing.cascade_depth),
+ArrayCore::ArrayCore(ArrayTile& tile, ArrayProgram& program)
+    : input(activity, 0),
+      output(tile.array.interconnect, {tile.id, Direction::mm2s, 0, true}, activity),
       tile_(tile),
       program_(program),
-      timing_(timing),
+      timing_(tile.timing()),
       port_{.tile = tile.id, .is_core = true},
-      core_("core", *this, quantum_cycles) {
+      core_("core", *this, quantum_cycles),
+      cascade_in_(timing_.cascade_depth) {
+  tile.array.interconnect.inputs[port_] = &input;
   core_.data_socket.bind(tile.memory.socket);
 }
 
-void ArrayCore::enable() {
-  is_enabled_ = true;
+void ArrayCore::set_control(std::uint32_t word, Causality& by) {
+  control_ = word & (core_enable_bit | core_reset_bit);
+  by.send(control_clock_);
   enabled_.notify();
+  if (!has_started_) return;
+  control_ == 0 ? thread_.suspend() : thread_.resume();
+  if ((control_ & core_reset_bit) == 0) return;
+  // What the core did is over, for whoever has reset it.
+  activity.causality.send(control_clock_);
+  by.receive(control_clock_);
+  has_started_ = is_done_ = false;
+  input.cancel();
+  output.cancel();
+  cascade_in_.clear();
+  thread_.reset();
+}
+
+ArrayCore* ArrayCore::cascade_receiver() const {
+  const auto [column, row] = tile_.id;
+  const bool goes_east = (tile_.cascade_control & cascade_to_east_bit) != 0;
+  ArrayTile* next = tile_.array.find(goes_east ? TileId{column + 1, row} : TileId{column, row - 1});
+  if (next == nullptr || !next->core) return nullptr;
+  return ((next->cascade_control & cascade_from_west_bit) != 0) == goes_east ? &*next->core
+                                                                             : nullptr;
 }
 
 template <class Work>
@@ -28,9 +52,15 @@ void ArrayCore::in_step(const Work& work) {
 
 void ArrayCore::run(CoreServices& core) {
   services_ = &core;
+  thread_ = sc_core::sc_get_current_process_handle();
+  core.clock().cycle = 0;
+  core.modes() = {};
+  activity.enter(Activity::State::idle, present_cycle());
   in_step([&] {
-    while (!is_enabled_) sc_core::wait(enabled_);
+    while (control_ != core_enable_bit) sc_core::wait(enabled_);
   });
+  has_started_ = true;
+  activity.causality.receive(control_clock_);
   activity.enter(Activity::State::busy, present_cycle());
   try {
     program_.run(core, *this);
@@ -42,6 +72,9 @@ void ArrayCore::run(CoreServices& core) {
   }
   core.synchronise();
   activity.enter(Activity::State::idle, present_cycle());
+  is_done_ = true;
+  control_ &= ~core_enable_bit;
+  while (true) sc_core::wait(enabled_);  // Until a reset.
 }
 
 ArrayTile* ArrayCore::neighbour(unsigned side) const {
@@ -64,6 +97,8 @@ std::span<std::uint8_t> ArrayCore::memory(unsigned side) {
   return owner == nullptr ? std::span<std::uint8_t>() : owner->memory.bytes();
 }
 
+std::span<std::uint8_t> ArrayCore::program_memory() { return tile_.program_memory; }
+
 void ArrayCore::note_access(unsigned side, std::uint32_t address, std::uint32_t bytes, bool writes,
                             const void* origin) {
   tile_.array.races.note(seen_by_core(tile_.id).at(side), address, bytes, {port_, writes, origin},
@@ -81,22 +116,25 @@ void ArrayCore::release(unsigned lock, int amount) {
 }
 
 void ArrayCore::put_stream(std::uint32_t word, bool is_last) {
-  in_step([&] { output.send({&word, 1}, is_last, activity); });
+  in_step([&] { output.send({&word, 1}, is_last); });
 }
 
 std::uint32_t ArrayCore::get_stream() {
   std::uint32_t word = 0;
-  in_step([&] { input.receive({&word, 1}, activity); });
+  in_step([&] { word = input.receive_word(); });
   return word;
 }
 
 void ArrayCore::put_cascade(const CascadeWord& word) {
-  in_step([&] { cascade_out->put(word, activity); });
+  in_step([&] {
+    ArrayCore* receiver = cascade_receiver();
+    (receiver != nullptr ? receiver->cascade_in_ : dead_end_).put(word, activity);
+  });
 }
 
 CascadeWord ArrayCore::get_cascade() {
   CascadeWord word{};
-  in_step([&] { word = cascade_in.get(activity); });
+  in_step([&] { word = cascade_in_.get(activity); });
   return word;
 }
 

@@ -3,7 +3,7 @@
 #include "models/aie/cascade.hpp"
 #include "models/aie/core.hpp"
 #include "models/aie/lock.hpp"
-#include "models/aie/stream.hpp"
+#include "models/aie/stream_output.hpp"
 
 namespace tilesim::models::aie {
 
@@ -18,17 +18,23 @@ class ArrayCore final : private Program, private Ports {
   Activity activity;
   StreamInput input;
   StreamOutput output;
-  Cascade cascade_in;
-  Cascade* cascade_out = &dead_end_;
 
-  ArrayCore(ArrayTile& tile, ArrayProgram& program, const Timing& timing);
+  ArrayCore(ArrayTile& tile, ArrayProgram& program);
 
-  void enable();
+  // Its registers.
+  [[nodiscard]] std::uint32_t control() const { return control_; }
+  void set_control(std::uint32_t word, Causality& by);
+  [[nodiscard]] std::uint32_t status() const { return control_ | (is_done_ ? core_done_bit : 0); }
+
+  /// The core that its cascade leads to, if that one listens this way.
+  [[nodiscard]] ArrayCore* cascade_receiver() const;
+  [[nodiscard]] TileId id() const { return port_.tile; }
 
  private:
   void run(CoreServices& core) override;
 
   std::span<std::uint8_t> memory(unsigned side) override;
+  std::span<std::uint8_t> program_memory() override;
   void note_access(unsigned side, std::uint32_t address, std::uint32_t bytes, bool writes,
                    const void* origin) override;
   void acquire(unsigned lock, int request) override;
@@ -49,8 +55,11 @@ class ArrayCore final : private Program, private Ports {
   Port port_;
   Core core_;
   CoreServices* services_ = nullptr;
-  Cascade dead_end_{0};
-  bool is_enabled_ = false;
+  sc_core::sc_process_handle thread_;
+  Cascade cascade_in_, dead_end_{0};
+  std::uint32_t control_ = 0;
+  bool has_started_ = false, is_done_ = false;
+  VectorClock control_clock_;
   sc_core::sc_event enabled_;
 };
 

@@ -14,53 +14,90 @@ ArrayTile::ArrayTile(const sc_core::sc_module_name& name, Array& array, TileId i
       array(array),
       id(id),
       memory("memory", id.traits().memory_bytes),
-      descriptors_(id.traits().descriptors) {
-  const Timing& timing = array.topology.device.timing;
+      program_memory(id.kind() == TileKind::compute ? program_memory_size : 0),
+      descriptors_(id.traits().descriptors),
+      decoded_(id.traits().descriptors),
+      control_port_("control_port", *this) {
   for (unsigned index = 0; index < id.traits().locks; ++index)
     locks.emplace_back(LockId{id, index});
-  for (unsigned number = 0; number < 2 * id.traits().channels; ++number) {
+  for (unsigned number = 0; number < 2 * id.traits().channels; ++number)
     channels.emplace_back(("channel_" + std::to_string(number)).c_str(), *this,
-                          numbered_channel(id, number), timing);
-    channels.back().activity.records_spans = array.topology.records_spans;
-  }
-  if (program != nullptr) {
-    core.emplace(*this, *program, timing).activity.records_spans = array.topology.records_spans;
-  }
+                          numbered_channel(id, number));
+  if (program != nullptr) core.emplace(*this, *program);
 }
+
+const Timing& ArrayTile::timing() const { return array.topology.device.timing; }
 
 bool ArrayTile::read(Register at, std::uint32_t& value) {
   switch (at.kind) {
     case Kind::memory: std::memcpy(&value, &memory.bytes()[at.index], sizeof value); break;
+    case Kind::program_memory: std::memcpy(&value, &program_memory[at.index], sizeof value); break;
     case Kind::lock: value = locks[at.index].value(); break;
     case Kind::descriptor: value = descriptors_[at.index][at.word]; break;
-    default: value = 0;
+    case Kind::channel_control: value = channels[at.index].control(); break;
+    case Kind::queue: value = 0; break;
+    case Kind::channel_status: value = channels[at.index].status(); break;
+    case Kind::pad_word: value = channels[at.index].pad_word; break;
+    case Kind::core_control: value = core ? core->control() : 0; break;
+    case Kind::core_status: value = core ? core->status() : 0; break;
+    case Kind::cascade_control: value = cascade_control; break;
+    default: return false;
   }
-  return at.kind != Kind::other;
+  return true;
 }
 
-bool ArrayTile::write(Register at, std::uint32_t value) {
+bool ArrayTile::write(Register at, std::uint32_t value, Causality& by) {
   switch (at.kind) {
     case Kind::memory: std::memcpy(&memory.bytes()[at.index], &value, sizeof value); break;
-    case Kind::lock:
-      locks[at.index].set(static_cast<int>(value) & max_lock_value, array.controller);
+    case Kind::program_memory: std::memcpy(&program_memory[at.index], &value, sizeof value); break;
+    case Kind::lock: locks[at.index].set(static_cast<int>(value) & max_lock_value, by); break;
+    case Kind::descriptor:
+      descriptors_[at.index][at.word] = value;
+      decoded_[at.index].reset();
       break;
-    case Kind::descriptor: descriptors_[at.index][at.word] = value; break;
-    case Kind::queue: channels[at.index].push(Task::from_word(value, id.kind())); break;
+    case Kind::channel_control: return channels[at.index].set_control(value);
+    case Kind::queue: channels[at.index].push(Task::from_word(value, id.kind()), by); break;
+    case Kind::pad_word: channels[at.index].pad_word = value; break;
     case Kind::core_control:
-      if (core && value == 1) core->enable();
-      return value == 1;
-    default: break;
+      if (core) core->set_control(value, by);
+      break;
+    case Kind::cascade_control: cascade_control = value; break;
+    case Kind::channel_status:
+    case Kind::core_status: break;
+    default: return false;
   }
-  return at.kind != Kind::other;
+  return true;
 }
 
-std::vector<unsigned> ArrayTile::chain_from(unsigned first) const {
-  std::vector<unsigned> chain{first};
-  while (chain.back() < descriptors_.size()) {
-    const Descriptor descriptor = decode(descriptors_[chain.back()], id.kind());
-    if (descriptor.use_next_bd == 0) break;
-    if (chain.size() == descriptors_.size()) return {};
-    chain.push_back(descriptor.next_bd);
+void ArrayTile::reset(Causality& by) {
+  if (core) {
+    core->set_control(core_reset_bit, by);
+    core->set_control(0, by);
+    core->input.clear();
+  }
+  for (DmaChannel& channel : channels) {
+    channel.reset();
+    channel.set_control(0);
+    channel.input.clear();
+    channel.pad_word = 0;
+  }
+  control_port_.reset();
+  for (Lock& lock : locks) lock.set(0, by);
+  std::ranges::fill(descriptors_, DescriptorWords{});
+  std::ranges::fill(decoded_, std::nullopt);
+  std::ranges::fill(program_memory, 0);
+  cascade_control = 0;
+}
+
+DescriptorChain ArrayTile::chain_from(unsigned first) const {
+  DescriptorChain chain;
+  for (unsigned next = first; next < descriptors_.size();) {
+    chain.is_ring = std::ranges::count(chain.ids, next) != 0;
+    if (chain.is_ring) break;
+    chain.ids.push_back(next);
+    const Descriptor fields = descriptor(next);
+    if (fields.use_next_bd == 0) break;
+    next = fields.next_bd;
   }
   return chain;
 }
@@ -73,13 +110,14 @@ Descriptor ArrayTile::fetch_descriptor(unsigned index, const Port& by) {
   if (id.kind() == TileKind::memory && index / (descriptors_.size() / 2) != by.channel % 2) {
     throw fault("is not its to use: even channels have 0 to 23, and odd ones 24 to 47");
   }
-  const Descriptor descriptor = decode(descriptors_[index], id.kind());
+  if (!decoded_[index]) decoded_[index] = this->descriptor(index);
+  const Descriptor descriptor = *decoded_[index];
   if (descriptor.valid_bd == 0) throw fault("is not marked valid");
   if (descriptor.enable_compression != 0) throw fault("compresses, and that is not modelled");
   if (descriptor.iteration_size != 0) {
-    Descriptor next = descriptor;
-    next.iteration_current = (next.iteration_current + 1) % (next.iteration_size + 1);
-    descriptors_[index] = encode(next, id.kind());
+    decoded_[index]->iteration_current =
+        (descriptor.iteration_current + 1) % (descriptor.iteration_size + 1);
+    descriptors_[index] = encode(*decoded_[index], id.kind());
   }
   return descriptor;
 }
@@ -95,12 +133,23 @@ ArrayTile* ArrayTile::dma_neighbour(std::uint64_t side, const Port& by) {
   return this;
 }
 
+Lock* ArrayTile::find_dma_lock(unsigned index, const Port& by) {
+  const unsigned each = id.traits().locks;
+  ArrayTile* owner = dma_neighbour(index / each, by);
+  return owner == nullptr ? nullptr : &owner->locks[index % each];
+}
+
 Lock& ArrayTile::dma_lock(unsigned index, const Port& by) {
-  ArrayTile* owner = dma_neighbour(index / locks.size(), by);
-  if (owner == nullptr) {
-    throw Fault{by, "used lock " + std::to_string(index) + ", which is on no tile of the design"};
-  }
-  return owner->locks[index % locks.size()];
+  if (Lock* lock = find_dma_lock(index, by)) return *lock;
+  throw Fault{by, "used lock " + std::to_string(index) + ", which is on no tile of the design"};
+}
+
+std::span<std::uint8_t> ArrayTile::direct_memory(std::uint64_t address, const Port& by) {
+  const std::size_t size = memory.bytes().size();
+  ArrayTile* owner = size == 0 ? nullptr : dma_neighbour(address / size, by);
+  if (owner == nullptr) return {};
+  const std::uint32_t begin = address % size;
+  return owner->memory.bytes().subspan(begin, array.races.unwatched_from(owner->id, begin, size));
 }
 
 sc_core::sc_time ArrayTile::dma_access(std::uint64_t address, std::span<std::uint32_t> words,

@@ -31,6 +31,8 @@ class Cascade {
     return word;
   }
 
+  void clear() { words_.clear(); }
+
  private:
   unsigned depth_;
   std::deque<CascadeWord> words_;

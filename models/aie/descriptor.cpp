@@ -67,30 +67,4 @@ Descriptor decode(const DescriptorWords& words, TileKind kind) {
   return descriptor;
 }
 
-std::optional<std::uint64_t> Descriptor::offset_of(std::uint32_t index) const {
-  struct Dimension {
-    Field size, stride, before, after;
-  };
-  std::uint64_t offset = 0;
-  for (const auto& [size, stride, before, after] :
-       {Dimension{d0_size, d0_stride, d0_zero_before, d0_zero_after},
-        Dimension{d1_size, d1_stride, d1_zero_before, d1_zero_after},
-        Dimension{d2_size, d2_stride, d2_zero_before, d2_zero_after},
-        Dimension{0, d3_stride, 0, 0}}) {
-    const Field extent = before + size + after;
-    const Field position = size == 0 ? index : index % extent;
-    if (position < before || (size != 0 && position >= before + size)) return std::nullopt;
-    offset += std::uint64_t{position - before} * (stride + 1);
-    if (size == 0) break;
-    index /= extent;
-  }
-  return offset;
-}
-
-std::uint32_t Descriptor::consecutive_from(std::uint32_t index) const {
-  if (d0_stride != 0) return 1;
-  if (d0_size == 0) return buffer_length - index;
-  return d0_zero_before + d0_size - index % (d0_zero_before + d0_size + d0_zero_after);
-}
-
 }  // namespace tilesim::models::aie

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -25,11 +24,6 @@ struct Descriptor {
   Field use_next_bd = 0, next_bd = 0, valid_bd = 0;
   Field enable_compression = 0;
   Field out_of_order_id = 0;  ///< Goes into the header, and picks the descriptor at the far end.
-
-  /// Where the stream's word `index` lies, in words past the start. Empty for padding.
-  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::uint32_t index) const;
-  /// How many words from that one on, which is no padding, are sure to lie side by side.
-  [[nodiscard]] std::uint32_t consecutive_from(std::uint32_t index) const;
 };
 
 /// Lock values are 7 bits with a sign. To acquire -n is to wait for n or more, and take n.

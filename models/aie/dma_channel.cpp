@@ -6,54 +6,120 @@ namespace tilesim::models::aie {
 
 using State = Activity::State;
 
-DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Port port,
-                       const Timing& timing)
-    : sc_module(name), port(port), tile_(tile), timing_(timing) {
+DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Port port)
+    : sc_module(name),
+      own_bandwidth_(tile.timing().stream_words_per_cycle, tile.timing().stream_words_per_cycle),
+      port(port),
+      input(activity, tile.timing().stream_words_per_cycle),
+      output(tile.array.interconnect, port, activity,
+             port.tile.kind() == TileKind::shim ? &tile.array.host_reads : &own_bandwidth_),
+      tile_(tile),
+      timing_(tile.timing()) {
+  if (port.direction == Direction::s2mm) tile.array.interconnect.inputs[port] = &input;
   SC_HAS_PROCESS(DmaChannel);
   SC_THREAD(serve);
 }
 
-void DmaChannel::push(Task task) {
-  while (is_full()) sc_core::wait(changed_);
+// ---- Its registers
+
+bool DmaChannel::set_control(std::uint32_t word) {
+  std::uint32_t modelled = controller_id_mask;
+  if (port.tile.kind() != TileKind::shim) modelled |= channel_reset_bit;
+  if (port.direction == Direction::s2mm) modelled |= out_of_order_bit | finish_on_last_mask;
+  control_ = word;
+  if ((word & modelled & channel_reset_bit) != 0) reset();
+  return (word & ~modelled) == 0;
+}
+
+std::uint32_t DmaChannel::status() const {
+  return queue_.size() << queue_size_shift |
+         (running_ || !queue_.empty() ? channel_running_bit : 0) |
+         (has_overflowed_ ? queue_overflow_bit : 0);
+}
+
+void DmaChannel::push(Task task, Causality& by) {
+  has_overflowed_ |= is_full();
+  if (is_full() || (control_ & channel_reset_bit) != 0) return;
   queue_.push_back(task);
-  tile_.array.controller.send(queue_clock_);
+  by.send(queue_clock_);
   changed_.notify();
 }
 
-void DmaChannel::take_token() {
+void DmaChannel::take_token(Causality* by) {
   while (tokens_ == 0) sc_core::wait(changed_);
   --tokens_;
-  tile_.array.controller.receive(token_clock_);
+  if (by != nullptr) by->receive(token_clock_);
 }
+
+void DmaChannel::reset() {
+  queue_.clear();
+  tokens_ = 0;
+  has_overflowed_ = false;
+  if (!std::exchange(running_, std::nullopt)) return;
+  input.cancel();
+  output.cancel();
+  passes_left_ = 0;
+  upcoming_.reset();
+  transfer_.reset();
+  thread_.reset();
+}
+
+// ---- For findings
 
 bool DmaChannel::will_read(unsigned descriptor) const {
   const auto leads_to_it = [&](unsigned first) {
-    return std::ranges::count(tile_.chain_from(first), descriptor) != 0;
+    const DescriptorChain chain = tile_.chain_from(first);
+    return !chain.is_ring && std::ranges::count(chain.ids, descriptor) != 0;
   };
   const auto reads_it = [&](const Task& task) {
     return task.first == descriptor || leads_to_it(task.first);
   };
-  return (running_ && reads_it(*running_)) || std::ranges::any_of(queue_, reads_it) ||
+  return (passes_left_ != 0 && reads_it(*running_)) || std::ranges::any_of(queue_, reads_it) ||
          (upcoming_ && leads_to_it(*upcoming_));
 }
 
+ChannelState DmaChannel::state() const {
+  ChannelState state{
+      .has_started = has_started_, .held = input.held(), .full_receivers = output.full_receivers()};
+  if (transfer_) state.descriptor = {transfer_->words_moved, transfer_words_};
+  state.owed = state.descriptor.expected - state.descriptor.moved;
+  const auto add = [&](unsigned first, unsigned passes) {
+    const DescriptorChain chain = tile_.chain_from(first);
+    if (chain.is_ring) state.owed.reset();
+    for (const unsigned id : chain.ids) {
+      const Descriptor descriptor = tile_.descriptor(id);
+      if (state.owed) *state.owed += std::uint64_t{passes} * descriptor.buffer_length;
+      if (descriptor.lock_rel_val == 0) continue;
+      if (const Lock* lock = tile_.find_dma_lock(descriptor.lock_rel_id, port))
+        state.releases.insert(lock->id());
+    }
+  };
+  if (upcoming_) add(*upcoming_, 1);
+  if (running_) add(running_->first, passes_left_);
+  for (const Task& task : queue_) add(task.first, task.repeats + 1);
+  return state;
+}
+
+// ---- Its thread
+
 void DmaChannel::serve() {
+  thread_ = sc_core::sc_get_current_process_handle();
   try {
     while (true) {
       stall_until([&] { return !queue_.empty(); }, changed_, activity, State::idle);
-      const Task task = queue_.front();
+      running_ = queue_.front();
       queue_.pop_front();
       activity.causality.receive(queue_clock_);
-      changed_.notify();
-      for (unsigned pass = 0; pass <= task.repeats; ++pass) {
-        running_ = pass < task.repeats ? std::optional(task) : std::nullopt;
-        run_chain(task.first, pass == 0);
+      for (passes_left_ = running_->repeats + 1; passes_left_ != 0;) {
+        const bool starts_task = passes_left_-- > running_->repeats;
+        (control_ & out_of_order_bit) != 0 ? run_out_of_order(starts_task)
+                                           : run_chain(running_->first, starts_task);
       }
-      if (task.issues_token) {
+      if (std::exchange(running_, std::nullopt)->issues_token) {
         ++tokens_;
         activity.causality.send(token_clock_);
+        changed_.notify();
       }
-      changed_.notify();
     }
   } catch (const Fault&) {
     tile_.array.fail(std::current_exception());
@@ -79,81 +145,58 @@ void DmaChannel::run_chain(unsigned first, bool starts_task) {
   if (starts_task) start_task();
   spend(timing_.descriptor_setup);
   while (true) {
-    if (descriptor.lock_acq_enable != 0) {
-      tile_.dma_lock(descriptor.lock_acq_id, port)
-          .acquire(lock_value(descriptor.lock_acq_val), activity);
-      spend(timing_.lock);
-    }
-    const std::uint64_t base =
-        port.tile.kind() == TileKind::shim
-            ? std::uint64_t{descriptor.buffer_offset_high} << 32 | (descriptor.buffer_offset & ~3U)
-            : std::uint64_t{descriptor.buffer_offset} * 4;
-    const std::uint64_t start =
-        base + std::uint64_t{4} * descriptor.iteration_current * (descriptor.iteration_stride + 1);
-    if (port.direction == Direction::mm2s) {
-      send(descriptor, start);
-    } else {
-      receive(descriptor, start);
-    }
-    if (descriptor.lock_rel_val != 0) {
-      tile_.dma_lock(descriptor.lock_rel_id, port)
-          .release(lock_value(descriptor.lock_rel_val), port, activity);
-    }
+    run_descriptor(descriptor);
     if (descriptor.use_next_bd == 0) return;
     descriptor = fetch(descriptor.next_bd);
     spend(timing_.descriptor_chaining);
   }
 }
 
-void DmaChannel::send(const Descriptor& descriptor, std::uint64_t start) {
+// Each pass takes one packet, whose header names its descriptor.
+void DmaChannel::run_out_of_order(bool starts_task) {
+  if (starts_task) start_task();
+  const PacketHeader header = PacketHeader::from_word(input.receive_word());
+  spend(timing_.descriptor_setup);
+  run_descriptor(tile_.fetch_descriptor(header.out_of_order_id, port));
+}
+
+void DmaChannel::run_descriptor(const Descriptor& descriptor) {
+  DmaTransfer& transfer = transfer_.emplace(tile_, port, descriptor, pad_word);
+  transfer_words_ = descriptor.buffer_length;
+  if (descriptor.lock_acq_enable != 0) {
+    tile_.dma_lock(descriptor.lock_acq_id, port)
+        .acquire(lock_value(descriptor.lock_acq_val), activity);
+    spend(timing_.lock);
+  }
+  move_words(descriptor, transfer);
+  transfer_.reset();
+  if (descriptor.lock_rel_val != 0) {
+    tile_.dma_lock(descriptor.lock_rel_id, port)
+        .release(lock_value(descriptor.lock_rel_val), port, activity);
+  }
+}
+
+void DmaChannel::move_words(const Descriptor& descriptor, DmaTransfer& transfer) {
   const std::uint32_t length = descriptor.buffer_length;
-  const bool ends_packet = descriptor.suppress_last == 0;
-  if (descriptor.enable_packet != 0) {
-    const std::array header{packet_header(descriptor.packet_id, descriptor.packet_type, port.tile)};
-    output.send(header, length == 0 && ends_packet, activity);
-    pace(header.size());
+  const bool sends = port.direction == Direction::mm2s, ends_packet = descriptor.suppress_last == 0;
+  if (sends && descriptor.enable_packet != 0) {
+    const PacketHeader header{descriptor.packet_id, descriptor.packet_type, port.tile,
+                              descriptor.out_of_order_id};
+    output.send(std::array{header.word()}, length == 0 && ends_packet);
   }
-  std::array<std::uint32_t, burst_words> burst{};
-  for (std::uint32_t done = 0; done < length;) {
-    const auto words = std::span(burst).first(std::min(length - done, burst_words));
-    move(descriptor, start, done, words);
-    done += words.size();
-    output.send(words, done == length && ends_packet, activity);
-    pace(words.size());
-  }
-}
-
-void DmaChannel::receive(const Descriptor& descriptor, std::uint64_t start) {
-  std::array<std::uint32_t, burst_words> burst{};
-  for (std::uint32_t done = 0; done < descriptor.buffer_length;) {
-    auto words = std::span(burst).first(std::min(descriptor.buffer_length - done, burst_words));
-    words = words.first(input.receive(words, activity));
-    move(descriptor, start, done, words);
-    done += words.size();
-    pace(words.size());
-  }
-}
-
-// One access for each run of consecutive words.
-void DmaChannel::move(const Descriptor& descriptor, std::uint64_t start, std::uint32_t first,
-                      std::span<std::uint32_t> words) {
-  for (std::uint32_t at = 0, run = 1; at < words.size(); at += run, run = 1) {
-    const auto offset = descriptor.offset_of(first + at);
-    if (!offset) {
-      words[at] = pad_word;
-      continue;
+  // Nobody may look at a buffer between its locks. Without them, a core could see each burst land.
+  const bool is_private = port.tile.kind() == TileKind::shim ||
+                          (descriptor.lock_acq_enable != 0 && descriptor.lock_rel_val != 0);
+  const bool stops_at_last = (control_ & finish_on_last_mask) != 0;
+  for (std::uint32_t left = length; left != 0;) {
+    const std::uint32_t words = is_private ? left : std::min(left, burst_words);
+    left -= words;
+    if (sends) {
+      output.send(transfer, words, left == 0 && ends_packet);
+    } else if (input.receive(transfer, words, stops_at_last) && stops_at_last) {
+      return;
     }
-    run = std::min<std::uint32_t>(descriptor.consecutive_from(first + at), words.size() - at);
-    memory_delay_ = std::max(memory_delay_,
-                             tile_.dma_access(start + 4 * *offset, words.subspan(at, run), port));
   }
-}
-
-void DmaChannel::pace(std::size_t words) {
-  const unsigned rate = timing_.stream_words_per_cycle;
-  activity.words += words;
-  spend(std::max<std::uint64_t>((words + rate - 1) / rate,
-                                cycles_in(std::exchange(memory_delay_, {}))));
 }
 
 }  // namespace tilesim::models::aie

@@ -2,16 +2,15 @@
 
 #include <deque>
 
-#include "models/aie/descriptor.hpp"
-#include "models/aie/registers.hpp"
-#include "models/aie/stream.hpp"
+#include "models/aie/dma_transfer.hpp"
+#include "models/aie/state.hpp"
 
 namespace tilesim::models::aie {
 
-class ArrayTile;
-
 /// Runs the tasks of its queue in turn, moving words between memory and a stream.
 class DmaChannel : public sc_core::sc_module {
+  Bandwidth own_bandwidth_;
+
  public:
   const Port port;
   Activity activity;
@@ -19,36 +18,46 @@ class DmaChannel : public sc_core::sc_module {
   StreamOutput output;  ///< Of an MM2S channel.
   std::uint32_t pad_word = 0;
 
-  DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Port port, const Timing& timing);
+  DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Port port);
 
-  // These block the caller's thread: while the queue is full, and until a token has been issued.
-  void push(Task task);
-  void take_token();
-
+  [[nodiscard]] std::uint32_t control() const { return control_; }
+  /// False if that asks for something which is not modelled.
+  bool set_control(std::uint32_t word);
+  [[nodiscard]] std::uint32_t status() const;
+  /// A full queue loses the task.
+  void push(Task task, Causality& by);
   [[nodiscard]] bool is_full() const { return queue_.size() >= task_queue_depth; }
+  /// Blocks the caller's thread until a token has been issued.
+  void take_token(Causality* by = nullptr);
+  /// Drops its tasks and tokens.
+  void reset();
+
   /// Whether a task has yet to read this descriptor for the last time. An endless ring can only
   /// ever be changed as it runs, so it counts only until it starts.
   [[nodiscard]] bool will_read(unsigned descriptor) const;
+  [[nodiscard]] ChannelState state() const;
 
  private:
   void serve();
   void start_task();
   void run_chain(unsigned first, bool starts_task);
-  void send(const Descriptor& descriptor, std::uint64_t start);
-  void receive(const Descriptor& descriptor, std::uint64_t start);
-  void move(const Descriptor& descriptor, std::uint64_t start, std::uint32_t first,
-            std::span<std::uint32_t> words);
-  void pace(std::size_t words);
+  void run_out_of_order(bool starts_task);
+  void run_descriptor(const Descriptor& descriptor);
+  void move_words(const Descriptor& descriptor, DmaTransfer& transfer);
 
   ArrayTile& tile_;
   const Timing& timing_;
+  sc_core::sc_process_handle thread_;
+  std::uint32_t control_ = 0;
   std::deque<Task> queue_;
-  std::optional<Task> running_;       // While it has a pass still to begin.
+  std::optional<Task> running_;
+  unsigned passes_left_ = 0;          // That the running task has yet to begin.
   std::optional<unsigned> upcoming_;  // The descriptor after the one that is running.
-  bool has_started_ = false;
+  std::optional<DmaTransfer> transfer_;
+  std::uint32_t transfer_words_ = 0;
+  bool has_started_ = false, has_overflowed_ = false;
   std::uint64_t tokens_ = 0;
   VectorClock queue_clock_, token_clock_;
-  sc_core::sc_time memory_delay_;
   sc_core::sc_event changed_;
 };
 

@@ -9,6 +9,7 @@ class Lock {
  public:
   explicit Lock(LockId id) : id_(id) {}
 
+  [[nodiscard]] LockId id() const { return id_; }
   [[nodiscard]] int value() const { return value_; }
 
   void set(int value, Causality& by) {

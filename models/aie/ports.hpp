@@ -16,6 +16,8 @@ class Ports {
   /// Of that tile of seen_by_core(). Empty where there is none.
   virtual std::span<std::uint8_t> memory(unsigned side) = 0;
 
+  /// What the core is to run. A program that was compiled from source leaves only its number here.
+  virtual std::span<std::uint8_t> program_memory() = 0;
   /// Tells the race detector of a load or a store in that memory. A race gives `origin` back.
   virtual void note_access(unsigned side, std::uint32_t address, std::uint32_t bytes, bool writes,
                            const void* origin) = 0;
@@ -31,7 +33,8 @@ class Ports {
   ~Ports() = default;
 };
 
-/// What a core in an array runs, once it is enabled. Whatever it throws ends the run.
+/// What a core in an array runs, once it is enabled, and again after each reset. A reset unwinds it
+/// with SystemC's own exception. Whatever else it throws ends the run.
 class ArrayProgram {
  public:
   virtual void run(CoreServices& core, Ports& ports) = 0;

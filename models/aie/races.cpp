@@ -2,9 +2,21 @@
 
 namespace tilesim::models::aie {
 
-RaceDetector::RaceDetector(const Topology& topology) {
-  for (const auto& [tile, address, bytes] : topology.watched)
-    ranges_[tile].push_back({address, address + bytes});
+void RaceDetector::watch(const MemoryRange& range) {
+  std::vector<Range>& ranges = ranges_[range.tile];
+  if (std::ranges::count(ranges, range.address, &Range::begin) == 0)
+    ranges.push_back({range.address, range.address + range.bytes});
+}
+
+std::uint32_t RaceDetector::unwatched_from(TileId tile, std::uint32_t address,
+                                           std::uint32_t size) const {
+  std::uint32_t end = size;
+  if (const auto found = ranges_.find(tile); found != ranges_.end()) {
+    for (const Range& range : found->second) {
+      if (range.end > address) end = std::min(end, std::max(range.begin, address));
+    }
+  }
+  return end - address;
 }
 
 RaceDetector::Stamp RaceDetector::stamp(const Access& access, Causality& causality) {

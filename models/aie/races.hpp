@@ -1,9 +1,18 @@
 #pragma once
 
+#include <map>
+#include <set>
+#include <utility>
+
 #include "models/aie/causality.hpp"
-#include "models/aie/topology.hpp"
+#include "models/aie/device.hpp"
 
 namespace tilesim::models::aie {
+
+struct MemoryRange {
+  TileId tile;
+  std::uint32_t address, bytes;
+};
 
 struct Access {
   std::optional<Port> by;  ///< Empty for the controller.
@@ -21,16 +30,22 @@ struct Race {
 /// Finds races by what happens before what, so they need not have gone wrong in this run.
 class RaceDetector {
  public:
-  explicit RaceDetector(const Topology& topology);
+  /// From now on, if not already.
+  void watch(const MemoryRange& range);
+  /// Stops watching all, and forgets what was done there.
+  void clear() { ranges_.clear(); }
+  /// How many bytes from `address` on are not watched, in a memory of that size.
+  [[nodiscard]] std::uint32_t unwatched_from(TileId tile, std::uint32_t address,
+                                             std::uint32_t size) const;
 
-  /// Memory that the topology does not watch is ignored.
+  /// Memory that is not watched is ignored.
   void note(TileId tile, std::uint32_t address, std::size_t bytes, const Access& access,
             Causality& causality) {
     if (!ranges_.empty()) check(tile, address, bytes, access, causality);
   }
 
-  /// The first for each watched range and pair of actors.
-  [[nodiscard]] const std::vector<Race>& races() const { return races_; }
+  /// Those since the last call: the first for each watched range and pair of actors.
+  std::vector<Race> take_races() { return std::exchange(races_, {}); }
 
  private:
   struct Stamp {

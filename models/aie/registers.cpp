@@ -1,5 +1,7 @@
 #include "models/aie/registers.hpp"
 
+#include <sstream>
+
 namespace tilesim::models::aie {
 namespace {
 
@@ -69,6 +71,14 @@ Register register_at(std::uint32_t address) {
       return {kind, first_index + (offset - begin) / stride};
   }
   return {Kind::other};
+}
+
+std::string describe_register(std::uint32_t address) {
+  std::ostringstream text;
+  const TileId tile = tile_at(address);
+  text << "register 0x" << std::hex << (address & tile_offset_mask) << " of " << tile.traits().name
+       << ' ' << to_string(tile);
+  return text.str();
 }
 
 }  // namespace tilesim::models::aie

@@ -104,5 +104,11 @@ struct Register {
 };
 
 Register register_at(std::uint32_t address);
+/// The channel whose control, queue or status register that is.
+inline Port channel_at(std::uint32_t address) {
+  return numbered_channel(tile_at(address), register_at(address).index);
+}
+/// As in "register 0x32000 of compute tile (0, 2)".
+std::string describe_register(std::uint32_t address);
 
 }  // namespace tilesim::models::aie

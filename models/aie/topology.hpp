@@ -17,11 +17,6 @@ struct Route {
   bool has_priority = false;  ///< It chooses its path first, and others give way.
 };
 
-struct MemoryRange {
-  TileId tile;
-  std::uint32_t address, bytes;
-};
-
 /// The tiles of an array, and how they are connected at first. The connections are only register
 /// writes, so later ones can change them.
 struct Topology {
@@ -30,8 +25,6 @@ struct Topology {
   std::vector<Route> routes = {};
   std::map<TileId, TileId> cascades = {};  ///< From the sender to the receiver.
   std::map<Port, std::uint32_t> pad_words = {};
-  std::vector<MemoryRange> watched = {};  ///< For races.
-  bool records_spans = false;
   std::map<TileId, SwitchConfig> switches = {};  ///< Set by hand. The `routes` go around these.
 };
 

@@ -21,8 +21,12 @@ inline constexpr Trap unfilled_object{
 inline constexpr Trap array_fault{
     "array-fault", Severity::error,
     "check the descriptor's offsets and sizes, and the counts of its locks"};
-inline constexpr Trap full_queue{"array-fault", Severity::error,
-                                 "await an earlier task first, since a queue holds four"};
+inline constexpr Trap lost_task{"full-task-queue", Severity::error,
+                                "await an earlier task first, since a queue holds four"};
+inline constexpr Trap full_task_queue{lost_task.id, Severity::warning, lost_task.advice};
+inline constexpr Trap leftover_data{
+    "leftover-data", Severity::warning,
+    "make the sequence send no more than the cores take, and drain all that they produce"};
 inline constexpr Trap descriptor_in_use{"descriptor-in-use", Severity::warning,
                                         "await the earlier task first, or use another descriptor"};
 inline constexpr Trap unfilled_output{

@@ -39,7 +39,7 @@ TEST_CASE("the matmul design on 32 cores matches Eigen at 512 x 512 x 512") {
       matrix<std::int8_t>(a).cast<int>() * matrix<std::int8_t>(b).cast<int>();
   CHECK((matrix<int>(result.outputs.at(2)).array() != expected.array()).count() == 0);
   // A core does at most one 8 x 8 x 8 product a cycle.
-  CHECK(result.cycles > size * size * size / 512 / 32);
+  CHECK(result.total_cycles() > size * size * size / 512 / 32);
 }
 
 }  // namespace

@@ -85,12 +85,11 @@ def test_a_deadlock_says_who_waits_for_what(run):
     done = run("ping_pong", numbers(65536), edits=[("aie.objectfifo.release @y(Produce, 1)", "")])
     (finding,) = done.json["findings"]
     assert (done.returncode, finding["id"], finding["line"]) == (1, "deadlock", 43)
-    for wait in (
-        "the sequence waits for a token from 'y' (S2MM 0 of tile (0, 0))",
-        "core (0, 2), at aie.mlir:21, waits for lock 'x_cons_cons_lock_0' of tile (0, 2)",
-        "'y' (MM2S 0 of tile (0, 3)) waits for lock 'y_cons_lock_0' of tile (0, 3) to reach 1",
-    ):
-        assert wait in finding["message"]
+    cause, *waits = finding["message"].splitlines()
+    assert "wait for each other" in cause or "waits for" in cause
+    assert waits[0] == "  the sequence waits for a token from 'y' (S2MM 0 of tile (0, 0))"
+    assert "core (0, 3), at aie.mlir:" in finding["message"]
+    assert "core (0, 2)" not in finding["message"]  # It only waits because core (0, 3) does.
 
 
 def test_a_kernel_that_reads_a_released_object_is_found(run):

@@ -1,6 +1,7 @@
 #include "sim/apps/cli/design_command.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <iostream>
 
@@ -46,6 +47,18 @@ std::string with_count(std::string text, const DesignParameter& wanted) {
   return text;
 }
 
+// NAME=VALUE, or a value for each dispatch with commas between.
+std::pair<std::string, std::vector<double>> parse_parameter(llvm::StringRef text) {
+  const auto [name, list] = text.split('=');
+  std::vector<double> values;
+  for (const llvm::StringRef item : llvm::split(list, ',')) {
+    const std::optional<Scalar> number = parse_number(item);
+    if (!number) throw BadRequest("--parameter takes NAME=NUMBER, not '" + text.str() + "'");
+    values.push_back(std::visit([](auto value) { return static_cast<double>(value); }, *number));
+  }
+  return {name.trim().str(), values};
+}
+
 }  // namespace
 
 bool is_design(const BuildFlags& flags) {
@@ -58,6 +71,9 @@ ExitStatus run_design(RunSession& session) {
   const ArrayDesign design(request);
   DesignRun settings{.records_timeline = flags.trace || flags.html,
                      .output = &session.outputs.text()};
+  if (flags.calls) settings.calls = parse_count(*flags.calls, "--calls", RunRequest::max_calls);
+  for (const std::string& text : flags.parameters)
+    settings.parameters.insert(parse_parameter(text));
   if (flags.max_cycles)
     settings.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
 
@@ -65,10 +81,10 @@ ExitStatus run_design(RunSession& session) {
   for (const std::string& text : flags.arguments.front()) {
     const DesignParameter& wanted = design.parameters()[settings.arguments.size()];
     settings.arguments.push_back(
-        session.next_argument(with_count(text, wanted), wanted.parameter, 1));
+        session.next_argument(with_count(text, wanted), wanted.parameter, settings.calls));
   }
 
-  DesignResult result = design.run(settings);
+  DesignResult result = design.run(std::move(settings));
   session.policy.apply(result.findings, result.stopped);
   std::cerr << result.warnings;
   for (const std::string& note : result.notes) std::cerr << note << '\n';

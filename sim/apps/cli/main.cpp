@@ -113,9 +113,9 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
 }
 
 void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
-  const std::set<std::string> common{"sources",   "--target",     "-D",      "-I",
-                                     "--include", "--max-cycles", "--json",  "--html",
-                                     "--trace",   "--allow",      "--werror"};
+  const std::set<std::string> common{"sources",   "--target",     "-D",       "-I",
+                                     "--include", "--max-cycles", "--json",   "--html",
+                                     "--trace",   "--allow",      "--werror", "--calls"};
   for (const CLI::Option* option : command.parse_order()) {
     if (option->get_group() == design_group)
       throw BadRequest(option->get_name() + " is for a .mlir design");
@@ -168,6 +168,8 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--device", "NAME", flags.device, "The aie.device to run, if there are several")
       ->group(design_group);
   flag("--sequence", "NAME", flags.sequence, "The runtime sequence, likewise")->group(design_group);
+  flag("--parameter", "NAME=VALUE", flags.parameters, "Set a scratchpad parameter")
+      ->group(design_group);
   add_riscv_flags(command, flags.riscv);
   command.footer(run_footer);
 

@@ -24,7 +24,8 @@ struct RunFlags {
   std::optional<std::string> calls, seed, rounding, saturation, max_cycles;
   std::optional<std::string> json, html, trace;
   PolicyFlags policy;
-  std::string device, sequence;  ///< Of a design.
+  std::string device, sequence;         ///< Of a design.
+  std::vector<std::string> parameters;  ///< Likewise.
   RiscvFlags riscv;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "models/aie/connections.hpp"
+
 namespace tilesim::design {
 namespace {
 
@@ -72,7 +74,8 @@ void start(const Chain& chain, Configuration& configuration) {
 }  // namespace
 
 Configuration configure(const Design& design) {
-  Configuration configuration;
+  Configuration configuration{
+      .commands = connection_writes(design.topology), .tasks = {}, .descriptors = {}};
   for (const TileBuffer& buffer : design.buffers) fill(buffer, configuration);
   for (const NamedLock& lock : design.locks)
     write(lock_address(lock.id()), lock.initial, configuration);
@@ -84,8 +87,10 @@ Configuration configure(const Design& design) {
     write_descriptors(design, chain, configuration.commands);
     if (chain.is_started) start(chain, configuration);
   }
-  for (const auto& [tile, core] : design.cores)
+  for (const auto& [tile, core] : design.cores) {
+    write(address_in(tile, program_memory_offset), core.program, configuration);
     write(address_in(tile, core_control_offset), core_enable_bit, configuration);
+  }
   return configuration;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/aie/array_run.hpp"
 #include "models/aie/descriptor.hpp"
+#include "models/aie/dispatch.hpp"
 #include "models/aie/registers.hpp"
 #include "sim/aie/design/lower/design.hpp"
 

@@ -24,7 +24,6 @@ struct TileBuffer {
   std::optional<unsigned> bank = {};
   std::vector<std::uint8_t> initial = {};
   bool is_aligned = true;
-  bool is_watched = false;  ///< For races.
 };
 
 struct NamedLock {

@@ -1,5 +1,7 @@
 #include "sim/aie/design/run/core_program.hpp"
 
+#include <cstring>
+
 #include "sim/aie/design_traps.hpp"
 
 namespace tilesim::design {
@@ -62,12 +64,14 @@ std::vector<Guard> CoreProgram::guards() const {
 std::vector<Extent> CoreProgram::watched_buffers() const {
   std::vector<Extent> extents;
   for (const std::size_t buffer : function_.buffers) {
-    if (design_.buffers[buffer].is_watched) extents.push_back(extent_of(buffer));
+    if (watched_[buffer]) extents.push_back(extent_of(buffer));
   }
   return extents;
 }
 
-void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports) {
+void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports, bool is_fresh) {
+  if (machine_) machine_->finish();
+  arguments_.clear();
   const std::uint32_t stack_bytes = design_.cores.at(function_.tile).stack_bytes;
   std::vector<jit::Region> regions = code_.globals.regions;
   regions.push_back({"the stack", {jit::data_memory.begin, stack_bytes}});
@@ -81,23 +85,40 @@ void CoreProgram::run(models::aie::CoreServices& core, models::aie::Ports& ports
   link_->watch(watched_buffers());
 
   const SourceLocation& start = code_.signatures[entry_].location;
-  code_.globals.load(machine_->memory());
+  if (is_fresh) code_.globals.load(machine_->memory());
   for (const jit::EntryPoint initialiser : code_.code().initialisers)
     machine_->call(initialiser, {}, start);
   machine_->call(code_.code().entries[entry_], arguments_, start);
 }
 
-void CoreProgram::finish(std::vector<Clamps>& clamps) {
+void CoreProgram::finish(DesignResult& result) {
   code_.note_findings({&entry_, 1}, "the core's code",
                       design_.cores.at(function_.tile).op->place.location(), log_);
   if (!machine_) return;
   machine_->finish();
-  machine_->add_clamps(clamps);
+  machine_->add_clamps(result.clamps);
+  const std::vector<bool>& reached = machine_->lines_reached();
+  for (std::size_t index = 0; index < code_.lines.size(); ++index)
+    result.coverage.add(code_.lines[index], index < reached.size() && reached[index]);
 }
 
 SourceLocation CoreProgram::place() const {
   if (link_ && link_->latest_site() != nullptr) return link_->latest_site()->place;
   return design_.cores.at(function_.tile).op->place.location();
+}
+
+void CoreLoader::run(models::aie::CoreServices& core, models::aie::Ports& ports) {
+  // Loading a program writes its globals too. This mark tells that from a mere reset.
+  constexpr std::uint32_t has_run = 1U << 31;
+  std::uint32_t word = 0;
+  std::memcpy(&word, ports.program_memory().data(), sizeof word);
+  const auto found = programs.find(word & ~has_run);
+  if (found == programs.end())
+    throw models::aie::Fault{Port{.tile = tile_, .is_core = true}, "was enabled with no program"};
+  const std::uint32_t marked = word | has_run;
+  std::memcpy(ports.program_memory().data(), &marked, sizeof marked);
+  latest = &found->second;
+  found->second.run(core, ports, word != marked);
 }
 
 }  // namespace tilesim::design

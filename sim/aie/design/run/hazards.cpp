@@ -4,64 +4,91 @@
 
 #include "models/aie/registers.hpp"
 #include "sim/aie/design/lower/layout.hpp"
-#include "sim/aie/design/run/diagnosis.hpp"
-#include "sim/aie/design/run/shared_buffers.hpp"
 #include "sim/aie/design_traps.hpp"
 
 namespace tilesim::design {
 namespace {
 
-void raise_overrun(const Design& design, const Chain& chain, report::FindingLog& log) {
+using models::aie::Access;
+using models::aie::channel_at;
+
+void report_overrun(const DispatchRecord& record, const Design& design, const Chain& chain,
+                    report::FindingLog& log) {
   std::set<unsigned> lines;  // All objects of a FIFO share one.
   for (const Transfer& transfer : chain.transfers) {
     const std::int64_t bytes = overrun_bytes(design, transfer, chain);
-    if (bytes == 0 || !lines.insert(transfer.place.line).second) continue;
+    if (!chain.is_started || bytes == 0 || !lines.insert(transfer.place.line).second) continue;
     log.note(trap::array_fault, transfer.place.location(),
-             fmt::format("{} {} {} bytes past the end of '{}'", describe(design, chain.port),
+             fmt::format("{} {} {} bytes past the end of '{}'", record.describe(chain.port),
                          chain.port.direction == Direction::mm2s ? "reads" : "writes", bytes,
                          design.buffers[transfer.buffer.number].name));
   }
 }
 
-}  // namespace
-
-std::vector<std::string> report_hazards(const Design& design, const Sequence& sequence,
-                                        const models::aie::ArrayOutcome& outcome,
-                                        report::FindingLog& log) {
-  for (const auto* chains : {&design.chains, &sequence.uses.at(&design).overrunning}) {
-    for (const Chain& chain : *chains) {
-      if (chain.is_started) raise_overrun(design, chain, log);
-    }
+void report_descriptors(const DispatchRecord& record, report::FindingLog& log) {
+  for (const auto& [design, uses] : record.sequence.uses) {
+    for (const Chain& chain : design->chains) report_overrun(record, *design, chain, log);
+    for (const Chain& chain : uses.overrunning) report_overrun(record, *design, chain, log);
   }
-  for (const Op* start : sequence.overwritten) {
+  for (const Op* start : record.sequence.overwritten) {
     log.note(trap::descriptor_in_use, start->place.location(),
              "another transfer has rewritten this task's descriptor since it was configured");
   }
-  for (const Port& port : outcome.off_array) {
-    log.note(trap::assumed_semantics, place_of(design, sequence, port).location(),
-             describe(design, port) +
+  for (const std::size_t command : record.outcome.early_rewrites) {
+    log.note(trap::descriptor_in_use, record.place_of_command(command),
+             "this changes a descriptor that a queued task has yet to read");
+  }
+  for (const Port& port : record.outcome.off_array) {
+    log.note(trap::assumed_semantics, record.place_of(port),
+             record.describe(port) +
                  " addresses a memory tile past the array's edge, which is taken to be its own");
   }
-  report_races(design, sequence, outcome.races, log);
+}
 
-  auto notes = design.notes;
-  bool has_waited = false;
-  for (const std::size_t command : outcome.full_queues) {
-    const Op& op = *sequence.sources[command];
-    if (op.name.find("write") != std::string_view::npos) {
-      log.note(trap::full_queue, op.place.location(),
-               "this writes to a full queue; a device loses the task, though here it waits");
-    } else if (!std::exchange(has_waited, true)) {
-      notes.emplace_back(op.place,
-                         "this waits for room in a queue of 4 tasks; an aiecc that lacks "
-                         "enforce-queue-depth does not, and the device then loses the task");
-    }
+void report_queues(const DispatchRecord& record, report::FindingLog& log) {
+  const auto channel_of = [&](std::size_t command) {
+    return record.describe(channel_at(record.sequence.commands[command].address));
+  };
+  for (const std::size_t command : record.outcome.lost_tasks) {
+    log.note(trap::lost_task, record.place_of_command(command),
+             fmt::format("the queue of {} is full, so this task is lost", channel_of(command)));
   }
-  std::vector<std::string> lines;
-  lines.reserve(notes.size());
-  for (const auto& [place, text] : notes)
-    lines.push_back(to_string(place.location()) + ": note: " + text);
-  return lines;
+  for (const std::size_t command : record.outcome.long_polls) {
+    if (record.sequence.sources[command]->name == "aiex.npu.maskpoll") continue;
+    log.note(trap::full_task_queue, record.place_of_command(command),
+             fmt::format("this waits for room in the queue of {}; an aiecc from before September "
+                         "2026 does not wait, and the device then loses the task",
+                         channel_of(command)));
+  }
+}
+
+void report_race(const DispatchRecord& record, const models::aie::Race& race,
+                 report::FindingLog& log) {
+  const auto& [tile, address, first, second] = race;
+  const auto deed = [&](const Access& access) {
+    return (access.by ? record.describe(*access.by) : "the sequence") +
+           (access.writes ? " writes" : " reads");
+  };
+  const void* origin = second.origin != nullptr ? second.origin : first.origin;
+  const SourceLocation place = origin != nullptr
+                                   ? *static_cast<const SourceLocation*>(origin)
+                                   : record.place_of(*(second.by ? second.by : first.by));
+  std::string byte = fmt::format("address {:#x} of tile {}", address, to_string(tile));
+  for (const TileBuffer& buffer : record.device.design.buffers) {
+    if (buffer.tile == tile && address - *buffer.address < buffer.type.bytes())
+      byte = fmt::format("byte {} of '{}'", address - *buffer.address, buffer.name);
+  }
+  log.note(
+      trap::data_race, place,
+      fmt::format("{} {} and {} it, and nothing orders the two", deed(first), byte, deed(second)));
+}
+
+}  // namespace
+
+void report_hazards(const DispatchRecord& record, report::FindingLog& log) {
+  report_descriptors(record, log);
+  report_queues(record, log);
+  for (const models::aie::Race& race : record.outcome.races) report_race(record, race, log);
 }
 
 }  // namespace tilesim::design

@@ -1,15 +1,11 @@
 #pragma once
 
-#include "models/aie/array_run.hpp"
-#include "sim/aie/design/lower/sequence.hpp"
+#include "sim/aie/design/run/dispatch_record.hpp"
 #include "sim/report/finding_log.hpp"
 
-// What may have harmed a run without stopping it.
 namespace tilesim::design {
 
-/// Raises the findings, and returns the notes.
-std::vector<std::string> report_hazards(const Design& design, const Sequence& sequence,
-                                        const models::aie::ArrayOutcome& outcome,
-                                        report::FindingLog& log);
+/// Raises what may have harmed a dispatch without stopping it.
+void report_hazards(const DispatchRecord& record, report::FindingLog& log);
 
 }  // namespace tilesim::design

@@ -8,70 +8,91 @@
 #include "sim/errors.hpp"
 
 namespace tilesim::design {
+namespace {
 
-std::vector<std::int64_t> scalar_values(std::span<const DesignParameter> parameters,
-                                        std::span<const Argument> arguments) {
-  std::vector<std::int64_t> values(arguments.size());
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
+std::int64_t scalar_value(std::size_t index, const Parameter& parameter, const Scalar* scalar) {
+  const auto bits = scalar != nullptr ? scalar_bits(*scalar, *parameter.type) : std::nullopt;
+  if (!bits)
+    throw BadRequest(
+        fmt::format("argument {} must be a number that fits {}", index, parameter.declaration));
+  const unsigned spare =
+      parameter.type == ElementType::boolean ? 63 : 64 - 8 * traits(*parameter.type).bytes;
+  return static_cast<std::int64_t>(*bits << spare) >> spare;
+}
+
+}  // namespace
+
+HostArguments::HostArguments(std::span<const DesignParameter> parameters,
+                             std::vector<Argument> arguments, std::uint32_t calls)
+    : parameters_(parameters),
+      arguments_(std::move(arguments)),
+      calls_(calls),
+      scalars_(arguments_.size()),
+      buffers_(arguments_.size()) {
+  if (calls == 0 || calls > RunRequest::max_calls)
+    throw BadRequest(fmt::format("the number of calls must be 1 to {}", RunRequest::max_calls));
+  for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const Parameter& parameter = parameters[index].parameter;
-    if (parameter.is_buffer) continue;
-    const auto* scalar = std::get_if<Scalar>(&arguments[index]);
-    const auto bits = scalar != nullptr ? scalar_bits(*scalar, *parameter.type) : std::nullopt;
-    if (!bits)
-      throw BadRequest(
-          fmt::format("argument {} must be a number that fits {}", index, parameter.declaration));
-    const unsigned spare =
-        parameter.type == ElementType::boolean ? 63 : 64 - 8 * traits(*parameter.type).bytes;
-    values[index] = static_cast<std::int64_t>(*bits << spare) >> spare;
+    if (parameter.is_buffer) {
+      prepare(index, std::get_if<Buffer>(&arguments_[index]));
+    } else {
+      scalars_[index] = scalar_value(index, parameter, std::get_if<Scalar>(&arguments_[index]));
+    }
   }
-  return values;
 }
 
-std::vector<HostBuffer> host_buffers(std::span<const DesignParameter> parameters,
-                                     std::span<const Argument> arguments) {
-  std::vector<HostBuffer> buffers(arguments.size());
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const auto& [parameter, bytes] = parameters[index];
-    if (!parameter.is_buffer) continue;
-    const auto* buffer = std::get_if<Buffer>(&arguments[index]);
-    if (buffer == nullptr || buffer->offset != 0 || buffer->bank) {
-      throw BadRequest(
-          fmt::format("argument {} ({}) must be an in, out or inout buffer, with no offset or bank",
-                      index, parameter.declaration));
-    }
-    if (buffer->data.bytes.size() < bytes) {
-      throw BadRequest(fmt::format("argument {} ({}) needs {} bytes, but has {}", index,
-                                   parameter.declaration, bytes, buffer->data.bytes.size()));
-    }
-    buffers[index].bytes.resize(tile_bytes(*buffer, 1));
-    load_tile(*buffer, 0, buffers[index].bytes);
+void HostArguments::prepare(std::size_t index, Buffer* buffer) {
+  const auto& [parameter, needed] = parameters_[index];
+  const auto refusal = [&](const std::string& why) {
+    return BadRequest(fmt::format("argument {} ({}) {}", index, parameter.declaration, why));
+  };
+  if (buffer == nullptr || buffer->offset != 0 || buffer->bank)
+    throw refusal("must be an in, out or inout buffer, with no offset or bank");
+  Array& data = buffer->data;
+  if (buffer->role == Role::in && data.count() % calls_ != 0)
+    throw refusal(
+        fmt::format("has {} elements, which do not divide into {} calls", data.count(), calls_));
+  if (const std::uint64_t given = tile_bytes(*buffer, calls_); given < needed) {
+    throw refusal(fmt::format("needs {} bytes{}, but has {}", needed,
+                              calls_ == 1 ? "" : " for each call", given));
   }
-  return buffers;
+  if (buffer->role != Role::out) return;
+  if (data.bytes.size() > max_array_bytes / calls_)
+    throw refusal(fmt::format("would be over the limit of {} MiB", max_array_bytes >> 20));
+  data.bytes.assign(data.bytes.size() * calls_, poison_byte);
+  if (calls_ != 1) data.shape.clear();
 }
 
-void check_written(std::span<const DesignParameter> parameters, std::span<const Argument> arguments,
-                   std::span<const HostBuffer> buffers, const SourceLocation& place,
-                   report::FindingLog& log) {
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const auto* buffer = std::get_if<Buffer>(&arguments[index]);
-    const std::vector<bool>& written = buffers[index].written;
-    const auto missed = std::count(written.begin(), written.end(), false);
-    if (buffer == nullptr || buffer->role != Role::out || missed == 0) continue;
+std::span<models::aie::HostBuffer> HostArguments::buffers_for(std::uint32_t call) {
+  for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    auto* buffer = std::get_if<Buffer>(&arguments_[index]);
+    if (buffer == nullptr) continue;
+    const std::span all = buffer->data.bytes;
+    const std::size_t part = all.size() / calls_;
+    buffers_[index].bytes = is_streamed(buffer->role) ? all.subspan(call * part, part) : all;
+  }
+  return buffers_;
+}
+
+void HostArguments::check_written(const SourceLocation& place, report::FindingLog& log) const {
+  for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
+    if (buffer == nullptr || buffer->role != Role::out) continue;
+    const auto& [bytes, written] = buffers_[index];
+    if (written.count() == written.size()) continue;
     log.note(trap::unfilled_output, place,
              fmt::format(
                  "when the sequence ends, {} of the {} bytes of {} are unwritten, the first at {}",
-                 4 * missed, buffers[index].bytes.size(), parameters[index].parameter.name,
-                 4 * (std::find(written.begin(), written.end(), false) - written.begin())));
+                 4 * (written.size() - written.count()), bytes.size(),
+                 parameters_[index].parameter.name, 4 * (~written).find_first()));
   }
 }
 
-std::map<std::size_t, Array> take_outputs(std::span<const Argument> arguments,
-                                          std::span<HostBuffer> buffers) {
+std::map<std::size_t, Array> HostArguments::take_outputs() {
   std::map<std::size_t, Array> outputs;
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const auto* buffer = std::get_if<Buffer>(&arguments[index]);
-    if (buffer == nullptr || !is_output(buffer->role)) continue;
-    outputs[index] = {buffer->data.type, std::move(buffers[index].bytes), buffer->data.shape};
+  for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    auto* buffer = std::get_if<Buffer>(&arguments_[index]);
+    if (buffer != nullptr && is_output(buffer->role)) outputs[index] = std::move(buffer->data);
   }
   return outputs;
 }

@@ -1,23 +1,34 @@
 #pragma once
 
-#include "models/aie/array_run.hpp"
+#include "models/aie/dispatch.hpp"
 #include "sim/design/run_design.hpp"
 #include "sim/report/finding_log.hpp"
 
-// The arguments of a sequence on their way in and out. Every list has an entry for each.
 namespace tilesim::design {
 
-using models::aie::HostBuffer;
+/// The arguments of a sequence on their way in and out, over one or more dispatches.
+class HostArguments {
+ public:
+  /// Throws BadRequest unless they suit the parameters.
+  HostArguments(std::span<const DesignParameter> parameters, std::vector<Argument> arguments,
+                std::uint32_t calls);
 
-std::vector<std::int64_t> scalar_values(std::span<const DesignParameter> parameters,
-                                        std::span<const Argument> arguments);
-std::vector<HostBuffer> host_buffers(std::span<const DesignParameter> parameters,
-                                     std::span<const Argument> arguments);
+  /// A value for each argument, which is 0 for a buffer.
+  [[nodiscard]] const std::vector<std::int64_t>& scalars() const { return scalars_; }
+  /// What that dispatch sees of each argument, which is nothing of a scalar.
+  std::span<models::aie::HostBuffer> buffers_for(std::uint32_t call);
+  /// Raises `unwritten-output` where the latest dispatch has left part of an `out` alone.
+  void check_written(const SourceLocation& place, report::FindingLog& log) const;
+  std::map<std::size_t, Array> take_outputs();
 
-void check_written(std::span<const DesignParameter> parameters, std::span<const Argument> arguments,
-                   std::span<const HostBuffer> buffers, const SourceLocation& place,
-                   report::FindingLog& log);
-std::map<std::size_t, Array> take_outputs(std::span<const Argument> arguments,
-                                          std::span<HostBuffer> buffers);
+ private:
+  void prepare(std::size_t index, Buffer* buffer);
+
+  std::span<const DesignParameter> parameters_;
+  std::vector<Argument> arguments_;
+  std::uint32_t calls_;
+  std::vector<std::int64_t> scalars_;
+  std::vector<models::aie::HostBuffer> buffers_;
+};
 
 }  // namespace tilesim::design

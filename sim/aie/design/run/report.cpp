@@ -23,7 +23,7 @@ const char* name_of(State state) { return Activity::state_names[static_cast<unsi
 
 double share(std::uint64_t cycles, const DesignResult& result) {
   return static_cast<double>(cycles) /
-         static_cast<double>(std::max<std::uint64_t>(result.cycles, 1));
+         static_cast<double>(std::max<std::uint64_t>(result.total_cycles(), 1));
 }
 
 std::string table(std::span<const Actor> actors, std::span<const State> states,
@@ -57,11 +57,19 @@ Json actors_json(std::span<const Actor> actors, std::span<const State> states,
   return list;
 }
 
+std::string predicted_cycles(const DesignResult& result) {
+  const auto [least, most] = std::ranges::minmax(result.cycles);
+  const std::string range =
+      least == most ? std::to_string(least) : fmt::format("{} to {}", least, most);
+  if (result.cycles.size() == 1) return range + " cycles, predicted";
+  return fmt::format("{} cycles for each of {} dispatches, predicted", range, result.cycles.size());
+}
+
 }  // namespace
 
 std::string summary(const DesignResult& result) {
   std::string text =
-      fmt::format("the design on {}: {} cycles, predicted\n", name(result.target), result.cycles);
+      fmt::format("the design on {}: {}\n", name(result.target), predicted_cycles(result));
   text += table(result.cores, core_states, result) + table(result.channels, channel_states, result);
   if (const Actor* busiest = result.bottleneck(); busiest != nullptr && !result.stopped) {
     text += fmt::format("bottleneck: {}, at work for {:.1f}% of the run\n", busiest->name,
@@ -75,7 +83,7 @@ std::string to_json(const DesignResult& result) {
   const Actor* busiest = result.bottleneck();
   return dump({{"schema", schema},
                {"target", name(result.target)},
-               {"cycles", Json::array({result.cycles})},
+               {"cycles", result.cycles},
                {"cores", actors_json(result.cores, core_states, result)},
                {"channels", actors_json(result.channels, channel_states, result)},
                {"bottleneck", busiest == nullptr ? Json() : Json(busiest->name)},

@@ -49,8 +49,9 @@ function designPage({name, report, tracks}) {
   return [
     heading(`${baseName(name)} on ${report.target}`, verdict(report.findings)),
     report.stopped && note('An error stopped the run before its end.'), report.notes.map(text => note(text)),
-    figures([number(report.cycles[0]), 'cycles, predicted'], report.bottleneck && [report.bottleneck, 'the busiest, predicted']),
-    findingsSection(0, report.findings), timelineSection(tracks, report.cycles[0]), sourceSection(0, report.findings, null, name),
+    figures([number(sum(report.cycles)), 'cycles, predicted'], report.cycles.length > 1 && [number(report.cycles.length), 'dispatches'],
+            report.bottleneck && [report.bottleneck, 'the busiest, predicted']),
+    findingsSection(0, report.findings), timelineSection(tracks, sum(report.cycles)), sourceSection(0, report.findings, null, name),
   ];
 }
 

@@ -26,10 +26,14 @@ struct DesignParameter {
 };
 
 struct DesignRun {
+  /// They are used in place, so move them in. An `in` holds a part for each dispatch.
   std::vector<Argument> arguments = {};
-  std::uint64_t max_cycles = RunRequest().max_cycles;
+  std::uint64_t max_cycles = RunRequest().max_cycles;  ///< Of all the dispatches together.
   bool records_timeline = false;
   std::ostream* output = nullptr;  ///< For the kernels' printf.
+  std::uint32_t calls = 1;         ///< How often the sequence is dispatched.
+  /// Scratchpad parameters, each with one value or with one for each dispatch.
+  std::map<std::string, std::vector<double>> parameters = {};
 };
 
 /// A core or a DMA channel.
@@ -39,38 +43,62 @@ struct Actor {
   models::aie::Activity activity;
 };
 
-struct DesignResult {
-  aie::Architecture target;
-  std::map<std::size_t, Array> outputs = {};  ///< By argument index.
-  std::uint64_t cycles = 0;                   ///< Predicted.
-  std::vector<Actor> cores = {}, channels = {};
-  bool stopped = false;
-  std::vector<Finding> findings = {};
-  std::vector<Clamps> clamps = {};  ///< Of all cores.
-  std::vector<std::string> notes = {};
-  std::string warnings = {};  ///< The compiler's.
+/// `cycles` has a figure for each dispatch, and the actors divide their sum.
+struct DesignResult : CallResults {
+  aie::Architecture target{};
+  std::vector<Actor> cores, channels;
+  std::vector<Clamps> clamps;  ///< Of all cores, since the array was configured.
+  std::vector<std::string> notes;
+  std::string warnings;  ///< The compiler's.
 
+  [[nodiscard]] std::uint64_t total_cycles() const {
+    return std::reduce(cycles.begin(), cycles.end());
+  }
   /// The busiest. Null where nothing ran.
   [[nodiscard]] const Actor* bottleneck() const;
-  [[nodiscard]] std::size_t error_count() const { return count_errors(findings); }
 };
 
-/// An `aie.mlir`, read and lowered. Both functions throw BadRequest or CannotBuild.
+namespace design {
+class LoweredDesign;
+}
+
+/// An `aie.mlir`, read and lowered. Its cores are compiled when they first run, and copies share
+/// them. All here throws BadRequest or CannotBuild.
 class ArrayDesign {
  public:
   explicit ArrayDesign(DesignRequest request);
 
+  [[nodiscard]] aie::Architecture target() const;
+  /// The runtime sequence, as if it were a function.
+  [[nodiscard]] const Signature& sequence() const { return sequence_; }
   [[nodiscard]] const std::vector<DesignParameter>& parameters() const { return parameters_; }
   void check_argument_count(std::size_t count) const;
 
-  /// Compiles the cores and runs the sequence, on an array fresh from reset.
-  [[nodiscard]] DesignResult run(const DesignRun& settings) const;
+  /// On an array of its own, fresh from reset.
+  [[nodiscard]] DesignResult run(DesignRun settings) const;
 
  private:
-  struct Lowered;
-
-  std::shared_ptr<const Lowered> lowered_;
+  friend class HardwareContext;
+  std::shared_ptr<design::LoweredDesign> lowered_;
+  Signature sequence_;
   std::vector<DesignParameter> parameters_;
+};
+
+/// An array that a design has configured. Each dispatch finds its memory, locks and FIFOs as the
+/// last one left them. Any thread may use it, one at a time.
+class HardwareContext {
+ public:
+  explicit HardwareContext(const ArrayDesign& design);
+  HardwareContext(HardwareContext&&) noexcept;
+  HardwareContext& operator=(HardwareContext&&) noexcept;
+  ~HardwareContext();
+
+  /// Once a dispatch has been stopped or interrupted, the array is stuck, and this throws.
+  DesignResult dispatch(DesignRun settings);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace tilesim

@@ -30,7 +30,7 @@ CoreSource write_cores(const Design& design) {
     uses_api |= writer.uses_api;
     const std::string name = fmt::format("{}{}_{}", compile::core_prefix, tile.column, tile.row);
     source.text += writer.function(name);
-    source.functions.push_back({tile, name, writer.buffers, writer.callees});
+    source.functions.push_back({tile, name, writer.buffers, writer.callees, writer.locks});
   }
   if (uses_api) source.text.insert(0, "#include <aie_api/aie.hpp>\n");
   return source;

@@ -149,7 +149,9 @@ Operand CoreWriter::operand(const Value& of_device, const Place& place) {
       return {fmt::format("(long long){:#x}ull", static_cast<std::uint64_t>(number)), &index_type(),
               number};
     case Value::Kind::buffer: return memref_at(buffer(number, place), design.buffers[number].type);
-    case Value::Kind::lock: return {std::to_string(lock(number, place)), &index_type()};
+    case Value::Kind::lock:
+      locks.insert(number);
+      return {std::to_string(lock(number, place)), &index_type()};
     default: refuse(place, "using a tile or a task in a core");
   }
 }

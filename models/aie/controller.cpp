@@ -1,0 +1,100 @@
+#include "models/aie/controller.hpp"
+
+namespace tilesim::models::aie {
+
+Controller::Controller(const sc_core::sc_module_name& name, Array& array)
+    : sc_module(name), array_(array) {
+  SC_HAS_PROCESS(Controller);
+  SC_THREAD(serve);
+}
+
+void Controller::start(const Dispatch& dispatch, DispatchOutcome& outcome) {
+  dispatch_ = &dispatch;
+  outcome_ = &outcome;
+  started_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void Controller::serve() {
+  try {
+    while (true) {
+      while (dispatch_ == nullptr) sc_core::wait(started_);
+      for (const Command& command : dispatch_->setup) obey(command);
+      auto watched = dispatch_->watched.begin();
+      for (const Command& command : dispatch_->sequence) {
+        for (; watched != dispatch_->watched.end() && watched->first <= outcome_->commands_done;
+             ++watched)
+          array_.races.watch(watched->second);
+        spend(array_.topology.device.timing.register_write);
+        obey(command);
+        ++outcome_->commands_done;
+      }
+      dispatch_ = nullptr;
+      sc_core::sc_pause();
+    }
+  } catch (const Fault&) {
+    array_.fail(std::current_exception());
+  }
+}
+
+void Controller::obey(const Command& command) {
+  switch (command.kind) {
+    case Command::Kind::write: return write(command.address, command.value, command.mask);
+    case Command::Kind::take_token:
+      return array_.channel(channel_at(command.address)).take_token(&array_.controller);
+    case Command::Kind::poll: return poll(command);
+    case Command::Kind::add: return add(command);
+    case Command::Kind::reset: return array_.reset();
+  }
+}
+
+void Controller::poll(const Command& command) {
+  const auto holds = [&] {
+    return (access(tlm::TLM_READ_COMMAND, command.address) & command.mask) == command.value;
+  };
+  if (holds()) return;
+  outcome_->long_polls.push_back(outcome_->commands_done);
+  // Only something else can change the register, so look again whenever anything has happened.
+  while (!holds()) {
+    if (!sc_core::sc_pending_activity()) sc_core::wait(started_);
+    sc_core::wait(sc_core::sc_time_to_pending_activity());
+  }
+}
+
+void Controller::add(const Command& command) {
+  constexpr std::uint32_t low_bits = ~3U, high_bits = 0xFFFF;
+  const std::uint64_t low = access(tlm::TLM_READ_COMMAND, command.address) & low_bits;
+  const std::uint64_t high = access(tlm::TLM_READ_COMMAND, command.address + 4) & high_bits;
+  const std::uint64_t sum =
+      (high << 32 | low) + (std::uint64_t{command.mask} << 32 | command.value);
+  write(command.address, sum & low_bits, UINT32_MAX);
+  write(command.address + 4, sum >> 32, high_bits);
+}
+
+void Controller::write(std::uint32_t address, std::uint32_t value, std::uint32_t mask) {
+  const std::uint32_t old = access(tlm::TLM_READ_COMMAND, address);
+  value = (old & ~mask) | (value & mask);
+  check_write(address, value != old);
+  access(tlm::TLM_WRITE_COMMAND, address, value);
+}
+
+void Controller::check_write(std::uint32_t address, bool changes) {
+  const Register target = register_at(address);
+  ArrayTile* tile = array_.find(tile_at(address));
+  const auto will_read = [&](const DmaChannel& channel) { return channel.will_read(target.index); };
+  if (target.kind == Register::Kind::descriptor && changes &&
+      std::ranges::any_of(tile->channels, will_read))
+    outcome_->early_rewrites.push_back(outcome_->commands_done);
+  if (target.kind == Register::Kind::memory && changes)
+    array_.races.note(tile->id, target.index, 4, {{}, true}, array_.controller);
+  if (target.kind == Register::Kind::queue && tile->channels[target.index].is_full())
+    outcome_->lost_tasks.push_back(outcome_->commands_done);
+}
+
+std::uint32_t Controller::access(tlm::tlm_command command, std::uint32_t address,
+                                 std::uint32_t value) {
+  sc_core::sc_time delay;
+  if (transfer(socket, command, address, {&value, 1}, delay)) return value;
+  throw Fault{{}, "used " + describe_register(address) + " in a way that is not modelled"};
+}
+
+}  // namespace tilesim::models::aie

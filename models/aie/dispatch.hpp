@@ -1,0 +1,49 @@
+#pragma once
+
+#include <boost/dynamic_bitset.hpp>
+#include <exception>
+#include <map>
+#include <set>
+#include <span>
+
+#include "models/aie/activity.hpp"
+#include "models/aie/command.hpp"
+#include "models/aie/races.hpp"
+
+namespace tilesim::models::aie {
+
+/// The caller's own memory, which the shim tiles read and write in place.
+struct HostBuffer {
+  std::span<std::uint8_t> bytes;
+  boost::dynamic_bitset<> written = {};  ///< For each 32-bit word. A dispatch fills it in.
+};
+
+/// One run of a sequence.
+struct Dispatch {
+  std::span<const Command> setup = {};  ///< Comes first, and takes no time.
+  std::span<const Command> sequence = {};
+  std::span<HostBuffer> host = {};
+  /// Memory to watch for races, from the command with that index on. A reset ends the watch.
+  std::multimap<std::size_t, MemoryRange> watched = {};
+  std::uint64_t max_cycles = UINT64_MAX;
+  bool records_spans = false;
+};
+
+/// Commands are named by their index in the sequence.
+struct DispatchOutcome {
+  enum class End { finished, deadlock, cycle_limit, failure };
+
+  End end = End::finished;
+  std::exception_ptr failure;  ///< A Fault, or what a program threw.
+  std::uint64_t cycles = 0;
+  std::size_t commands_done = 0;
+  std::vector<std::size_t> early_rewrites;  ///< Changed a descriptor that a task had yet to read.
+  std::vector<std::size_t> lost_tasks;      ///< Pushed one on a full queue.
+  std::vector<std::size_t> long_polls;      ///< Had to wait.
+  std::set<Port> off_array;                 ///< As the Array has it.
+  std::vector<Race> races;
+  std::map<Port, Activity> actors;  ///< Each core, and each channel that has had a task.
+  bool is_at_rest = false;          ///< Soon after the sequence's end, nothing moved any more.
+};
+
+}  // namespace tilesim::models::aie

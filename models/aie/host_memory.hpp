@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tlm_utils/simple_target_socket.h>
+
+#include "models/aie/dispatch.hpp"
+
+namespace tilesim::models::aie {
+
+/// The buffers of a dispatch, each at its host_address().
+class HostMemory : public sc_core::sc_module {
+ public:
+  tlm_utils::simple_target_socket<HostMemory> socket{"socket"};
+  std::span<HostBuffer> buffers;
+  bool drops_writes = false;  ///< The host has read its results, so later words come too late.
+
+  explicit HostMemory(const sc_core::sc_module_name& name) : sc_module(name) {
+    socket.register_b_transport(this, &HostMemory::transport);
+  }
+
+ private:
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
+    const std::uint64_t index = payload.get_address() / host_address(0) - 1;
+    const std::uint64_t offset = payload.get_address() % host_address(0);
+    const unsigned length = payload.get_data_length();
+    if (index >= buffers.size() || offset + length > buffers[index].bytes.size()) {
+      payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+      return;
+    }
+    auto& [bytes, written] = buffers[index];
+    if (payload.is_read()) {
+      std::copy_n(&bytes[offset], length, payload.get_data_ptr());
+    } else if (!drops_writes) {
+      std::copy_n(payload.get_data_ptr(), length, &bytes[offset]);
+      written.set(offset / 4, length / 4, true);
+    }
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  }
+};
+
+}  // namespace tilesim::models::aie

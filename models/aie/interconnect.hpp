@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/aie/stream_input.hpp"
+#include "models/aie/stream_switches.hpp"
+
+namespace tilesim::models::aie {
+
+/// All that lies between the senders and the receivers of streams.
+struct Interconnect {
+  struct Arbiter {
+    bool is_taken = false;
+    sc_core::sc_event freed;
+  };
+
+  explicit Interconnect(const Device& device) : timing(device.timing), switches(device) {}
+
+  /// Call this after each change of the switches.
+  void reconfigure() {
+    ++generation;
+    reconfigured.notify(sc_core::SC_ZERO_TIME);
+  }
+
+  const Timing& timing;
+  StreamSwitches switches;
+  std::map<Port, StreamInput*> inputs;
+  std::map<ArbiterId, Arbiter> arbiters;
+  std::uint64_t generation = 0;
+  sc_core::sc_event reconfigured;
+  std::array<std::uint32_t, 4096> scratch;  ///< For words between a source and its sinks.
+};
+
+}  // namespace tilesim::models::aie

@@ -1,0 +1,103 @@
+#include "models/aie/npu.hpp"
+
+#include <mutex>
+
+#include "models/aie/controller.hpp"
+#include "models/aie/host_memory.hpp"
+#include "models/simulation.hpp"
+
+namespace tilesim::models::aie {
+namespace {
+
+using End = DispatchOutcome::End;
+
+// SystemC counts picoseconds in 64 bits.
+constexpr std::uint64_t longest_run = 1'000'000'000'000'000;
+// The array runs on while the host wakes and submits again, which takes about 100 microseconds.
+constexpr std::uint64_t cycles_between_dispatches = 200'000;
+
+}  // namespace
+
+struct Npu::Platform {
+  Simulation simulation;
+  Array array;
+  HostMemory host{"host"};
+  Controller controller{"controller", array};
+  std::size_t cores;
+
+  Platform(const Topology& topology, const std::map<TileId, ArrayProgram*>& programs)
+      : array("array", topology, programs), cores(programs.size()) {
+    array.host_socket.bind(host.socket);
+    controller.socket.bind(array.control_socket);
+  }
+
+  void run_for(std::uint64_t cycles) {
+    try {
+      simulation.run(duration_of(cycles));
+    } catch (const sc_core::sc_report& report) {
+      if (std::string_view(report.get_msg_type()) != sc_core::SC_ID_STACK_SETUP_FAILED_) throw;
+      throw std::runtime_error("out of memory: each of the " + std::to_string(cores) +
+                               " cores needs " + std::to_string(Core::host_stack_bytes >> 20) +
+                               " MiB of address space");
+    }
+  }
+
+  void record_actors(std::uint64_t begin, DispatchOutcome& outcome) {
+    try {
+      array.for_each_actor([](const Port&, Activity&, StreamOutput& output) { output.settle(); });
+    } catch (const Fault&) {
+      if (!outcome.failure) outcome.failure = std::current_exception();
+    }
+    array.for_each_actor([&](const Port& port, const Activity& activity, StreamOutput&) {
+      Activity part = activity.between(begin, begin + outcome.cycles);
+      if (port.is_core || part[Activity::State::idle] != outcome.cycles ||
+          part.state != Activity::State::idle)
+        outcome.actors[port] = std::move(part);
+    });
+  }
+};
+
+Npu::Npu(const Topology& topology, const std::map<TileId, ArrayProgram*>& programs)
+    : platform_(std::make_unique<Platform>(topology, programs)) {
+  platform_->simulation.unlock();
+}
+
+Npu::~Npu() { platform_->simulation.lock(); }
+
+DispatchOutcome Npu::run(const Dispatch& dispatch) {
+  auto& [simulation, array, host, controller, cores] = *platform_;
+  const std::scoped_lock turn(simulation);
+  const std::uint64_t begin = present_cycle();
+  for (HostBuffer& buffer : dispatch.host)
+    buffer.written = boost::dynamic_bitset<>(buffer.bytes.size() / 4);
+  host.buffers = dispatch.host;
+  host.drops_writes = false;
+  array.for_each_actor([&](const Port&, Activity& activity, StreamOutput&) {
+    activity.restart(begin, dispatch.records_spans);
+  });
+
+  DispatchOutcome outcome;
+  controller.start(dispatch, outcome);
+  platform_->run_for(std::min(dispatch.max_cycles, longest_run) + 1);
+  outcome.cycles = present_cycle() - begin;
+  outcome.failure = array.failure();
+  platform_->record_actors(begin, outcome);
+  if (controller.has_finished() && !outcome.failure && sc_core::sc_pending_activity()) {
+    host.drops_writes = true;
+    platform_->run_for(cycles_between_dispatches);
+    outcome.failure = array.failure();
+  }
+
+  outcome.is_at_rest = !sc_core::sc_pending_activity();
+  outcome.off_array = array.off_array;
+  outcome.races = array.races.take_races();
+  outcome.end = outcome.failure             ? End::failure
+                : controller.has_finished() ? End::finished
+                : outcome.is_at_rest        ? End::deadlock
+                                            : End::cycle_limit;
+  return outcome;
+}
+
+ArrayState Npu::state() { return platform_->array.state(); }
+
+}  // namespace tilesim::models::aie

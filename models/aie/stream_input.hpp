@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <span>
+#include <utility>
+
+#include "models/aie/waiting.hpp"
+
+namespace tilesim::models::aie {
+
+/// Words on their way, evenly spread over a stretch of cycles.
+struct Flight {
+  std::uint32_t words;
+  std::uint64_t begin, end;
+  bool ends_packet;
+
+  /// Splits off the first of them.
+  Flight take(std::uint32_t count) {
+    const std::uint64_t middle = count == words ? end : begin + (end - begin) * count / words;
+    words -= count;
+    return {count, std::exchange(begin, middle), middle, ends_packet && words == 0};
+  }
+};
+
+/// Where a receiver puts its words.
+class WordSink {
+ public:
+  /// Returns how many cycles the memory needs for them, if it says.
+  virtual std::uint64_t put(std::span<const std::uint32_t> words) = 0;
+
+ protected:
+  ~WordSink() = default;
+};
+
+/// The receiving end of a stream. It holds the words of all the FIFOs on the way to it. While a
+/// receiver waits here, senders put words straight into its sink and work out when it will be done.
+class StreamInput {
+ public:
+  /// A rate of 0 stands for a receiver that takes no time.
+  StreamInput(Activity& activity, unsigned words_per_cycle)
+      : activity_(activity), rate_(words_per_cycle) {}
+
+  /// Waits for `count` words, or perhaps only for a packet's last. Returns whether it met that.
+  bool receive(WordSink& sink, std::uint32_t count, bool stops_at_last = false);
+  std::uint32_t receive_word();
+  /// The receiver has been reset, and waits no more.
+  void cancel();
+  void clear();
+
+  [[nodiscard]] std::size_t held() const { return fifo_.size(); }
+
+  // For senders.
+  [[nodiscard]] std::uint32_t wanted() const { return wanted_; }
+  [[nodiscard]] std::uint32_t room(std::uint32_t fifo_words) const {
+    return wanted_ + fifo_words - std::min<std::size_t>(held(), fifo_words);
+  }
+  [[nodiscard]] const sc_core::sc_event& room_made() const { return room_made_; }
+  void deliver(std::span<const std::uint32_t> words, Flight flight, Causality& sender);
+
+ private:
+  void absorb(std::span<const std::uint32_t> words, const Flight& flight);
+
+  Activity& activity_;
+  unsigned rate_;
+  std::vector<std::uint32_t> fifo_;
+  std::deque<Flight> flights_;  // Of the words in the FIFO.
+  VectorClock clock_;
+
+  WordSink* sink_ = nullptr;
+  std::uint32_t wanted_ = 0;
+  bool stops_at_last_ = false, has_met_last_ = false;
+  std::uint64_t busy_until_ = 0;  // With the words that it has been given so far.
+  sc_core::sc_event room_made_, done_;
+};
+
+}  // namespace tilesim::models::aie

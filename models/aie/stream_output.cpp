@@ -1,0 +1,221 @@
+#include "models/aie/stream_output.hpp"
+
+#include <bit>
+
+namespace tilesim::models::aie {
+namespace {
+
+using State = Activity::State;
+
+// Up to here a move is delivered as it starts, so it may span a receiver's descriptors.
+constexpr std::uint32_t longest_short_move = 128;
+
+struct Words final : WordSource {
+  explicit Words(std::span<const std::uint32_t> all) : rest(all) {}
+
+  std::uint64_t get(std::span<std::uint32_t> words) override {
+    std::ranges::copy(rest.first(words.size()), words.begin());
+    rest = rest.subspan(words.size());
+    return 0;
+  }
+
+  std::span<const std::uint32_t> rest;
+};
+
+}  // namespace
+
+std::uint32_t PacketHeader::word() const {
+  const std::uint32_t fields =
+      id | out_of_order_id << 6 | type << 12 | source.row << 16 | source.column << 21;
+  return fields | (std::popcount(fields) % 2 == 0 ? 1U << 31 : 0);
+}
+
+PacketHeader PacketHeader::from_word(std::uint32_t word) {
+  return {
+      word & packet_id_mask, word >> 12 & 7, {word >> 21 & 127, word >> 16 & 31}, word >> 6 & 63};
+}
+
+void StreamOutput::send(std::span<const std::uint32_t> words, bool ends_packet) {
+  Words source(words);
+  send(source, words.size(), ends_packet);
+}
+
+void StreamOutput::send(WordSource& source, std::uint32_t count, bool ends_packet) {
+  activity_.is_sending = true;
+  while (count != 0) {
+    if (open_ == nullptr || !open_->is_packet_switched) {
+      open_ = nullptr;
+      const Connection& circuit = await_connection({});
+      if (circuit.is_packet_switched) {
+        send_header(source, --count == 0 && ends_packet);
+        continue;
+      }
+      open_ = &circuit;
+    }
+    const std::uint32_t room = await_room(std::min(count, burst_words));
+    const std::uint32_t wanted = std::min(count, wanted_by_all());
+    if (bandwidth_ != nullptr && wanted > longest_short_move) {
+      count -= move_long(source, wanted, wanted == count && ends_packet);
+    } else {
+      const std::uint32_t most = std::min(room, longest_short_move);
+      const std::uint32_t words = count <= most ? count : most - most % burst_words;
+      count -= move_short(source, words, words == count && ends_packet);
+    }
+  }
+  if (ends_packet) end_packet();
+}
+
+// ---- Finding the way
+
+const StreamOutput::Connection& StreamOutput::connection(std::optional<unsigned> packet_id) {
+  if (generation_ != interconnect_.generation) connections_.clear();
+  generation_ = interconnect_.generation;
+  const auto [found, is_new] = connections_.try_emplace(packet_id);
+  Connection& made = found->second;
+  if (!is_new) return made;
+
+  const Timing& timing = interconnect_.timing;
+  const Path path = interconnect_.switches.trace(port_, packet_id);
+  made.is_packet_switched = path.is_packet_switched;
+  made.is_broken = path.is_broken;
+  for (const ArbiterId& id : path.arbiters) made.arbiters.push_back(&interconnect_.arbiters[id]);
+  for (const auto& [port, hops, drops_header] : path.ends) {
+    const auto input = interconnect_.inputs.find(port);
+    made.is_broken |= input == interconnect_.inputs.end();
+    if (made.is_broken) break;
+    const unsigned latency = hops * timing.switch_hop + timing.switch_exit;
+    made.branches.push_back({port, input->second, latency,
+                             timing.dma_fifo_words + latency * timing.stream_words_per_cycle,
+                             drops_header});
+  }
+  return made;
+}
+
+const StreamOutput::Connection& StreamOutput::await_connection(std::optional<unsigned> packet_id) {
+  const Connection* found = nullptr;
+  const auto is_usable = [&] {
+    found = &connection(packet_id);
+    return !found->is_broken || (!packet_id && found->is_packet_switched);
+  };
+  activity_.unrouted_packet = packet_id;
+  stall_until(is_usable, interconnect_.reconfigured, activity_, State::stream);
+  activity_.unrouted_packet.reset();
+  return *found;
+}
+
+void StreamOutput::send_header(WordSource& source, bool ends_packet) {
+  std::array<std::uint32_t, 1> header{};
+  source.get(header);
+  const Connection& path = await_connection(PacketHeader::from_word(header[0]).id);
+  // All arbiters are claimed at once, so that two broadcasts cannot each hold half.
+  while (true) {
+    const auto taken = std::ranges::find(path.arbiters, true, &Interconnect::Arbiter::is_taken);
+    if (taken == path.arbiters.end()) break;
+    stall_until([&] { return !(*taken)->is_taken; }, (*taken)->freed, activity_, State::stream);
+  }
+  for (Interconnect::Arbiter* arbiter : path.arbiters) arbiter->is_taken = true;
+  open_ = &path;
+
+  await_room(1);
+  Words word(header);
+  const std::uint64_t now = present_cycle();
+  deliver(word, {1, now, now, ends_packet}, true);
+  if (bandwidth_ != nullptr) spend(1);
+}
+
+void StreamOutput::end_packet() {
+  if (open_ == nullptr) return;
+  for (Interconnect::Arbiter* arbiter : std::exchange(open_, nullptr)->arbiters) {
+    arbiter->is_taken = false;
+    arbiter->freed.notify();
+  }
+}
+
+void StreamOutput::cancel() {
+  long_move_.reset();
+  activity_.unrouted_packet.reset();
+  end_packet();
+}
+
+// ---- Moving words
+
+std::uint32_t StreamOutput::await_room(std::uint32_t least) {
+  std::uint32_t room = UINT32_MAX;
+  for (const Branch& branch : open_->branches) {
+    stall_until([&] { return branch.input->room(branch.fifo_words) >= least; },
+                branch.input->room_made(), activity_, State::stream);
+  }
+  for (const Branch& branch : open_->branches)
+    room = std::min(room, branch.input->room(branch.fifo_words));
+  return std::max(room, least);
+}
+
+std::uint32_t StreamOutput::wanted_by_all() const {
+  std::uint32_t wanted = UINT32_MAX;
+  for (const Branch& branch : open_->branches) wanted = std::min(wanted, branch.input->wanted());
+  return wanted;
+}
+
+std::vector<Port> StreamOutput::full_receivers() const {
+  std::vector<Port> ports;
+  if (open_ == nullptr) return ports;
+  for (const Branch& branch : open_->branches) {
+    if (branch.input->room(branch.fifo_words) < burst_words) ports.push_back(branch.port);
+  }
+  return ports;
+}
+
+std::uint32_t StreamOutput::move_short(WordSource& source, std::uint32_t count, bool ends_packet) {
+  const std::uint64_t now = present_cycle();
+  const std::uint64_t cycles = bandwidth_ == nullptr ? 0 : bandwidth_->cycles_for(count);
+  const std::uint64_t memory_cycles = deliver(source, {count, now, now + cycles, ends_packet});
+  if (bandwidth_ == nullptr) return count;
+  bandwidth_->move(count, moved_);
+  if (memory_cycles > cycles) spend(memory_cycles - cycles);
+  return count;
+}
+
+// The words are copied when their time is over, as only then is it known.
+std::uint32_t StreamOutput::move_long(WordSource& source, std::uint32_t count, bool ends_packet) {
+  long_move_ = {&source, count, present_cycle(), bandwidth_->goal_for(count)};
+  bandwidth_->move(count, moved_);
+  const auto [unused, rest, begin, goal] = *std::exchange(long_move_, std::nullopt);
+  const std::uint32_t words = std::min(rest, wanted_by_all());  // Fewer if a receiver was reset.
+  const std::uint64_t now = present_cycle();
+  const std::uint64_t memory_cycles =
+      deliver(source, {words, begin, now, ends_packet && words == rest});
+  if (memory_cycles > now - begin) spend(memory_cycles - (now - begin));
+  return count - rest + words;
+}
+
+void StreamOutput::settle() {
+  if (!long_move_) return;
+  auto& [source, rest, begin, goal] = *long_move_;
+  // The last word is left to the sender's own thread.
+  const double to_come = std::clamp<double>(goal - bandwidth_->progress(), 1, rest);
+  const std::uint32_t words = std::min(rest - static_cast<std::uint32_t>(to_come), wanted_by_all());
+  const std::uint64_t now = present_cycle();
+  rest -= words;
+  deliver(*source, {words, std::exchange(begin, now), now, false});
+}
+
+std::uint64_t StreamOutput::deliver(WordSource& source, Flight flight, bool is_header) {
+  std::uint64_t memory_cycles = 0;
+  activity_.words += flight.words;
+  while (flight.words != 0) {
+    const Flight part =
+        flight.take(std::min<std::size_t>(flight.words, interconnect_.scratch.size()));
+    const std::span words = std::span(interconnect_.scratch).first(part.words);
+    memory_cycles += source.get(words);
+    for (const Branch& branch : open_->branches) {
+      if (is_header && branch.drops_header) continue;
+      branch.input->deliver(
+          words,
+          {part.words, part.begin + branch.latency, part.end + branch.latency, part.ends_packet},
+          activity_.causality);
+    }
+  }
+  return memory_cycles;
+}
+
+}  // namespace tilesim::models::aie

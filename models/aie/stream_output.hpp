@@ -1,0 +1,93 @@
+#pragma once
+
+#include "models/aie/bandwidth.hpp"
+#include "models/aie/interconnect.hpp"
+
+namespace tilesim::models::aie {
+
+/// A sender waits for room for this many words, and a transfer whose parts could be seen moves
+/// this many at a time.
+inline constexpr std::uint32_t burst_words = 8;
+
+/// The first word of a packet.
+struct PacketHeader {
+  unsigned id = 0, type = 0;
+  TileId source = {};
+  unsigned out_of_order_id = 0;  ///< Its place in the word is assumed.
+
+  [[nodiscard]] std::uint32_t word() const;
+  static PacketHeader from_word(std::uint32_t word);
+};
+
+/// Where a sender gets its words.
+class WordSource {
+ public:
+  /// Returns how many cycles the memory needs for them, if it says.
+  virtual std::uint64_t get(std::span<std::uint32_t> words) = 0;
+
+ protected:
+  ~WordSource() = default;
+};
+
+/// The sending end of a stream. Whatever its receivers are waiting for goes in one move, whose time
+/// is computed. What only their FIFOs have room for goes in a short one.
+class StreamOutput {
+ public:
+  /// With no `bandwidth`, sending takes no time beyond any wait for room.
+  StreamOutput(Interconnect& interconnect, const Port& port, Activity& activity,
+               Bandwidth* bandwidth = nullptr)
+      : interconnect_(interconnect), port_(port), activity_(activity), bandwidth_(bandwidth) {}
+
+  /// On packet routes, the word that follows a packet's last is the header that picks the path.
+  void send(WordSource& source, std::uint32_t count, bool ends_packet);
+  void send(std::span<const std::uint32_t> words, bool ends_packet);
+
+  /// Delivers the part of a long move whose time has come, for whoever looks at memory now.
+  void settle();
+  /// The sender has been reset, in the middle of a packet perhaps.
+  void cancel();
+
+  /// The receivers that have no room for a burst.
+  [[nodiscard]] std::vector<Port> full_receivers() const;
+
+ private:
+  struct Branch {
+    Port port;
+    StreamInput* input;
+    unsigned latency, fifo_words;
+    bool drops_header;
+  };
+  struct Connection {
+    std::vector<Branch> branches;
+    std::vector<Interconnect::Arbiter*> arbiters;
+    bool is_packet_switched, is_broken;
+  };
+  struct LongMove {
+    WordSource* source;
+    std::uint32_t words;
+    std::uint64_t begin;
+    double goal;
+  };
+
+  const Connection& connection(std::optional<unsigned> packet_id);
+  const Connection& await_connection(std::optional<unsigned> packet_id);
+  void send_header(WordSource& source, bool ends_packet);
+  void end_packet();
+  std::uint32_t await_room(std::uint32_t least);
+  std::uint32_t move_short(WordSource& source, std::uint32_t count, bool ends_packet);
+  std::uint32_t move_long(WordSource& source, std::uint32_t count, bool ends_packet);
+  [[nodiscard]] std::uint32_t wanted_by_all() const;
+  std::uint64_t deliver(WordSource& source, Flight flight, bool is_header = false);
+
+  Interconnect& interconnect_;
+  Port port_;
+  Activity& activity_;
+  Bandwidth* bandwidth_;
+  std::map<std::optional<unsigned>, Connection> connections_;  // By packet id.
+  std::uint64_t generation_ = 0;
+  const Connection* open_ = nullptr;  // From a packet's first word to its last.
+  std::optional<LongMove> long_move_;
+  sc_core::sc_event moved_;
+};
+
+}  // namespace tilesim::models::aie

@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+
+#include "models/aie/npu.hpp"
+#include "sim/aie/design/run/core_program.hpp"
+#include "sim/aie/design/run/deadlock.hpp"
+#include "sim/aie/design/run/hazards.hpp"
+#include "sim/aie/design/run/host_buffers.hpp"
+#include "sim/aie/design/run/leftovers.hpp"
+#include "sim/aie/design/run/shared_buffers.hpp"
+#include "sim/aie/design_traps.hpp"
+
+namespace tilesim {
+
+using namespace design;
+using models::aie::DispatchOutcome;
+using End = DispatchOutcome::End;
+
+namespace {
+
+std::map<std::string, double> parameters_for(const DesignRun& settings, std::uint32_t call) {
+  std::map<std::string, double> chosen;
+  for (const auto& [name, values] : settings.parameters) {
+    if (values.size() != 1 && values.size() != settings.calls)
+      throw BadRequest(
+          fmt::format("the parameter '{}' needs one value, or one for each call", name));
+    chosen[name] = values[values.size() == 1 ? 0 : call];
+  }
+  return chosen;
+}
+
+// `before` is the sum of the earlier dispatches' cycles.
+void add_actors(const DispatchRecord& record, std::uint64_t before, DesignResult& result) {
+  for (const auto& [port, activity] : record.outcome.actors) {
+    std::vector<Actor>& actors = port.is_core ? result.cores : result.channels;
+    auto actor = std::ranges::lower_bound(actors, port, {}, &Actor::port);
+    if (actor == actors.end() || actor->port != port)
+      actor = actors.insert(actor, {port, record.describe(port), {}});
+    actor->activity.append(activity, before);
+  }
+  result.cycles.push_back(record.outcome.cycles);
+  // A channel that has no task in some dispatch is idle for all of it.
+  for (Actor& channel : result.channels)
+    channel.activity.idle_until(before + record.outcome.cycles);
+}
+
+std::vector<Finding> findings_of(const report::FindingLog& log, const std::string& file) {
+  std::vector<Finding> findings = log.findings();
+  // A frame that overflows explains much of what follows.
+  std::ranges::stable_partition(findings, [](const Finding& finding) {
+    return finding.trap.id == trap::stack_overflow.id && finding.trap.severity == Severity::error;
+  });
+  for (Finding& finding : findings) {
+    // Those of core bodies are columns of the C++ that stood for them.
+    if (finding.place.file == file) finding.place.column = 0;
+  }
+  return findings;
+}
+
+}  // namespace
+
+class HardwareContext::State {
+ public:
+  explicit State(const ArrayDesign& design) : design_(design), lowered_(*design.lowered_) {}
+
+  DesignResult dispatch(DesignRun settings) {
+    design_.check_argument_count(settings.arguments.size());
+    if (is_stuck_) throw BadRequest("the last dispatch did not finish, so the array must be reset");
+    HostArguments arguments(design_.parameters(), std::move(settings.arguments), settings.calls);
+    log_ = {};
+    cycles_ = 0;
+    console_.rdbuf(settings.output == nullptr ? nullptr : settings.output->rdbuf());
+
+    DesignResult result;
+    result.target = design_.target();
+    if (const std::optional<Finding>& failure = lowered_.build()) {
+      log_.note(failure->trap, failure->place, failure->message);
+      result.cycles = {0};
+      result.stopped = true;
+    } else {
+      if (!dispatcher_) dispatcher_.emplace(lowered_.module);
+      for (std::uint32_t call = 0; call < settings.calls && !result.stopped; ++call)
+        run(settings, call, arguments, result);
+      finish(result);
+    }
+    result.outputs = arguments.take_outputs();
+    result.findings = findings_of(log_, lowered_.file);
+    return result;
+  }
+
+ private:
+  // Which tiles are built, and which buffers are watched, depends on the sequence too.
+  void make_array(const Sequence& sequence) {
+    models::aie::Topology topology{lowered_.devices.front().design.topology.device, sequence.tiles};
+    std::map<TileId, models::aie::ArrayProgram*> programs;
+    for (const DeviceCode& device : lowered_.devices) {
+      const Design& design = device.design;
+      topology.tiles.insert(design.topology.tiles.begin(), design.topology.tiles.end());
+      const std::vector<bool>& watched = watched_[&design] = shared_buffers(device, sequence);
+      for (const CoreFunction& function : device.source.functions) {
+        CoreLoader& loader = loaders_.try_emplace(function.tile, function.tile).first->second;
+        loader.programs.try_emplace(design.cores.at(function.tile).program, design, function,
+                                    device.code.at(function.tile), watched, &console_, log_);
+        programs[function.tile] = &loader;
+      }
+    }
+    npu_.emplace(topology, programs);
+  }
+
+  void run(const DesignRun& settings, std::uint32_t call, HostArguments& arguments,
+           DesignResult& result) {
+    const Sequence& sequence =
+        dispatcher_->lower(arguments.scalars(), parameters_for(settings, call));
+    models::aie::Dispatch dispatch{
+        .sequence = sequence.commands,
+        .host = arguments.buffers_for(call),
+        .max_cycles = settings.max_cycles - std::min(settings.max_cycles, cycles_),
+        .records_spans = settings.records_timeline};
+    if (!npu_) {
+      dispatch.setup = dispatcher_->setup();
+      make_array(sequence);
+    }
+    for (const auto& [command, design] : sequence.loads) {
+      for (std::size_t index = 0; index < design->declared_buffers; ++index) {
+        const TileBuffer& buffer = design->buffers[index];
+        if (watched_.at(design)[index])
+          dispatch.watched.insert(
+              {command,
+               {buffer.tile, *buffer.address, static_cast<std::uint32_t>(buffer.type.bytes())}});
+      }
+    }
+
+    is_stuck_ = true;
+    const DispatchOutcome outcome = npu_->run(dispatch);
+    result.stopped = is_stuck_ = outcome.end != End::finished;
+
+    const DispatchRecord record = record_of(sequence, outcome);
+    add_actors(record, cycles_, result);
+    cycles_ += outcome.cycles;
+    report_hazards(record, log_);
+    if (result.stopped) explain_stop(record);
+    if (!result.stopped) arguments.check_written(design_.sequence().location, log_);
+    if (result.stopped || call + 1 == settings.calls) add_notes(sequence, result);
+    if (!result.stopped && call + 1 == settings.calls && outcome.is_at_rest)
+      report_leftovers(record, npu_->state(), log_);
+  }
+
+  [[nodiscard]] DispatchRecord record_of(const Sequence& sequence,
+                                         const DispatchOutcome& outcome) const {
+    const Design* held = &sequence.design_at(outcome.commands_done);
+    const auto device = std::ranges::find(lowered_.devices, held,
+                                          [](const DeviceCode& each) { return &each.design; });
+    DispatchRecord record{*device, sequence, outcome, {}};
+    for (const auto& [tile, loader] : loaders_) {
+      if (loader.latest != nullptr) record.core_places[tile] = loader.latest->place();
+    }
+    return record;
+  }
+
+  void explain_stop(const DispatchRecord& record) {
+    const DispatchOutcome& outcome = record.outcome;
+    const SourceLocation command = record.place_of_command(outcome.commands_done);
+    if (outcome.end == End::deadlock)
+      return log_.note(trap::deadlock, command, explain_deadlock(record, npu_->state()));
+    if (outcome.end == End::cycle_limit) {
+      return log_.note(
+          trap::cycle_limit, command,
+          fmt::format("the sequence is still here after {} cycles", outcome.cycles - 1));
+    }
+    try {
+      std::rethrow_exception(outcome.failure);
+    } catch (const models::aie::Fault& fault) {
+      const auto& [culprit, deed] = fault;
+      log_.note(trap::array_fault, culprit ? record.place_of(*culprit) : command,
+                (culprit ? record.describe(*culprit) : "the sequence") + ' ' + deed);
+    } catch (const jit::Stop&) {
+      return;  // The core has raised its finding.
+    }
+  }
+
+  void add_notes(const Sequence& sequence, DesignResult& result) const {
+    const auto note = [&](const Place& place, const std::string& text) {
+      result.notes.push_back(to_string(place.location()) + ": note: " + text);
+    };
+    std::optional<Place> trace_setup;
+    for (const Design& design : lowered_.module.designs) {
+      for (const auto& [place, text] : design.notes) note(place, text);
+      if (!trace_setup) trace_setup = design.trace_setup;
+    }
+    for (const auto& [op, text] : sequence.notes) note(op->place, text);
+    if (!trace_setup) trace_setup = sequence.trace_setup;
+    if (trace_setup)
+      note(*trace_setup, "hardware trace setup is ignored; --trace FILE writes a timeline");
+  }
+
+  void finish(DesignResult& result) {
+    for (auto& [tile, loader] : loaders_) {
+      for (auto& [number, program] : loader.programs) program.finish(result);
+    }
+    for (const DeviceCode& device : lowered_.devices) {
+      if (result.warnings.empty() && !device.code.empty())
+        result.warnings = device.code.begin()->second.executable->warnings;
+    }
+  }
+
+  const ArrayDesign design_;
+  LoweredDesign& lowered_;
+  report::FindingLog log_;
+  std::ostream console_{nullptr};
+  std::optional<Dispatcher> dispatcher_;
+  std::map<const Design*, std::vector<bool>> watched_;
+  std::map<TileId, CoreLoader> loaders_;
+  std::optional<models::aie::Npu> npu_;
+  std::uint64_t cycles_ = 0;  // Of the calls so far.
+  bool is_stuck_ = false;
+};
+
+HardwareContext::HardwareContext(const ArrayDesign& design)
+    : state_(std::make_unique<State>(design)) {}
+HardwareContext::HardwareContext(HardwareContext&&) noexcept = default;
+HardwareContext& HardwareContext::operator=(HardwareContext&&) noexcept = default;
+HardwareContext::~HardwareContext() = default;
+
+DesignResult HardwareContext::dispatch(DesignRun settings) {
+  return state_->dispatch(std::move(settings));
+}
+
+}  // namespace tilesim
