@@ -86,10 +86,9 @@ def test_a_deadlock_says_who_waits_for_what(run):
     (finding,) = done.json["findings"]
     assert (done.returncode, finding["id"], finding["line"]) == (1, "deadlock", 43)
     cause, *waits = finding["message"].splitlines()
-    assert "wait for each other" in cause or "waits for" in cause
+    assert "lock 'y_cons_lock_0' of tile (0, 3), which nothing else releases" in cause
     assert waits[0] == "  the sequence waits for a token from 'y' (S2MM 0 of tile (0, 0))"
-    assert "core (0, 3), at aie.mlir:" in finding["message"]
-    assert "core (0, 2)" not in finding["message"]  # It only waits because core (0, 3) does.
+    assert "has moved 0 of 65536 words" in waits[1]
 
 
 def test_a_kernel_that_reads_a_released_object_is_found(run):
@@ -126,11 +125,11 @@ def test_a_run_that_falls_short_says_so(run, old, new, flags, found):
         ("npu1", "DEVICE", 2, "give --target"),
         ("%a: memref<4x", "%a: memref<5x", 2, "needs 40960 bytes, but has 32768"),
         ("aie.tile(0, 1)", "aie.tile(4, 1)", 3, "outside the device's 4 columns"),
-        ("aiex.dma_start_task(%send)", "aiex.npu.preempt", 3, "23:7: 'aiex.npu.preempt'"),
+        ("aiex.dma_start_task(%send)", "aiex.npu.teleport", 3, "23:7: 'aiex.npu.teleport'"),
         ("{%memory}, 2 : i32)", "{%memory}, 2 : i32) {plio = true}", 3, "attribute 'plio'"),
         ("memref<32x64xi32>>", "memref<2049x64xi32>>", 3, "do not fit in the 524288 bytes"),
         ("{%memory}, 2 :", "{%memory}, 25 :", 3, "descriptors 0 to 23, and all are in use"),
-        ("size = 32,", "size = 1024,", 3, "d0_size of 1024"),
+        ("size = 32,", "size = 1024,", 3, "reach element 65535 of a part that has 2048"),
     ],
 )
 def test_what_cannot_run_is_turned_down_by_name(run, old, new, status, message):

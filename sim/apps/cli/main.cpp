@@ -113,9 +113,9 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
 }
 
 void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
-  const std::set<std::string> common{"sources",   "--target",     "-D",       "-I",
-                                     "--include", "--max-cycles", "--json",   "--html",
-                                     "--trace",   "--allow",      "--werror", "--calls"};
+  const std::set<std::string> common{"sources",   "--target",     "-D",      "-I",
+                                     "--include", "--max-cycles", "--json",  "--html",
+                                     "--trace",   "--allow",      "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
     if (option->get_group() == design_group)
       throw BadRequest(option->get_name() + " is for a .mlir design");
@@ -130,7 +130,7 @@ void reject_flags_not_for_designs(const CLI::App& command) {
   const std::set<std::string> known{"sources",   "--target",     "-D",           "-I",
                                     "--include", "--aie-api",    "--max-stages", "--arg",
                                     "--seed",    "--max-cycles", "--json",       "--html",
-                                    "--trace",   "--allow",      "--werror"};
+                                    "--trace",   "--allow",      "--werror",     "--calls"};
   for (const CLI::Option* option : command.parse_order()) {
     if (known.contains(option->get_name()) || option->get_group() == design_group) continue;
     throw BadRequest(option->get_name() + " is not for a design");

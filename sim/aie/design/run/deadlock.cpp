@@ -64,9 +64,6 @@ class WaitGraph {
     }
     for (const CoreFunction& function : record_.device.source.functions) {
       if (std::ranges::any_of(function.locks, is_it)) found.insert(core_port(function.tile));
-      for (const auto& [fifo, end] : design_.cores.at(function.tile).fifos) {
-        if (end.has_locks && is_it(end.releases)) found.insert(core_port(function.tile));
-      }
     }
     return found;
   }

@@ -76,6 +76,7 @@ void use_fifo(const Op& op, CoreWriter& writer) {
   const std::string oldest = writer.counter("oldest_" + name);
   if (op.name.ends_with("release")) {
     if (end.has_locks) {
+      writer.locks.insert(end.releases);
       writer.emit(op,
                   fmt::format("release({}u, {}); {} -= {};", writer.lock(end.releases, op.place),
                               count * end.repeats, held, count));

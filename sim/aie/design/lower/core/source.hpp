@@ -9,7 +9,7 @@ struct CoreFunction {
   std::string name;
   std::vector<std::size_t> buffers;  ///< Its arguments.
   std::set<const Op*> callees;       ///< The kernels that it calls.
-  std::set<std::size_t> locks;       ///< Those that it names, which are not of object FIFOs.
+  std::set<std::size_t> locks;       ///< Those that it may release.
 };
 
 /// The core bodies as C++, so that they are compiled and timed just as kernels are. Its lines are

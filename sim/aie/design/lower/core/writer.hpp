@@ -41,7 +41,7 @@ class CoreWriter {
   std::vector<std::size_t> buffers;  ///< That the function takes, in order.
   /// What must be declared before it: kernels, and each `memref.global`.
   std::set<const Op*> callees, globals;
-  std::set<std::size_t> locks;  ///< That it names.
+  std::set<std::size_t> locks;  ///< That it may release.
   bool uses_api = false;
   unsigned depth = 0;  ///< Of the region that is being written.
   /// The functions that are being written in place of calls to them, and where each returns to.
