@@ -1,7 +1,9 @@
+find_package(Boost REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 
 add_layer(models isa)
 target_link_libraries(tilesim_models PUBLIC PkgConfig::SystemC)
+target_include_directories(tilesim_models SYSTEM PUBLIC $<BUILD_INTERFACE:${Boost_INCLUDE_DIRS}>)
 # Debian builds SystemC as C++17, and the library refuses to link against any other standard.
 target_compile_definitions(tilesim_models PUBLIC SC_CPLUSPLUS=201703L)

@@ -18,6 +18,9 @@ inline constexpr Trap data_race{
 inline constexpr Trap unfilled_object{
     "unwritten-output", Severity::warning,
     "write all of the object before its release, or make sure that nothing uses the rest"};
+inline constexpr Trap uncleared_object{
+    "uncleared-object", Severity::warning,
+    "clear the object after each acquire, before anything adds to it"};
 inline constexpr Trap array_fault{
     "array-fault", Severity::error,
     "check the descriptor's offsets and sizes, and the counts of its locks"};

@@ -37,6 +37,7 @@ std::vector<Guard> CoreProgram::guards() const {
                                              true,
                                              &trap::unacquired_object});
     guard.count_per_buffer = end.repeats;
+    guard.is_output = name.second && design_.buffers[end.buffers.front()].initial.empty();
     for (const std::size_t buffer : end.buffers) {
       guard.buffers.push_back(extent_of(buffer));
       if (end.sends_whole) guard.names_to_fill.push_back(design_.buffers[buffer].name);

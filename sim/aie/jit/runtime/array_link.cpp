@@ -105,7 +105,11 @@ void ArrayLink::enforce(const Guard& guard) {
   const std::int64_t oldest = guard.released / guard.count_per_buffer;
   for (std::int64_t age = 0; age < count; ++age) {
     const bool is_held = held > (guard.is_ring ? age : 0);
-    memory_.forbid(guard.buffers[(oldest + age) % count], is_held ? nullptr : guard.trap);
+    const Extent buffer = guard.buffers[(oldest + age) % count];
+    memory_.forbid(buffer, is_held ? nullptr : guard.trap);
+    // Only a buffer's first turn tells, since its bytes stay written.
+    if (guard.is_output && oldest < 2 * count)
+      memory_.expect_stores_first(buffer, is_held && oldest + age < count);
   }
 }
 

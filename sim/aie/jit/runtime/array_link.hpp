@@ -15,6 +15,7 @@ struct Guard {
   std::int64_t count_per_buffer = 1;
   /// The buffers' names, if the core must write each whole before it releases it.
   std::vector<std::string> names_to_fill = {};
+  bool is_output = false;  ///< Of a ring whose buffers come to the core with nothing in them.
 
   std::int64_t acquired = 0, released = 0;
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/aie/design_traps.hpp"
+
 namespace tilesim::jit {
 namespace {
 
@@ -30,6 +32,14 @@ void GuestMemory::forbid(Extent buffer, const Trap* trap) {
       forbidden_, [&](const auto& entry) { return entry.first.begin == buffer.begin; });
   if (trap != nullptr) forbidden_.emplace_back(buffer, trap);
   add_guard(buffer, (trap != nullptr) - before);
+}
+
+void GuestMemory::expect_stores_first(Extent buffer, bool expects) {
+  if (!data_memory.contains(buffer)) return;
+  const int before = std::erase_if(
+      unwritten_, [&](const Unwritten& each) { return each.buffer.begin == buffer.begin; });
+  if (expects) unwritten_.push_back({buffer, std::ranges::count(written(buffer), 0)});
+  add_guard(buffer, expects - before);
 }
 
 void GuestMemory::observe(std::span<const Extent> buffers, Observer observer) {
@@ -174,7 +184,7 @@ void GuestMemory::raise_stray(aie::Pointer pointer, Extent access, bool writes) 
 void GuestMemory::check_ownership(aie::Pointer pointer, Extent access, bool writes) {
   for (const auto& [buffer, trap] : forbidden_) {
     // An access that strayed here from another buffer has its own finding.
-    if (!buffer.contains(access) || !is_in_object(pointer, access)) continue;
+    if (!checks_ownership_ || !buffer.contains(access) || !is_in_object(pointer, access)) continue;
     log_.raise(*trap, site_->place, [&] {
       return fmt::format("{} at {}, which the core has not acquired",
                          access_name(access.size, writes), describe(access.begin, pointer));
@@ -184,8 +194,24 @@ void GuestMemory::check_ownership(aie::Pointer pointer, Extent access, bool writ
 
 void GuestMemory::record(Extent access, bool writes) {
   if (observer_) observer_(*site_, access, writes);
+  if (!unwritten_.empty()) check_stores_first(access, writes);
   if (writes && access.begin >= data_memory.begin) std::ranges::fill(written(access), 1);
   if (restricts_ != nullptr) watch(access, writes);
+}
+
+void GuestMemory::check_stores_first(Extent access, bool writes) {
+  const auto found = std::ranges::find_if(
+      unwritten_, [&](const Unwritten& each) { return each.buffer.contains(access); });
+  if (found == unwritten_.end()) return;
+  const std::ptrdiff_t fresh = std::ranges::count(written(access), 0);
+  if (writes) {
+    if ((found->bytes_left -= fresh) <= 0) expect_stores_first(found->buffer, false);
+  } else if (fresh != 0) {
+    log_.raise(trap::uncleared_object, site_->place, [&] {
+      return fmt::format("{} at {}, which holds whatever was there before the acquire",
+                         access_name(access.size, writes), describe(access.begin));
+    });
+  }
 }
 
 void GuestMemory::judge(aie::Pointer pointer, Extent access, bool writes) {

@@ -64,6 +64,10 @@ class GuestMemory final : public aie::Memory {
   void add_neighbour(unsigned side, std::span<std::uint8_t> bytes);
   /// Accesses to a buffer raise `trap` from now on, or nothing if that is null.
   void forbid(Extent buffer, const Trap* trap);
+  void stop_checking_ownership() { checks_ownership_ = false; }
+  /// Raises `uncleared-object` at a load of bytes of the buffer that have not been stored, until
+  /// all have been or until it is called again with `expects` false.
+  void expect_stores_first(Extent buffer, bool expects);
   /// The observer hears of each access to those buffers, and of some others.
   using Observer = std::function<void(const Site& site, Extent access, bool writes)>;
   void observe(std::span<const Extent> buffers, Observer observer);
@@ -94,6 +98,7 @@ class GuestMemory final : public aie::Memory {
   void raise_stray(aie::Pointer pointer, Extent access, bool writes);
   void check_ownership(aie::Pointer pointer, Extent access, bool writes);
   void record(Extent access, bool writes);
+  void check_stores_first(Extent access, bool writes);
   void judge(aie::Pointer pointer, Extent access, bool writes);
   void watch(Extent access, bool writes);
 
@@ -102,6 +107,12 @@ class GuestMemory final : public aie::Memory {
 
   std::array<std::span<std::uint8_t>, 4> memories_;
   std::vector<std::pair<Extent, const Trap*>> forbidden_;
+  bool checks_ownership_ = true;
+  struct Unwritten {
+    Extent buffer;
+    std::ptrdiff_t bytes_left;
+  };
+  std::vector<Unwritten> unwritten_;
   Observer observer_;
   std::vector<std::uint8_t> written_;
   std::array<std::uint8_t, (data_memory.size >> guard_shift)> guards_{};

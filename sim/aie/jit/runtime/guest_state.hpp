@@ -20,7 +20,7 @@ struct GuestState {
   std::uint32_t stack_pointer = 0;
   bool watches_restrict = false;
   /// One for each of the Machine's `services`, which takes the number of a site.
-  std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 24> thunks{};
+  std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 32> thunks{};
 
   // What shortcuts reach without the Machine. GuestMemory describes the first three.
   std::uint8_t* memory = nullptr;

@@ -78,7 +78,7 @@ void Machine::call(EntryPoint entry, std::span<const std::uint64_t> arguments,
   context_.modes = core_.modes();
   entry(&state_);
   check_cycle_limit(place);
-  report_mode_leaks(core_.modes());
+  if (link_ == nullptr) report_mode_leaks(core_.modes());  // A core's body has no caller.
   core_.modes() = context_.modes;
 }
 
@@ -133,6 +133,8 @@ std::uint64_t Machine::issue(const Site& site) {
   const aie::Modes before = context_.modes;
   site.row->semantics.compute(context_, state_.result, state_.operands);
   if (context_.modes.rounding != before.rounding) rounding_setter_ = &site;
+  has_set_rounding_ |= context_.modes.rounding != before.rounding ||
+                       context_.modes.rounding_chosen > before.rounding_chosen;
   if (context_.modes.saturation != before.saturation) saturation_setter_ = &site;
 
   for (const aie::Notice* notice : context_.notices) raise(site, *notice);
@@ -156,6 +158,17 @@ std::uint64_t Machine::reach_array(const Site& site) {
   return state_.banks = 0;
 }
 
+// In a design, the harm of a mode that a kernel leaves can be seen: the next one narrows floats
+// without having chosen it. Nobody minds conv_even, and a call with no arguments is a setup.
+std::uint64_t Machine::leave_kernel(const Site& /*site*/) {
+  aie::Modes& modes = context_.modes;
+  const bool is_unusual =
+      modes.rounding != aie::Rounding::floor && modes.rounding != aie::Rounding::conv_even;
+  if (std::exchange(has_set_rounding_, false) && is_unusual && state_.words[0] != 0)
+    modes.rounding_chosen = false;
+  return 0;
+}
+
 std::uint64_t Machine::call_library(const Site& site) {
   library_call_ = &site;
   memory_.act_for(site);
@@ -173,7 +186,10 @@ std::uint64_t Machine::grow_stack(const Site& site) {
   const std::uint64_t predicted = depth + spills + state_.words[1];
   if (predicted > stack_peak_) deepest_ = &site;
   stack_peak_ = std::max(stack_peak_, predicted);
-  if (depth > limits_.stack_bytes && first_overflow_ == nullptr) first_overflow_ = &site;
+  if (depth > limits_.stack_bytes && first_overflow_ == nullptr) {
+    first_overflow_ = &site;
+    memory_.stop_checking_ownership();  // Locals now lie on buffers.
+  }
   if (depth > data_memory.size) throw Stop{};
   if (core_.is_host_stack_low()) {
     if (first_overflow_ != nullptr) throw Stop{};
@@ -220,6 +236,15 @@ std::uint64_t Machine::raise_finding(const Site& site) {
 }
 
 void Machine::raise(const Site& site, const aie::Notice& notice) {
+  const aie::Rounding rounding = context_.modes.rounding;
+  if (notice.kind == aie::Notice::Kind::default_rounding && rounding != aie::Rounding::floor &&
+      rounding_setter_ != nullptr) {
+    return log_.raise(trap::mode_leak, site.place, [&] {
+      return fmt::format(
+          "floats are narrowed under {}, which an earlier call set at {} and did not restore",
+          name_in(aie::rounding_names, rounding), to_string(rounding_setter_->place));
+    });
+  }
   log_.raise(trap_for(notice.kind), site.place, [&] { return std::string(notice.what); }, &notice);
 }
 

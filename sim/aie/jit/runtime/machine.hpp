@@ -66,6 +66,7 @@ class Machine {
   std::uint64_t raise_usual_notice(const Site& site);
   std::uint64_t raise_surprise(const Site& site);
   std::uint64_t reach_array(const Site& site);
+  std::uint64_t leave_kernel(const Site& site);
   std::uint64_t call_library(const Site& site);
   std::uint64_t grow_stack(const Site& site);
   std::uint64_t synchronise(const Site& site);
@@ -120,6 +121,7 @@ class Machine {
   const Site* first_overflow_ = nullptr;
   const Site* rounding_setter_ = nullptr;
   const Site* saturation_setter_ = nullptr;
+  bool has_set_rounding_ = false;  // Since a design's last kernel returned.
 };
 
 using Service = std::uint64_t (Machine::*)(const Site&);
@@ -128,6 +130,7 @@ inline constexpr std::array services{&Machine::locate,
                                      &Machine::raise_usual_notice,
                                      &Machine::raise_surprise,
                                      &Machine::reach_array,
+                                     &Machine::leave_kernel,
                                      &Machine::call_library,
                                      &Machine::grow_stack,
                                      &Machine::synchronise,

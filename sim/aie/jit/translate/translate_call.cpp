@@ -8,6 +8,7 @@
 #include "sim/aie/compile/checks/integer_checks.hpp"
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/ir/places.hpp"
+#include "sim/aie/compile/link/core_calls.hpp"
 #include "sim/aie/jit/emit/shape.hpp"
 #include "sim/aie/jit/runtime/library.hpp"
 #include "sim/errors.hpp"
@@ -49,8 +50,12 @@ Value* CallTranslator::translate(const llvm::CallInst& call, Values operands) {
   const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
   if (callee != nullptr && callee->isDeclaration()) return library(call, *callee, arguments);
   if (call.getFunctionType()->isVarArg()) refuse(call, "a variadic function of the kernel's own");
-  if (call.getCalledFunction() != nullptr) return direct(*callee, arguments);
-  return indirect(call, operands.back(), arguments);
+  if (call.getCalledFunction() == nullptr) return indirect(call, operands.back(), arguments);
+  Value* result = direct(*callee, arguments);
+  if (call.getFunction()->getName().starts_with(compile::core_prefix))
+    builder_.call<&Machine::leave_kernel>(host_.add_site(place_of(call)),
+                                          {builder_.getInt64(arguments.size())});
+  return result;
 }
 
 void CallTranslator::raise_finding(const llvm::Instruction& at, const Trap& trap,

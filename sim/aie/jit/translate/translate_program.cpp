@@ -93,7 +93,8 @@ Image translate_program(const compile::GuestProgram& guest, Home home) {
   host.is_in_array = home == Home::array;
   for (const Finding& finding : guest.findings) {
     Site& site = host.add_site(finding.place);
-    site.trap = *std::ranges::find(site_traps, finding.trap.advice, &Trap::advice);
+    site.trap = site_traps.at(std::ranges::find(site_traps, finding.trap.advice, &Trap::advice) -
+                              site_traps.begin());
     site.message = finding.message;
   }
   image.finding_count = guest.findings.size();
