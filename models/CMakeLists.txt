@@ -7,3 +7,4 @@ target_link_libraries(tilesim_models PUBLIC PkgConfig::SystemC)
 target_include_directories(tilesim_models SYSTEM PUBLIC $<BUILD_INTERFACE:${Boost_INCLUDE_DIRS}>)
 # Debian builds SystemC as C++17, and the library refuses to link against any other standard.
 target_compile_definitions(tilesim_models PUBLIC SC_CPLUSPLUS=201703L)
+target_precompile_headers(tilesim_models PRIVATE ${common_headers} <systemc> <tlm>)

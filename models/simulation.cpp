@@ -75,4 +75,8 @@ void Simulation::run(const sc_core::sc_time& limit) {
   keeping_stack_bounds([&] { sc_core::sc_start(limit, sc_core::SC_EXIT_ON_STARVATION); });
 }
 
+void Simulation::advance(const sc_core::sc_time& duration) {
+  keeping_stack_bounds([&] { sc_core::sc_start(duration); });
+}
+
 }  // namespace tilesim::models

@@ -25,6 +25,8 @@ class Simulation {
   void run();
   /// Or else after that long.
   void run(const sc_core::sc_time& limit);
+  /// Time then stands that much later, even if the last event came before.
+  void advance(const sc_core::sc_time& duration);
 
  private:
   sc_core::sc_simcontext* outer_ = nullptr;

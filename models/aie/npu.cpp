@@ -4,6 +4,7 @@
 
 #include "models/aie/controller.hpp"
 #include "models/aie/host_memory.hpp"
+#include "models/interrupt.hpp"
 #include "models/simulation.hpp"
 
 namespace tilesim::models::aie {
@@ -15,6 +16,7 @@ using End = DispatchOutcome::End;
 constexpr std::uint64_t longest_run = 1'000'000'000'000'000;
 // The array runs on while the host wakes and submits again, which takes about 100 microseconds.
 constexpr std::uint64_t cycles_between_dispatches = 200'000;
+constexpr std::uint64_t cycles_between_interrupts = 100'000;
 
 }  // namespace
 
@@ -31,9 +33,22 @@ struct Npu::Platform {
     controller.socket.bind(array.control_socket);
   }
 
+  // Until the sequence ends, something fails, nothing can move or that cycle has come.
+  void run_until(std::uint64_t end) {
+    const bool was_running = !controller.has_finished();
+    do {
+      check_interrupt();
+      run_for(std::min(end - present_cycle(), cycles_between_interrupts));
+    } while (!array.failure() && was_running != controller.has_finished() &&
+             sc_core::sc_pending_activity() && present_cycle() != end);
+  }
+
   void run_for(std::uint64_t cycles) {
     try {
-      simulation.run(duration_of(cycles));
+      const sc_core::sc_time duration = duration_of(cycles);
+      const bool is_quiet =
+          sc_core::sc_is_running() && sc_core::sc_time_to_pending_activity() >= duration;
+      is_quiet ? simulation.advance(duration) : simulation.run(duration);
     } catch (const sc_core::sc_report& report) {
       if (std::string_view(report.get_msg_type()) != sc_core::SC_ID_STACK_SETUP_FAILED_) throw;
       throw std::runtime_error("out of memory: each of the " + std::to_string(cores) +
@@ -78,13 +93,13 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
 
   DispatchOutcome outcome;
   controller.start(dispatch, outcome);
-  platform_->run_for(std::min(dispatch.max_cycles, longest_run) + 1);
+  platform_->run_until(begin + std::min(dispatch.max_cycles, longest_run) + 1);
   outcome.cycles = present_cycle() - begin;
   outcome.failure = array.failure();
   platform_->record_actors(begin, outcome);
   if (controller.has_finished() && !outcome.failure && sc_core::sc_pending_activity()) {
     host.drops_writes = true;
-    platform_->run_for(cycles_between_dispatches);
+    platform_->run_until(present_cycle() + cycles_between_dispatches);
     outcome.failure = array.failure();
   }
 

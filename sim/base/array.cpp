@@ -47,7 +47,8 @@ bool is_npy(const std::filesystem::path& path) {
 }
 
 Array load_array(const std::filesystem::path& path, std::optional<ElementType> type) {
-  const std::string contents = read_file(path, max_array_bytes);
+  std::vector<std::uint8_t> bytes = read_bytes(path, max_array_bytes);
+  const std::string_view contents = as_text(bytes);
   const auto fail = [&](const std::string& why) {
     return BadRequest(fmt::format("'{}' {}", path.string(), why));
   };
@@ -60,7 +61,7 @@ Array load_array(const std::filesystem::path& path, std::optional<ElementType> t
   if (!is_npy(path)) {
     if (contents.starts_with(npy_magic))
       throw fail("is a NumPy file, so its name must end in .npy");
-    Array array{type.value_or(ElementType::uint8), {contents.begin(), contents.end()}};
+    Array array{type.value_or(ElementType::uint8), std::move(bytes)};
     if (contents.size() % traits(array.type).bytes == 0) return array;
     throw fail(fmt::format("has {} bytes, which is no whole number of {} elements", contents.size(),
                            traits(array.type).name));
@@ -68,7 +69,7 @@ Array load_array(const std::filesystem::path& path, std::optional<ElementType> t
 
   Array array;
   try {
-    array = decode_npy(contents);
+    array = decode_npy(std::move(bytes));
   } catch (const BadRequest& error) {
     throw fail(error.what());
   }
@@ -92,8 +93,7 @@ void check_array_name(const std::filesystem::path& path) {
 
 void save_array(const std::filesystem::path& path, const Array& array) {
   check_array_name(path);
-  replace_file(
-      path, is_npy(path) ? encode_npy(array) : std::string(array.bytes.begin(), array.bytes.end()));
+  replace_file(path, is_npy(path) ? npy_header(array) : "", as_text(array.bytes));
 }
 
 Array zeros(ElementType type, std::uint64_t count) {

@@ -58,13 +58,15 @@ void copy_owner_and_mode(const struct stat& old, const Descriptor& file) {
   fchmod(file.number(), old.st_mode & ALLPERMS);
 }
 
-}  // namespace
-
-std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
+template <class Bytes>
+Bytes read_all(const fs::path& path, std::uint64_t max_bytes) {
   note_input(path);
   std::ifstream file(path, std::ios::binary);
-  std::string contents;
-  for (std::array<char, 1 << 16> chunk; file; contents.append(chunk.data(), file.gcount())) {
+  Bytes contents;
+  std::error_code no_size;
+  if (const auto size = fs::file_size(path, no_size); size <= max_bytes) contents.reserve(size);
+  for (std::array<char, 1 << 16> chunk; file;
+       contents.insert(contents.end(), chunk.data(), chunk.data() + file.gcount())) {
     if (contents.size() > max_bytes) break;
     file.read(chunk.data(), chunk.size());
   }
@@ -73,6 +75,16 @@ std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
   }
   if (!file.eof()) fail("read", path, std::strerror(errno));
   return contents;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
+  return read_all<std::string>(path, max_bytes);
+}
+
+std::vector<std::uint8_t> read_bytes(const fs::path& path, std::uint64_t max_bytes) {
+  return read_all<std::vector<std::uint8_t>>(path, max_bytes);
 }
 
 std::string file_stamp(const std::filesystem::path& path) {
@@ -103,12 +115,12 @@ void check_writable(const fs::path& path) {
   }
 }
 
-void replace_file(const fs::path& path, std::string_view contents) {
+void replace_file(const fs::path& path, std::string_view contents, std::string_view rest) {
   const auto insist = [&](bool has_worked) {
     if (!has_worked) refuse_to_write(path, std::strerror(errno));
   };
   if (Descriptor stream = open_in_place(path); stream.is_open()) {
-    insist(stream.write(contents) && stream.close());
+    insist(stream.write(contents) && stream.write(rest) && stream.close());
     return;
   }
 
@@ -122,7 +134,7 @@ void replace_file(const fs::path& path, std::string_view contents) {
                        replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE));
   insist(file.is_open());
   auto discard = llvm::make_scope_exit([&] { unlink(draft.c_str()); });
-  insist(file.write(contents));
+  insist(file.write(contents) && file.write(rest));
   if (replaces) copy_owner_and_mode(old, file);
   insist(file.close() && rename(draft.c_str(), real.c_str()) == 0);
   discard.release();

@@ -77,7 +77,8 @@ std::vector<std::uint8_t> to_row_major(const Array& columns_first) {
 
 }  // namespace
 
-Array decode_npy(std::string_view file) {
+Array decode_npy(std::vector<std::uint8_t> bytes) {
+  std::string_view file = as_text(bytes);
   const auto take = [&](std::size_t size) {
     if (file.size() < size) throw BadRequest("is cut short in its header");
     const std::string_view taken = file.substr(0, size);
@@ -106,7 +107,8 @@ Array decode_npy(std::string_view file) {
                                  file.size()));
   }
 
-  Array array{header.type, {file.begin(), file.end()}, header.shape};
+  bytes.erase(bytes.begin(), bytes.end() - static_cast<std::ptrdiff_t>(expected));
+  Array array{header.type, std::move(bytes), header.shape};
   for (std::size_t at = 0; header.is_big_endian && at < array.bytes.size(); at += size) {
     std::reverse(&array.bytes[at], &array.bytes[at] + size);
   }
@@ -114,7 +116,7 @@ Array decode_npy(std::string_view file) {
   return array;
 }
 
-std::string encode_npy(const Array& array) {
+std::string npy_header(const Array& array) {
   const ElementTraits& type = traits(array.type);
   std::string header = fmt::format(
       "{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}", type.bytes == 1 ? '|' : '<',
@@ -125,7 +127,7 @@ std::string encode_npy(const Array& array) {
 
   std::string file(npy_magic);
   file += {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-  return file.append(header).append(array.bytes.begin(), array.bytes.end());
+  return file + header;
 }
 
 }  // namespace tilesim
