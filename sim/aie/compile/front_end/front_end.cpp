@@ -9,6 +9,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "sim/aie/compile/front_end/accumulator_operators.hpp"
+#include "sim/aie/compile/front_end/c_linkage.hpp"
 #include "sim/aie/compile/front_end/guest_compiler.hpp"
 #include "sim/aie/compile/front_end/local_annotations.hpp"
 #include "sim/aie/compile/front_end/prelude.hpp"
@@ -81,6 +82,8 @@ class EmitModule : public clang::ASTFrontendAction {
     clang::CompilerInstance& clang = getCompilerInstance();
     if (clang.getDiagnostics().hasErrorOccurred()) return;
     unit_.signatures = read_signatures(clang.getASTContext());
+    if (getCurrentFile().ends_with(".c"))
+      give_c_linkage(clang.getASTContext(), *generator_, unit_.signatures);
     keep_users_files(clang.getSourceManager());
     if (reader_) reader_(clang.getASTContext());
     unit_.module.reset(generator_->ReleaseModule());
