@@ -45,11 +45,11 @@ add_executable(design_platform ${PROJECT_SOURCE_DIR}/examples/designs/platform.c
 target_link_libraries(design_platform PRIVATE tilesim_models)
 add_test(NAME "examples: a SystemC platform links the array" COMMAND design_platform)
 
-# Configure with CMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link, so that the readers are instrumented.
-if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-  add_executable(design_fuzzer sim/aie/design/fuzz_target.cpp)
-  target_link_libraries(design_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
-endif()
+# It is guided by coverage only in the `fuzz` preset. Elsewhere it can replay inputs.
+add_executable(design_fuzzer sim/aie/design/fuzz_target.cpp)
+target_link_libraries(design_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
+file(GLOB seeds CONFIGURE_DEPENDS sim/aie/design/*.mlir ../examples/designs/*.mlir)
+add_test(NAME "sim: the fuzz target replays its seeds" COMMAND design_fuzzer ${seeds})
 
 # Debian's Python, since its NumPy and pytest are the ones that scripts/install-packages installs.
 find_program(TEST_PYTHON python3 REQUIRED HINTS /usr/bin)

@@ -1,6 +1,7 @@
 #include "sim/aie/design/mlir/parser.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <random>
 
@@ -14,10 +15,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 namespace tilesim::design {
 namespace {
 
-constexpr std::array examples{"ping_pong.mlir", "transpose.mlir", "cascade_sum.mlir"};
+constexpr std::array examples{"examples/designs/ping_pong.mlir", "examples/designs/transpose.mlir",
+                              "examples/designs/cascade_sum.mlir",
+                              "tests/sim/aie/design/generic_form.mlir",
+                              "tests/sim/aie/design/core_bodies.mlir"};
 
 std::string example(const char* name) {
-  return read_file(test::source_dir() / "examples/designs" / name, max_text_bytes);
+  return read_file(test::source_dir() / name, max_text_bytes);
 }
 
 std::string outline(std::span<const Op> ops) {
@@ -30,6 +34,7 @@ std::string outline(std::span<const Op> ops) {
 }
 
 std::string spelling(const Token& token) {
+  if (token.kind == Term::Kind::string) return '"' + std::string(token.text) + '"';
   return (token.kind == Term::Kind::symbol ? "@" : "") + std::string(token.text);
 }
 
@@ -80,6 +85,24 @@ TEST_CASE("malformed text gets its line and column") {
   CHECK_THROWS_WITH_AS(parse("a.b \"x", "f"), "f:1:5: this string is never closed", BadRequest);
   CHECK_THROWS_WITH_AS(parse("a.b " + std::string(100'000, '['), "f"),
                        "f:1:105: brackets may nest 100 deep", BadRequest);
+}
+
+TEST_CASE("aliases cannot outgrow the limits") {
+  std::string doubling = "#a0 = [1]\n";
+  std::string chain = doubling;
+  for (int at = 1; at < 200; ++at) {
+    doubling += fmt::format("#a{} = [#a{}, #a{}]\n", at, at - 1, at - 1);
+    chain += fmt::format("#a{} = #a{}\n", at, at - 1);
+  }
+  CHECK_THROWS_WITH_AS(parse(doubling, "f"), doctest::Contains("with its aliases"), BadRequest);
+  CHECK_THROWS_WITH_AS(parse(chain, "f"), doctest::Contains("may nest 100 deep"), BadRequest);
+}
+
+TEST_CASE("a location may nest deeper than brackets, and stand in a block's header") {
+  std::string deep = "unknown";
+  for (int at = 0; at < 500; ++at) deep = fmt::format("callsite({} at #l)", deep);
+  CHECK(outline(parse("x.y { x.z ^n(%j: i32 loc(" + deep + ")): x.z }", "f")) ==
+        "x.y  1{x.z  0{}^n  2{}x.z  0{}}");
 }
 
 }  // namespace
