@@ -51,6 +51,7 @@ bool replace(std::string_view& text, std::span<const Spelling> spellings) {
 // An enumerator may stand in quotes, too.
 void respell_enumerators(Op& op) {
   for (Term& group : op.parts) {
+    if (group.text == ":") break;  // Types and values follow.
     if (group.text != "(" && group.text != "<") continue;
     for (Term& term : group.terms) {
       if (term.kind == Kind::string) term.kind = Kind::word;

@@ -156,23 +156,24 @@ def test_two_cores_talk_by_stream_and_cascade(run):
     device = f"""{TILES} %north = aie.tile(0, 3)
       {fifo("in", "%shim", "%north")} {fifo("out", "%core", "%shim")}
       aie.flow(%north, Core : 0, %core, Core : 0) aie.cascade_flow(%north, %core)
-      %port = arith.constant 0 : i32
+      %port = arith.constant 0 : i32 %c0 = arith.constant 0 : index
       aie.core(%north) {{
         %a = aie.objectfifo.acquire @in(Consume, 1) : {T}
+        %first = vector.load %a[%c0] : {T}, {row}
+        %last = vector.extract %first[15] : i32 from {row}
+        aie.put_stream(%port : i32, %last : i32)
         affine.for %i = 0 to 64 step 16 {{
-          %v = vector.load %a[%i] : {T}, {row}
-          %last = vector.extract %v[15] : i32 from {row}
-          aie.put_stream(%port : i32, %last : i32) aie.put_cascade(%v : {row}) }}
+          %v = vector.load %a[%i] : {T}, {row} aie.put_cascade(%v : {row}) }}
         aie.end }}
       aie.core(%core) {{
         %b = aie.objectfifo.acquire @out(Produce, 1) : {T}
+        %last = aie.get_stream(%port : i32) : i32
         affine.for %i = 0 to 64 step 16 {{
-          %last = aie.get_stream(%port : i32) : i32 %v = aie.get_cascade() : {row}
+          %v = aie.get_cascade() : {row}
           %all = vector.broadcast %last : i32 to {row} %w = arith.addi %v, %all : {row}
           vector.store %w, %b[%i] : {T}, {row} }}
         aie.objectfifo.release @out(Produce, 1) aie.end }}"""
-    rows = X.reshape(4, 16)
-    assert np.array_equal(run(device).y, (rows + rows[:, 15:]).ravel())
+    assert np.array_equal(run(device).y, X + X[15])
 
 
 def in_vectors(lane, body):
@@ -246,6 +247,7 @@ LOADED = f"%v = vector.load %a[%c0] : {T}, {V}\n"
         (f"{LOADED} %w = arith.divsi %v, %v : {V}", "'arith.divsi' on vectors"),
         (f"{LOADED} %p = arith.muli %v, %v : {V} %w = arith.addi %p, %v : {V}", "may fuse"),
         (f"{LOADED} %w = vector.shuffle %v, %v [0, 1] : {V}, {V}", "'vector.shuffle'"),
+        (each("%w = aie.get_stream(%v : i32) : i32"), "only directly in a core"),
         ("%w = math.ctpop %c0 : index", "'math.ctpop'"),
     ],
     ids=lambda value: value if len(value) < 30 else "",

@@ -21,7 +21,7 @@ def run_file(tilesim, write):
     def run_text(text, *flags, status=0, out="out:y.npy"):
         write("aie.mlir", text)
         np.save("x.npy", X)
-        done = tilesim("run", "aie.mlir", "--arg", "in:x.npy", "--arg", out, *flags)
+        done = tilesim("run", "aie.mlir", *flags, "--arg", "in:x.npy", "--arg", out)
         assert done.returncode == status, done.text
         return np.load("y.npy") if status == 0 else done.text
 
@@ -108,6 +108,14 @@ def test_mlir_airs_notes_and_arguments_of_no_size(run_file):
     assert np.array_equal(run_file(text, out="out:y.npy:64"), X)
 
 
+def test_kernels_in_c_files_have_cs_symbols(run_file, write):
+    write("k.c", "int step(int); void next(int* y) { y[0] = step(y[1]); }")
+    write("step.c", "int step(int v) { return v + 1; }")
+    device = core(f"{COPY} func.call @next(%b) : ({T}) -> ()", f"func.func private @next({T})")
+    text = f"aie.device(npu2) {{ {device} aie.runtime_sequence(%x: {T}, %y: {T}) {{ {THROUGH} }} }}"
+    assert run_file(text, "k.c", "step.c")[0] == X[1] + 1
+
+
 def test_a_core_with_no_body_but_its_elf_is_refused(run):
     device = linked() + 'aie.core(%core) { aie.end } {elf_file = "core.elf"}'
     assert "only as an 'elf_file'" in run(device, status=3).text
@@ -115,7 +123,7 @@ def test_a_core_with_no_body_but_its_elf_is_refused(run):
 
 def test_buffers_and_locks_stand_in_cores_and_sequences(run):
     body = f"""affine.for %i = 0 to 1 {{
-        %own = aie.buffer(%core) : {T} = dense<7>
+        %own = aie.buffer(%core) : {T} = dense<"0x07000000">
         %free = aie.lock(%core) {{init = 1 : i32}}
         aie.use_lock(%free, AcquireGreaterEqual, 1)
         memref.copy %own, %b : {T} to {T} }}"""

@@ -8,6 +8,11 @@ namespace {
 
 // These machines have one port each way, of 32 bits, and aiecc ignores the number that is given.
 const ScalarType& stream_word(const Op& op, const Term& type, CoreWriter& writer) {
+  if (writer.depth != 1)
+    exceed(op.place,
+           fmt::format(
+               "aiecc takes '{}' only directly in a core, and not in a loop's region or a function",
+               op.name));
   std::ignore = writer.scalar(op.terms().inside("(")[0]);
   if (!type.is("i32")) exceed(type.place, fmt::format("a stream carries i32, not {}", type.text));
   return scalar_type(type);
