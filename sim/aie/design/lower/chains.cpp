@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "models/aie/registers.hpp"
+#include "sim/aie/design/lower/descriptors.hpp"
 #include "sim/aie/design/lower/readers.hpp"
 
 namespace tilesim::design {
@@ -87,6 +87,8 @@ void add_chain(const Op& op, const Terms& operands, TileId tile, std::vector<Tra
     chain.repeats = (*count)[0].integer(0, models::aie::Task::max_repeats);
   if (const auto word = is_named ? std::nullopt : setting("pad_value"))
     set_pad_word(port, (*word)[0].integer(INT32_MIN, UINT32_MAX), op.place, design);
+  if (chain.is_out_of_order && chain.transfers.empty())
+    exceed(op.place, "a channel that receives out of order needs a descriptor");
   if (!chain.transfers.empty()) design.chains.push_back(std::move(chain));
 }
 
@@ -127,30 +129,22 @@ void read_spare_blocks(const Op& program, TileId tile, Design& design) {
   }
 }
 
-// Rules for the whole of a tile's DMA program, whichever blocks its channels reach.
-void verify_blocks(const Op& program, TileId tile) {
-  const auto ops = program.region();
-  const auto ring = std::ranges::find(ops, "aie.dma", &Op::name);
-  if (ring != ops.end() && std::ranges::count(ops, "aie.dma_start", &Op::name) != 0)
-    exceed(ring->place, "a tile's DMA program has 'aie.dma' or 'aie.dma_start', not both");
-  if (ring != ops.end() && std::ranges::any_of(ops.subspan(1), &Op::is_label))
-    exceed(ring->place, "a DMA program with an 'aie.dma' is one block");
-  const bool is_in_order =
-      std::ranges::none_of(ops, [](const Op& op) { return op.flag("out_of_order"); });
-  unsigned count = 0, locks = 0;
-  for (const Op& op : ops) {
-    if (op.name == "aie.use_lock") ++locks;
-    if (op.name == "aie.next_bd" || op.name == "aie.end") {
-      if (std::exchange(locks, 0) == 1 && is_in_order)
-        exceed(op.place, "a descriptor of this block needs an acquire and a release, or neither");
-    }
-    if (op.name != "aie.dma_bd") continue;
-    if (++count > tile.traits().descriptors) {
-      exceed(op.place,
-             fmt::format("a {} has {} descriptors", tile.traits().name, tile.traits().descriptors));
-    }
-    if (tile.kind() != TileKind::shim && op.number("burst_length") > 0)
-      exceed(op.place, "only a shim tile has a 'burst_length'");
+// As in mlir-aie, ids go to the blocks in the order of the text, and chains may share a block. But
+// a memory tile's odd and even channels have ids of their own.
+void number_blocks(std::span<Chain> chains) {
+  DescriptorPool pool;
+  std::multimap<std::array<unsigned, 3>, std::pair<Transfer*, Port>> by_place;
+  for (Chain& chain : chains) {
+    if (!chain.endpoint.empty()) return;  // Its ids depend on a channel that is yet to be chosen.
+    pool.reserve(chain);
+    const unsigned half = chain.port.tile.kind() == TileKind::memory ? chain.port.channel % 2 : 0;
+    for (Transfer& each : chain.transfers)
+      by_place.insert({{each.place.line, each.place.column, half}, {&each, chain.port}});
+  }
+  for (const auto& [place, use] : by_place) {
+    const auto [transfer, port] = use;
+    if (!transfer->id) transfer->id = by_place.lower_bound(place)->second.first->id;
+    if (!transfer->id) transfer->id = pool.take(port, transfer->place);
   }
 }
 
@@ -257,7 +251,8 @@ void read_dma_program(const Op& op, Design& design) {
   constexpr std::string_view programs[] = {"aie.shim_dma", "aie.memtile_dma", "aie.mem"};
   if (op.name != programs[static_cast<unsigned>(tile.kind())])
     reject(op.place, fmt::format("'{}' is not for a {}", op.name, tile.traits().name));
-  verify_blocks(op, tile);
+  verify_dma_program(op, tile);
+  const std::size_t first_chain = design.chains.size();
   // The names that the region defines end with it.
   const Scope outer = design.scope;
   const auto ops = op.region();
@@ -278,6 +273,8 @@ void read_dma_program(const Op& op, Design& design) {
     }
   }
   read_spare_blocks(op, tile, design);
+  verify_lock_uses(op);
+  number_blocks(std::span(design.chains).subspan(first_chain));
   design.scope = outer;
 }
 

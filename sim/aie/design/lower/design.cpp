@@ -96,6 +96,9 @@ void read_op(const Op& op, Design& design) {
   } else if (op.name == "aie.trace" || op.name == "aie.trace.config") {
     op.terms().skip();  // A note says so.
     design.trace_setup = design.trace_setup.value_or(op.place);
+  } else if (op.name == "aie.use_lock" || op.name == "aie.objectfifo.acquire" ||
+             op.name == "aie.objectfifo.release") {
+    reject(op.place, fmt::format("'{}' belongs in the body of a core", op.name));
   } else {
     op.refuse();
   }
@@ -180,6 +183,7 @@ Design read_design(std::span<Op> file, const std::string& device,
   for (const Op& op : design.op->region()) read_op(op, design);
   add_parameter_buffers(design);
   read_cascades(design);
+  read_traces(design);
   const std::size_t declared_locks = design.locks.size();
   lower_object_fifos(design);
   refuse_unread_declarations(*design.op);

@@ -24,6 +24,9 @@ void read_dma_program(const Op& op, Design& design);
 /// Of every `aie.cascade_flow` and `aie.configure_cascade`.
 void read_cascades(Design& design);
 
+/// Adds the flows of each `aie.trace`, and refuses one that mlir-aie would.
+void read_traces(Design& design);
+
 /// Whether lower_object_fifos() reads this operation of a device.
 bool declares_fifo(const Op& op);
 
@@ -38,6 +41,11 @@ void verify_chains(Design& design);
 void route_flows(Design& design);
 
 // What those parts share.
+
+/// Rules for the whole of a tile's DMA program, whichever blocks its channels reach.
+void verify_dma_program(const Op& program, TileId tile);
+/// aiecc writes a descriptor with both of its locks or with none, unless it receives out of order.
+void verify_lock_uses(const Op& program);
 
 void add_route(const models::aie::Route& route, const Place& place, Design& design);
 

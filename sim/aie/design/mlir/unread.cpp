@@ -59,6 +59,8 @@ constexpr Name harmless[] = {
     {"aie.", "stream_len_decoupled"},
     // mlir-aie once had this, and now ignores it.
     {"aiex.npu.writebd", "ddr_id"},
+    // mlir-aie knows only `stack_size`, and ignores this.
+    {"aie.core", "stackSize"},
     // It marks the routes that aiecc adds for control packets.
     {"aie.", "is_ctrl_pkt_overlay"},
     // They tune the host's bus, whose bandwidth is one figure here.

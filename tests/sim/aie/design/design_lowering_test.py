@@ -5,7 +5,20 @@ from functools import partial
 
 import numpy as np
 import pytest
-from design_support import TILES, T, X, core, fifo, linked, relay, run_design
+from design_support import (
+    RECEIVE,
+    SHIM,
+    THROUGH,
+    TILES,
+    T,
+    X,
+    copy,
+    core,
+    fifo,
+    linked,
+    relay,
+    run_design,
+)
 
 COPY = f"memref.copy %a, %b : {T} to {T}"
 INTO_MEMORY = "aie.flow(%shim, DMA : 0, %mem, DMA : 0)"
@@ -65,6 +78,53 @@ def test_a_transfer_longer_than_its_sizes_steps_on_by_a_word(run):
     done = run(relay("", "len = 64 sizes = [8] strides = [8]") + INTO_MEMORY)
     assert np.array_equal(done.y, X.reshape(8, 8).T.ravel())
     assert "the sizes cover 8 of this transfer's 64" in done.text
+
+
+def test_an_innermost_size_of_less_than_a_word_drops_the_layout(run):
+    device = relay("", "sizes = [2, 64, 1] strides = [1, 2, 1]").replace(T, "memref<128xi16>")
+    done = run(device + INTO_MEMORY)
+    assert np.array_equal(done.y, X)
+    assert "the DMA ignores this layout" in done.text
+
+
+def test_descriptors_are_numbered_in_the_order_of_the_text(run):
+    device = f"""{TILES} {SHIM} aie.flow(%core, DMA : 0, %shim, DMA : 0)
+      %a = aie.buffer(%core) : {T} = dense<1>
+      %b = aie.buffer(%core) : {T} = dense<2>
+      aie.mem(%core) {{ aie.dma_start(MM2S, 1, ^first, ^end)
+        ^second: aie.dma_bd(%b : {T}) aie.end
+        ^first: aie.dma_bd(%a : {T}) aie.next_bd ^second
+        ^end: aie.end }}"""
+    push = "aiex.npu.push_queue(0, 2, MM2S : 0) {bd_id = 0, repeat_count = 0, issue_token = false}"
+    assert list(run(device, push + RECEIVE).y) == [2] * 64
+
+
+def test_flows_go_around_switches_that_are_set_by_hand(run):
+    """The memory tile's words go up to the core's switch, which turns them back."""
+    device = f"""{TILES} {SHIM} {box("%core", "aie.connect<South : 1, South : 1>")}
+      aie.flow(%shim, DMA : 0, %mem, North : 1) aie.flow(%mem, North : 1, %shim, DMA : 0)"""
+    assert np.array_equal(run(device).y, X)
+
+
+def test_a_switchbox_passes_packets_by_its_rules(run):
+    device = f"""{TILES} {SHIM} {MUX} aie.switchbox(%shim) {{
+      %a = aie.amsel<2>(3) aie.masterset(South : 2, %a)
+      aie.packet_rules(South : 3) {{ aie.rule(30, 4, %a) }} }}"""
+    packet = ", packet = <pkt_type = 0, pkt_id = {}>".format
+    assert np.array_equal(run(device, copy("%x", "in", 0, packet=packet(5)) + RECEIVE).y, X)
+    assert run(device, copy("%x", "in", 0, packet=packet(6)) + RECEIVE, status=1).ids
+
+
+def trace(body):
+    return f"{TILES} aie.trace @t(%core) {{ {body} }}"
+
+
+def test_a_trace_takes_a_channel_of_the_shim(run):
+    traced = "aie.trace @t(%core) { aie.trace.start broadcast=15 aie.trace.stop broadcast=14 }"
+    sequence = "aie.trace.host_config {buffer_size = 8192 : i32}" + THROUGH
+    assert np.array_equal(run(linked() + traced, sequence).y, X)
+    crowded = linked() + traced + fifo("more", "%core", "%shim")
+    assert "cannot share S2MM 1 of tile (0, 0)" in run(crowded, sequence, status=3).text
 
 
 def packet_flow(number, source, end):
@@ -170,6 +230,14 @@ REFUSED = {
         + "aie.objectfifo.allocate @f(%up)",
     ),
     "'packet_id' needs 'packet'": linked(into="{packet_id = 1 : i8}"),
+    "one for the producer and for each": linked().replace("2 : i32", "[2, 2, 2]"),
+    # Trace units
+    "8 slots for 'aie.trace.event'": trace('aie.trace.event<"ACTIVE"> ' * 9),
+    "this slot is taken": trace("aie.trace.port<1> port=DMA channel=0 direction=S2MM " * 2),
+    "has no such port": trace("aie.trace.port<1> port=South channel=4 direction=S2MM"),
+    "no events of 'CoreEventAIE2'": trace("aie.trace.event<CoreEventAIE2::ACTIVE>"),
+    "is itself derived": trace('aie.trace.combo_event<0> <"ACTIVE"> AND <"COMBO_EVENT_1">'),
+    "a 'broadcast' or an 'event'": trace("aie.trace.start aie.end"),
     # Pools
     "must start at element 32": TILES + pool([(0, 32), (40, 24)]),
     "cover 32 elements": TILES + pool([(0, 32)]),

@@ -122,7 +122,7 @@ TEST_CASE("a FIFO's objects and locks come before those of the text") {
 TEST_CASE("objects spill to the emptier memory tile, and then take a low channel") {
   const Lowered lowered("%m = aie.tile(1, 1) %a = aie.tile(1, 2) %s = aie.tile(1, 0)" +
                         fifo("a", "m") + fifo("s", "m", "4 : i32", 60000));
-  CHECK(lowered.buffers() == "1:480000 1:480064 1:0 1:240000 0:0 2:0 1:0 1:16384");
+  CHECK(lowered.buffers() == "1:0 1:240000 0:0 2:0 1:480000 1:480064 1:0 1:16384");
   CHECK(lowered.design.channel_names.at({{1, 1}, Direction::s2mm, 0}) == "sm");
 }
 

@@ -26,8 +26,10 @@ void read_ends(const Op& op, const Design& design, Fifo& fifo) {
   auto ends = operands[1].inside("{").items();
   ends.insert(ends.begin(), operands[0]);
   fifo.has_depth_for_each = operands[2].has("[");
-  const auto depths = fifo.has_depth_for_each ? operands[2].inside("[").items(ends.size())
+  const auto depths = fifo.has_depth_for_each ? operands[2].inside("[").items()
                                               : std::vector(ends.size(), operands[2]);
+  if (depths.size() != ends.size())
+    reject(operands[2].place(), "a list of depths has one for the producer and for each consumer");
   for (const Terms& end : ends) {
     const bool produces = fifo.ends.empty();
     const bool has_layout = produces ? end.has("dimensionsToStream") || end.has("toStream")
