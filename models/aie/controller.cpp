@@ -1,6 +1,13 @@
 #include "models/aie/controller.hpp"
 
 namespace tilesim::models::aie {
+namespace {
+
+// On npu1, xdna-emu measured about 200 cycles to write a descriptor and 100 for a lone word. So the
+// nine commands of a task take some 400.
+constexpr unsigned measured_cycles_per_command = 45;
+
+}  // namespace
 
 Controller::Controller(const sc_core::sc_module_name& name, Array& array)
     : sc_module(name), array_(array) {
@@ -19,13 +26,18 @@ void Controller::serve() {
     while (true) {
       while (dispatch_ == nullptr) sc_core::wait(started_);
       for (const Command& command : dispatch_->setup) obey(command);
+      lead_ = 0;
       auto watched = dispatch_->watched.begin();
       for (const Command& command : dispatch_->sequence) {
         for (; watched != dispatch_->watched.end() && watched->first <= outcome_->commands_done;
              ++watched)
           array_.races.watch(watched->second);
-        spend(array_.topology.device.timing.register_write);
+        const unsigned cycles = array_.topology.device.timing.register_write;
+        spend(cycles);
+        lead_ += measured_cycles_per_command - std::min(cycles, measured_cycles_per_command);
+        const std::uint64_t before = present_cycle();
         obey(command);
+        lead_ -= std::min(lead_, present_cycle() - before);
         ++outcome_->commands_done;
       }
       dispatch_ = nullptr;
@@ -47,11 +59,20 @@ void Controller::obey(const Command& command) {
   }
 }
 
+// A device's controller is slower than this one, and designs that pass there count on it. So where
+// a command races with a channel, it comes no sooner than it would on a device.
+bool Controller::catch_up(const std::function<bool()>& is_settled) {
+  constexpr unsigned interval = 4;
+  for (std::uint64_t waited = 0; waited < lead_ && !is_settled(); waited += interval)
+    spend(interval);
+  return is_settled();
+}
+
 void Controller::poll(const Command& command) {
   const auto holds = [&] {
     return (access(tlm::TLM_READ_COMMAND, command.address) & command.mask) == command.value;
   };
-  if (holds()) return;
+  if (catch_up(holds)) return;
   outcome_->long_polls.push_back(outcome_->commands_done);
   // Only something else can change the register, so look again whenever anything has happened.
   while (!holds()) {
@@ -81,12 +102,15 @@ void Controller::check_write(std::uint32_t address, bool changes) {
   const Register target = register_at(address);
   ArrayTile* tile = array_.find(tile_at(address));
   const auto will_read = [&](const DmaChannel& channel) { return channel.will_read(target.index); };
-  if (target.kind == Register::Kind::descriptor && changes &&
-      std::ranges::any_of(tile->channels, will_read))
+  const auto is_free = [&] { return std::ranges::none_of(tile->channels, will_read); };
+  if (target.kind == Register::Kind::descriptor && changes && !is_free()) {
     outcome_->early_rewrites.push_back(outcome_->commands_done);
+    catch_up(is_free);
+  }
   if (target.kind == Register::Kind::memory && changes)
     array_.races.note(tile->id, target.index, 4, {{}, true}, array_.controller);
-  if (target.kind == Register::Kind::queue && tile->channels[target.index].is_full())
+  if (target.kind == Register::Kind::queue &&
+      !catch_up([&] { return !tile->channels[target.index].is_full(); }))
     outcome_->lost_tasks.push_back(outcome_->commands_done);
 }
 

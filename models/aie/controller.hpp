@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "models/aie/array.hpp"
 #include "models/aie/dispatch.hpp"
 
@@ -20,6 +22,7 @@ class Controller : public sc_core::sc_module {
  private:
   void serve();
   void obey(const Command& command);
+  bool catch_up(const std::function<bool()>& is_settled);
   void poll(const Command& command);
   void add(const Command& command);
   void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask);
@@ -30,6 +33,7 @@ class Controller : public sc_core::sc_module {
   const Dispatch* dispatch_ = nullptr;
   DispatchOutcome* outcome_ = nullptr;
   sc_core::sc_event started_;
+  std::uint64_t lead_ = 0;  // In cycles, over a device's controller.
 };
 
 }  // namespace tilesim::models::aie

@@ -68,9 +68,9 @@ def test_an_address_west_of_the_array_is_an_assumption(run):
 def test_a_full_queue_loses_a_task_that_aiecc_does_not_guard(run):
     first = copy("%y", "out", 9) + task("%t", "in", f"(%x : {T} len = 8)")
     guarded = run(linked(), first + "aiex.dma_start_task(%t)" * 8 + WAIT)
-    assert (guarded.ids, "enforce-queue-depth" in guarded.json["notes"][0]) == ([], True)
+    assert guarded.ids == ["full-task-queue"]
     push = "aiex.npu.write32 {address = 0x1D214, value = 0}"
-    assert "writes to a full queue" in run(linked(), first + push * 8 + WAIT, status=1).text
+    assert "this task is lost" in run(linked(), first + push * 8 + WAIT, status=1).text
 
 
 def test_a_later_descriptor_of_a_queued_task_is_in_use_too(run):
@@ -79,7 +79,7 @@ def test_a_later_descriptor_of_a_queued_task_is_in_use_too(run):
       ^rest:
         aie.dma_bd(%x : {T} offset = 16 len = 16) aie.end }}
       aiex.dma_start_task(%t) {copy("%y", "out", 9)}"""
-    assert run(linked(), sequence + copy("%x", "in", 1, 32, 32) + WAIT).ids == ["descriptor-in-use"]
+    assert "descriptor-in-use" in run(linked(), sequence + copy("%x", "in", 1, 32, 32) + WAIT).ids
     assert run(linked(), sequence + copy("%x", "in", 2, 32, 32) + WAIT).ids == []
 
 
