@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/aie/design/lower/control_overlay.hpp"
 #include "sim/aie/design/lower/readers.hpp"
 #include "sim/aie/design/lower/scratchpad.hpp"
 #include "sim/aie/design/mlir/data_layout.hpp"
@@ -189,6 +190,7 @@ Design read_design(std::span<Op> file, const std::string& device,
   refuse_unread_declarations(*design.op);
   verify_chains(design);
   number_locks(design, declared_locks);
+  add_control_overlay(design);
   route_flows(design);
   return design;
 }

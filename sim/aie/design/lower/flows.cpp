@@ -4,6 +4,7 @@
 
 #include "models/aie/router.hpp"
 #include "sim/aie/design/lower/chains.hpp"
+#include "sim/aie/design/lower/control_overlay.hpp"
 #include "sim/aie/design/lower/readers.hpp"
 
 namespace tilesim::design {
@@ -82,14 +83,12 @@ void read_shim_allocation(const Op& op, Design& design) {
 
 // aiecc gives each shim a way for its tasks' tokens to the controller, south of the array.
 void add_token_routes(Design& design) {
-  constexpr unsigned usual_shim_id = 15;
   for (const TileId tile : design.topology.tiles) {
     // Text with a shim's switchbox has been through aiecc, or takes that on itself.
     if (tile.kind() != TileKind::shim || design.topology.switches.contains(tile)) continue;
-    const auto id = design.controller_ids.find(tile);
     add_route({.from = {tile, Direction::mm2s, 0, false, Bundle::control},
                .to = {tile, Direction::s2mm, 0, false, Bundle::south},
-               .packet_id = id != design.controller_ids.end() ? id->second : usual_shim_id,
+               .packet_id = controller_id(tile, design),
                .keeps_header = true},
               design.op->place, design);
   }

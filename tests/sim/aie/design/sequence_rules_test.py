@@ -70,6 +70,27 @@ def test_a_sequence_switches_on_an_argument(run, scalar, shift):
     assert np.array_equal(done.y, np.roll(X, shift))
 
 
+def test_an_affine_loop_is_unrolled(run):
+    loop = f"""affine.for %i = 0 to 64 step 32 {{
+      %at = arith.index_cast %i : index to i32
+      {task("%t", "in", f"(%x : {T} offset = %at len = 32)", TOKEN)}
+      aiex.dma_start_task(%t) aiex.dma_await_task(%t) }}"""
+    done = run(copy("%y", "out", 15) + loop + "aiex.npu.dma_wait {symbol = @out}")
+    assert np.array_equal(done.y, X)
+
+
+def test_a_rewrite_comes_no_sooner_than_on_a_device(run):
+    """The third task's descriptor is read 325 cycles after the first's token. Two tasks' writes
+    take a device longer than that, so it sends what was first asked, though nothing ensures it."""
+    first = [copy("%x", "in", at, 8, 8 * at).replace("{id", "{issue_token, id") for at in range(3)]
+    again = [copy("%x", "in", at, 8, 24 + 8 * at) for at in range(3)]
+    wait = "aiex.npu.dma_wait {{symbol = @{}}}\n".format
+    rest = wait("in") * 2 + copy("%x", "in", 3, 16, 48) + wait("out")
+    done = run("".join([copy("%y", "out", 9), *first, wait("in"), *again, rest]))
+    assert np.array_equal(done.y, X)
+    assert "descriptor-in-use" in done.ids
+
+
 def shaped(sizes, strides):
     return f"""aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0]{sizes}{strides})
       {{id = 0 : i64, metadata = @in}} : {T}"""

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "sim/aie/design/lower/sequence/verifier.hpp"
@@ -17,7 +16,8 @@ using Values = std::vector<Value>;
 const Rule* rule_for(const Op& op) {
   static const auto rules = [] {
     std::unordered_map<std::string_view, const Rule*> by_name;
-    for (const auto table : {task_rules(), register_rules(), reset_rules(), parameter_rules()}) {
+    for (const auto table :
+         {task_rules(), register_rules(), reset_rules(), parameter_rules(), view_rules()}) {
       for (const Rule& rule : table) by_name[rule.operation] = &rule;
     }
     return by_name;
@@ -25,11 +25,6 @@ const Rule* rule_for(const Op& op) {
   const auto found = rules.find(op.name);
   return found == rules.end() ? nullptr : found->second;
 }
-
-// The slices of a split task move past these, which neither wait nor push.
-constexpr std::string_view passed_by_slices[] = {
-    "aiex.dma_configure_task", "aiex.dma_configure_task_for", "aiex.dma_start_task",
-    "aiex.dma_free_task",      "aiex.npu.rtp_write",          "aiex.set_lock"};
 
 // One call of one sequence.
 class Interpreter {
@@ -59,14 +54,15 @@ class Interpreter {
   Values run_region(std::span<const Op> ops) {
     for (const Op& op : ops) {
       count_step(op);
-      if (op.name == "scf.yield") {
+      if (op.name.ends_with(".yield")) {
         Values values = values_of(op.terms());
         refuse_unread(op);
         return values;
       }
       run_op(op);
       // Of a loop or a choice, only the operations that ran have been read.
-      const bool runs_regions = op.name.starts_with("scf.") || op.name == "aiex.configure";
+      const bool runs_regions =
+          op.name.starts_with("scf.") || op.name == "affine.for" || op.name == "aiex.configure";
       (runs_regions ? refuse_unread : refuse_unread_within)(op);
       lowering_.stream.attribute_to(op);
     }
@@ -82,13 +78,13 @@ class Interpreter {
     if (scope_.evaluate(op)) return;
     const std::string_view name = op.name;
     if (const Rule* rule = rule_for(op)) {
-      if (std::ranges::count(passed_by_slices, name) == 0) lowering_.tasks.push_waiting_slices();
+      if (rule->order == Rule::ordered) lowering_.tasks.push_waiting_slices();
       rule->lower(step(op));
     } else if (name == "aiex.configure") {
       configure(op);
     } else if (name == "aiex.run" && configured_ != nullptr) {
       call(op);
-    } else if (name == "scf.for") {
+    } else if (name == "scf.for" || name == "affine.for") {
       loop(op);
     } else if (name == "scf.if") {
       const std::array branches{op.region(0), op.region(1)};
@@ -96,20 +92,6 @@ class Interpreter {
       define_results(op, run_region(branches[scope_.integer(op.terms()[0]) != 0 ? 0 : 1]));
     } else if (name == "scf.index_switch") {
       choose_case(op);
-    } else if (name == "cf.assert") {
-      const std::string_view message = op.terms().first(Kind::string).text;
-      if (scope_.integer(op.terms()[0]) == 0)
-        reject(op.place, fmt::format("with these arguments, this fails: {}", message));
-    } else if (name == "memref.subview" || name == "memref.view" || name == "memref.cast" ||
-               name == "memref.reinterpret_cast") {
-      take_view(op);
-    } else if (name == "memref.assume_alignment") {
-      scope_.define(op.result(), scope_[op.terms()[0]]);
-      op.terms().skip();  // Host buffers start on a page.
-    } else if (name == "aie.trace.host_config" || name == "aie.trace.start_config") {
-      op.terms().skip();  // A note says so.
-      std::optional<Place>& trace_setup = lowering_.stream.sequence.trace_setup;
-      trace_setup = trace_setup.value_or(op.place);
     } else if (name != "aie.end") {
       op.refuse();
     }
@@ -147,29 +129,6 @@ class Interpreter {
     define_results(op, run_region(chosen->ops));
   }
 
-  // A transfer takes only its start from a view, and brings strides of its own.
-  void take_view(const Op& op) {
-    const Terms terms = op.terms();
-    std::ignore = scope_.index(terms[0], Value::Kind::host_buffer);
-    Value view = scope_[terms[0]];
-    const MemRef whole = any_memref_type(terms);
-    const auto offsets =
-        terms.has("[") ? scope_.counts(terms.inside("[")) : std::vector<std::int64_t>();
-    if (op.name == "memref.reinterpret_cast" && offsets != std::vector<std::int64_t>{0})
-      refuse(op.place, "a 'memref.reinterpret_cast' with an offset, in a sequence,");
-    if (op.name != "memref.reinterpret_cast" && offsets.size() > whole.strides.size())
-      reject(op.place, "this has more offsets than dimensions");
-    for (std::size_t axis = 0; axis < std::min(offsets.size(), whole.strides.size()); ++axis) {
-      if (offsets[axis] != 0 && whole.strides[axis] == 0)
-        refuse(op.place, "a view of a memref with dynamic strides, in a sequence,");
-      const std::int64_t elements = offsets[axis] * whole.strides[axis];
-      if (elements < 0 || elements > UINT32_MAX) exceed(op.place, "a view starts below 4 GiB");
-      view.start += elements * whole.element->bytes();
-    }
-    std::ignore = view_type(op);
-    scope_.define(op.result(), view);
-  }
-
   [[nodiscard]] Values values_of(const Terms& terms) const {
     Values values;
     for (const Term* name : terms.all(Kind::value)) values.push_back(scope_[*name]);
@@ -182,13 +141,19 @@ class Interpreter {
       scope_.define(op.results[at], values[at]);
   }
 
+  [[nodiscard]] std::int64_t bound(const Term& term) const {
+    if (term.kind != Kind::value && !term.as_integer())
+      refuse(term.place, "a loop's bound that is an affine map, in a sequence,");
+    return scope_.integer(term);
+  }
+
   void loop(const Op& op) {
     const bool is_unsigned = op.terms()[0].is("unsigned");
     const Terms terms = op.terms().from(is_unsigned ? 1 : 0);
     const std::string_view counter = terms[0].read();
-    const std::int64_t first = scope_.integer(terms[2]);
-    const std::int64_t end = scope_.integer(terms.at("to")[0]);
-    const std::int64_t step = scope_.integer(terms.at("step")[0]);
+    const std::int64_t first = bound(terms[2]);
+    const std::int64_t end = bound(terms.at("to")[0]);
+    const std::int64_t step = terms.has("step") ? scope_.integer(terms.at("step")[0]) : 1;
     if (step <= 0) reject(op.place, "a step must be positive");
     if (is_unsigned && (first < 0 || end < 0))
       refuse(op.place, "an unsigned loop with the top bit of a bound set");

@@ -159,24 +159,6 @@ void sync(const Step& step) {
   }
 }
 
-void assert_field(const Step& step) {
-  const std::int64_t value = step.scope.integer(step.operands()[0]);
-  const std::int64_t most = step.op.required("max")[0].integer();
-  if (value < 0 || value > most)
-    exceed(step.op.place, fmt::format("this field holds 0 to {}, not {}", most, value));
-}
-
-void assert_divisible(const Step& step) {
-  const std::int64_t value = step.scope.integer(step.operands()[0]);
-  const std::int64_t divisor = step.op.required("divisor")[0].integer(1, INT32_MAX);
-  const bool is_exempt = step.op.flag("allow_unit") && value == 1;
-  if (value % divisor != 0 && !is_exempt)
-    exceed(step.op.place, fmt::format("a DMA needs a multiple of {} here, not {}", divisor, value));
-}
-
-// No other program competes for the array.
-void preempt(const Step& step) { std::ignore = step.op.required("level")[0].integer(0, UINT8_MAX); }
-
 constexpr Rule rules[] = {
     {"aiex.npu.write32", write_word},
     {"aiex.npu.maskwrite32", write_word},
@@ -187,13 +169,10 @@ constexpr Rule rules[] = {
     {"aiex.control_packet", send_control_packet},
     {"aiex.npu.writebd", write_fields},
     {"aiex.npu.address_patch", patch_address},
-    {"aiex.npu.rtp_write", write_parameter},
-    {"aiex.set_lock", set_lock},
+    {"aiex.npu.rtp_write", write_parameter, Rule::quiet},
+    {"aiex.set_lock", set_lock, Rule::quiet},
     {"aiex.npu.push_queue", push_queue},
     {"aiex.npu.sync", sync},
-    {"aiex.npu.assert_bd_field", assert_field},
-    {"aiex.npu.assert_bd_divisible", assert_divisible},
-    {"aiex.npu.preempt", preempt},
 };
 
 }  // namespace

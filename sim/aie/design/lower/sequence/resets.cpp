@@ -65,11 +65,16 @@ bool is_expanded(const Op& load) { return load.number("expand_mode", 2).value_or
 void load_device(const Step& step) {
   Lowering& lowering = step.lowering;
   const Design& design = lowering.module.design_named(*loaded_device(step.op));
-  if (!is_expanded(step.op) && lowering.image == &design) return;
+  Sequence& sequence = lowering.stream.sequence;
+  if (!is_expanded(step.op) && lowering.image == &design) {
+    if (!sequence.commands.empty())
+      sequence.notes[&step.op] =
+          "the firmware skips this load, since it loaded the same device last";
+    return;
+  }
   lowering.image = is_expanded(step.op) ? nullptr : &design;
 
   const Configuration& configuration = lowering.configurations.at(&design);
-  Sequence& sequence = lowering.stream.sequence;
   sequence.loads[sequence.commands.size()] = &design;
   lowering.stream.add({Command::Kind::reset});
   for (const Command& command : configuration.commands) lowering.stream.add(command);

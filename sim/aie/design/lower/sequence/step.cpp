@@ -64,7 +64,8 @@ void Step::check_register(std::uint32_t address, std::string_view access) const 
 
 void Step::write(std::uint32_t address, std::uint32_t value, std::uint32_t mask) const {
   check_register(address, "writing");
-  constexpr std::uint32_t modelled = controller_id_mask | channel_reset_bit | out_of_order_bit;
+  constexpr std::uint32_t modelled =
+      controller_id_mask | channel_reset_bit | out_of_order_bit | finish_on_last_mask;
   if (register_at(address).kind == Register::Kind::channel_control &&
       (value & mask & ~modelled) != 0)
     refuse(op.place,

@@ -44,14 +44,19 @@ struct Step {
 };
 
 struct Rule {
+  /// A quiet operation does not wait, so the slices of a split task may be pushed after it.
+  enum Order { ordered, quiet };
+
   std::string_view operation;
   void (*lower)(const Step&);
+  Order order = ordered;
 };
 
 std::span<const Rule> task_rules();
 std::span<const Rule> register_rules();
 std::span<const Rule> reset_rules();
 std::span<const Rule> parameter_rules();
+std::span<const Rule> view_rules();
 
 /// Resets the array and loads the device that the operation names, unless the firmware would not.
 void load_device(const Step& step);

@@ -223,13 +223,13 @@ void push_id(const Step& step) {
 constexpr Rule rules[] = {
     {"aiex.npu.dma_memcpy_nd", copy},
     {"aiex.npu.dma_wait", wait},
-    {"aiex.dma_configure_task", configure_on_tile},
-    {"aiex.dma_configure_task_for", configure_on_shim},
+    {"aiex.dma_configure_task", configure_on_tile, Rule::quiet},
+    {"aiex.dma_configure_task_for", configure_on_shim, Rule::quiet},
     {"aiex.dma_start_bd_chain", start_chain},
     {"aiex.dma_start_bd_chain_for", start_chain},
-    {"aiex.dma_start_task", start},
+    {"aiex.dma_start_task", start, Rule::quiet},
     {"aiex.dma_await_task", await},
-    {"aiex.dma_free_task", free_task},
+    {"aiex.dma_free_task", free_task, Rule::quiet},
     {"aiex.dma_bd_pool_pop", pop_id},
     {"aiex.dma_bd_pool_push", push_id},
 };

@@ -94,7 +94,7 @@ class Verifier {
   }
 
   void track(const Op& op) {
-    const bool is_loop = op.name == "scf.for";
+    const bool is_loop = op.name.ends_with(".for");
     const std::string_view counter = is_loop ? op.terms().first(Kind::value).text : "";
     define(counter, false);
     const bool is_dynamic = has_dynamic_operand(op.parts);
