@@ -109,7 +109,17 @@ constexpr Row forms[] = {
     {"aiex.npu.update_from_scratchpad", "?(<$func.ScratchpadFunction>)"},
     {"aiex.scratchpad_parameter", "@sym_name : $type"},
     {"aiex.read_scratchpad_parameter", "@parameter : !results"},
+
+    // Trace
     {"aie.trace aie.trace.config", "@sym_name(%0) #0"},
+    {"aie.trace.mode", "$mode.TraceMode"},
+    {"aie.trace.event", "$event ?(label = $label)"},
+    {"aie.trace.packet", "?(id = $id) type = $type.TraceUnit"},
+    {"aie.trace.port", "<$slot> port = $port.Bundle channel = $channel direction = $direction.Direction"},
+    {"aie.trace.start aie.trace.stop", "?(broadcast = $broadcast) ?(event = $event)"},
+    {"aie.trace.combo_event", "<$slot> $eventA $logic.ComboLogic $eventB"},
+    {"aie.trace.edge_event", "<$slot> event = $event trigger = $trigger.Trigger"},
+    {"aie.trace.reg", "register = $reg_name ?(field = $field) value = $value ?(mask = $mask)"},
     {"aie.trace.host_config", ""},
     {"aie.trace.start_config", "@trace_config"},
 
@@ -198,6 +208,10 @@ constexpr Row enumerations[] = {
     {"Port", "Produce Consume"},
     {"Role", "fills drains"},
     {"ScratchpadFunction", "mul incr decr"},
+    {"TraceMode", "Event-Time Event-PC Execution"},
+    {"TraceUnit", "core mem shimtile memtile"},
+    {"ComboLogic", "AND AND_NOT OR OR_NOT"},
+    {"Trigger", "none RISING FALLING BOTH"},
     {"IntegerPredicate", "eq ne slt sle sgt sge ult ule ugt uge"},
     {"FloatPredicate", "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true"},
     {"Rounding", "to_nearest_even downward upward toward_zero to_nearest_away"},
