@@ -43,20 +43,29 @@ constexpr std::pair<std::string_view, Value (*)(const Op&, Design&)> declaration
     {"aie.external_buffer", declare_external_buffer},
 };
 
-void declare_within(const Terms& terms, Design& design) {
+// More than any array holds. One short `dense<0>` fills a whole buffer.
+constexpr std::size_t max_initial_bytes = 16 << 20;
+
+void declare_within(const Terms& terms, Design& design, std::size_t& initial_bytes) {
   for (const Term& term : terms) {
-    declare_within(term.inside(), design);
+    declare_within(term.inside(), design, initial_bytes);
     for (const Op& op : term.ops) {
       for (const auto& [name, declare] : declarations) {
         if (op.name == name) design.scope.hoist(op, declare(op, design));
       }
-      declare_within(op.terms(), design);
+      if (op.name == "aie.buffer") initial_bytes += design.buffers.back().initial.size();
+      if (initial_bytes > max_initial_bytes)
+        exceed(op.place, "the buffers so far outgrow the array's memory");
+      declare_within(op.terms(), design, initial_bytes);
     }
   }
 }
 
 }  // namespace
 
-void declare_resources(Design& design) { declare_within(design.op->terms(), design); }
+void declare_resources(Design& design) {
+  std::size_t initial_bytes = 0;
+  declare_within(design.op->terms(), design, initial_bytes);
+}
 
 }  // namespace tilesim::design

@@ -254,3 +254,16 @@ LOADED = f"%v = vector.load %a[%c0] : {T}, {V}\n"
 )
 def test_the_rest_is_refused_by_name(run, body, message):
     assert message in run(core(body), status=3).text
+
+
+def test_a_short_design_cannot_ask_for_any_size(run):
+    calls = "func.func @f0() { return }" + "".join(
+        f"func.func @f{n + 1}() {{ call @f{n}() : () -> () call @f{n}() : () -> () return }}"
+        for n in range(40)
+    )
+    assert "100000 operations" in run(core("call @f40() : () -> ()", calls), status=3).text
+    big = "memref<100000xi32>"
+    table = f"memref.global @g : {big} = dense<1>"
+    assert "outgrow" in run(core(f"%g = memref.get_global @g : {big}", table), status=3).text
+    buffers = "".join(f"%b{n} = aie.buffer(%mem) : {big} = dense<1>\n" for n in range(10_000))
+    assert "outgrow" in run(core("", buffers), status=3).text

@@ -86,6 +86,25 @@ def test_generic_operations_of_2025_among_custom_ones(run):
     assert np.array_equal(run(device).y, X.reshape(8, 8).T.ravel())
 
 
+def test_a_trace_in_the_generic_form(run):
+    event = '#aie.trace_event<"INSTR_EVENT_0">'
+    trace = f"""
+      "aie.trace"(%core) <{{sym_name = "t"}}> ({{
+        "aie.trace.packet"() <{{id = 3 : i32, type = 0 : i32}}> : () -> ()
+        "aie.trace.event"() <{{event = {event}}}> : () -> ()
+        "aie.trace.port"() <{{slot = 0 : i32, port = 1 : i32, channel = 1 : i32,
+            direction = 0 : i32}}> : () -> ()
+        "aie.trace.start"() <{{broadcast = 15 : i32}}> : () -> ()
+        "aie.trace.stop"() <{{event = {event}}}> : () -> ()
+        "aie.end"() : () -> () }}) : (index) -> ()"""
+    sequence = """
+      "aie.trace.host_config"() <{buffer_size = 64 : i32, routing = 0 : i32}> : () -> ()
+      "aie.trace.start_config"() <{trace_config = @t}> : () -> ()"""
+    assert np.array_equal(run(core(COPY, trace), sequence + THROUGH).y, X)
+    wrong = core(COPY, trace.replace("channel = 1", "channel = 2"))
+    assert "no such port" in run(wrong, sequence + THROUGH, status=3).text
+
+
 def test_irees_wrapping_and_its_function_for_a_sequence(run_file):
     text = f"""#target = #hal.executable.target<"amd-aie", "pdi", {{flags = #x.y<a|b>}}>
       hal.executable private @e {{ hal.executable.variant public @v target(#target) {{

@@ -11,6 +11,9 @@ namespace {
 
 using Kind = Term::Kind;
 
+// Each call to a function with a body is written out, so a short design could ask for any length.
+constexpr std::size_t max_inlined_operations = 100'000;
+
 // The blocks of one region, and the branches and yields that end them.
 class Blocks {
  public:
@@ -158,6 +161,11 @@ void write_region(std::span<const Op> ops, CoreWriter& writer, const Operands& y
   // Functions with bodies nest their regions inside the caller's.
   if (++writer.depth > max_nesting)
     refuse(ops[0].place, "a core whose regions and calls nest so deep");
+  if (!writer.inlined.empty() &&
+      (writer.inlined_operations += ops.size()) > max_inlined_operations) {
+    refuse(ops[0].place,
+           fmt::format("a core whose calls come to over {} operations", max_inlined_operations));
+  }
   Blocks blocks(ops, writer, yields, arguments);
   const std::string end = writer.fresh_name();
   bool has_early_yield = false;

@@ -67,25 +67,26 @@ std::string global_name(const Op& global) {
 
 // One with no value is only declared, and the linker looks for a buffer of its name.
 void get_global(const Op& op, CoreWriter& writer) {
-  const Design& design = writer.design;
   const Term& symbol = op.terms().first(Kind::symbol);
-  const auto global = std::ranges::find(design.globals, symbol.text, [](const Op* each) {
-    return each->terms().first(Kind::symbol).text;
-  });
-  if (global != design.globals.end() && (*global)->terms().has("=")) {
-    writer.globals.insert(*global);
-    writer.define(op.result(),
-                  memref_at("(char*)" + global_name(**global), memref_type((*global)->terms())));
-    return;
-  }
-  const auto buffer = std::ranges::find(design.buffers, symbol.text, &TileBuffer::name);
-  if (buffer == design.buffers.end()) {
+  const auto found = writer.symbols().find(symbol.text);
+  if (found == writer.symbols().end()) {
     exceed(symbol.place,
            fmt::format("'{}' is no buffer and no global with a value, so the core cannot be linked",
                        symbol.text));
   }
-  writer.define(op.result(), memref_at(writer.buffer(buffer - design.buffers.begin(), op.place),
-                                       memref_type(op.terms())));
+  const Value& value = found->second;
+  if (value.kind == Value::Kind::buffer) {
+    writer.define(op.result(),
+                  memref_at(writer.buffer(value.number, op.place), memref_type(op.terms())));
+    return;
+  }
+  const Op& global = *writer.design.globals[value.number];
+  const MemRef type = memref_type(global.terms());
+  if (writer.globals.insert(&global).second) writer.global_bytes += type.bytes();
+  if (writer.global_bytes > writer.tile.traits().memory_bytes)
+    exceed(op.place,
+           fmt::format("the globals of core {} outgrow its memory", to_string(writer.tile)));
+  writer.define(op.result(), memref_at("(char*)" + global_name(global), type));
 }
 
 constexpr NamedWriter accesses[] = {

@@ -56,7 +56,6 @@ std::string line_directive(const Place& place) {
 
 void CoreWriter::emit(const Op& op, const std::string& statement) {
   statements_ += fmt::format("#line {}\n{}\n", op.place.line, statement);
-  // Each call to a function with a body is written out, so a short design can ask for any length.
   if (statements_.size() > max_text_bytes) refuse(op.place, "a core whose code is this long");
 }
 
@@ -178,6 +177,18 @@ unsigned CoreWriter::side(TileId owner, const std::string& name, const Place& pl
   if (const auto found = side_of(tile, owner)) return *found;
   exceed(place, fmt::format("core {} cannot reach '{}', on tile {}", to_string(tile), name,
                             to_string(owner)));
+}
+
+const std::map<std::string_view, Value>& CoreWriter::symbols() {
+  if (!symbols_.empty()) return symbols_;
+  for (std::int64_t index = 0; const TileBuffer& each : design.buffers)
+    symbols_[each.name] = {Value::Kind::buffer, index++};
+  for (std::int64_t index = 0; index < std::ssize(design.globals); ++index) {
+    const Terms global = design.globals[index]->terms();
+    if (global.has("="))
+      symbols_[global.first(Term::Kind::symbol).text] = {Value::Kind::global, index};
+  }
+  return symbols_;
 }
 
 std::string CoreWriter::buffer(std::size_t index, const Place& place) {

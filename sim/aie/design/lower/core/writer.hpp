@@ -42,10 +42,12 @@ class CoreWriter {
   /// What must be declared before it: kernels, and each `memref.global`.
   std::set<const Op*> callees, globals;
   std::set<std::size_t> locks;  ///< That it may release.
+  std::int64_t global_bytes = 0;
   bool uses_api = false;
   unsigned depth = 0;  ///< Of the region that is being written.
   /// The functions that are being written in place of calls to them, and where each returns to.
   std::vector<std::pair<const Op*, Block>> inlined;
+  std::size_t inlined_operations = 0;
   /// Whether vectors leave an accumulator, and whether any of those are of integers.
   bool rounds = false, rounds_integers = false;
 
@@ -78,6 +80,8 @@ class CoreWriter {
   Operand scalar(const Term& term);
   Operand memref(const Term& term);
   Operand vector(const Term& term);
+  /// The buffers, and the globals that have a value, by the names that a linker would see.
+  const std::map<std::string_view, Value>& symbols();
   std::string buffer(std::size_t index, const Place& place);
   [[nodiscard]] unsigned lock(std::size_t index, const Place& place) const;
 
@@ -87,6 +91,7 @@ class CoreWriter {
   [[nodiscard]] unsigned side(TileId owner, const std::string& name, const Place& place) const;
 
   Values values_;
+  std::map<std::string_view, Value> symbols_;
   std::set<std::string> counters_;
   std::string declarations_, statements_;
   unsigned names_ = 0;
