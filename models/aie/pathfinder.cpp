@@ -117,7 +117,8 @@ std::vector<std::size_t> Pathfinder::search(
     for (const std::size_t next : wires_[wire].onward) {
       if (feeders.contains(next)) continue;
       const auto crowd = static_cast<double>(rivals(next, net, sink.ids));
-      reach(next, wire, cost + wires_[next].price * (1 + pressure_ * crowd));
+      const double sharing = sharing_price_ * static_cast<double>(wires_[next].users.size());
+      reach(next, wire, cost + wires_[next].price * (1 + pressure_ * crowd) + sharing);
     }
   }
   return {};
@@ -147,6 +148,8 @@ double Pathfinder::raise_price(const Hop& hop) {
   const auto wire = wire_of(hop);
   return wire ? wires_[*wire].price += price_step : 0;
 }
+
+void Pathfinder::raise_sharing_price() { sharing_price_ += price_step; }
 
 void Pathfinder::raise_pressure() {
   pressure_ = std::min(pressure_ * pressure_growth, most_pressure);

@@ -47,6 +47,8 @@ class Pathfinder {
   double raise_price(const Hop& hop);
   /// Makes it dearer to take any wire that is in use.
   void raise_pressure();
+  /// Makes packets that may share a wire prefer not to.
+  void raise_sharing_price();
 
  private:
   /// A master and the slave that it feeds, known by the slave's index.
@@ -68,7 +70,7 @@ class Pathfinder {
 
   Device device_;
   std::vector<Wire> wires_;
-  double pressure_ = 0.5;
+  double pressure_ = 0.5, sharing_price_ = 0;
 };
 
 }  // namespace tilesim::models::aie

@@ -180,6 +180,7 @@ class Router {
   // Has the packets that use a switch's crowded slave or master look for other ways.
   void raise_around(const Hop& crowded, Pathfinder& pathfinder,
                     std::vector<bool>& must_move) const {
+    pathfinder.raise_sharing_price();
     for (std::size_t index = 0; index < nets_.size(); ++index) {
       for (const Hop& hop : nets_[index].tree) {
         const bool feeds =

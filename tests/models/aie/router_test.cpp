@@ -129,6 +129,13 @@ TEST_CASE("a slave sorts many ids with few rules, but has only four") {
   CHECK(refusal(one_column, routes).find("more than 4 rules") != std::string::npos);
 }
 
+TEST_CASE("packets that one slave could not sort come by wires of their own") {
+  std::vector<Route> routes(8);
+  for (unsigned id = 0; id < 8; ++id)
+    routes[id] = {out(0, 1, id / 2), in(0, 5, std::popcount(id) % 2), id};
+  routed(one_column, routes);
+}
+
 TEST_CASE("routes go around what is set by hand, and need not repeat it") {
   Switches by_hand;
   for (unsigned channel = 0; channel < 4; ++channel)

@@ -77,19 +77,25 @@ class TileMemory {
       exceed(buffer.place, fmt::format("'{}', at {:#x}, {}", buffer.name, begin, what));
     };
     if (begin < stack_bytes_) fail(fmt::format("overlaps the {}-byte stack", stack_bytes_));
-    if (buffer.bank && begin / bank_bytes_ != *buffer.bank)
+    // Older releases, and IREE, count a memory tile's banks otherwise.
+    if (is_core_ && buffer.bank && begin / bank_bytes_ != *buffer.bank)
       fail(fmt::format("is not in bank {}", *buffer.bank));
     if (const auto unit = is_core_ ? core_bus_bytes : word_bytes;
         buffer.is_aligned && begin % unit != 0)
       fail(fmt::format("is not at a multiple of {} bytes, and lacks 'aligned = false'", unit));
-    for (const TileBuffer* other : others) {
-      if (*other->address < end && begin < *other->address + other->type.bytes())
-        fail(fmt::format("overlaps '{}'", other->name));
-    }
-    for (const auto& [from, to] : taken_) {
-      if (from < end && begin < to)
-        fail(fmt::format("overlaps the kernels' globals, which tilesim keeps at {:#x}", from));
-    }
+    const auto clash = first_after(begin);
+    if (clash == taken_.end() || clash->first >= end) return;
+    const auto other = std::ranges::find(others, clash->first, &TileBuffer::address);
+    fail(other != others.end()
+             ? fmt::format("overlaps '{}'", (*other)->name)
+             : fmt::format("overlaps the kernels' globals, which tilesim keeps at {:#x}",
+                           clash->first));
+  }
+
+  // The first stretch that ends past that address.
+  [[nodiscard]] Taken::const_iterator first_after(std::int64_t address) const {
+    const auto next = taken_.upper_bound(address);
+    return next != taken_.begin() && std::prev(next)->second > address ? std::prev(next) : next;
   }
 
   void take(const TileBuffer& buffer, std::int64_t start) {
@@ -107,9 +113,8 @@ class TileMemory {
       unit = size >= vector_bytes_ ? vector_bytes_ : core_bus_bytes;
     const auto aligned = [&](std::int64_t at) { return (at + unit - 1) / unit * unit; };
     std::int64_t start = aligned(std::max(from, stack_bytes_));
-    for (const auto& [begin, end] : taken_) {
-      if (begin < start + size && start < end) start = aligned(end);
-    }
+    for (auto next = first_after(start); next != taken_.end() && next->first < start + size; ++next)
+      start = std::max(start, aligned(next->second));
     return start + size <= traits_.memory_bytes ? std::optional(start) : std::nullopt;
   }
 

@@ -53,13 +53,17 @@ void read_cascades(Design& design) {
   for (const auto& [tile, core] : design.cores)
     ends[tile] = {{tile.column, tile.row + 1}, {tile.column, tile.row - 1}};
   std::map<TileId, Place> configured;
+  std::set<std::string_view> logical;
   for (const Op& op : design.op->region()) {
+    if (op.name == "aie.logical_tile") logical.insert(op.result());
     if (op.name != "aie.cascade_flow" && op.name != "aie.configure_cascade") continue;
     const Terms operands = op.terms().inside("(");
     const TileId tile = core_named(operands[0], design);
     if (op.name == "aie.cascade_flow") {
       add_cascade(tile, core_named(operands[2], design), op.place, design);
     } else {
+      if (logical.contains(operands[0].text))
+        exceed(op.place, "a logical tile has no neighbours yet, so give it an 'aie.cascade_flow'");
       ends[tile] = read_ends(operands, tile);
       configured[tile] = op.place;
     }

@@ -120,6 +120,9 @@ void verify_dma_program(const Op& program, TileId tile) {
         computed.contains(op.terms().inside("(")[4].text))
       exceed(op.place, "a descriptor's lock value must be an 'arith.constant'");
     if (op.name != "aie.dma_bd") return;
+    if (const Terms operands = op.terms().inside("(");
+        operands.has("pad") && operands.has("len") && computed.contains(operands.at("len")[0].text))
+      exceed(op.place, "a descriptor that pads must have a constant 'len'");
     if (++count > tile.traits().descriptors) {
       exceed(op.place,
              fmt::format("a {} has {} descriptors", tile.traits().name, tile.traits().descriptors));

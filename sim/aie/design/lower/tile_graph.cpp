@@ -13,6 +13,9 @@ using Node = TileGraph::Node;
 constexpr unsigned in = static_cast<unsigned>(Direction::s2mm);
 constexpr unsigned out = static_cast<unsigned>(Direction::mm2s);
 
+// Far more than a device has ports and packet ids for. The placer's time grows with the square.
+constexpr std::size_t most_tiles = 1024, most_streams = 4096;
+
 TileKind kind_named(const Term& name) {
   if (name.is("CoreTile")) return TileKind::compute;
   if (name.is("MemTile")) return TileKind::memory;
@@ -49,6 +52,7 @@ class GraphReader {
   }
 
   void read(const Op& op) {
+    place_ = op.place;
     if (op.name == "aie.objectfifo") {
       read_fifo(op.terms().inside("(").items(3));
     } else if (op.name == "aie.flow") {
@@ -75,6 +79,9 @@ class GraphReader {
   }
 
   void add_stream(const std::vector<std::size_t>& sources, const std::vector<std::size_t>& ends) {
+    streams_ += sources.size() * ends.size();
+    if (streams_ > most_streams)
+      exceed(place_, fmt::format("a design with logical tiles may have {} streams", most_streams));
     for (const std::size_t source : sources) graph_.nodes[source].streams.push_back(ends);
     for (const std::size_t end : ends) graph_.nodes[end].streams.push_back(sources);
   }
@@ -143,6 +150,8 @@ class GraphReader {
 
   TileGraph& graph_;
   const Scope& scope_;
+  Place place_;
+  std::size_t streams_ = 0;
   std::map<std::string_view, const Op*> endpoints_;
   std::map<std::string_view, std::size_t> buffers_;  // The node of each.
   std::set<std::tuple<std::size_t, unsigned, std::string_view>> channels_;
@@ -154,6 +163,8 @@ TileGraph read_tile_graph(Design& design) {
   TileGraph graph;
   for (const Op& op : design.op->region()) {
     if (op.name != "aie.tile" && op.name != "aie.logical_tile") continue;
+    if (graph.nodes.size() == most_tiles)
+      exceed(op.place, fmt::format("a design may declare {} tiles", most_tiles));
     design.scope.define(op.result(), {Value::Kind::tile, std::ssize(graph.nodes)});
     graph.nodes.push_back(read_node(op, design.topology.device));
   }

@@ -126,6 +126,7 @@ void route_units(std::vector<Unit>& units, const Port& egress, Design& design) {
         reject(place, fmt::format("this trace needs an '{}'", name));
     }
     for (unsigned id = 1; !unit.packet_id; ++id) {
+      if (id > models::aie::packet_id_mask) exceed(place, "no packet id is left for this trace");
       if (std::ranges::count(units, id, &Unit::packet_id) == 0) unit.packet_id = id;
     }
     if (std::ranges::count(units, unit.port, &Unit::port) > 1)

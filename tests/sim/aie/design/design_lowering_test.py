@@ -194,6 +194,10 @@ REFUSED = {
     "each within a bank": """%t = aie.tile(0, 2) {allocation_scheme = "bank-aware"}
       %b = aie.buffer(%t) : memref<5000xi32>""",
     "needs a stack": core(COPY, attributes="{stack_size = 0 : i32}"),
+    "may declare 1024 tiles": "".join(logical(f"t{n}", "MemTile") for n in range(1025)),
+    "may have 4096 streams": logical("a") + "aie.flow(%a, DMA : 0, %a, DMA : 0)" * 4097,
+    "may have 4096 FIFOs": TILES + "".join(fifo(f"f{n}", "%core", "%core") for n in range(4097)),
+    "has no neighbours yet": logical("a") + "aie.configure_cascade(%a, North, South)",
     # Descriptors
     "reach element 71": sending("len = 64 sizes = [9, 8] strides = [8, 1]"),
     "has 4 dimensions, not 5": sending("sizes = [1, 1, 1, 1, 64] strides = [1, 1, 1, 1, 1]"),

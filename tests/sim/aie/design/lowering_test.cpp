@@ -102,7 +102,12 @@ TEST_CASE("a bank fills from its last fixed buffer") {
             .buffers() == "0:8224 0:8192 0:32768 0:16384 0:32800");
 }
 
-// As mlir-aie does since it fixed its issue 2579.
+TEST_CASE("in a memory tile an address counts for more than a bank") {
+  const std::string stated = buffer(64, ", address = 65536 : i32, mem_bank = 0 : i32");
+  CHECK(Lowered("%t = aie.tile(0, 1)" + stated).buffers() == "0:65536");
+}
+
+// This rule is of later releases.
 TEST_CASE("on npu2 a buffer that holds a vector is aligned for one") {
   const std::string text =
       "%t = aie.tile(0, 2) aie.core(%t) { aie.end } {stack_size = 1056 : i32}\n";

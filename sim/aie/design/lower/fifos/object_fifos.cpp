@@ -104,6 +104,11 @@ bool declares_fifo(const Op& op) {
 }
 
 void lower_object_fifos(Design& design) {
+  constexpr std::int64_t most_declarations = 4096;  // npu2 has 1152 locks.
+  if (std::ranges::count_if(design.op->region(), declares_fifo) > most_declarations) {
+    exceed(design.op->place,
+           fmt::format("a design may have {} FIFOs, links and endpoints", most_declarations));
+  }
   const FifoDeclarations declarations = read_object_fifos(design);
   Pools pools = split_fifos(declarations, read_fifo_accesses(design), design);
   read_pools(pools, design);
@@ -113,6 +118,7 @@ void lower_object_fifos(Design& design) {
   assign_channels(pools, design);
   connect_pools(pools, design);
 
+  for (const Fifo& fifo : declarations.fifos) design.fifo_parts.try_emplace(fifo.name);
   for (const CoreEndpoint& core : pools.cores)
     give_to_core(core, pools.pools[core.share.pool], design);
   for (const StreamEndpoint& stream : pools.streams) name_channel(stream, design);
