@@ -19,6 +19,10 @@ constexpr bool is_output(Role role) { return role == Role::out || role == Role::
 /// Whether each call has a tile of its own.
 constexpr bool is_streamed(Role role) { return role == Role::in || role == Role::out; }
 
+constexpr std::uint32_t times_called(Step::Phase phase, std::uint32_t calls) {
+  return phase == Step::Phase::each ? calls : 1;
+}
+
 /// The bytes that one call sees.
 std::uint64_t tile_bytes(const Buffer& buffer, std::uint32_t calls);
 /// What an output holds if no call is made.

@@ -9,11 +9,11 @@
 
 namespace tilesim::report {
 
-void check_written(const WrittenOutput& output, const SourceLocation& place, FindingLog& log) {
-  const unsigned size = output.element_bytes;
-  const std::uint64_t count =
-      std::min(output.valid.value_or(UINT64_MAX), output.written.size() / size);
-  const std::span written = output.written.first(count * size);
+void check_written(const Slot& slot, std::span<const std::uint8_t> written, FindingLog& log) {
+  const Buffer& buffer = *slot.buffer();
+  const unsigned size = traits(buffer.data.type).bytes;
+  const std::uint64_t count = std::min(buffer.valid.value_or(UINT64_MAX), written.size() / size);
+  written = written.first(count * size);
   if (written.empty() || std::memchr(written.data(), 0, written.size()) == nullptr) return;
   const auto describe = [&] {
     std::vector<std::size_t> missed;
@@ -21,9 +21,9 @@ void check_written(const WrittenOutput& output, const SourceLocation& place, Fin
       if (std::ranges::count(written.subspan(index * size, size), 0) != 0) missed.push_back(index);
     }
     return fmt::format("{} of the {} elements of {} were never stored, from index {} to {}",
-                       missed.size(), count, output.name, missed.front(), missed.back());
+                       missed.size(), count, slot.name(), missed.front(), missed.back());
   };
-  log.raise(trap::unwritten_output, place, describe, written.data());
+  log.raise(trap::unwritten_output, slot.entry.location, describe, written.data());
 }
 
 }  // namespace tilesim::report

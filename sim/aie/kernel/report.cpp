@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "sim/base/wording.hpp"
 #include "sim/report/text.hpp"
 #include "sim/report/timeline.hpp"
@@ -11,10 +13,10 @@ namespace {
 
 constexpr std::size_t hottest_shown = 3;
 
-std::string cycles_of(std::size_t entry, std::size_t entries, const RunResult& result) {
+std::string cycles_of(std::size_t entry, const RunResult& result) {
   std::vector<std::uint64_t> cycles;
-  for (std::size_t call = entry; call < result.cycles.size(); call += entries) {
-    cycles.push_back(result.cycles[call]);
+  for (std::size_t call = 0; call < result.cycles.size(); ++call) {
+    if (result.callees[call] == entry) cycles.push_back(result.cycles[call]);
   }
   if (cycles.empty()) return "not called";
   const auto [least, most] = std::ranges::minmax(cycles);
@@ -117,10 +119,14 @@ std::string to_text(const std::vector<Clamps>& clamps) {
 
 std::string summary(const Kernel& kernel, const RunResult& result) {
   std::string text;
-  const std::span entries = kernel.entries();
-  for (std::size_t entry = 0; entry < entries.size(); ++entry) {
-    text += fmt::format("{} on {}: {}\n", entries[entry].name, name(kernel.target()),
-                        cycles_of(entry, entries.size(), result));
+  std::vector<std::size_t> entries(kernel.entries().size());
+  std::iota(entries.begin(), entries.end(), 0);
+  std::ranges::stable_sort(entries, {}, [&](std::size_t entry) {
+    return std::ranges::find(result.callees, entry) - result.callees.begin();
+  });
+  for (const std::size_t entry : entries) {
+    text += fmt::format("{} on {}: {}\n", kernel.entries()[entry].name, name(kernel.target()),
+                        cycles_of(entry, result));
   }
   return text + profile_text(result.profile) + to_text(result.clamps) +
          tally(result.findings, result.stopped);
@@ -131,8 +137,7 @@ std::string timeline(const Kernel& kernel, const RunResult& result) {
   timeline.add_track("core");
   std::uint64_t now = 0;
   for (std::size_t call = 0; call < result.cycles.size(); now += result.cycles[call++]) {
-    timeline.add_span(kernel.entries()[call % kernel.entries().size()].name, now,
-                      result.cycles[call]);
+    timeline.add_span(kernel.entries()[result.callees[call]].name, now, result.cycles[call]);
   }
   return timeline.text();
 }

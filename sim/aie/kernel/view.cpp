@@ -30,8 +30,9 @@ Json memory_json(const Kernel& kernel, const RunRequest& request) {
                        {"size", region.extent.size}});
   };
   add("stack", {"the stack", {jit::data_memory.begin, request.stack_bytes}});
-  for (const PlacedBuffer& placed : bind_arguments(kernel, request).buffers) {
-    add(is_output(placed.buffer->role) ? "output" : "input", placed.region);
+  const Binding binding(kernel, request);
+  for (const auto& [index, region] : binding.buffers) {
+    add(is_output(binding.composition.slots()[index].buffer()->role) ? "output" : "input", region);
   }
   for (const jit::Region& region : kernel.executable().globals.regions) add("global", region);
   return {{"begin", jit::data_memory.begin},

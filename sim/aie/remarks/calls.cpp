@@ -71,7 +71,7 @@ std::vector<RoutineCall> routine_calls(const compile::GuestProgram& program) {
           real.contains(&instruction) ? schedule::routine_called(instruction) : "";
       if (routine.empty()) continue;
       calls.push_back({routine, compile::place_of(instruction),
-                       facts.is_in_loop(instruction) && is_timed(instruction, routine)});
+                       facts.is_in_loop(instruction) && is_timed(instruction, routine), &function});
     }
   }
   return calls;

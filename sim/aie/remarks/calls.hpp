@@ -16,6 +16,7 @@ struct RoutineCall {
   std::string routine;
   SourceLocation place;
   bool is_hot;  ///< In a loop, and not a call that prints or never returns.
+  const llvm::Function* caller;
 };
 
 std::vector<RoutineCall> routine_calls(const compile::GuestProgram& program);

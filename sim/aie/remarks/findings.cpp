@@ -55,22 +55,24 @@ void note_loop(const LoopRemarks& loop, std::span<const compile::ChessHint> hint
 }  // namespace
 
 void note_findings(const BuildRemarks& build, std::span<const compile::ChessHint> hints,
-                   std::span<const RoutineCall> calls, std::uint32_t stack_budget,
-                   report::FindingLog& log) {
+                   std::span<const RoutineCall> calls, report::FindingLog& log) {
   for (const FailedPragma& pragma : build.failed_pragmas) {
     log.note(trap::failed_pragma, pragma.loop,
              "the optimiser could not honour the pragma: " +
                  pragma.message.substr(0, pragma.message.find(':')));
   }
   for (const RoutineCall& call : calls) {
-    if (!call.is_hot) continue;
+    if (!call.is_hot || !build.libcalls.contains(call.routine)) continue;
     log.note(trap::libcall, call.place, "the loop calls the runtime routine " + call.routine);
   }
-  for (const LoopRemarks& loop : build.loops) note_loop(loop, hints, log);
-  if (build.stack_bytes > stack_budget) {
-    log.note(trap::stack_over_budget, build.place,
-             fmt::format("the frames of {} are predicted to take {} bytes, of a stack of {}",
-                         fmt::join(build.deepest_path, " > "), *build.stack_bytes, stack_budget));
+  for (const LoopRemarks& loop : build.loops) {
+    if (!build.only_steers(loop)) note_loop(loop, hints, log);
+  }
+  if (build.stack_bytes > build.stack_budget) {
+    log.note(
+        trap::stack_over_budget, build.place,
+        fmt::format("the frames of {} are predicted to take {} bytes, of a stack of {}",
+                    fmt::join(build.deepest_path, " > "), *build.stack_bytes, build.stack_budget));
   }
   if (build.program_bytes() > program_memory_bytes) {
     log.note(trap::program_memory, build.place,

@@ -9,8 +9,7 @@
 namespace tilesim::remarks {
 
 void note_findings(const BuildRemarks& build, std::span<const compile::ChessHint> hints,
-                   std::span<const RoutineCall> calls, std::uint32_t stack_budget,
-                   report::FindingLog& log);
+                   std::span<const RoutineCall> calls, report::FindingLog& log);
 
 /// The loops whose trip count is a constant that their pragma rules out.
 void note_broken_promises(llvm::Module& module, report::FindingLog& log);

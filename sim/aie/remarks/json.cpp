@@ -72,14 +72,22 @@ Json loop_json(const LoopRemarks& loop) {
 }
 
 Json build_json(const BuildRemarks& build) {
-  return {{"entry", build.entry},
-          {"file", build.place.file},
-          {"line", build.place.line},
-          {"libcalls", build.libcalls},
-          {"stack_bytes", or_null(build.stack_bytes)},
-          {"deepest_path", build.deepest_path},
-          {"program_bytes", build.program_bytes()},
-          {"loops", list_of(build.loops, loop_json)}};
+  const auto core_json = [](models::aie::TileId tile) {
+    return Json{{"column", tile.column}, {"row", tile.row}};
+  };
+  Json json{{"entry", build.entry},
+            {"file", build.place.file},
+            {"line", build.place.line},
+            {"libcalls", build.libcalls},
+            {"stack_bytes", or_null(build.stack_bytes)},
+            {"deepest_path", build.deepest_path},
+            {"program_bytes", build.program_bytes()},
+            {"loops", list_of(build.loops, loop_json)}};
+  if (build.cores.empty()) return json;
+  json["cores"] = list_of(build.cores, core_json);
+  json["missing_kernels"] = build.missing_kernels;
+  json["stack_budget"] = build.stack_budget;
+  return json;
 }
 
 Json loop_meta(const LoopRemarks& loop) {
@@ -103,7 +111,7 @@ Json loop_meta(const LoopRemarks& loop) {
           {"line", loop.place.line}};
 }
 
-Json build_meta(const BuildRemarks& build, std::uint32_t stack_budget) {
+Json build_meta(const BuildRemarks& build) {
   Json loops = Json::object(), notes = Json::array();
   for (const LoopRemarks& loop : build.loops) {
     loops[loop.function + '/' + loop.block] = loop_meta(loop);
@@ -127,7 +135,7 @@ Json build_meta(const BuildRemarks& build, std::uint32_t stack_budget) {
           {"pm_bytes_by_function", build.code_bytes_by_function},
           {"libcalls", build.libcalls},
           {"kernel_stack_bytes", or_null(build.stack_bytes)},
-          {"stack_budget", stack_budget},
+          {"stack_budget", build.stack_budget},
           {"schedule_notes", notes}};
 }
 
@@ -140,6 +148,7 @@ std::string to_json(const Remarks& found) {
             {"stack_budget", found.stack_budget},
             {"builds", list_of(found.builds, build_json)},
             {"findings", report::to_json(found.findings)}};
+  if (!found.notes.empty()) json["notes"] = found.notes;
   if (found.baseline) json["baseline"] = baseline_json(found);
   return dump(json);
 }
@@ -162,7 +171,7 @@ std::string rows_json(const Remarks& found) {
 std::string meta_json(const Remarks& found) {
   Json meta{{"kernels", Json::object()}, {"failed", Json::object()}};
   for (const BuildRemarks& build : found.builds) {
-    meta["kernels"][build.entry] = build_meta(build, found.stack_budget);
+    meta["kernels"][build.entry] = build_meta(build);
   }
   if (found.baseline) meta["baseline"] = baseline_json(found);
   return dump(meta);

@@ -1,15 +1,12 @@
 #include "sim/remarks/remarks.hpp"
 
-#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
-#include "sim/aie/compile/guest_program.hpp"
 #include "sim/aie/program_memory.hpp"
 #include "sim/aie/remarks/baseline.hpp"
-#include "sim/aie/remarks/calls.hpp"
-#include "sim/aie/remarks/findings.hpp"
-#include "sim/aie/remarks/levers.hpp"
-#include "sim/aie/schedule/plan.hpp"
+#include "sim/aie/remarks/core_remarks.hpp"
+#include "sim/aie/remarks/describer.hpp"
 #include "sim/clang/large_stack.hpp"
 #include "sim/errors.hpp"
 
@@ -18,65 +15,40 @@ namespace {
 
 using namespace remarks;
 
-std::size_t strip_and_hash(llvm::Module& module) {
-  llvm::StripDebugInfo(module);
-  module.setModuleIdentifier("");
-  module.setSourceFileName("");
-  std::string text;
-  llvm::raw_string_ostream(text) << module;
-  return std::hash<std::string>()(text);
-}
-
-BuildRemarks describe(const compile::GuestProgram& program,
-                      const std::vector<RoutineCall>& routine_calls) {
-  const Signature& entry = program.entries.front();
-  const llvm::Function* root = program.module->getFunction(entry.symbol);
-  if (root == nullptr || root->isDeclaration()) {
-    throw CannotBuild(to_string(entry.location) + ": an entry that leaves no code is not modelled");
-  }
-  BuildRemarks build;
-  build.entry = entry.name;
-  build.symbol = entry.symbol;
-  build.place = entry.location;
-  build.failed_pragmas = program.failed_pragmas;
-  for (const RoutineCall& call : routine_calls) build.libcalls.insert(call.routine);
-
-  FrameSizes frames;
-  for (llvm::Function& function : *program.module) {
-    if (function.isDeclaration()) continue;
-    const auto plan = schedule::plan_function(function, program.target, program.max_stages);
-    frames[&function] = plan.frame;
-    build.code_bytes_by_function[function.getName().str()] = plan.code_bytes;
-    const std::vector<LoopSigns> signs = read_signs(function, plan.loops);
-    for (std::size_t index = 0; index < signs.size(); ++index) {
-      LoopRemarks& loop = build.loops.emplace_back(LoopRemarks{plan.loops[index]});
-      loop.levers = levers_for(loop, plan.loop_code[index], signs[index], program.target);
-    }
-  }
-  if (const std::optional<CallPath> path = deepest_path(*root, frames)) {
-    build.stack_bytes = path->stack_bytes;
-    build.deepest_path = path->functions;
-  }
-  return build;
-}
-
 Remarks analyse(const BuildRequest& request, std::uint32_t stack_budget) {
   Remarks found{request.target, stack_budget};
-  compile::on_large_stack([&] {
-    llvm::LLVMContext context;
-    report::FindingLog log;
-    for (const compile::GuestProgram& program : compile::build_each_entry(request, context)) {
-      const std::vector<RoutineCall> calls = routine_calls(program);
-      BuildRemarks& build = found.builds.emplace_back(describe(program, calls));
-      for (const Finding& finding : program.findings)
-        log.note(finding.trap, finding.place, finding.message);
-      note_broken_promises(*program.module, log);
-      build.code_hash = strip_and_hash(*program.module);
-      note_findings(build, program.chess_hints, calls, stack_budget, log);
-      found.compiler_warnings = program.warnings;
-    }
-    found.findings = log.findings();
-  });
+  llvm::LLVMContext context;
+  report::FindingLog log;
+  for (const compile::GuestProgram& program : compile::build_each_entry(request, context)) {
+    const Describer describer(program, log);
+    found.builds.push_back(describer.describe(program.entries.front(), stack_budget));
+    describer.note_findings_of(found.builds.back());
+    found.compiler_warnings = program.warnings;
+  }
+  found.findings = log.findings();
+  return found;
+}
+
+template <class Analyse>
+Remarks with_baseline(const BuildRequest& request,
+                      const std::optional<std::filesystem::path>& folder, const Analyse& analyse) {
+  const auto analysed = [&](const BuildRequest& version) {
+    Remarks found{};
+    compile::on_large_stack([&] { found = analyse(version); });
+    return found;
+  };
+  Remarks found = analysed(request);
+  if (!folder) return found;
+
+  const BaselineArm arm = find_baseline(request, *folder);
+  Comparison& comparison = found.baseline.emplace(Comparison{{*folder, arm.stands_in_for}});
+  try {
+    compare(analysed(arm.request).builds, found.builds, comparison);
+  } catch (const CannotBuild& error) {
+    comparison.failure = error.what();
+  } catch (const BadRequest& error) {
+    throw BadRequest(std::string("in the baseline, ") + error.what());
+  }
   return found;
 }
 
@@ -87,20 +59,23 @@ std::uint64_t BuildRemarks::program_bytes() const {
 }
 
 Remarks remark_on(const RemarksRequest& request) {
-  Remarks found = analyse(request.build, request.stack_bytes);
-  if (!request.baseline_sources) return found;
+  return with_baseline(request.build, request.baseline_sources, [&](const BuildRequest& version) {
+    return analyse(version, request.stack_bytes);
+  });
+}
 
-  const BaselineArm arm = find_baseline(request.build, *request.baseline_sources);
-  Comparison& comparison =
-      found.baseline.emplace(Comparison{{*request.baseline_sources, arm.stands_in_for}});
-  try {
-    compare(analyse(arm.request, request.stack_bytes).builds, found.builds, comparison);
-  } catch (const CannotBuild& error) {
-    comparison.failure = error.what();
-  } catch (const BadRequest& error) {
-    throw BadRequest(std::string("in the baseline, ") + error.what());
-  }
-  return found;
+Remarks remark_on_design(const DesignRequest& request,
+                         const std::optional<std::filesystem::path>& baseline_sources) {
+  BuildRequest all = request.kernels;
+  all.sources.insert(all.sources.begin(), {.path = request.path, .text = request.text});
+  return with_baseline(all, baseline_sources, [&](const BuildRequest& version) {
+    DesignRequest design = request;
+    design.path = version.sources.front().path;
+    design.text = version.sources.front().text;
+    design.kernels = version;
+    design.kernels.sources.erase(design.kernels.sources.begin());
+    return remark_on_cores(design);
+  });
 }
 
 }  // namespace tilesim

@@ -55,9 +55,25 @@ std::string loop_table(const std::vector<LoopRemarks>& loops) {
   return text;
 }
 
-std::string totals(const BuildRemarks& build, std::uint32_t stack_budget) {
+std::string cores_text(const BuildRemarks& build) {
+  std::string text;
+  if (build.cores.size() > 1) {
+    text = "  the same for cores";
+    for (const auto& tile : std::span(build.cores).subspan(1))
+      text.append(" ").append(to_string(tile));
+    text += '\n';
+  }
+  if (!build.missing_kernels.empty()) {
+    text += fmt::format("  not among the sources, and so left out: {}\n",
+                        fmt::join(build.missing_kernels, " "));
+  }
+  return text;
+}
+
+std::string totals(const BuildRemarks& build) {
   std::string stack = "unbounded, through recursion or a variable-length array";
-  if (build.stack_bytes) stack = fmt::format("{} of {} bytes", *build.stack_bytes, stack_budget);
+  if (build.stack_bytes)
+    stack = fmt::format("{} of {} bytes", *build.stack_bytes, build.stack_budget);
   if (build.deepest_path.size() > 1) {
     stack += fmt::format(", in {}", fmt::join(build.deepest_path, " > "));
   }
@@ -93,12 +109,14 @@ std::string_view name(Bound::Kind kind) {
 }
 
 std::string to_text(const Remarks& found) {
+  if (found.builds.empty() && found.findings.empty())
+    return fmt::format("the design is accepted for {}, and has no core\n", name(found.target));
   std::vector<std::string> builds;
   builds.reserve(found.builds.size());
   for (const BuildRemarks& build : found.builds) {
-    builds.push_back(fmt::format("{} on {}, from {} (every figure is a prediction)\n{}{}",
+    builds.push_back(fmt::format("{} on {}, from {} (every figure is a prediction)\n{}{}{}",
                                  build.entry, name(found.target), build.place.file,
-                                 loop_table(build.loops), totals(build, found.stack_budget)));
+                                 cores_text(build), loop_table(build.loops), totals(build)));
   }
   return fmt::to_string(fmt::join(builds, "\n"));
 }

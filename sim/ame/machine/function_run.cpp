@@ -1,10 +1,6 @@
 #include "sim/ame/machine/function_run.hpp"
 
-#include <fmt/format.h>
-
-#include "sim/base/buffer_roles.hpp"
-#include "sim/base/scalars.hpp"
-#include "sim/errors.hpp"
+#include "sim/base/composition.hpp"
 #include "sim/report/unwritten.hpp"
 
 namespace tilesim {
@@ -16,10 +12,6 @@ constexpr std::size_t float_registers = 8;
 
 /// A buffer, which has a guard on each side.
 struct GuardedBuffer {
-  const Buffer* buffer;
-  const Signature* entry;
-  std::string name;
-  std::uint64_t bytes;
   std::uint64_t depth;  ///< Below the end of RAM.
   std::size_t number;   ///< Among the buffers.
 };
@@ -47,40 +39,31 @@ struct Frame {
   }
 };
 
-class Runner {
+class Runner final : private Processor {
  public:
   Runner(const RiscvLibrary& library, const RiscvConfig& config, std::span<const Signature> entries,
          const FunctionCalls& request)
       : library_(library),
         entries_(entries),
         request_(request),
+        composition_(entries, request.steps, request.calls),
         options_{.max_cycles = request.max_cycles,
                  .timing = request.timing,
                  .output = request.output,
                  .errors = request.output},
-        caller_(library, config, place_buffers()) {}
+        caller_(library, config, place_buffers()),
+        frames_(make_frames()) {}
 
   CallResults run() {
-    const std::vector<Frame> frames = make_frames();
     for (const auto& [index, held] : held_) {
+      const Slot& slot = composition_.slots()[index];
       std::ranges::fill(
-          caller_.machine().memory(address_of(held) - guard_bytes, held.bytes + 2 * guard_bytes),
+          caller_.machine().memory(address_of(slot) - guard_bytes, slot.bytes() + 2 * guard_bytes),
           guard_byte);
-      lent_.push_back({{address_of(held), held.bytes, held.name}});
+      lent_.push_back({{address_of(slot), slot.bytes(), slot.parameter.name}});
     }
     options_.buffers = lent_;
-    if (request_.setup) {
-      check_argument_count(entries_[*request_.setup], 0);
-      call(entries_[*request_.setup], {});
-      result_.cycles.clear();
-    }
-    for (std::uint32_t round = 0; round < request_.calls; ++round) {
-      for (const auto& [index, held] : held_) load(held, round);
-      for (std::size_t step = 0; step < frames.size(); ++step) {
-        call(entries_[request_.steps[step].entry], frames[step]);
-      }
-      for (const auto& [index, held] : held_) save(index, held, round);
-    }
+    composition_.run(*this, result_);
     std::ranges::copy(unwritten_.findings(), std::back_inserter(result_.findings));
     caller_.add_coverage(result_.coverage);
     return std::move(result_);
@@ -90,74 +73,52 @@ class Runner {
   /// Returns the room that they take.
   std::uint64_t place_buffers() {
     std::uint64_t depth = 0;
-    std::size_t index = 0, number = 0;
-    for (const auto& [entry, arguments] : request_.steps) {
-      check_argument_count(entries_[entry], arguments.size());
-      for (std::size_t at = 0; at < arguments.size(); ++at, ++index) {
-        const auto* buffer = std::get_if<Buffer>(&arguments[at]);
-        if (buffer == nullptr) continue;
-        const std::uint64_t bytes = tile_bytes(*buffer, request_.calls);
-        const std::uint64_t line = (depth + guard_bytes + bytes + buffer->offset + 63) / 64 * 64;
-        held_[index] = {buffer, &entries_[entry],      entries_[entry].parameters[at].name,
-                        bytes,  line - buffer->offset, number++};
-        depth = line + guard_bytes;
-      }
+    for (const Slot& slot : composition_.slots()) {
+      if (slot.buffer() == nullptr) continue;
+      const std::uint32_t offset = slot.buffer()->offset;
+      const std::uint64_t line = (depth + guard_bytes + slot.bytes() + offset + 63) / 64 * 64;
+      held_.emplace(slot.index, GuardedBuffer{line - offset, held_.size()});
+      depth = line + guard_bytes;
     }
     return depth;
   }
 
-  [[nodiscard]] std::uint64_t address_of(const GuardedBuffer& held) const {
-    return caller_.ram_end() - held.depth;
-  }
-  std::span<std::uint8_t> memory_of(const GuardedBuffer& held) {
-    return caller_.machine().memory(address_of(held), held.bytes);
+  [[nodiscard]] std::uint64_t address_of(const Slot& slot) const {
+    const auto [owner, offset] = composition_.resolve(slot);
+    return caller_.ram_end() - held_.at(owner.index).depth + offset;
   }
 
   [[nodiscard]] std::vector<Frame> make_frames() const {
-    std::vector<Frame> frames;
-    std::size_t index = 0;
-    for (const auto& [entry, arguments] : request_.steps) {
-      Frame& frame = frames.emplace_back();
-      for (std::size_t at = 0; at < arguments.size(); ++at, ++index) {
-        const Parameter& parameter = entries_[entry].parameters[at];
-        if (const auto* scalar = std::get_if<Scalar>(&arguments[at])) {
-          const auto bits = parameter.type ? scalar_bits(*scalar, *parameter.type) : std::nullopt;
-          if (!bits) throw BadRequest("'" + parameter.declaration + "' cannot hold its value");
-          frame.add(*bits, *parameter.type, caller_.xlen());
-        } else if (const auto* same = std::get_if<SameBuffer>(&arguments[at])) {
-          frame.integers.push_back(address_of(held_.at(same->index)) + same->offset);
-        } else {
-          frame.integers.push_back(address_of(held_.at(index)));
-        }
+    std::vector<Frame> frames(request_.steps.size());
+    for (const Slot& slot : composition_.slots()) {
+      if (slot.parameter.is_buffer) {
+        frames[slot.step].integers.push_back(address_of(slot));
+      } else {
+        const std::uint64_t bits = slot.bits();
+        frames[slot.step].add(bits, *slot.parameter.type, caller_.xlen());
       }
     }
     return frames;
   }
 
-  void load(const GuardedBuffer& held, std::uint32_t round) {
-    load_tile(*held.buffer, round, memory_of(held));
-    if (held.buffer->role == Role::out) lent_[held.number].written.assign(held.bytes, 0);
+  std::span<std::uint8_t> memory(const Slot& slot) override {
+    return caller_.machine().memory(address_of(slot), slot.bytes());
   }
 
-  void save(std::size_t index, const GuardedBuffer& held, std::uint32_t round) {
-    if (!is_output(held.buffer->role)) return;
-    if (round == 0) result_.outputs[index] = initial_output(*held.buffer, request_.calls);
-    save_tile(*held.buffer, round, memory_of(held), result_.outputs[index]);
-    if (held.buffer->role == Role::out && !result_.stopped) {
-      report::check_written({"'" + held.name + "'", lent_[held.number].written,
-                             traits(held.buffer->data.type).bytes, held.buffer->valid},
-                            held.entry->location, unwritten_);
-    }
+  void forget_stores(const Slot& slot) override {
+    lent_[held_.at(slot.index).number].written.assign(slot.bytes(), 0);
   }
 
-  void call(const Signature& entry, const Frame& frame) {
-    if (result_.stopped) return;
+  void check_stores(const Slot& slot) override {
+    report::check_written(slot, lent_[held_.at(slot.index).number].written, unwritten_);
+  }
+
+  Outcome call(std::size_t step) override {
     caller_.set_owned(true);
     RiscvResult ended =
-        caller_.machine().call(entry.symbol, frame.integers, frame.floats, options_);
-    result_.cycles.push_back(ended.statistics.cycles);
+        caller_.machine().call(entries_[request_.steps[step].entry].symbol, frames_[step].integers,
+                               frames_[step].floats, options_);
     options_.max_cycles -= std::min(options_.max_cycles, ended.statistics.cycles);
-    result_.stopped = ended.ending != RiscvResult::Ending::returned;
     if (ended.ending == RiscvResult::Ending::exited) {
       ended.findings.push_back(why_it_ended(ended, library_.program()));
     }
@@ -169,14 +130,17 @@ class Runner {
         known->count += finding.count;
       }
     }
+    return {ended.statistics.cycles, ended.ending != RiscvResult::Ending::returned};
   }
 
   const RiscvLibrary& library_;
   std::span<const Signature> entries_;
   const FunctionCalls& request_;
+  Composition composition_;
   RiscvRunOptions options_;
   std::map<std::size_t, GuardedBuffer> held_;  // By argument.
   RiscvCaller caller_;
+  std::vector<Frame> frames_;  // By step.
   std::vector<RiscvBuffer> lent_;
   report::FindingLog unwritten_;
   CallResults result_;

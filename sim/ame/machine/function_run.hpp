@@ -8,9 +8,8 @@
 namespace tilesim {
 
 struct FunctionCalls {
-  std::span<const Step> steps;  ///< Called in order, `calls` times over.
+  std::span<const Step> steps;
   std::uint32_t calls;
-  std::optional<std::size_t> setup;  ///< An entry with no parameters, called once beforehand.
   std::uint64_t max_cycles;
   std::ostream* output;
   bool timing;

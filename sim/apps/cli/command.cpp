@@ -1,11 +1,12 @@
 #include "sim/apps/cli/command.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>
 
+#include "sim/aie/design/design_request.hpp"
 #include "sim/base/scalars.hpp"
+#include "sim/base/source_text.hpp"
 #include "sim/report/text.hpp"
 #include "sim/run/run.hpp"
 
@@ -13,29 +14,6 @@ namespace tilesim::cli {
 namespace {
 
 constexpr unsigned most_stages = 64;
-
-// kernel.cc,-DX=1,-DY,object=k.o,prefix=a_. Other commas belong to a macro or to the file's name.
-Source parse_source(std::string text) {
-  Source source;
-  for (std::size_t at = text.size(); at-- > 0;) {
-    if (text[at] != ',') continue;
-    const std::string option = text.substr(at + 1);
-    const std::string key = option.substr(0, option.find('='));
-    if (option.starts_with("-D")) {
-      source.defines.insert(source.defines.begin(), option.substr(2));
-    } else if (key != option && (same_name(key, "object") || same_name(key, "prefix"))) {
-      std::string& value = same_name(key, "object") ? source.object : source.prefix;
-      if (!value.empty() || option.size() == key.size() + 1)
-        throw BadRequest(fmt::format("give ,{}= one value, in '{}'", key, text));
-      value = option.substr(key.size() + 1);
-    } else {
-      continue;
-    }
-    text.resize(at);
-  }
-  source.path = text;
-  return source;
-}
 
 }  // namespace
 
@@ -46,8 +24,9 @@ std::vector<Source> BuildFlags::parsed_sources() const {
 }
 
 BuildRequest BuildFlags::request() const {
+  if (target.empty() && !has_design()) throw BadRequest("--target is required");
   BuildRequest request{parsed_sources(),
-                       choose(aie_target_names, target, "--target"),
+                       choose(aie_target_names, target.empty() ? "aie2p" : target, "--target"),
                        {entry},
                        defines,
                        {include_dirs.begin(), include_dirs.end()}};
@@ -56,6 +35,16 @@ BuildRequest BuildFlags::request() const {
   if (max_stages) request.max_stages = parse_count(*max_stages, "--max-stages", most_stages);
   if (request.max_stages == 0) throw BadRequest("--max-stages is at least 1");
   return request;
+}
+
+bool BuildFlags::has_design() const { return std::ranges::any_of(parsed_sources(), is_mlir); }
+
+DesignRequest BuildFlags::design_request() const {
+  DesignRequest design = design::request_among(request());
+  if (!target.empty()) design.target = design.kernels.target;
+  design.device = device;
+  design.sequence = sequence;
+  return design;
 }
 
 std::uint32_t BuildFlags::stack_bytes() const {

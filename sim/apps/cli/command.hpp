@@ -8,7 +8,7 @@
 
 #include "sim/apps/cli/outputs.hpp"
 #include "sim/base/names.hpp"
-#include "sim/compile/build_request.hpp"
+#include "sim/design/run_design.hpp"
 #include "sim/report/policy.hpp"
 
 // What the commands have in common.
@@ -21,12 +21,15 @@ struct BuildFlags {
   std::vector<std::string> sources;
   std::string target;
   std::string entry;
+  std::string device, sequence;  ///< Of a design.
   std::vector<std::string> defines;
   std::vector<std::string> include_dirs, forced_includes;
   std::optional<std::string> aie_api, max_stages, stack;
 
   [[nodiscard]] std::vector<Source> parsed_sources() const;
   [[nodiscard]] BuildRequest request() const;
+  [[nodiscard]] bool has_design() const;
+  [[nodiscard]] DesignRequest design_request() const;
   [[nodiscard]] std::uint32_t stack_bytes() const;
 };
 

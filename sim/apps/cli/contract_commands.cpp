@@ -48,7 +48,7 @@ ExitStatus run_suite(const ContractFlags& flags, const Command& command) {
   if (flags.html) {
     std::vector<std::string> sources;
     for (const check::Case& one : cases)
-      sources.insert(sources.end(), one.sources.begin(), one.sources.end());
+      std::ranges::transform(one.sources, std::back_inserter(sources), &Source::path);
     write_output(flags.html, html::page(report.page_data, sources));
   }
   write_output(flags.junit, report.junit);

@@ -13,20 +13,6 @@
 namespace tilesim::cli {
 namespace {
 
-bool is_mlir(const Source& source) { return same_name(source.path.extension().string(), ".mlir"); }
-
-DesignRequest design_request(const RunFlags& flags) {
-  BuildFlags build = flags.build;
-  if (build.target.empty()) build.target = "aie2";  // The design's own takes its place.
-  DesignRequest request{
-      .path = {}, .device = flags.device, .sequence = flags.sequence, .kernels = build.request()};
-  if (!flags.build.target.empty()) request.target = request.kernels.target;
-  std::vector<Source>& sources = request.kernels.sources;
-  request.path = std::ranges::find_if(sources, is_mlir)->path;
-  if (std::erase_if(sources, is_mlir) > 1) throw BadRequest("a run takes one .mlir file");
-  return request;
-}
-
 // The sequence's types give the counts that a kernel's arguments must state.
 std::string with_count(std::string text, const DesignParameter& wanted) {
   const std::size_t suffix = std::min(text.rfind(",type="), text.size());
@@ -61,13 +47,9 @@ std::pair<std::string, std::vector<double>> parse_parameter(llvm::StringRef text
 
 }  // namespace
 
-bool is_design(const BuildFlags& flags) {
-  return std::ranges::any_of(flags.parsed_sources(), is_mlir);
-}
-
 ExitStatus run_design(RunSession& session) {
   const RunFlags& flags = session.flags;
-  const DesignRequest request = design_request(flags);
+  const DesignRequest request = flags.build.design_request();
   const ArrayDesign design(request);
   DesignRun settings{.records_timeline = flags.trace || flags.html,
                      .output = &session.outputs.text()};
@@ -77,8 +59,8 @@ ExitStatus run_design(RunSession& session) {
   if (flags.max_cycles)
     settings.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
 
-  design.check_argument_count(flags.arguments.front().size());
-  for (const std::string& text : flags.arguments.front()) {
+  design.check_argument_count(flags.steps.front().arguments.size());
+  for (const std::string& text : flags.steps.front().arguments) {
     const DesignParameter& wanted = design.parameters()[settings.arguments.size()];
     settings.arguments.push_back(
         session.next_argument(with_count(text, wanted), wanted.parameter, settings.calls));

@@ -1,11 +1,12 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <iostream>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "models/interrupt.hpp"
 #include "sim/apps/cli/contract_commands.hpp"
-#include "sim/apps/cli/design_command.hpp"
 #include "sim/apps/cli/remarks_command.hpp"
 #include "sim/apps/cli/riscv_command.hpp"
 #include "sim/apps/cli/run_command.hpp"
@@ -23,12 +24,14 @@ constexpr const char* run_footer = R"(Each --arg is one of:
   param:FILE            a buffer that every call sees
   out:FILE:COUNT        an output of COUNT elements a call
   inout:FILE:RESULT     a buffer that persists, and is saved to RESULT
-  same:INDEX            the buffer of an earlier argument, counted from 0
+  same:INDEX            the buffer of an earlier argument, counted from 0 across the line
 An input FILE is .npy, raw bytes, random:COUNT or zeros:COUNT.
 A buffer may end in @BYTES (past a 64-byte boundary), ,bank=N and ,type=T.
 
 Example:
   tilesim run axpy.cc --target aie2p --arg in:x.npy --arg in:y.npy --arg 2.5 --arg out:z.npy:1024
+  tilesim run sum.cc --target aie2p --calls 8 --first clear --arg out:sum.npy:16 \
+      --entry add --arg in:x.npy --arg same:0
   tilesim run aie.mlir kernels.cc --arg in:a.npy --arg out:c.npy --trace timeline.json
   tilesim run gemm.c --target rv64-ame --tile 16
   tilesim run program.elf --stop-at done --dump result:c.npy,type=float32
@@ -39,8 +42,10 @@ constexpr const char* remarks_footer = R"(Every figure is a prediction. Nothing 
 
 Example:
   tilesim remarks axpy.cc --target aie2p --baseline-sources before/
+  tilesim remarks aie.mlir kernels.cc
 
-Exit status: 0 reported, with or without warnings, 2 bad request, 3 cannot be built.)";
+Exit status: 0 reported, with or without warnings, 1 an error was found, 2 bad request,
+3 cannot be built.)";
 
 constexpr const char* check_footer = R"(Example:
   tilesim check axpy.toml -k aie2p --seeds 3 --junit report.xml
@@ -58,6 +63,7 @@ constexpr const char* mutate_footer = R"(Example:
 
 Exit status: 0 the contract caught every fault, 1 it missed one, 2 bad request, 3 cannot be built.)";
 
+constexpr const char* design_group = "Designs";
 constexpr const char* html_help = "Write the report as one page for a browser";
 
 template <class Value>
@@ -68,10 +74,10 @@ CLI::Option* add_flag(CLI::App& command, const char* name, const char* value, Va
 
 void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_help) {
   const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
-  command.add_option("sources", flags.sources, "C++ files, linked together")
+  command.add_option("sources", flags.sources, "C++ files, with or without an aie.mlir")
       ->type_name("FILE")
       ->required();
-  flag("--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2)")->required();
+  flag("--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2); a design needs none");
   flag("--entry", "NAME", flags.entry, entry_help);
   flag("-D", "NAME[=VALUE]", flags.defines, "Define a macro");
   flag("-I", "DIR", flags.include_dirs, "Search this folder for headers");
@@ -79,6 +85,9 @@ void add_build_flags(CLI::App& command, BuildFlags& flags, const char* entry_hel
   flag("--aie-api", "DIR", flags.aie_api, "Use AMD's aie_api headers in this folder, not ours");
   flag("--max-stages", "N", flags.max_stages, "Peano's --aie-pipeliner-max-stagecount (3)");
   flag("--stack", "BYTES", flags.stack, "The stack's size (1024)");
+  flag("--device", "NAME", flags.device, "The aie.device, if there are several")
+      ->group(design_group);
+  flag("--sequence", "NAME", flags.sequence, "The runtime sequence, likewise")->group(design_group);
 }
 
 void add_policy_flags(CLI::App& command, PolicyFlags& flags) {
@@ -87,7 +96,6 @@ void add_policy_flags(CLI::App& command, PolicyFlags& flags) {
 }
 
 constexpr const char* riscv_group = "RISC-V";
-constexpr const char* design_group = "Designs";
 
 void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
   const auto flag = [&](auto&&... parts) { add_flag(command, parts...)->group(riscv_group); };
@@ -95,7 +103,6 @@ void add_riscv_flags(CLI::App& command, RiscvFlags& flags) {
   command.get_option("sources")->description(
       "Sources, with or without an aie.mlir, or one RISC-V ELF");
   command.get_option("--target")
-      ->required(false)
       ->description("aie2 (npu1), aie2p (npu2), rv32-ame or rv64-ame; an ELF needs none");
   flag("--tile", "N", flags.tile, "A square has N x N elements (16)");
   flag("--preset", "NAME", flags.preset, "The machine's timing: small, medium or large (medium)");
@@ -117,8 +124,6 @@ void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
                                      "--include", "--max-cycles", "--json",  "--html",
                                      "--trace",   "--allow",      "--werror"};
   for (const CLI::Option* option : command.parse_order()) {
-    if (option->get_group() == design_group)
-      throw BadRequest(option->get_name() + " is for a .mlir design");
     if (common.contains(option->get_name()) || (option->get_group() == riscv_group) == is_riscv) {
       continue;
     }
@@ -126,14 +131,17 @@ void reject_other_machines_flags(const CLI::App& command, bool is_riscv) {
   }
 }
 
-void reject_flags_not_for_designs(const CLI::App& command) {
-  const std::set<std::string> known{"sources",   "--target",     "-D",           "-I",
-                                    "--include", "--aie-api",    "--max-stages", "--arg",
-                                    "--seed",    "--max-cycles", "--json",       "--html",
-                                    "--trace",   "--allow",      "--werror",     "--calls"};
+// A design says for itself what to call, in which modes and on what stack.
+void reject_misplaced_flags(const CLI::App& command, const BuildFlags& flags) {
+  const std::set<std::string> for_kernels{"--entry", "--then",     "--first",     "--last",
+                                          "--stack", "--rounding", "--saturation"};
+  const bool is_design = flags.has_design();
   for (const CLI::Option* option : command.parse_order()) {
-    if (known.contains(option->get_name()) || option->get_group() == design_group) continue;
-    throw BadRequest(option->get_name() + " is not for a design");
+    const std::string flag = option->get_name();
+    if (!is_design && option->get_group() == design_group)
+      throw BadRequest(flag + " is for a .mlir design");
+    if (is_design && (for_kernels.contains(flag) || option->get_group() == riscv_group))
+      throw BadRequest(flag + " is not for a design");
   }
 }
 
@@ -146,15 +154,38 @@ void add_adapter_flags(CLI::App& command, AdapterFlags& flags) {
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
 }
 
+// Each --arg belongs to the function that was named before it, or else to the entry.
+std::vector<StepFlags> read_steps(const CLI::App& command) {
+  const std::map<std::string, Step::Phase> phases{{"--first", Step::Phase::first},
+                                                  {"--then", Step::Phase::each},
+                                                  {"--last", Step::Phase::last}};
+  std::vector<StepFlags> steps;
+  bool has_entry = false;
+  const auto place_entry = [&] {
+    if (!std::exchange(has_entry, true)) steps.emplace_back();
+  };
+  std::map<const CLI::Option*, std::size_t> taken;
+  for (const CLI::Option* option : command.parse_order()) {
+    const std::string flag = option->get_name();
+    const auto value = [&] { return option->results().at(taken[option]++); };
+    if (flag == "--entry" || flag == "--then" || (flag == "--arg" && steps.empty())) place_entry();
+    if (flag == "--arg") steps.back().arguments.push_back(value());
+    if (phases.contains(flag)) steps.push_back({value(), phases.at(flag)});
+  }
+  place_entry();
+  return steps;
+}
+
 void add_run_flags(CLI::App& command, RunFlags& flags) {
   const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
   const auto repeated = [&](const char* name, const char* value, const char* help) {
     return command.add_option(name, CLI::callback_t{}, help)->type_name(value)->take_all();
   };
   add_build_flags(command, flags.build, "The function to call, if there are several");
-  const CLI::Option* argument = repeated("--arg", "ARG", "One for each parameter, in order");
-  const CLI::Option* then =
-      repeated("--then", "NAME", "Call this next, with the --args that follow");
+  repeated("--arg", "ARG", "One for each parameter, in order");
+  repeated("--then", "NAME", "Call this after the entry, with the --args that follow");
+  repeated("--first", "NAME", "Call this once before all the calls, likewise");
+  repeated("--last", "NAME", "Call this once after all the calls, likewise");
   flag("--calls", "N", flags.calls, "How many times to call (1)");
   flag("--seed", "N", flags.seed, "The seed of random: data (0)");
   flag("--rounding", "MODE", flags.rounding, "As aie_api names it (the reset mode, floor)");
@@ -165,27 +196,15 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   flag("--trace", "FILE", flags.trace,
        "Write a timeline for Perfetto; on RISC-V, each instruction");
   add_policy_flags(command, flags.policy);
-  flag("--device", "NAME", flags.device, "The aie.device to run, if there are several")
-      ->group(design_group);
-  flag("--sequence", "NAME", flags.sequence, "The runtime sequence, likewise")->group(design_group);
   flag("--parameter", "NAME=VALUE", flags.parameters, "Set a scratchpad parameter")
       ->group(design_group);
   add_riscv_flags(command, flags.riscv);
   command.footer(run_footer);
 
-  // Each --arg belongs to the --then before it.
-  command.callback([&command, &flags, argument, then] {
-    if (is_design(flags.build)) {
-      reject_flags_not_for_designs(command);
-    } else {
-      reject_other_machines_flags(command, is_for_riscv(flags.build));
-    }
-    flags.later_entries = then->results();
-    auto next_argument = argument->results().begin();
-    for (const CLI::Option* option : command.parse_order()) {
-      if (option == argument) flags.arguments.back().push_back(*next_argument++);
-      if (option == then) flags.arguments.emplace_back();
-    }
+  command.callback([&command, &flags] {
+    reject_misplaced_flags(command, flags.build);
+    if (!flags.build.has_design()) reject_other_machines_flags(command, is_for_riscv(flags.build));
+    flags.steps = read_steps(command);
   });
 }
 
@@ -208,6 +227,7 @@ void add_remarks_flags(CLI::App& command, RemarksFlags& flags) {
   flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
   add_policy_flags(command, flags.policy);
   command.footer(remarks_footer);
+  command.callback([&command, &flags] { reject_misplaced_flags(command, flags.build); });
 }
 
 CLI::App& add_contract_command(CLI::App& app, const char* name, const char* help,
@@ -250,12 +270,13 @@ void add_explain_flags(CLI::App& command, ExplainFlags& flags) {
 
 void add_init_flags(CLI::App& command, InitFlags& flags) {
   add_build_flags(command, flags.build, "The function, if there are several");
-  command.get_option("--target")->required(false)->description("aie2 or aie2p (both)");
+  command.get_option("--target")->description("aie2 or aie2p (both, or a design's own)");
   for (const char* unused : {"--stack", "--max-stages"})
     command.remove_option(command.get_option(unused));
   add_flag(command, "--json", "FILE", flags.json,
            "Write their names as JSON; - is standard output");
   command.footer("Example:\n  tilesim init axpy.cc");
+  command.callback([&command, &flags] { reject_misplaced_flags(command, flags.build); });
 }
 
 // CLI11 would only say that a command is required.

@@ -14,6 +14,8 @@ namespace {
 Remarks analyse(const RemarksFlags& flags, const Outputs& outputs) {
   const RemarksRequest request{flags.build.request(), flags.build.stack_bytes(), flags.baseline};
   try {
+    if (flags.build.has_design())
+      return remark_on_design(flags.build.design_request(), flags.baseline);
     return remark_on(request);
   } catch (const CannotBuild& error) {
     outputs.check();
@@ -43,6 +45,7 @@ ExitStatus remarks_command(const RemarksFlags& flags) {
   write_output(flags.json, remarks::to_json(found));
 
   std::cerr << found.compiler_warnings;
+  for (const std::string& note : found.notes) std::cerr << note << '\n';
   print_findings(found.findings);
   outputs.text() << remarks::to_text(found) << schedules;
   if (!found.baseline) return status;

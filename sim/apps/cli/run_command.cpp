@@ -15,7 +15,7 @@ namespace {
 
 RunRequest core_settings(const RunFlags& flags) {
   RunRequest request;
-  if (flags.calls) request.calls = parse_count(*flags.calls, "--calls", RunRequest::max_calls);
+  if (flags.calls) request.calls = parse_count(*flags.calls, "--calls", max_calls);
   request.stack_bytes = flags.build.stack_bytes();
   if (flags.max_cycles)
     request.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
@@ -29,8 +29,8 @@ RunRequest core_settings(const RunFlags& flags) {
 // A failed build writes its reports before most of these have been read.
 void note_named_inputs(const RunFlags& flags) {
   for (const Source& source : flags.build.parsed_sources()) note_input(source.path);
-  for (const std::vector<std::string>& arguments : flags.arguments) {
-    for (const std::string& text : arguments) note_input(input_file(text).value_or(""));
+  for (const StepFlags& step : flags.steps) {
+    for (const std::string& text : step.arguments) note_input(input_file(text).value_or(""));
   }
 }
 
@@ -39,16 +39,21 @@ ExitStatus run_kernel(RunSession& session) {
   RunRequest request = core_settings(flags);
   request.output = &session.outputs.text();
   BuildRequest build = flags.build.request();
-  build.entries.insert(build.entries.end(), flags.later_entries.begin(), flags.later_entries.end());
+  for (const auto& [name, phase, texts] : flags.steps) {
+    request.steps.push_back({name ? build.entries.size() : 0, {}, phase});
+    if (name) build.entries.push_back(*name);
+  }
   const Kernel kernel(build);
   std::cerr << kernel.warnings();
 
-  for (const std::vector<std::string>& texts : flags.arguments) {
-    auto& [entry, arguments] = request.steps.emplace_back(request.steps.size());
+  for (auto typed = flags.steps.begin(); auto& [entry, arguments, phase] : request.steps) {
     const Signature& signature = kernel.entries()[entry];
+    const std::vector<std::string>& texts = typed++->arguments;
     check_argument_count(signature, texts.size());
-    for (const Parameter& parameter : signature.parameters)
-      arguments.push_back(session.next_argument(texts[arguments.size()], parameter, request.calls));
+    for (const Parameter& parameter : signature.parameters) {
+      arguments.push_back(session.next_argument(texts[arguments.size()], parameter,
+                                                times_called(phase, request.calls)));
+    }
   }
   session.outputs.check();
 
@@ -69,7 +74,7 @@ ExitStatus run_command(const RunFlags& flags) {
   note_named_inputs(flags);
   RunSession session(flags);
   try {
-    if (is_design(flags.build)) return run_design(session);
+    if (flags.build.has_design()) return run_design(session);
     return is_for_riscv(flags.build) ? run_riscv(session) : run_kernel(session);
   } catch (const CannotBuild& error) {
     session.finish({}, {},

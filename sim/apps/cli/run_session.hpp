@@ -16,16 +16,21 @@ struct RiscvFlags {
   bool no_timing = false, enable_ame = false;
 };
 
+/// A function to call, and the `--arg`s that follow its name.
+struct StepFlags {
+  std::optional<std::string> name = {};  ///< The entry's is among the BuildFlags.
+  Step::Phase phase = Step::Phase::each;
+  std::vector<std::string> arguments = {};
+};
+
 /// The flags of `tilesim run`, as they were typed.
 struct RunFlags {
   BuildFlags build;
-  std::vector<std::string> later_entries;
-  std::vector<std::vector<std::string>> arguments{1};  ///< Of the entry, and of each later one.
+  std::vector<StepFlags> steps;  ///< In the order of the line. One is the entry's.
   std::optional<std::string> calls, seed, rounding, saturation, max_cycles;
   std::optional<std::string> json, html, trace;
   PolicyFlags policy;
-  std::string device, sequence;         ///< Of a design.
-  std::vector<std::string> parameters;  ///< Likewise.
+  std::vector<std::string> parameters;  ///< Of a design.
   RiscvFlags riscv;
 };
 

@@ -12,13 +12,13 @@ namespace fs = std::filesystem;
 
 // Upstream's form, less the types, which only the compiler knows, and with the target.
 std::string name_of(const Case& one) {
-  auto main = std::ranges::find(one.arguments, Role::in, &ArgumentSpec::role);
-  if (main == one.arguments.end()) {
-    main = std::ranges::find_if(one.arguments, is_output, &ArgumentSpec::role);
-  }
-  std::string name = one.entry.empty() ? one.sources.front().stem().string() : one.entry;
+  const auto main = std::ranges::min_element(one.arguments, {}, [](const ArgumentSpec& spec) {
+    return std::tuple(spec.phase != Step::Phase::each, spec.role != Role::in,
+                      !is_output(spec.role));
+  });
+  std::string name = one.entry.empty() ? one.sources.front().path.stem().string() : one.entry;
   if (one.riscv && one.riscv->op) name = one.riscv->op->symbol();
-  if (main != one.arguments.end() && main->count) {
+  if (main != one.arguments.end() && main->count && main->role != Role::param) {
     name += fmt::format("/{}x{}", *main->count, one.calls);
   }
   for (const auto& [macro, value] : one.defines) name += fmt::format("/{}={}", macro, value);
@@ -67,7 +67,8 @@ Case with_sources_from(Case current, const fs::path& folder) {
     return fs::absolute(path).lexically_normal().lexically_relative(home);
   };
   const auto moved = [&](const fs::path& path) { return folder / relative(path); };
-  for (fs::path& source : current.sources) {
+  for (Source& each : current.sources) {
+    fs::path& source = each.path;
     const bool is_shared = *relative(source).begin() == "..";
     if (std::error_code ignored; fs::exists(moved(source), ignored)) {
       source = moved(source);

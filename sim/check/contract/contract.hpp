@@ -37,20 +37,50 @@ struct ArgumentSpec {
   Layout layout = {};
   std::optional<std::uint64_t> out_valid = {};
   std::optional<Tolerance> tolerance = {};
+
+  Step::Phase phase = Step::Phase::each;  ///< Of the call that declares it.
+  /// The kernel's own state: a `param` that starts as poison, and that no reference sees.
+  bool is_scratch = false;
+};
+
+/// A function to call.
+struct CallSpec {
+  SourceLocation place;
+  std::string entry;
+  Step::Phase phase;
+  /// By name. With no list, each parameter takes the argument of its own name.
+  std::optional<std::vector<std::string>> arguments = {};
+  bool prepares = false;  ///< A setup or an initializer, which comes first in its phase.
 };
 
 /// One argument as a reference sees it: unpacked, row-major, and with every call's tile.
 struct Tensor {
+  std::string name;
   Role role;
   ElementType type;
   bool is_buffer;
   std::size_t per_call;
   Values values;                         ///< An `out` starts as zeros.
   std::optional<std::size_t> same = {};  ///< The earlier argument whose values it shares.
+  bool is_scratch = false;
+
+  [[nodiscard]] std::size_t tiles() const { return values.size() / per_call; }
 };
 
 /// Fills in the outputs of all the calls.
 using Reference = std::function<void(std::span<Tensor> arguments, std::uint32_t calls)>;
+
+/// A buffer whose data the case would otherwise generate.
+struct WantedInput {
+  std::string name;
+  ElementType type;
+  std::uint64_t tiles, count;
+};
+
+/// Makes random inputs that have a structure. It gives an array of `tiles` times `count` elements
+/// for each input, or none to leave it to the generator.
+using Sampler = std::function<std::vector<std::optional<Array>>(
+    std::span<const WantedInput> inputs, std::uint32_t calls, std::uint64_t seed)>;
 
 /// A reference throws this to fail its case alone.
 struct ReferenceFailed : std::runtime_error {
@@ -72,14 +102,16 @@ struct Case {
 
   std::string target;
   std::optional<RiscvCase> riscv;  ///< For those targets, and no others.
-  std::vector<std::filesystem::path> sources, include_dirs, forced_includes;
+  std::vector<Source> sources;
+  std::vector<std::filesystem::path> include_dirs, forced_includes;
   std::map<std::string, std::string> defines;
   std::map<std::filesystem::path, std::string> overlays;  ///< As in BuildRequest.
   std::string entry, setup;
+  std::vector<CallSpec> once;  ///< Those of `first`, and then those of `last`.
   std::optional<unsigned> max_stages;
   std::optional<std::filesystem::path> aie_api;
 
-  std::vector<ArgumentSpec> arguments;
+  std::vector<ArgumentSpec> arguments;  ///< Those of `first`, of the entry and of `last`.
   std::uint32_t calls = 1;
   std::optional<aie::Rounding> rounding;
   aie::Saturation saturation = aie::Saturation::none;
@@ -87,6 +119,7 @@ struct Case {
   std::optional<std::uint64_t> max_cycles, ops_per_call;
 
   std::vector<DataSet> data_cases;  ///< Empty for those of the first input's type.
+  Sampler sampler;
   std::optional<ElementType> acc_dtype;
   std::uint64_t reduction = 1;
 

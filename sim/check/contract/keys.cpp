@@ -6,6 +6,8 @@
 
 #include "models/aie/memory_map.hpp"
 #include "sim/base/inputs.hpp"
+#include "sim/base/source_text.hpp"
+#include "sim/check/contract/composition_keys.hpp"
 #include "sim/check/contract/riscv_keys.hpp"
 
 namespace tilesim::check {
@@ -73,6 +75,17 @@ fs::path path(const Setting& setting) {
   }
   note_input(found);  // Even if its case is not selected.
   return found;
+}
+
+// A file that really has such a name is no source with suffixes.
+Source source(const Setting& setting) {
+  Source read{setting.text()};
+  if (std::error_code ignored;
+      !fs::exists(fs::path(setting.place.file).parent_path() / read.path, ignored)) {
+    read = blame(setting.place, [&] { return parse_source(read.path); });
+  }
+  read.path = path({setting.key, setting.place, read.path.string()});
+  return read;
 }
 
 // ---- Tolerances and layouts
@@ -147,6 +160,14 @@ void read_layout(const Setting& given, ArgumentSpec& to) { to.layout = layout(gi
 void read_initializer(const Setting& given, ArgumentSpec& to) { to.initializer = given.text(); }
 void read_valid(const Setting& given, ArgumentSpec& to) { to.out_valid = size(given); }
 
+void read_role(const Setting& given, ArgumentSpec& to) {
+  std::vector<std::pair<std::string_view, Role>> names(std::begin(role_names),
+                                                       std::end(role_names));
+  names.emplace_back("scratch", Role::param);
+  to.role = given.choice(names);
+  to.is_scratch = same_name(given.text(), "scratch");
+}
+
 void read_alignment(const Setting& given, ArgumentSpec& to) {
   to.alignment = given.count(1, 64);
   if (!std::has_single_bit(*to.alignment)) given.reject("must be a power of two");
@@ -160,7 +181,7 @@ void read_range(const Setting& given, ArgumentSpec& to) {
 
 constexpr Key<ArgumentSpec> argument_keys[] = {
     {"name", [](auto& given, auto& to) { to.name = given.text(); }},
-    {"role", [](auto& given, auto& to) { to.role = given.choice(role_names); }},
+    {"role", read_role},
     {"count", read_count},
     {"type", [](auto& given, auto& to) { to.type = type(given); }},
     {"value", [](auto& given, auto& to) { to.value = one_or_more(given, number); }},
@@ -175,16 +196,6 @@ constexpr Key<ArgumentSpec> argument_keys[] = {
 
 bool has(const Setting& table, std::string_view key) {
   return std::ranges::count(table.table(), key, &Setting::key) != 0;
-}
-
-ArgumentSpec argument(const Setting& setting) {
-  ArgumentSpec read{setting.place, ""};
-  setting.read_table(argument_keys, read);
-  if (read.name.empty()) setting.reject("needs a name");
-  if (!has(setting, "role") && !has(setting, "same")) {
-    setting.reject("needs a role: in, out, inout or param");
-  }
-  return read;
 }
 
 // ---- Cases
@@ -221,7 +232,7 @@ void read_by_argument(const Setting& table, std::vector<ArgumentSpec>& arguments
 }
 
 void read_arguments(const Setting& given, Draft& to) {
-  to.arguments = each(given, argument);
+  to.arguments = each(given, read_argument);
   for (const ArgumentSpec& spec : to.arguments) {
     if (std::ranges::count(to.arguments, spec.name, &ArgumentSpec::name) > 1) {
       given.reject("has two named '" + spec.name + "'");
@@ -268,10 +279,10 @@ void read_allowed(const Setting& given, Draft& to) {
 std::string target(const Setting& setting) { return std::string(setting.choice(target_names())); }
 DataSet data_set(const Setting& setting) { return setting.choice(data_set_names); }
 void defer(const Setting& given, Draft& to) { to.by_argument.push_back(&given); }
-void for_riscv(const Setting& /*given*/, Draft& /*to*/) {}  // spread_over_machines reads these.
+void read_later(const Setting& /*given*/, Draft& /*to*/) {}  // From the CaseTables.
 
 constexpr Key<Draft> case_keys[] = {
-    {"source", [](auto& given, auto& to) { to.sources = one_or_more(given, path); }},
+    {"source", [](auto& given, auto& to) { to.sources = one_or_more(given, source); }},
     {"entry", [](auto& given, auto& to) { to.entry = given.text(); }},
     {"targets", [](auto& given, auto& to) { to.targets = one_or_more(given, target); }},
     {"defines", read_defines},
@@ -280,8 +291,10 @@ constexpr Key<Draft> case_keys[] = {
     {"max_stages", [](auto& given, auto& to) { to.max_stages = given.count(1, 64); }},
     {"aie_api", [](auto& given, auto& to) { to.aie_api = path(given); }},
     {"arg", read_arguments},
-    {"calls", [](auto& given, auto& to) { to.calls = given.count(1, RunRequest::max_calls); }},
+    {"calls", [](auto& given, auto& to) { to.calls = given.count(1, max_calls); }},
     {"setup", read_setup},
+    {"first", read_later},
+    {"last", read_later},
     {"rounding", [](auto& given, auto& to) { to.rounding = given.choice(aie::rounding_names); }},
     {"saturation",
      [](auto& given, auto& to) { to.saturation = given.choice(aie::saturation_names); }},
@@ -305,11 +318,11 @@ constexpr Key<Draft> case_keys[] = {
     {"layouts", defer},
     {"initializers", defer},
     {"out_valid", defer},
-    {"operators", for_riscv},
-    {"shape", for_riscv},
-    {"tiles", for_riscv},
-    {"machine", for_riscv},
-    {"preset", for_riscv},
+    {"operators", read_later},
+    {"shape", read_later},
+    {"tiles", read_later},
+    {"machine", read_later},
+    {"preset", read_later},
     {"tag", [](auto& given, auto& to) { to.tag = given.text(); }},
     {"case", [](auto& given, auto& to) { to.cases = given.list(); }},
 };
@@ -321,6 +334,7 @@ void add_cases(Draft draft, const CaseTables& tables, std::vector<Case>& cases) 
     return BadRequest(fmt::format("{}: the contract has no {}", to_string(table.place), what));
   };
   if (draft.sources.empty()) throw lack("'source'");
+  read_composition(tables, draft);
   for (const Setting* given : draft.by_argument) read_by_argument(*given, draft.arguments);
   if (tables.find("operators") != nullptr && tables.find("targets") == nullptr) {
     draft.targets = {"rv32-ame", "rv64-ame"};
@@ -340,6 +354,16 @@ Tolerance read_tolerance(const Setting& setting) {
     read.preset = setting.choice(tolerance_names);
   } else {
     setting.read_table(tolerance_keys, read);
+  }
+  return read;
+}
+
+ArgumentSpec read_argument(const Setting& setting) {
+  ArgumentSpec read{setting.place, ""};
+  setting.read_table(argument_keys, read);
+  if (read.name.empty()) setting.reject("needs a name");
+  if (!has(setting, "role") && !has(setting, "same")) {
+    setting.reject("needs a role: in, out, inout, param or scratch");
   }
   return read;
 }

@@ -10,4 +10,7 @@ std::vector<Case> read_cases(const Setting& contract);
 
 Tolerance read_tolerance(const Setting& setting);
 
+/// One table of an `arg` list.
+ArgumentSpec read_argument(const Setting& setting);
+
 }  // namespace tilesim::check

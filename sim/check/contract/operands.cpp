@@ -42,8 +42,9 @@ void check_numbers(const Operand& operand) {
 
 void bind_scalar(const Operand& operand, const Parameter& parameter) {
   const ArgumentSpec& spec = operand.spec;
-  if (spec.role != Role::param || spec.count || spec.byte_offset || !spec.file.empty() ||
-      !spec.same.empty() || spec.value.size() > 1 || (spec.value.empty() && !spec.range)) {
+  if (spec.role != Role::param || spec.is_scratch || spec.count || spec.byte_offset ||
+      !spec.file.empty() || !spec.same.empty() || spec.value.size() > 1 ||
+      (spec.value.empty() && !spec.range)) {
     operand.reject("is for '" + parameter.declaration + "', so it must be a param with one value");
   }
 }
@@ -102,15 +103,17 @@ void bind_buffer(Operand& operand, const Case& one) {
     if (!is_output(spec.role)) operand.reject("is no output, so it takes no initializer");
     operand.role = Role::out;
   }
-  if (operand.role == Role::out &&
-      (!spec.value.empty() || spec.range || (!spec.file.empty() && !spec.expected.empty()))) {
+  // The `file` of an `out` may be what is expected of it.
+  const bool has_data = !spec.value.empty() || spec.range ||
+                        (!spec.file.empty() && (!spec.expected.empty() || spec.is_scratch));
+  if (has_data && (operand.role == Role::out || spec.is_scratch)) {
     operand.reject("starts as poison, so it takes no data; is it an inout?");
   }
   if (spec.byte_offset.value_or(0) % spec.alignment.value_or(1) != 0) {
     operand.reject(fmt::format("is at byte offset {}, which breaks its declared alignment of {}",
                                *spec.byte_offset, *spec.alignment));
   }
-  const std::uint64_t tiles = is_streamed(operand.role) ? one.calls : 1;
+  const std::uint64_t tiles = operand.tiles(one.calls);
   read_files(operand, tiles);
   check_sizes(operand, tiles);
   if (!operand.is_judged()) return;
@@ -136,11 +139,15 @@ void bind_same(Operand& operand, const std::vector<Operand>& earlier) {
   operand.role = owner->role;
   operand.type = owner->type;
   operand.count = owner->count;
+  operand.is_scratch = owner->is_scratch;
 }
 
 Operand bind_operand(const ArgumentSpec& spec, const Parameter& parameter, const Case& one,
                      const std::vector<Operand>& earlier) {
-  Operand operand{.spec = spec, .role = spec.role, .is_buffer = parameter.is_buffer};
+  Operand operand{.spec = spec,
+                  .role = spec.role,
+                  .is_buffer = parameter.is_buffer,
+                  .is_scratch = spec.is_scratch};
   if (parameter.is_buffer && !spec.same.empty()) {
     bind_same(operand, earlier);
     return operand;
@@ -158,6 +165,17 @@ Operand bind_operand(const ArgumentSpec& spec, const Parameter& parameter, const
   return operand;
 }
 
+// In the call that declares the argument.
+const Parameter& parameter_for(std::size_t argument, Step::Phase phase,
+                               std::span<const Signature> entries, std::span<const Call> calls) {
+  const Call& call = *std::ranges::find_if(calls, [&](const Call& each) {
+    return each.phase == phase && !each.prepares &&
+           std::ranges::count(each.arguments, argument) != 0;
+  });
+  return entries[call.entry]
+      .parameters[std::ranges::find(call.arguments, argument) - call.arguments.begin()];
+}
+
 }  // namespace
 
 void Operand::reject(const std::string& why) const {
@@ -171,13 +189,13 @@ Scalar to_scalar(Value value) {
   return static_cast<std::uint64_t>(value);
 }
 
-std::vector<Operand> bind_operands(const Case& one, const Signature& entry) {
-  blame(one.arguments.empty() ? one.place : one.arguments.back().place,
-        [&] { check_argument_count(entry, one.arguments.size()); });
+std::vector<Operand> bind_operands(const Case& one, std::span<const Signature> entries,
+                                   std::span<const Call> calls) {
   std::vector<Operand> operands;
   operands.reserve(one.arguments.size());
   for (const ArgumentSpec& spec : one.arguments) {
-    operands.push_back(bind_operand(spec, entry.parameters[operands.size()], one, operands));
+    const Parameter& parameter = parameter_for(operands.size(), spec.phase, entries, calls);
+    operands.push_back(bind_operand(spec, parameter, one, operands));
   }
   if (std::ranges::none_of(operands, &Operand::is_judged)) {
     throw BadRequest(to_string(one.place) +

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/check/contract/contract.hpp"
+#include "sim/check/contract/calls.hpp"
 
 namespace tilesim::check {
 
@@ -13,6 +13,7 @@ struct Operand {
   Role role;  ///< A buffer with an initializer is an `out`, whatever its spec says.
   ElementType type = ElementType::uint8;
   bool is_buffer = false;
+  bool is_scratch = false;
   std::optional<std::size_t> same = {};
 
   std::uint64_t count = 1;  ///< The elements of one tile.
@@ -22,7 +23,10 @@ struct Operand {
 
   [[nodiscard]] bool is_judged() const { return is_buffer && !same && is_output(role); }
   [[nodiscard]] bool is_generated() const {
-    return role != Role::out && !same && !file && spec.value.empty();
+    return role != Role::out && !same && !is_scratch && !file && spec.value.empty();
+  }
+  [[nodiscard]] std::uint32_t tiles(std::uint32_t calls) const {
+    return is_streamed(role) ? times_called(spec.phase, calls) : 1;
   }
   /// The leading elements of a tile that are judged.
   [[nodiscard]] std::uint64_t valid() const { return spec.out_valid.value_or(count); }
@@ -30,11 +34,13 @@ struct Operand {
   [[nodiscard]] std::size_t values_in(std::uint64_t elements) const {
     return elements / packing(type).elements * packing(type).values;
   }
+  [[nodiscard]] std::size_t per_call() const { return is_buffer ? values_in(count) : 1; }
   [[noreturn]] void reject(const std::string& why) const;
 };
 
-/// Throws BadRequest, with the line of the argument that does not suit the signature.
-std::vector<Operand> bind_operands(const Case& one, const Signature& entry);
+/// Throws BadRequest, with the line of the argument that does not suit its parameter.
+std::vector<Operand> bind_operands(const Case& one, std::span<const Signature> entries,
+                                   std::span<const Call> calls);
 
 /// The nearest that a Scalar can say.
 Scalar to_scalar(Value value);

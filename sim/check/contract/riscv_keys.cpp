@@ -61,8 +61,8 @@ std::array<std::uint64_t, 3> read_shape(const Setting& given) {
 
 std::vector<RiscvCase> operator_cases(const CaseTables& tables, RiscvCase plain) {
   refuse(tables,
-         {"arg", "entry", "reference", "tolerance", "calls", "setup", "data_cases", "acc_dtype",
-          "reduction"},
+         {"arg", "entry", "reference", "tolerance", "calls", "setup", "first", "last", "data_cases",
+          "acc_dtype", "reduction"},
          "has no use beside 'operators', since the API says what to call and what to expect");
   const ame::Config& unit = plain.machine.unit;
   if (unit.unit_bits != 32 || unit.accumulators < 4) {

@@ -56,8 +56,8 @@ std::vector<Difference> differences(const TestBench& bench, const Trial& trial, 
         difference.first.push_back({index, now[index], before[index]});
       }
     }
-    difference.pattern =
-        find_pattern(places, difference.per_call, now.size() / difference.per_call);
+    difference.tiles = now.size() / difference.per_call;
+    difference.pattern = find_pattern(places, difference.per_call, difference.tiles);
   }
   return found;
 }
@@ -84,7 +84,8 @@ DiffResult diff_case(const Case& base, const Case& current, const Sampling& samp
                      BuildCache& builds) {
   if (is_operator_case(current)) return diff_operator(base, current, sampling, builds);
   const auto after = builds.subject(current), before = builds.subject(base);
-  check_same_parameters(before->entries().front(), after->entries().front());
+  for (std::size_t entry = 0; entry <= current.once.size(); ++entry)
+    check_same_parameters(before->entries()[entry], after->entries()[entry]);
   const TestBench bench(current, after->entries());
   const Judge judge(bench, builds);
 

@@ -17,6 +17,7 @@ struct Difference {
   std::string pattern = {};
   std::vector<std::size_t> places = {};  ///< Of all the values that differ.
   std::uint64_t signed_zeros = 0;  ///< How many of the words are +0 in one arm and -0 in the other.
+  std::size_t tiles = 1;
 };
 
 std::vector<Difference> differences(const TestBench& bench, const Trial& trial, const Attempt& base,

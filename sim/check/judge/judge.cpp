@@ -93,8 +93,8 @@ std::map<std::size_t, Judge::Answer> Judge::answers(const Sample& sample) const 
   for (std::size_t argument = 0; argument < computed.size(); ++argument) {
     const Operand& operand = bench_.operands()[argument];
     if (!operand.is_judged()) continue;
-    const std::size_t tiles = is_streamed(operand.role) ? sample.request.calls : 1;
-    const std::size_t count = operand.values_in(operand.valid()) * tiles;
+    const std::size_t count =
+        operand.values_in(operand.valid()) * operand.tiles(sample.request.calls);
     auto& [expected, bounds] = found[argument];
     expected = valid_values(operand.expected ? *operand.expected : computed[argument].values,
                             operand, count);

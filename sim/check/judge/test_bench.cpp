@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <sstream>
+#include <utility>
 
 #include "sim/errors.hpp"
 #include "sim/report/traps.hpp"
@@ -30,6 +31,27 @@ std::uint64_t run_limit(const Case& one, std::uint32_t calls) {
   return std::min<Value>(std::max<Value>(*one.max_cycles * 10.0L, 1e7) * calls, INT64_MAX);
 }
 
+// Words that were given keep what numbers cannot: a NaN's payload, a block's exponent.
+Buffer buffer_for(const Operand& operand, const Trial& trial, const Array* words, Values& values) {
+  const ArgumentSpec& spec = operand.spec;
+  const bool moves = trial.least_aligned && could_be_less_aligned(operand);
+  Buffer buffer{operand.role,
+                {},
+                moves ? *spec.alignment : spec.byte_offset.value_or(0),
+                spec.bank,
+                spec.out_valid};
+  if (operand.role == Role::out || operand.is_scratch) {
+    buffer.data = zeros(operand.type, operand.count);
+    std::ranges::fill(buffer.data.bytes, poison_byte);
+    return buffer;
+  }
+  buffer.data = words != nullptr && spec.layout.stream.empty()
+                    ? *words
+                    : encode(spec.layout.pack(values), operand.type);
+  if (is_block_float(operand.type)) values = spec.layout.unpack(decode(buffer.data));
+  return buffer;
+}
+
 Array valid_part(Array words, const Operand& operand) {
   const std::size_t size = traits(words.type).bytes, tile = operand.count * size;
   std::vector<std::uint8_t> kept;
@@ -43,20 +65,24 @@ Array valid_part(Array words, const Operand& operand) {
 
 TestBench::TestBench(Case one, std::span<const Signature> entries)
     : case_(std::move(one)),
-      operands_(bind_operands(case_, entries.front())),
+      calls_(bind_calls(case_, entries)),
+      operands_(bind_operands(case_, entries, calls_)),
+      slots_(operands_.size(), SIZE_MAX),
       entry_place_(entries.front().location) {
-  for (std::size_t index = 0; index < operands_.size(); ++index) {
-    if (!operands_[index].spec.initializer.empty()) initialised_.push_back(index);
+  for (std::size_t slot = 0; const Call& call : calls_) {
+    for (const std::size_t index : call.arguments) {
+      if (call.phase == operands_[index].spec.phase) slots_[index] = std::min(slots_[index], slot);
+      ++slot;
+    }
   }
 }
 
 const Operand* TestBench::first_generated_input() const {
-  for (const Role role : {Role::in, Role::inout}) {
-    for (const Operand& operand : operands_) {
-      if (operand.is_generated() && operand.role == role) return &operand;
-    }
-  }
-  return nullptr;
+  const Operand& first = *std::ranges::min_element(operands_, {}, [](const Operand& operand) {
+    return std::tuple(!is_input(operand), operand.role != Role::in,
+                      operand.spec.phase != Step::Phase::each);
+  });
+  return is_input(first) ? &first : nullptr;
 }
 
 std::vector<Trial> TestBench::trials(const Sampling& sampling) const {
@@ -66,7 +92,7 @@ std::vector<Trial> TestBench::trials(const Sampling& sampling) const {
       std::ranges::any_of(operands_, [](auto& one) { return one.expected.has_value(); });
   const Operand* input = first_generated_input();
   std::vector<DataSet> sets = sampling.data.empty() ? case_.data_cases : sampling.data;
-  if (input == nullptr || is_fixed) sets = {DataSet::random};
+  if (input == nullptr || is_fixed || (sets.empty() && case_.sampler)) sets = {DataSet::random};
   if (sets.empty()) sets = default_data_sets(input->type);
 
   std::vector<Trial> trials;
@@ -83,11 +109,12 @@ std::vector<Trial> TestBench::trials(const Sampling& sampling) const {
 std::uint32_t TestBench::calls_for(const Trial& trial) const {
   if (trial.data != DataSet::all_bf16) return case_.calls;
   const Operand& input = *first_generated_input();
-  if (input.role != Role::in || input.type != ElementType::bfloat16) {
+  if (input.role != Role::in || input.spec.phase != Step::Phase::each ||
+      input.type != ElementType::bfloat16) {
     input.reject("is the first input, so for all_bf16 it must be an 'in' of bfloat16");
   }
   for (const Operand& other : operands_) {
-    if (other.file && other.role == Role::in)
+    if (other.file && other.role == Role::in && other.spec.phase == Step::Phase::each)
       other.reject("has a file, but all_bf16 sets the calls");
   }
   return std::max<std::size_t>((all_bf16(input.spec.range).size() + input.count - 1) / input.count,
@@ -96,11 +123,7 @@ std::uint32_t TestBench::calls_for(const Trial& trial) const {
 
 Values TestBench::draw(std::size_t index, const Trial& trial, std::uint32_t tiles) const {
   const Operand& operand = operands_[index];
-  const std::size_t per_call = operand.is_buffer ? operand.values_in(operand.count) : 1;
-  if (per_call * tiles > max_values) {
-    operand.reject(fmt::format("would hold more than the limit of {} values", max_values));
-  }
-  if (operand.file) return decode(*operand.file);
+  const std::size_t per_call = operand.per_call();
   if (!operand.is_generated()) {
     const Values& given = operand.spec.value;
     Values values(per_call * tiles);
@@ -119,12 +142,31 @@ Values TestBench::draw(std::size_t index, const Trial& trial, std::uint32_t tile
                           !(is_extreme && is_floating(operand.type) && !is_floating(first->type))));
   Domain domain{operand.type, operand.spec.range};
   if (case_.acc_dtype && !is_floating(*case_.acc_dtype)) {
-    const auto factors = std::ranges::count_if(
-        operands_, [](const Operand& other) { return other.is_buffer && !is_output(other.role); });
+    const auto factors = std::ranges::count_if(operands_, [](const Operand& other) {
+      return other.is_buffer && !other.is_scratch && !is_output(other.role);
+    });
     domain.limit = input_limit(*case_.acc_dtype, case_.reduction, factors >= 2);
   }
   return generate(takes_it ? trial.data : DataSet::random, domain, tiles, per_call,
                   argument_seed(trial.seed, index));
+}
+
+std::map<std::size_t, Array> TestBench::sampled(const Trial& trial, std::uint32_t calls) const {
+  if (!case_.sampler || trial.data != DataSet::random) return {};
+  std::vector<std::size_t> indices;
+  std::vector<WantedInput> wanted;
+  for (const Operand& operand : operands_) {
+    if (!operand.is_buffer || !operand.is_generated()) continue;
+    indices.push_back(&operand - operands_.data());
+    wanted.push_back({operand.spec.name, operand.type, operand.tiles(calls), operand.count});
+  }
+  std::map<std::size_t, Array> arrays;
+  for (std::size_t at = 0;
+       std::optional<Array> & array : case_.sampler(wanted, calls, trial.seed)) {
+    if (array) arrays[indices.at(at)] = std::move(*array);
+    ++at;
+  }
+  return arrays;
 }
 
 Sample TestBench::sample(const Trial& trial) const {
@@ -136,52 +178,49 @@ Sample TestBench::sample(const Trial& trial) const {
                  .stack_bytes = case_.stack_bytes,
                  .max_cycles = run_limit(case_, calls)},
                 {}};
+  for (const Operand& operand : operands_) {
+    if (operand.per_call() * operand.tiles(calls) > max_values)
+      operand.reject(fmt::format("would hold more than the limit of {} values", max_values));
+  }
+  const std::map<std::size_t, Array> structured = sampled(trial, calls);
   std::vector<Argument> arguments;
   for (const Operand& operand : operands_) {
-    const ArgumentSpec& spec = operand.spec;
-    Tensor& tensor = sample.tensors.emplace_back(
-        operand.role, operand.type, operand.is_buffer,
-        operand.is_buffer ? operand.values_in(operand.count) : 1, Values(), operand.same);
+    const std::size_t index = arguments.size();
+    Tensor& tensor = sample.tensors.emplace_back(operand.spec.name, operand.role, operand.type,
+                                                 operand.is_buffer, operand.per_call(), Values(),
+                                                 operand.same, operand.is_scratch);
     if (operand.same) {
-      arguments.emplace_back(SameBuffer{slot_of(*operand.same)});
+      arguments.emplace_back(SameBuffer{slots_[*operand.same]});
       continue;
     }
-    tensor.values = draw(arguments.size(), trial, is_streamed(operand.role) ? calls : 1);
-    if (!operand.is_buffer) {
-      arguments.emplace_back(to_scalar(tensor.values.front()));
-      continue;
-    }
-    // A file's own bytes keep what numbers cannot: a NaN's payload, a block's exponent.
-    Array data = operand.role == Role::out ? zeros(operand.type, operand.count)
-                 : operand.file && spec.layout.stream.empty()
-                     ? *operand.file
-                     : encode(spec.layout.pack(tensor.values), operand.type);
-    if (is_block_float(operand.type) && operand.role != Role::out) {
-      tensor.values = spec.layout.unpack(decode(data));
-    }
-    const bool moves = trial.least_aligned && could_be_less_aligned(operand);
-    arguments.emplace_back(Buffer{operand.role, std::move(data),
-                                  moves ? *spec.alignment : spec.byte_offset.value_or(0), spec.bank,
-                                  spec.out_valid});
+    const Array* words = operand.file                 ? &*operand.file
+                         : structured.contains(index) ? &structured.at(index)
+                                                      : nullptr;
+    tensor.values = words != nullptr ? decode(*words) : draw(index, trial, operand.tiles(calls));
+    arguments.push_back(operand.is_buffer
+                            ? Argument(buffer_for(operand, trial, words, tensor.values))
+                            : to_scalar(tensor.values.front()));
   }
-  add_steps(std::move(arguments), sample.request);
+  sample.request.steps = steps_with(std::move(arguments));
   return sample;
 }
 
-// A run counts arguments across its steps, and an initializer's step is the first to name its
-// buffer.
-std::size_t TestBench::slot_of(std::size_t index) const {
-  const auto found = std::ranges::find(initialised_, index);
-  return found != initialised_.end() ? found - initialised_.begin() : initialised_.size() + index;
-}
-
-void TestBench::add_steps(std::vector<Argument> arguments, RunRequest& request) const {
-  for (const std::size_t index : initialised_) {
-    request.steps.push_back({request.steps.size() + 1, {std::move(arguments[index])}});
-    arguments[index] = SameBuffer{slot_of(index)};
+std::vector<Step> TestBench::steps_with(std::vector<Argument> arguments) const {
+  std::vector<Step> steps;
+  steps.reserve(calls_.size());
+  for (std::size_t slot = 0; const Call& call : calls_) {
+    Step& step = steps.emplace_back(call.entry, std::vector<Argument>(), call.phase);
+    for (const std::size_t index : call.arguments) {
+      Argument& passed = step.arguments.emplace_back(SameBuffer{slots_[index]});
+      if (!std::holds_alternative<Buffer>(arguments[index])) {
+        passed = arguments[index];
+      } else if (slot == slots_[index]) {
+        passed = std::exchange(arguments[index], passed);
+      }
+      ++slot;
+    }
   }
-  if (!case_.setup.empty()) request.setup = request.steps.size() + 1;
-  request.steps.push_back({0, std::move(arguments)});
+  return steps;
 }
 
 Attempt TestBench::attempt(const Subject& subject, const RunRequest& request) const {
@@ -193,12 +232,12 @@ Attempt TestBench::attempt(const Subject& subject, const RunRequest& request) co
 
   Attempt attempt{{},         std::move(run.findings), {}, std::move(run.coverage), printed.str(),
                   run.stopped};
-  for (std::size_t at = initialised_.size(); at < run.cycles.size(); at += request.steps.size()) {
-    attempt.cycles.push_back(run.cycles[at]);
+  for (std::size_t at = 0; at < run.cycles.size(); ++at) {
+    if (run.callees[at] == 0) attempt.cycles.push_back(run.cycles[at]);
   }
   for (std::size_t index = 0; index < operands_.size(); ++index) {
     if (!operands_[index].is_judged()) continue;
-    attempt.words[index] = valid_part(std::move(run.outputs.at(slot_of(index))), operands_[index]);
+    attempt.words[index] = valid_part(std::move(run.outputs.at(slots_[index])), operands_[index]);
   }
   const auto over = std::ranges::count_if(attempt.cycles, [&](std::uint64_t cycles) {
     return cycles > case_.max_cycles.value_or(UINT64_MAX);

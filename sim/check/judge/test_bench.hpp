@@ -52,12 +52,14 @@ class TestBench {
   [[nodiscard]] const Operand* first_generated_input() const;
   [[nodiscard]] std::uint32_t calls_for(const Trial& trial) const;
   [[nodiscard]] Values draw(std::size_t index, const Trial& trial, std::uint32_t tiles) const;
-  [[nodiscard]] std::size_t slot_of(std::size_t index) const;
-  void add_steps(std::vector<Argument> arguments, RunRequest& request) const;
+  [[nodiscard]] std::map<std::size_t, Array> sampled(const Trial& trial, std::uint32_t calls) const;
+  [[nodiscard]] std::vector<Step> steps_with(std::vector<Argument> arguments) const;
 
   Case case_;
+  std::vector<Call> calls_;
   std::vector<Operand> operands_;
-  std::vector<std::size_t> initialised_;  // The operands that have an initializer.
+  /// For each operand, where it is first passed in its own phase. A run counts across its steps.
+  std::vector<std::size_t> slots_;
   SourceLocation entry_place_;
 };
 

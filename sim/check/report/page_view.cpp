@@ -78,7 +78,7 @@ Json page_view(const Case& one, const DiffResult& result, BuildCache& builds) {
   for (const Difference& difference : result.differences) {
     if (!is_same(difference.trial, shown->trial)) continue;
     maps.push_back(
-        map_json(difference.name, difference.per_call, shown->cycles.size(), difference.places));
+        map_json(difference.name, difference.per_call, difference.tiles, difference.places));
   }
   return view_of(one, *shown, maps, builds);
 }

@@ -88,12 +88,12 @@ std::string compile_or_recall(const Case& one, const HostFunction& function) {
                 [&](const std::string&) { return !was_edited_meanwhile; });
 }
 
-std::string wanted_signature(const Case& one, const std::string& name,
-                             std::span<const Tensor> arguments) {
+std::string wanted_signature(const std::string& name, std::span<const Tensor> arguments) {
   std::vector<std::string> parameters;
   for (const Tensor& tensor : arguments) {
-    parameters.push_back(reference_parameter(one.arguments[parameters.size()].name, tensor.type,
-                                             tensor.is_buffer, is_output(tensor.role)));
+    if (tensor.is_scratch) continue;
+    parameters.push_back(
+        reference_parameter(tensor.name, tensor.type, tensor.is_buffer, is_output(tensor.role)));
   }
   return fmt::format("extern \"C\" void {}({})", name, fmt::join(parameters, ", "));
 }
@@ -111,16 +111,16 @@ Value from_word(std::uint64_t word, ElementType type) {
 Words pack(std::span<const Tensor> arguments, std::uint32_t calls, std::vector<Slot>& slots) {
   Words words(header_words + arguments.size() * slot_words);
   words[0] = calls;
-  words[1] = arguments.size();
   for (const Tensor& tensor : arguments) {
     words.resize(words.size() + gap_words);
     slots.push_back(tensor.same ? slots[*tensor.same]
                                 : Slot{tensor.is_buffer, is_floating(tensor.type), words.size(),
-                                       is_streamed(tensor.role) ? tensor.per_call : 0});
+                                       tensor.tiles() > 1 ? tensor.per_call : 0});
+    if (!tensor.is_scratch)
+      std::memcpy(&words[header_words + words[1]++ * slot_words], &slots.back(), sizeof(Slot));
     for (const Value value : tensor.values) words.push_back(to_word(value, tensor.type));
   }
   words.resize(words.size() + gap_words);
-  std::memcpy(&words[header_words], slots.data(), slots.size() * sizeof(Slot));
   return words;
 }
 
@@ -151,7 +151,7 @@ void call(const Case& one, const HostFunction& function, const std::string& bina
   if (ended.status == tilesim_reference::wrong_signature) {
     throw BadRequest(fmt::format("{}: for this kernel, '{}' must define\n  {}",
                                  to_string(function.place), function.file.string(),
-                                 wanted_signature(one, function.name, arguments)));
+                                 wanted_signature(function.name, arguments)));
   }
   if (ended.status != 0 || !fs::exists(output))
     throw ReferenceFailed(how_it_failed(one, function, ended));
@@ -162,6 +162,16 @@ void call(const Case& one, const HostFunction& function, const std::string& bina
       tensor.values[at] = from_word(words[slots[index].start + at], tensor.type);
     }
   }
+}
+
+// A composition's reference is called once, on all the tiles, and is told how many there are.
+void call_on_all_tiles(const Case& one, const HostFunction& function, const std::string& binary,
+                       std::span<Tensor> arguments, std::uint32_t calls) {
+  std::vector<Tensor> all(std::move_iterator(arguments.begin()),
+                          std::move_iterator(arguments.end()));
+  all.push_back({"calls", Role::param, ElementType::int64, false, 1, {static_cast<Value>(calls)}});
+  call(one, function, binary, all, 1);
+  std::move(all.begin(), all.end() - 1, arguments.begin());
 }
 
 }  // namespace
@@ -189,7 +199,7 @@ Reference HostCompiler::build(const Case& one, const HostFunction& function) {
     program = std::make_shared<const std::string>(compile_or_recall(one, function));
   }
   return [one, function, program](std::span<Tensor> arguments, std::uint32_t calls) {
-    call(one, function, *program, arguments, calls);
+    (one.once.empty() ? call : call_on_all_tiles)(one, function, *program, arguments, calls);
   };
 }
 

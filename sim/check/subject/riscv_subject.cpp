@@ -7,6 +7,7 @@
 #include "sim/ame/operators/conformance.hpp"
 #include "sim/ame/toolchain/build.hpp"
 #include "sim/base/names.hpp"
+#include "sim/check/contract/calls.hpp"
 #include "sim/clang/read_signatures.hpp"
 
 namespace tilesim::check {
@@ -14,11 +15,10 @@ namespace {
 
 RiscvBuildRequest request_for(const Case& one) {
   const RiscvConfig& machine = one.riscv->machine;
-  RiscvBuildRequest request{.sources = {},
+  RiscvBuildRequest request{.sources = one.sources,
                             .xlen = choose(riscv_target_names, one.target, "the target"),
                             .include_dirs = one.include_dirs,
                             .overlays = one.overlays};
-  for (const auto& source : one.sources) request.sources.push_back({source});
   request.forced_includes = one.forced_includes;
   for (const auto& [macro, value] : one.defines) {
     request.defines.push_back(fmt::format("{}={}", macro, value));
@@ -28,10 +28,10 @@ RiscvBuildRequest request_for(const Case& one) {
 }
 
 /// Assembly has no prototypes, so the contract's arguments stand for its parameters.
-Signature from_arguments(const Case& one, const std::string& name, unsigned xlen) {
-  Signature signature{name, name, true, false, {}, {one.sources.front()}};
-  for (const ArgumentSpec& spec : one.arguments) {
-    if (name != one.entry && name != spec.initializer) continue;
+Signature from_arguments(const Case& one, const CallSpec& call, unsigned xlen) {
+  Signature signature{call.entry, call.entry, true, false, {}, {one.sources.front().path}};
+  for (const std::string& name : call.arguments.value_or(std::vector<std::string>())) {
+    const ArgumentSpec& spec = argument_named(name, one, call);
     const bool is_buffer = spec.role != Role::param || spec.count || !spec.file.empty() ||
                            !spec.same.empty() || spec.value.size() > 1;
     const ElementType word = xlen == 32 ? ElementType::int32 : ElementType::int64;
@@ -49,14 +49,15 @@ std::vector<Signature> find_entries(const Case& one, const RiscvBuildRequest& re
   std::erase_if(defined, [](const Signature& function) { return function.name == "main"; });
   const bool is_all_c = std::ranges::all_of(request.sources, is_c_or_cpp, &Source::path);
   std::vector<Signature> entries;
-  for (const std::string& name : entries_of(one)) {
+  for (const CallSpec& call : calls_of(one)) {
+    const std::string& name = call.entry;
     const bool is_in_c = std::ranges::count(defined, name, &Signature::name) != 0;
     if (!is_all_c && name.empty() && defined.empty()) {
       throw BadRequest("a function in assembly must be named by 'entry'");
     }
     entries.push_back(is_all_c || is_in_c || name.empty()
                           ? compile::find_entry(defined, name)
-                          : from_arguments(one, name, request.xlen));
+                          : from_arguments(one, call, request.xlen));
   }
   return entries;
 }
@@ -74,9 +75,9 @@ class RiscvSubject final : public Subject {
   [[nodiscard]] std::span<const Signature> entries() const override { return entries_; }
   [[nodiscard]] std::string warnings() const override { return library_.warnings(); }
   [[nodiscard]] CallResults run(const RunRequest& request) const override {
-    return run_functions(library_, machine_, entries_,
-                         {request.steps, request.calls, request.setup, request.max_cycles,
-                          request.output, is_timed_});
+    return run_functions(
+        library_, machine_, entries_,
+        {request.steps, request.calls, request.max_cycles, request.output, is_timed_});
   }
 
  private:
@@ -131,9 +132,12 @@ std::string riscv_key(const Case& one) {
   // One build serves every operator, on any machine.
   if (one.riscv->op) return fmt::format("operators {}", one.riscv->machine.unit.csrs);
   std::string key = to_toml(one.riscv->machine);
-  for (const Parameter& parameter : from_arguments(one, one.entry, 64).parameters) {
-    key += fmt::format(" {}{}", parameter.type ? traits(*parameter.type).name : "void",
-                       parameter.is_buffer ? "*" : "");
+  for (const CallSpec& call : calls_of(one)) {
+    key += ';';
+    for (const Parameter& parameter : from_arguments(one, call, 64).parameters) {
+      key += fmt::format(" {}{}", parameter.type ? traits(*parameter.type).name : "void",
+                         parameter.is_buffer ? "*" : "");
+    }
   }
   return key;
 }

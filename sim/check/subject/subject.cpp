@@ -8,6 +8,8 @@
 #include "sim/aie/compile/front_end/front_end.hpp"
 #include "sim/aie/compile/guest_program.hpp"
 #include "sim/base/names.hpp"
+#include "sim/base/source_text.hpp"
+#include "sim/check/contract/calls.hpp"
 #include "sim/check/subject/riscv_subject.hpp"
 #include "sim/clang/large_stack.hpp"
 
@@ -15,7 +17,7 @@ namespace tilesim::check {
 namespace {
 
 BuildRequest aie_request(const Case& one, bool records_lines = false) {
-  BuildRequest request{.sources = {},
+  BuildRequest request{.sources = one.sources,
                        .target = choose(aie_target_names, one.target, "the target"),
                        .entries = entries_of(one),
                        .include_dirs = one.include_dirs,
@@ -23,7 +25,6 @@ BuildRequest aie_request(const Case& one, bool records_lines = false) {
                        .overlays = one.overlays,
                        .records_lines = records_lines,
                        .forced_includes = one.forced_includes};
-  for (const auto& source : one.sources) request.sources.push_back({source});
   for (const auto& [macro, value] : one.defines)
     request.defines.push_back(fmt::format("{}={}", macro, value));
   request.max_stages = one.max_stages.value_or(request.max_stages);
@@ -75,16 +76,14 @@ const Toolchain& toolchain_for(const Case& one) {
 }
 
 std::vector<std::string> entries_of(const Case& one) {
-  std::vector<std::string> entries{one.entry};
-  for (const ArgumentSpec& spec : one.arguments) {
-    if (!spec.initializer.empty()) entries.push_back(spec.initializer);
-  }
-  if (!one.setup.empty()) entries.push_back(one.setup);
+  std::vector<std::string> entries;
+  std::ranges::transform(calls_of(one), std::back_inserter(entries), &CallSpec::entry);
   return entries;
 }
 
 std::string build_key(const Case& one) {
-  std::vector<std::string> sources(one.sources.begin(), one.sources.end());
+  std::vector<std::string> sources(one.sources.size());
+  std::ranges::transform(one.sources, sources.begin(), [](auto& each) { return to_string(each); });
   std::vector<std::string> dirs(one.include_dirs.begin(), one.include_dirs.end());
   std::vector<std::string> headers(one.forced_includes.begin(), one.forced_includes.end());
   std::map<std::string, std::string> overlays(one.overlays.begin(), one.overlays.end());

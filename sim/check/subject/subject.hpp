@@ -36,7 +36,7 @@ struct Toolchain {
 
 const Toolchain& toolchain_for(const Case& one);
 
-/// The entry, then each argument's initializer, then the setup.
+/// The functions of `calls_of`.
 std::vector<std::string> entries_of(const Case& one);
 
 /// Equal for two cases that can share a Subject.

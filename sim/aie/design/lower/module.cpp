@@ -100,15 +100,18 @@ const Op& called_sequence(const Op& run, const Design& design) {
 }
 
 Module read_module(std::span<Op> file, const std::string& device, const std::string& sequence,
-                   std::optional<aie::Architecture> target) {
+                   std::optional<aie::Architecture> target, bool needs_sequence) {
   Module module;
   Loader loader(file, target, module);
   const Design& own = module.designs.emplace_back(
       read_design(file, device.empty() ? loader.usual_device() : device, target));
   module.scratchpad = read_scratchpad(file);
-  if (own.sequences.empty()) refuse(own.op->place, "a device with no 'aie.runtime_sequence'");
-  module.sequence = &choose_op(own.sequences, sequence, "sequence", "--sequence");
-  loader.follow(*module.sequence);
+  if (!own.sequences.empty()) {
+    module.sequence = &choose_op(own.sequences, sequence, "sequence", "--sequence");
+    loader.follow(*module.sequence);
+  } else if (needs_sequence) {
+    refuse(own.op->place, "a device with no 'aie.runtime_sequence'");
+  }
 
   unsigned programs = 0;
   for (Design& design : module.designs) {

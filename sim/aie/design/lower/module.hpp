@@ -16,9 +16,10 @@ struct Module {
   [[nodiscard]] const Design& design_named(const Term& symbol) const;
 };
 
-/// `device` and `sequence` name one of several. `target` stands in for a placeholder.
+/// `device` and `sequence` name one of several. `target` stands in for a placeholder. Without
+/// `needs_sequence`, a device may have none, and then the module's is null.
 Module read_module(std::span<Op> file, const std::string& device, const std::string& sequence,
-                   std::optional<aie::Architecture> target);
+                   std::optional<aie::Architecture> target, bool needs_sequence = true);
 
 /// The device that an `aiex.configure` or an `aiex.npu.load_pdi` loads. Null for any other.
 const Term* loaded_device(const Op& op);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/compile/build_request.hpp"
+#include "sim/design/run_design.hpp"
 #include "sim/errors.hpp"
 #include "sim/report/finding.hpp"
 #include "sim/run/loop_report.hpp"
@@ -43,11 +44,14 @@ struct LoopRemarks : LoopReport {
   }
 };
 
-/// One entry, with all that it reaches.
+/// One entry, or the body of a core, with all that it reaches.
 struct BuildRemarks {
   std::string entry;
   std::string symbol;
   SourceLocation place;
+  std::vector<models::aie::TileId> cores;  ///< Those of a design that this report holds for.
+  std::set<std::string> missing_kernels;   ///< They call these, and no source defines them.
+  std::uint32_t stack_budget = 0;
 
   std::vector<LoopRemarks> loops;  ///< Each is followed by those inside it.
   std::set<std::string> libcalls;  ///< What is called and not defined.
@@ -58,6 +62,11 @@ struct BuildRemarks {
   std::vector<std::string> deepest_path;
   std::size_t code_hash = 0;  ///< Of the optimised IR, whatever its lines and files.
 
+  /// A loop of a core's body that calls kernels or waits for objects is not meant to be pipelined.
+  [[nodiscard]] bool only_steers(const LoopRemarks& loop) const {
+    return !cores.empty() && loop.function == entry &&
+           (!loop.is_straight() || loop.bound.kind == Bound::Kind::disabled);
+  }
   [[nodiscard]] std::uint64_t code_bytes() const {
     std::uint64_t sum = 0;
     for (const auto& [function, bytes] : code_bytes_by_function) sum += bytes;
@@ -85,12 +94,18 @@ struct Remarks {
   aie::Architecture target;
   std::uint32_t stack_budget;
   std::vector<BuildRemarks> builds = {};
-  std::vector<Finding> findings = {};  ///< All are warnings.
+  std::vector<Finding> findings = {};  ///< Warnings, unless a core cannot be linked.
   std::string compiler_warnings = {};
   std::optional<Comparison> baseline = {};
+  std::vector<std::string> notes = {};
 };
 
 /// Throws BadRequest or CannotBuild.
 Remarks remark_on(const RemarksRequest& request);
+
+/// A build for each distinct core program. The design needs no runtime sequence, and its kernels
+/// need not be given. It throws as `remark_on` does, and for all that a run would refuse to lower.
+Remarks remark_on_design(const DesignRequest& request,
+                         const std::optional<std::filesystem::path>& baseline_sources = {});
 
 }  // namespace tilesim

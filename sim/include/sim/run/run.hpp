@@ -15,12 +15,11 @@
 namespace tilesim {
 
 struct RunRequest {
-  static constexpr std::uint32_t max_calls = 1 << 20;
+  static constexpr std::uint32_t max_calls = tilesim::max_calls;
 
-  /// Called in order, on one core, `calls` times over.
+  /// Called in order on one core: the `first` ones, the rest `calls` times over, the `last` ones.
   std::vector<Step> steps = {};
   std::uint32_t calls = 1;
-  std::optional<std::size_t> setup = {};  ///< An entry with no parameters, called once beforehand.
 
   std::optional<aie::Rounding> rounding = {};  ///< Empty for the reset mode, which nobody chose.
   aie::Saturation saturation = aie::Saturation::none;

@@ -32,10 +32,9 @@ std::set<std::string> objects_of_core(const Op& core) {
 
 }  // namespace
 
-std::map<TileId, CoreCode> compile_cores(const Design& design, const CoreSource& cores,
-                                         const std::string& file, BuildRequest kernels) {
-  if (cores.functions.empty()) return {};
-  compile::DesignLink whole{{.path = file + ".cc", .text = cores.text}, {}, {}};
+LinkedCores plan_link(const Design& design, const CoreSource& cores, const std::string& file) {
+  LinkedCores linked{{{.path = file + ".cc", .text = cores.text}, {}, {}}};
+  compile::DesignLink& whole = linked.link;
   for (const auto& [symbol, function] : design.functions)
     whole.named.insert(object_of_function(*function).name);
 
@@ -49,19 +48,27 @@ std::map<TileId, CoreCode> compile_cores(const Design& design, const CoreSource&
   }
   for (const auto& [link, functions] : alike) {
     compile::ProgramLink& program = whole.programs.emplace_back(link);
-    for (const CoreFunction* function : functions) program.entries.push_back(function->name);
+    for (const CoreFunction* function : functions) {
+      linked.cores[function->tile] = {whole.programs.size() - 1, program.entries.size()};
+      program.entries.push_back(function->name);
+    }
   }
+  return linked;
+}
 
+std::map<TileId, CoreCode> compile_cores(const Design& design, const CoreSource& cores,
+                                         const std::string& file, BuildRequest kernels) {
+  if (cores.functions.empty()) return {};
+  const LinkedCores linked = plan_link(design, cores, file);
   kernels.target = design.topology.device.architecture;
-  std::vector<jit::StoredImage> images = jit::images_for(kernels, whole);
-  std::map<TileId, CoreCode> code;
-  auto image = images.begin();
-  for (const auto& [link, functions] : alike) {
-    const auto executable =
-        std::make_shared<jit::Executable>(std::move(*image++), kernels.tiering, jit::Home::array);
-    for (std::size_t entry = 0; entry < functions.size(); ++entry)
-      code[functions[entry]->tile] = {executable, entry};
+  std::vector<std::shared_ptr<const jit::Executable>> executables;
+  for (jit::StoredImage& image : jit::images_for(kernels, linked.link)) {
+    executables.push_back(
+        std::make_shared<jit::Executable>(std::move(image), kernels.tiering, jit::Home::array));
   }
+  std::map<TileId, CoreCode> code;
+  for (const auto& [tile, core] : linked.cores)
+    code[tile] = {executables[core.program], core.entry};
   return code;
 }
 

@@ -7,6 +7,18 @@
 
 namespace tilesim::design {
 
+/// What the linker is asked for, and where each core's body is among its programs.
+struct LinkedCores {
+  struct Core {
+    std::size_t program, entry;
+  };
+  compile::DesignLink link;
+  std::map<TileId, Core> cores = {};
+};
+
+/// `file` is the design's.
+LinkedCores plan_link(const Design& design, const CoreSource& cores, const std::string& file);
+
 /// Cores that link the same objects for the same calls share an executable.
 struct CoreCode {
   std::shared_ptr<const jit::Executable> executable;

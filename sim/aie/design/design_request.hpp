@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/design/run_design.hpp"
+
+namespace tilesim::design {
+
+/// Takes the one `.mlir` file out of the sources, and leaves the rest as its kernels. The target is
+/// the design's own. Throws BadRequest.
+DesignRequest request_among(BuildRequest build);
+
+/// What the request gives, or else what its file holds.
+std::string text_of(const DesignRequest& request);
+
+}  // namespace tilesim::design

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/check/contract/riscv_keys.hpp"
+
+namespace tilesim::check {
+
+/// Reads `first` and `last`. The arguments that they declare join the entry's, before and after.
+void read_composition(const CaseTables& tables, Case& one);
+
+}  // namespace tilesim::check
