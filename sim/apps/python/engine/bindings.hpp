@@ -11,6 +11,8 @@ namespace tilesim::python {
 
 namespace nb = nanobind;
 
+void bind_arguments(nb::module_& module);
+void bind_builds(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_contracts(nb::module_& module);
 void bind_numbers(nb::module_& module);

@@ -40,16 +40,15 @@ Setting to_setting(nb::handle value, const std::string& key, const SourceLocatio
 }
 
 // `function` gives the bytes of each output, or a text that says why it could not.
-void call_reference(nb::handle function, unsigned seconds, std::span<check::Tensor> arguments,
-                    std::uint32_t calls) {
+void call_reference(nb::handle function, unsigned seconds, std::span<check::Tensor> arguments) {
   nb::list given;
   for (const check::Tensor& tensor : arguments) {
-    if (tensor.same) continue;
+    if (tensor.same || tensor.is_scratch) continue;
     given.append(nb::make_tuple(role_names[static_cast<unsigned>(tensor.role)].first,
-                                traits(tensor.type).name, tensor.is_buffer,
+                                traits(tensor.type).name, tensor.is_buffer, tensor.tiles(),
                                 to_bytes(tensor.values)));
   }
-  const nb::object answer = function(given, calls, seconds);
+  const nb::object answer = function(given, seconds);
   if (nb::isinstance<nb::str>(answer)) throw check::ReferenceFailed(nb::cast<std::string>(answer));
   std::size_t next = 0;
   for (check::Tensor& tensor : arguments) {
@@ -60,13 +59,31 @@ void call_reference(nb::handle function, unsigned seconds, std::span<check::Tens
 
 // The caller keeps the function alive.
 check::Reference as_reference(nb::handle function, unsigned seconds) {
-  return [=](std::span<check::Tensor> arguments, std::uint32_t calls) {
-    with_python([&] { call_reference(function, seconds, arguments, calls); });
+  return [=](std::span<check::Tensor> arguments, std::uint32_t /*calls*/) {
+    with_python([&] { call_reference(function, seconds, arguments); });
+  };
+}
+
+// `function` gives the bytes of each input, or None. The caller keeps it alive.
+check::Sampler as_sampler(nb::handle function) {
+  return [=](std::span<const check::WantedInput> inputs, std::uint32_t calls, std::uint64_t seed) {
+    std::vector<std::optional<Array>> arrays(inputs.size());
+    with_python([&] {
+      nb::list wanted;
+      for (const auto& [name, type, tiles, count] : inputs)
+        wanted.append(nb::make_tuple(name, traits(type).name, tiles, count));
+      const nb::object answer = function(wanted, calls, seed);
+      for (std::size_t at = 0; at < arrays.size(); ++at) {
+        if (answer[at].is_none()) continue;
+        arrays[at] = {inputs[at].type, from_bytes<std::uint8_t>(nb::cast<nb::bytes>(answer[at]))};
+      }
+    });
+    return arrays;
   };
 }
 
 nb::tuple examine(const std::string& command, std::vector<Case> cases, nb::handle reference,
-                  const std::map<std::string, nb::handle>& bounds,
+                  nb::handle sample, const std::map<std::string, nb::handle>& bounds,
                   const std::filesystem::path& baseline, const std::vector<std::string>& data,
                   std::uint64_t seed, std::uint64_t seeds) {
   const auto text = std::make_shared<std::ostringstream>();
@@ -78,9 +95,10 @@ nb::tuple examine(const std::string& command, std::vector<Case> cases, nb::handl
     for (const auto& [name, bound] : bounds) {
       one.bound_functions[name] = as_reference(bound, one.reference_seconds);
     }
-    if (reference.is_none()) continue;
-    one.reference_function = as_reference(reference, one.reference_seconds);
-    one.needs_python = true;
+    if (!reference.is_none())
+      one.reference_function = as_reference(reference, one.reference_seconds);
+    if (!sample.is_none()) one.sampler = as_sampler(sample);
+    one.needs_python |= one.reference_function || one.sampler;
   }
   const check::SuiteReport report = interruptibly([=, kept = text, cases = std::move(cases)] {
     if (command == "diff") return check::diff(cases, baseline, options);
@@ -116,8 +134,8 @@ void bind_contracts(nb::module_& module) {
              nb::overload_cast<const std::filesystem::path&>(check::load_contract));
   module.def("make_contract", make_contract);
   module.def("select_cases", check::select_cases);
-  module.def("examine", examine, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg(), nb::arg());
+  module.def("examine", examine, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
+             nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
   module.def("compare", compare);
   module.def("upstream_rtol", [](const std::string& type) {
     return check::Tolerance::upstream_for(parse_type(type, "the type")).rtol;

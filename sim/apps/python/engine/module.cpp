@@ -25,6 +25,8 @@ NB_MODULE(engine, module) {
   // Kernels live in caches until the interpreter ends.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
+  bind_arguments(module);
+  bind_builds(module);
   bind_kernels(module);
   bind_contracts(module);
   bind_numbers(module);

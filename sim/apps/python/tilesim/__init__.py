@@ -6,6 +6,8 @@ from .contract import Case, Contract, Report
 from .errors import BadRequest, CannotBuild, KernelError
 from .kernel import Kernel
 from .result import Finding, Result
+from .source import Source
+from .static_report import Remarks, remarks
 from .tolerance import Tolerance
 
 __all__ = [
@@ -20,11 +22,14 @@ __all__ = [
     "KernelError",
     "Out",
     "Param",
+    "Remarks",
     "Report",
     "Result",
     "Same",
+    "Source",
     "Tolerance",
     "accuracy",
     "ame",
     "lanes",
+    "remarks",
 ]

@@ -24,6 +24,18 @@ def storage(name: str) -> np.dtype[Any]:
     return np.dtype(np.uint8 if name in PACKED else name)
 
 
+def is_held_as(dtype: np.dtype[Any], name: str) -> bool:
+    """Whether an array of that dtype holds the very words of the engine's type."""
+    if name in PACKED:
+        return dtype.name in ("uint8", "int8")
+    return dtype.name == name or (name == "bfloat16" and dtype.name == "uint16")
+
+
+def as_bytes(array: Array) -> Array:
+    """A view, unless the array is strided or in the other byte order."""
+    return np.ascontiguousarray(native(array)).reshape(-1).view(np.uint8)
+
+
 def native(array: Array) -> Array:
     return array.astype(array.dtype.newbyteorder("="), copy=False)
 

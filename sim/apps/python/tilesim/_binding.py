@@ -1,18 +1,22 @@
-"""Holds Python's arguments to a signature, and turns them into the engine's."""
+"""Holds Python's arguments to signatures, and turns them into the engine's."""
 
+import json
 import math
 import operator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ._arrays import PACKED, Array, bfloat16, native, storage, type_name
+from ._arrays import Array, as_bytes, bfloat16, is_held_as, storage, type_name
 from ._lib import engine
 from .arguments import Argument, In, InOut, Out, Param, Same
 from .errors import BadRequest
+from .result import Result, findings_of
 
 MAX_ARRAY_BYTES = 1 << 30
+
+EngineArgument: TypeAlias = int | float | engine.Buffer | engine.SameBuffer
 
 
 class Parameter(NamedTuple):
@@ -20,6 +24,15 @@ class Parameter(NamedTuple):
     declaration: str
     is_buffer: bool
     type: str | None
+    bytes: int
+    """Of a design's buffer. A kernel's signature does not say, so there it is 0."""
+
+
+class Call(NamedTuple):
+    parameters: Sequence[Parameter]
+    arguments: Sequence[Argument]
+    times: int
+    is_first: bool = False
 
 
 def whole(value: int, what: str, least: int = 0, most: int = 2**32 - 1) -> int:
@@ -28,47 +41,51 @@ def whole(value: int, what: str, least: int = 0, most: int = 2**32 - 1) -> int:
     return operator.index(value)
 
 
-def _is_held_as(dtype: np.dtype[Any], name: str) -> bool:
-    """No value is ever converted, since that would be a rounding that the device does not do."""
-    if name in PACKED:
-        return dtype.name in ("uint8", "int8")
-    return dtype.name == name or (name == "bfloat16" and dtype.name == "uint16")
+def _names(calls: Sequence[Call]) -> list[str]:
+    """Each argument has its parameter's name, if that is free."""
+    names: list[str] = []
+    for call in calls:
+        for parameter, argument in zip(call.parameters, call.arguments, strict=True):
+            # The name is left to the later step that brings the buffer.
+            yields = call.is_first and isinstance(argument, Same)
+            is_free = parameter.name and parameter.name not in names and not yields
+            names.append(parameter.name if is_free else f"arg{len(names)}")
+    return names
 
 
-@dataclass
 class Binding:
-    """The arguments of one run, counted across its steps."""
+    """The arguments of one run, counted across its calls."""
 
-    calls: int
-    names: list[str] = field(default_factory=list)
-    forms: dict[int, tuple[np.dtype[Any], tuple[int, ...]]] = field(default_factory=dict)
+    def __init__(self, calls: Sequence[Call]) -> None:
+        self._names = _names(calls)
+        self._forms: dict[int, tuple[np.dtype[Any], tuple[int, ...]]] = {}
+        self._index = 0
+        self.arguments = [
+            [self._add(*pair, call.times) for pair in zip(*call[:2], strict=True)] for call in calls
+        ]
 
-    def add(
-        self, parameter: Parameter, argument: Argument
-    ) -> int | float | engine.Buffer | engine.SameBuffer:
-        index = len(self.names)
-        try:
-            return self._convert(parameter, argument)
-        except BadRequest as error:
-            raise BadRequest(f"argument {index} ({parameter.declaration}) {error}") from None
-        finally:
-            is_free = parameter.name and parameter.name not in self.names
-            self.names.append(parameter.name if is_free else f"arg{index}")
-
-    def outputs(self, words: dict[int, bytes]) -> dict[str, Array]:
-        return {
-            self.names[index]: np.frombuffer(bytearray(words[index]), dtype).reshape(shape)
-            for index, (dtype, shape) in self.forms.items()
+    def result(self, words: dict[int, Array], report_text: str, text: str, printed: str) -> Result:
+        outputs = {
+            self._names[index]: words[index].view(dtype).reshape(shape)
+            for index, (dtype, shape) in self._forms.items()
         }
+        report = json.loads(report_text)
+        return Result(outputs, report["cycles"], findings_of(report), printed, report, text)
 
-    def _convert(
-        self, parameter: Parameter, argument: Argument
-    ) -> int | float | engine.Buffer | engine.SameBuffer:
+    def _add(self, parameter: Parameter, argument: Argument, times: int) -> EngineArgument:
+        try:
+            return self._convert(parameter, argument, times)
+        except BadRequest as error:
+            raise BadRequest(f"argument {self._index} ({parameter.declaration}) {error}") from None
+        finally:
+            self._index += 1
+
+    def _convert(self, parameter: Parameter, argument: Argument, times: int) -> EngineArgument:
         if isinstance(argument, np.ndarray):
             is_scalar = argument.ndim == 0 and not parameter.is_buffer
             argument = argument[()] if is_scalar else In(argument)
         if isinstance(argument, In | Param | InOut | Out):
-            return self._buffer(parameter, argument)
+            return self._buffer(parameter, argument, times)
         if isinstance(argument, Same):
             return self._same(argument)
         if isinstance(argument, int | np.integer | np.bool_):
@@ -78,40 +95,51 @@ class Binding:
         raise BadRequest(f"needs an array or a number, not {type(argument).__name__}")
 
     def _same(self, same: Same) -> engine.SameBuffer:
-        if isinstance(same.argument, str) and same.argument not in self.names:
-            raise BadRequest(f"is the same as '{same.argument}', which is not in {self.names}")
-        index = self.names.index(same.argument) if isinstance(same.argument, str) else same.argument
+        other = same.argument
+        if isinstance(other, str) and other not in self._names:
+            raise BadRequest(f"is the same as '{other}', which is not in {self._names}")
+        index = self._names.index(other) if isinstance(other, str) else other
         return engine.SameBuffer(
             whole(index, "has an index that"), whole(same.offset, "has an offset that")
         )
 
-    def _buffer(self, parameter: Parameter, buffer: In | Param | InOut | Out) -> engine.Buffer:
+    def _buffer(
+        self, parameter: Parameter, buffer: In | Param | InOut | Out, times: int
+    ) -> engine.Buffer:
         if not parameter.is_buffer:
             raise BadRequest("needs a number, not a buffer")
         name = parameter.type if buffer.dtype is None else type_name(buffer.dtype)
         if isinstance(buffer, Out):
             if name is None:
                 raise BadRequest("needs a dtype, which the signature does not give")
-            data = self._blank(buffer, storage(name))
+            data: Array | int = self._output_bytes(parameter, buffer, storage(name), times)
         else:
-            data = np.asarray(buffer.data)
-            name = name or type_name(data.dtype)
-            if not _is_held_as(data.dtype, name):
-                raise BadRequest(f"holds {name}, but the array is {data.dtype}; use astype or view")
-            data = native(data)
+            array = np.asarray(buffer.data)
+            name = name or type_name(array.dtype)
+            # No value is converted, since that would be a rounding that the device does not do.
+            if not is_held_as(array.dtype, name):
+                raise BadRequest(
+                    f"holds {name}, but the array is {array.dtype}; use astype or view"
+                )
+            data = as_bytes(array)
             if isinstance(buffer, InOut):
-                self.forms[len(self.names)] = data.dtype, data.shape
+                self._forms[self._index] = array.dtype.newbyteorder("="), array.shape
         return engine.Buffer(
             type(buffer).__name__,
             name,
-            data.tobytes(),
+            data,
             whole(buffer.offset, "has an offset that", most=2**16),
             None if buffer.bank is None else whole(buffer.bank, "has a bank that"),
         )
 
-    def _blank(self, out: Out, dtype: np.dtype[Any]) -> Array:
-        shape = tuple(whole(size, "has a size that") for size in np.atleast_1d(out.shape))
+    def _output_bytes(
+        self, parameter: Parameter, out: Out, dtype: np.dtype[Any], times: int
+    ) -> int:
+        if out.shape is None and not parameter.bytes:
+            raise BadRequest("needs a shape, which the signature does not give")
+        sizes = parameter.bytes // dtype.itemsize if out.shape is None else out.shape
+        shape = tuple(whole(size, "has a size that") for size in np.atleast_1d(sizes))
         if math.prod(shape) * dtype.itemsize > MAX_ARRAY_BYTES:
             raise BadRequest(f"would be over the limit of {MAX_ARRAY_BYTES >> 20} MiB")
-        self.forms[len(self.names)] = dtype, shape if self.calls == 1 else (self.calls, *shape)
-        return np.zeros(shape, dtype)
+        self._forms[self._index] = dtype, shape if times == 1 else (times, *shape)
+        return math.prod(shape) * dtype.itemsize

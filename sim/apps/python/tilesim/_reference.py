@@ -66,8 +66,7 @@ def _fit_bounds(answer: Any, outputs: list[Array]) -> list[bytes] | str:
 
 def call_reference(
     function: Reference,
-    tensors: list[tuple[str, str, bool, bytes]],
-    calls: int,
+    tensors: list[tuple[str, str, bool, int, bytes]],
     seconds: int,
     *,
     is_bound: bool = False,
@@ -75,12 +74,12 @@ def call_reference(
     """The values of each output, or their bounds, or else why there are none."""
     arguments: list[Any] = []
     outputs: list[Array] = []
-    for role, type_name, is_buffer, values in tensors:
+    for role, type_name, is_buffer, tiles, values in tensors:
         array = from_values(values, _WIDEST.get(type_name, np.int64))
         if role in ("out", "inout"):
-            outputs.append(array.reshape(calls if role == "out" else 1, -1))
+            outputs.append(array.reshape(tiles, -1))
         if role != "out":
-            shaped = array.reshape(calls, -1) if role == "in" else array
+            shaped = array.reshape(tiles, -1) if role == "in" else array
             arguments.append(shaped if is_buffer else array.item())
     try:
         with _time_limit(seconds):

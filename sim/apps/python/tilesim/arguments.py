@@ -44,12 +44,13 @@ class InOut(_Placed):
 class Out(_Placed):
     """An output of this shape for each call, poisoned before and guarded around."""
 
-    shape: int | tuple[int, ...]
+    shape: int | tuple[int, ...] | None = None
+    """A design's sequence gives the size, so there it may be left out."""
 
 
 @dataclass(frozen=True)
 class Same:
-    """The buffer of an earlier argument, by name or index, for in-place kernels."""
+    """The buffer of another argument, by name or index, for in-place kernels."""
 
     argument: str | int
     offset: int = 0

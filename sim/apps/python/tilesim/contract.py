@@ -15,7 +15,9 @@ from typing_extensions import Unpack
 from ._binding import whole
 from ._lib import engine
 from ._reference import Reference, call_reference
+from ._sample import Sample, call_sample
 from .errors import BadRequest
+from .source import Source
 from .tolerance import tolerance_keys
 
 if TYPE_CHECKING:
@@ -65,6 +67,8 @@ def _as_toml(value: Any, bounds: dict[str, Reference]) -> Any:
         return value.ravel().tolist() if np.ndim(value) else value.item()
     if isinstance(value, list | tuple):
         return [_as_toml(item, bounds) for item in value]
+    if isinstance(value, Source):
+        return str(value)
     if isinstance(value, type | np.dtype):
         return np.dtype(value).name
     return os.fspath(value) if isinstance(value, os.PathLike) else value
@@ -76,6 +80,9 @@ class Contract:
     A callable `reference` stands in for the C++ one. It gets every argument but the `out`s, in
     order, as float64 or int64, with each `in` shaped (calls, count). It returns each output's
     values for all the calls, as a tuple if there are several.
+
+    `sample(rng, calls)` makes the random data, for inputs that have a structure. It returns an
+    array for each buffer that has no `file` or `value` and is no `out`, or a dict of some by name.
     """
 
     def __init__(
@@ -84,9 +91,13 @@ class Contract:
         /,
         *,
         reference: Reference | str | os.PathLike[str] | None = None,
+        sample: Sample | None = None,
         **keys: Any,
     ) -> None:
         self._reference = reference if callable(reference) else None
+        if sample is not None and not callable(sample):
+            raise BadRequest("sample must be a function of (rng, calls)")
+        self._sample = sample
         self._bounds: dict[str, Reference] = {}
         if reference is not None and not callable(reference):
             keys["reference"] = reference
@@ -146,6 +157,7 @@ class Contract:
             command,
             engine.select_cases(self._cases, k),
             None if self._reference is None else functools.partial(call_reference, self._reference),
+            None if self._sample is None else functools.partial(call_sample, self._sample),
             {
                 name: functools.partial(call_reference, bound, is_bound=True)
                 for name, bound in self._bounds.items()
@@ -164,10 +176,10 @@ class Contract:
         return {case.name: case for case in self}[name]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_origin": self._origin, "_reference": self._reference, "_bounds": self._bounds}
+        return {name: value for name, value in vars(self).items() if name != "_cases"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"_bounds": {}} | state)
+        vars(self).update({"_bounds": {}, "_sample": None} | state)
         self._cases = self._load()
 
 

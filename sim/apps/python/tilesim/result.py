@@ -1,6 +1,6 @@
 """What a run gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from ._arrays import Array
@@ -24,6 +24,10 @@ class Finding:
         return f"{self.file}:{self.line}: {self.severity}: {self.message} [{self.id}]"
 
 
+def findings_of(report: dict[str, Any]) -> list[Finding]:
+    return [Finding(*(one[part.name] for part in fields(Finding))) for one in report["findings"]]
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     """The words are the device's even when a finding is an error. All cycles are predicted."""
@@ -31,6 +35,7 @@ class Result:
     outputs: dict[str, Array]
     """Each Out and InOut, by its parameter's name. With several calls, an Out gains an axis."""
     cycles: list[int]
+    """For each call as it ran, or for each dispatch."""
     findings: list[Finding]
     printed: str = field(repr=False)
     report: dict[str, Any] = field(repr=False)
@@ -43,7 +48,7 @@ class Result:
 
     @property
     def output(self) -> Array:
-        """The one output of a kernel that has one."""
+        """The one output of a run that has one."""
         if len(self.outputs) != 1:
             raise ValueError(f"the outputs are {list(self.outputs)}; take one by its name")
         return next(iter(self.outputs.values()))

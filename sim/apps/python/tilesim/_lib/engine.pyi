@@ -4,20 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 class Buffer:
+    """Holds a copy of the bytes, or so many zeros, until a run takes them."""
+
     def __init__(
-        self, role: str, type: str, data: bytes, offset: int, bank: int | None, /
+        self, role: str, type: str, data: NDArray[np.uint8] | int, offset: int, bank: int | None, /
     ) -> None: ...
 
 class SameBuffer:
     def __init__(self, index: int, offset: int, /) -> None: ...
 
 _Argument: TypeAlias = int | float | Buffer | SameBuffer
+_Parameter: TypeAlias = tuple[str, str, bool, str | None, int]
+_Ran: TypeAlias = tuple[dict[int, NDArray[np.uint8]], str, str, str]
+"""The outputs by argument, the JSON, the text, and what the kernels printed."""
 
-class Kernel:
+class Build:
     def __init__(
         self,
-        sources: Sequence[Path],
+        sources: Sequence[tuple[Path, Sequence[str], str, str]],
         target: str,
         entries: Sequence[str],
         defines: Sequence[str],
@@ -28,22 +36,30 @@ class Kernel:
         files: Mapping[Path, bytes],
         /,
     ) -> None: ...
+    def remarks(self, stack_bytes: int, baseline: Path | None, /) -> tuple[str, str]:
+        """The JSON and the text."""
+
+class DesignBuild:
+    def __init__(self, build: Build, keeps_target: bool, device: str, sequence: str, /) -> None: ...
+    def remarks(self, baseline: Path | None, /) -> tuple[str, str]: ...
+
+class Kernel:
+    def __init__(self, build: Build, /) -> None: ...
     def target(self) -> str: ...
     def warnings(self) -> str: ...
-    def signatures(self) -> list[tuple[str, list[tuple[str, str, bool, str | None]]]]: ...
+    def signatures(self) -> list[tuple[str, list[_Parameter]]]: ...
     def files(self) -> dict[Path, bytes]: ...
     def check_argument_count(self, entry: int, count: int, /) -> None: ...
     def run(
         self,
-        steps: Sequence[tuple[int, Sequence[_Argument]]],
+        steps: list[tuple[int, list[_Argument], str]],
         calls: int,
         rounding: str | None,
         saturation: str,
         stack_bytes: int,
         max_cycles: int,
         /,
-    ) -> tuple[dict[int, bytes], str, str, str]:
-        """The outputs by argument, the JSON, the text, and what the kernel printed."""
+    ) -> _Ran: ...
 
 class Case:
     @property
@@ -51,7 +67,8 @@ class Case:
     @property
     def target(self) -> str: ...
 
-_Reference: TypeAlias = Callable[[list[tuple[str, str, bool, bytes]], int, int], list[bytes] | str]
+_Reference: TypeAlias = Callable[[list[tuple[str, str, bool, int, bytes]], int], list[bytes] | str]
+_Sample: TypeAlias = Callable[[list[tuple[str, str, int, int]], int, int], list[bytes | None]]
 
 def load_contract(path: Path, /) -> list[Case]: ...
 def make_contract(keys: dict[str, Any], file: str, line: int, /) -> list[Case]: ...
@@ -60,6 +77,7 @@ def examine(
     command: str,
     cases: Sequence[Case],
     reference: _Reference | None,
+    sample: _Sample | None,
     bounds: Mapping[str, _Reference],
     baseline: Path,
     data: Sequence[str],

@@ -1,0 +1,72 @@
+#include "sim/apps/python/engine/arguments.hpp"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+
+#include "sim/base/buffer_roles.hpp"
+#include "sim/base/names.hpp"
+#include "sim/report/text.hpp"
+
+namespace tilesim::python {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+using BytesView = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// An `out` has only a size.
+void make_buffer(Buffer* buffer, const std::string& role, const std::string& type,
+                 const std::variant<std::size_t, BytesView>& data, std::uint32_t offset,
+                 std::optional<unsigned> bank) {
+  const auto* view = std::get_if<BytesView>(&data);
+  Bytes bytes = view != nullptr ? Bytes(view->data(), view->data() + view->size())
+                                : Bytes(std::get<std::size_t>(data));
+  new (buffer) Buffer{choose(role_names, role, "the role"),
+                      {parse_type(type, "the type"), std::move(bytes)},
+                      offset,
+                      bank};
+}
+
+nb::object to_numpy(Bytes&& given) {
+  auto* bytes = new Bytes(std::move(given));
+  const nb::capsule owner(bytes, [](void* held) noexcept { delete static_cast<Bytes*>(held); });
+  return nb::ndarray<nb::numpy, std::uint8_t>(bytes->data(), {bytes->size()}, owner).cast();
+}
+
+}  // namespace
+
+nb::tuple to_tuple(const Parameter& parameter, std::uint64_t bytes) {
+  const auto& [name, declaration, is_buffer, type] = parameter;
+  const auto type_name = type ? std::optional(traits(*type).name) : std::nullopt;
+  return nb::make_tuple(name, declaration, is_buffer, type_name, bytes);
+}
+
+std::vector<Argument> take_arguments(nb::handle arguments) {
+  std::vector<Argument> taken;
+  taken.reserve(nb::len(arguments));
+  for (const nb::handle argument : arguments) {
+    taken.push_back(nb::isinstance<Buffer>(argument)
+                        ? Argument(std::move(nb::cast<Buffer&>(argument)))
+                        : nb::cast<Argument>(argument));
+  }
+  return taken;
+}
+
+nb::tuple to_tuple(CallResults& results, const std::string& json, const std::string& summary,
+                   const std::ostringstream& printed) {
+  const nb::dict outputs;
+  for (auto& [index, array] : results.outputs)
+    outputs[nb::int_(index)] = to_numpy(std::move(array.bytes));
+  return nb::make_tuple(outputs, json, to_str(report::to_text(results.findings) + summary),
+                        to_str(printed.str()));
+}
+
+void bind_arguments(nb::module_& module) {
+  nb::class_<Buffer>(module, "Buffer")
+      .def("__init__", make_buffer, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  nb::class_<SameBuffer>(module, "SameBuffer").def(nb::init<std::size_t, std::uint32_t>());
+}
+
+}  // namespace tilesim::python

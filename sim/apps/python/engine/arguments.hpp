@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <sstream>
+
+#include "sim/apps/python/engine/bindings.hpp"
+#include "sim/compile/signature.hpp"
+#include "sim/report/call_results.hpp"
+
+// What a kernel's run and a design's dispatch take from Python, and give back.
+namespace tilesim::python {
+
+nb::tuple to_tuple(const Parameter& parameter, std::uint64_t bytes = 0);
+
+/// Each Buffer gives up its bytes, so that an array is copied only once.
+std::vector<Argument> take_arguments(nb::handle arguments);
+
+/// The outputs by argument, the JSON, the text and what was printed. NumPy takes over the outputs.
+nb::tuple to_tuple(CallResults& results, const std::string& json, const std::string& summary,
+                   const std::ostringstream& printed);
+
+}  // namespace tilesim::python
