@@ -77,7 +77,8 @@ if(TILESIM_PYTHON)
                                                   --component ${component} --prefix ${site}/tilesim)
     set_tests_properties("package: ${component}" PROPERTIES FIXTURES_SETUP package)
   endforeach()
-  add_pytest_files(${Python_EXECUTABLE} sim/apps/python/*_test.py ../examples/levers/test_*.py)
+  add_pytest_files(${Python_EXECUTABLE} sim/apps/python/*_test.py ../examples/levers/test_*.py
+                   ../examples/designs/test_*.py)
   set_tests_properties(${files} PROPERTIES FIXTURES_REQUIRED package
                        ENVIRONMENT_MODIFICATION PYTHONPATH=set:${site})
   if(TILESIM_SANITIZE)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/compile/build_request.hpp"
+#include "sim/design/run_design.hpp"
 
 namespace tilesim::check {
 
@@ -12,5 +12,6 @@ struct Starter {
 
 /// Guesses roles and sizes from the entry's signature. Throws BadRequest or CannotBuild.
 Starter starter_for(const BuildRequest& request, bool keeps_target);
+Starter starter_for(const DesignRequest& request);
 
 }  // namespace tilesim::check

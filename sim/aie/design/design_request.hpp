@@ -11,4 +11,7 @@ DesignRequest request_among(BuildRequest build);
 /// What the request gives, or else what its file holds.
 std::string text_of(const DesignRequest& request);
 
+/// Empty where the design has a placeholder for its device. It lowers nothing.
+std::optional<aie::Architecture> own_target(const DesignRequest& request);
+
 }  // namespace tilesim::design

@@ -53,7 +53,7 @@ ExitStatus run_design(RunSession& session) {
   const ArrayDesign design(request);
   DesignRun settings{.records_timeline = flags.trace || flags.html,
                      .output = &session.outputs.text()};
-  if (flags.calls) settings.calls = parse_count(*flags.calls, "--calls", RunRequest::max_calls);
+  if (flags.calls) settings.calls = parse_count(*flags.calls, "--calls", max_calls);
   for (const std::string& text : flags.parameters)
     settings.parameters.insert(parse_parameter(text));
   if (flags.max_cycles)

@@ -32,7 +32,9 @@ ExitStatus init_command(const InitFlags& flags) {
   Outputs outputs({flags.json});
   BuildFlags build = flags.build;
   if (build.target.empty()) build.target = "aie2p";
-  const check::Starter starter = check::starter_for(build.request(), !flags.build.target.empty());
+  const check::Starter starter =
+      build.has_design() ? check::starter_for(flags.build.design_request())
+                         : check::starter_for(build.request(), !flags.build.target.empty());
   for (const auto& path : {starter.contract_path, starter.reference_path}) {
     if (std::filesystem::exists(path)) throw BadRequest("'" + path.string() + "' exists already");
     outputs.add(path);

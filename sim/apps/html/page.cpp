@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include "sim/aie/design/run/view.hpp"
 #include "sim/aie/kernel/view.hpp"
 #include "sim/base/files.hpp"
 #include "sim/base/names.hpp"
@@ -85,6 +86,12 @@ std::string page(Json data, const std::vector<std::string>& sources) {
 
 std::string kernel_page(const Kernel& kernel, const RunRequest& request, const RunResult& result) {
   return page({{"kind", "kernel"}, {"report", report::kernel_view(kernel, request, result)}});
+}
+
+std::string design_page(const std::string& path, const DesignResult& result) {
+  Json data{{"kind", "design"}, {"name", path}};
+  data.update(report::design_view(result));
+  return page(std::move(data), {path});
 }
 
 std::string failure_page(const std::string& message) {

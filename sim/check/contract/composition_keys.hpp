@@ -1,6 +1,7 @@
 #pragma once
 
-#include "sim/check/contract/riscv_keys.hpp"
+#include "sim/check/contract/case_tables.hpp"
+#include "sim/check/contract/contract.hpp"
 
 namespace tilesim::check {
 

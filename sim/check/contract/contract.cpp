@@ -18,7 +18,10 @@ std::string name_of(const Case& one) {
   });
   std::string name = one.entry.empty() ? one.sources.front().path.stem().string() : one.entry;
   if (one.riscv && one.riscv->op) name = one.riscv->op->symbol();
-  if (main != one.arguments.end() && main->count && main->role != Role::param) {
+  if (one.design) {
+    if (!one.design->sequence.empty()) name += '/' + one.design->sequence;
+    name += fmt::format("/x{}", one.calls);
+  } else if (main != one.arguments.end() && main->count && main->role != Role::param) {
     name += fmt::format("/{}x{}", *main->count, one.calls);
   }
   for (const auto& [macro, value] : one.defines) name += fmt::format("/{}={}", macro, value);

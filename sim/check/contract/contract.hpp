@@ -94,6 +94,11 @@ struct RiscvCase {
   std::array<std::uint64_t, 3> shape = {64, 64, 64};  ///< m, n and k of its timed call.
 };
 
+struct DesignCase {
+  std::string device, sequence;
+  std::map<std::string, std::vector<double>> parameters;
+};
+
 /// One case of a contract, on one target, with everything that it inherits filled in.
 struct Case {
   std::string name;
@@ -101,7 +106,8 @@ struct Case {
   std::string tag;
 
   std::string target;
-  std::optional<RiscvCase> riscv;  ///< For those targets, and no others.
+  std::optional<RiscvCase> riscv;    ///< For those targets, and no others.
+  std::optional<DesignCase> design;  ///< Then the first source is its `.mlir` file.
   std::vector<Source> sources;
   std::vector<std::filesystem::path> include_dirs, forced_includes;
   std::map<std::string, std::string> defines;

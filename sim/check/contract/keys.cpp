@@ -8,6 +8,7 @@
 #include "sim/base/inputs.hpp"
 #include "sim/base/source_text.hpp"
 #include "sim/check/contract/composition_keys.hpp"
+#include "sim/check/contract/design_keys.hpp"
 #include "sim/check/contract/riscv_keys.hpp"
 
 namespace tilesim::check {
@@ -318,6 +319,9 @@ constexpr Key<Draft> case_keys[] = {
     {"layouts", defer},
     {"initializers", defer},
     {"out_valid", defer},
+    {"device", read_later},
+    {"sequence", read_later},
+    {"parameters", read_later},
     {"operators", read_later},
     {"shape", read_later},
     {"tiles", read_later},
@@ -336,6 +340,7 @@ void add_cases(Draft draft, const CaseTables& tables, std::vector<Case>& cases) 
   if (draft.sources.empty()) throw lack("'source'");
   read_composition(tables, draft);
   for (const Setting* given : draft.by_argument) read_by_argument(*given, draft.arguments);
+  read_design(tables, draft, draft.targets);
   if (tables.find("operators") != nullptr && tables.find("targets") == nullptr) {
     draft.targets = {"rv32-ame", "rv64-ame"};
   }

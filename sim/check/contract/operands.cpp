@@ -97,7 +97,8 @@ void check_sizes(const Operand& operand, std::uint64_t tiles) {
     operand.reject("has both a layout and out_valid");
 }
 
-void bind_buffer(Operand& operand, const Case& one) {
+// `least` is the count that the parameter itself asks for, or 0.
+void bind_buffer(Operand& operand, std::uint64_t least, const Case& one) {
   const ArgumentSpec& spec = operand.spec;
   if (!spec.initializer.empty()) {
     if (!is_output(spec.role)) operand.reject("is no output, so it takes no initializer");
@@ -115,6 +116,9 @@ void bind_buffer(Operand& operand, const Case& one) {
   }
   const std::uint64_t tiles = operand.tiles(one.calls);
   read_files(operand, tiles);
+  if (least != 0) operand.count = spec.count.value_or(least);
+  if (operand.count < least)
+    operand.reject(fmt::format("has {} elements, but the sequence takes {}", operand.count, least));
   check_sizes(operand, tiles);
   if (!operand.is_judged()) return;
 
@@ -142,8 +146,8 @@ void bind_same(Operand& operand, const std::vector<Operand>& earlier) {
   operand.is_scratch = owner->is_scratch;
 }
 
-Operand bind_operand(const ArgumentSpec& spec, const Parameter& parameter, const Case& one,
-                     const std::vector<Operand>& earlier) {
+Operand bind_operand(const ArgumentSpec& spec, const Parameter& parameter, std::uint64_t bytes,
+                     const Case& one, const std::vector<Operand>& earlier) {
   Operand operand{.spec = spec,
                   .role = spec.role,
                   .is_buffer = parameter.is_buffer,
@@ -157,7 +161,7 @@ Operand bind_operand(const ArgumentSpec& spec, const Parameter& parameter, const
   }
   operand.type = spec.type && parameter.is_buffer ? *spec.type : *parameter.type;
   if (parameter.is_buffer) {
-    bind_buffer(operand, one);
+    bind_buffer(operand, bytes / traits(operand.type).bytes, one);
   } else {
     bind_scalar(operand, parameter);
   }
@@ -190,12 +194,14 @@ Scalar to_scalar(Value value) {
 }
 
 std::vector<Operand> bind_operands(const Case& one, std::span<const Signature> entries,
-                                   std::span<const Call> calls) {
+                                   std::span<const Call> calls,
+                                   std::span<const std::uint64_t> bytes) {
   std::vector<Operand> operands;
   operands.reserve(one.arguments.size());
   for (const ArgumentSpec& spec : one.arguments) {
     const Parameter& parameter = parameter_for(operands.size(), spec.phase, entries, calls);
-    operands.push_back(bind_operand(spec, parameter, one, operands));
+    operands.push_back(
+        bind_operand(spec, parameter, bytes.empty() ? 0 : bytes[operands.size()], one, operands));
   }
   if (std::ranges::none_of(operands, &Operand::is_judged)) {
     throw BadRequest(to_string(one.place) +

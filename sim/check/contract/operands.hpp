@@ -39,8 +39,10 @@ struct Operand {
 };
 
 /// Throws BadRequest, with the line of the argument that does not suit its parameter.
+/// A design's sequence gives the `bytes` of each argument. For a kernel there are none.
 std::vector<Operand> bind_operands(const Case& one, std::span<const Signature> entries,
-                                   std::span<const Call> calls);
+                                   std::span<const Call> calls,
+                                   std::span<const std::uint64_t> bytes);
 
 /// The nearest that a Scalar can say.
 Scalar to_scalar(Value value);

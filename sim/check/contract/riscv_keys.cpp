@@ -8,13 +8,6 @@ using operators::Operator;
 // The required answer takes about 20 ns for each.
 constexpr std::uint64_t most_timed_terms = 1 << 30;
 
-void refuse(const CaseTables& tables, std::initializer_list<std::string_view> keys,
-            const std::string& why) {
-  for (const std::string_view key : keys) {
-    if (const Setting* given = tables.find(key)) given->reject(why);
-  }
-}
-
 RiscvConfig read_machine(const CaseTables& tables) {
   const Setting *file = tables.find("machine"), *preset = tables.find("preset");
   if (file != nullptr && preset != nullptr)
@@ -60,10 +53,10 @@ std::array<std::uint64_t, 3> read_shape(const Setting& given) {
 }
 
 std::vector<RiscvCase> operator_cases(const CaseTables& tables, RiscvCase plain) {
-  refuse(tables,
-         {"arg", "entry", "reference", "tolerance", "calls", "setup", "first", "last", "data_cases",
-          "acc_dtype", "reduction"},
-         "has no use beside 'operators', since the API says what to call and what to expect");
+  tables.refuse(
+      {"arg", "entry", "reference", "tolerance", "calls", "setup", "first", "last", "data_cases",
+       "acc_dtype", "reduction"},
+      "has no use beside 'operators', since the API says what to call and what to expect");
   const ame::Config& unit = plain.machine.unit;
   if (unit.unit_bits != 32 || unit.accumulators < 4) {
     tables.find("machine")->reject(
@@ -78,31 +71,22 @@ std::vector<RiscvCase> operator_cases(const CaseTables& tables, RiscvCase plain)
 
 }  // namespace
 
-const Setting* CaseTables::find(std::string_view key) const {
-  for (const Setting* table : {&own, &contract}) {
-    const std::span entries = table->table();
-    const auto entry = std::ranges::find(entries, key, &Setting::key);
-    if (entry != entries.end()) return &*entry;
-  }
-  return nullptr;
-}
-
 std::vector<Case> spread_over_machines(const Case& one, const CaseTables& tables) {
   const std::string misplaced = "has no meaning on " + one.target;
   if (std::ranges::count(names_of(riscv_target_names), one.target) == 0) {
-    refuse(tables, {"operators", "shape", "tiles", "machine", "preset"},
-           misplaced + "; see 'targets'");
+    tables.refuse({"operators", "shape", "tiles", "machine", "preset"},
+                  misplaced + "; see 'targets'");
     return {one};
   }
-  refuse(tables, {"rounding", "saturation", "stack_bytes", "max_stages"}, misplaced);
-  if (one.rounding) refuse(tables, {"setup"}, "names a rounding mode, which " + misplaced);
+  tables.refuse({"rounding", "saturation", "stack_bytes", "max_stages"}, misplaced);
+  if (one.rounding) tables.refuse({"setup"}, "names a rounding mode, which " + misplaced);
   for (const ArgumentSpec& spec : one.arguments) {
     if (spec.bank) throw BadRequest(to_string(spec.place) + ": 'bank' " + misplaced);
   }
 
   const RiscvCase plain{read_machine(tables)};
   const bool is_for_operators = tables.find("operators") != nullptr;
-  if (!is_for_operators) refuse(tables, {"shape"}, "is for a contract that has 'operators'");
+  if (!is_for_operators) tables.refuse({"shape"}, "is for a contract that has 'operators'");
   std::vector<unsigned> tiles{plain.machine.unit.tile};
   if (is_for_operators)
     tiles.assign(operators::supported_tiles.begin(), operators::supported_tiles.end());

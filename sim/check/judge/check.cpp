@@ -76,7 +76,7 @@ CycleRange CaseResult::cycles() const {
 CaseResult check_case(const Case& one, const Sampling& sampling, BuildCache& builds) {
   if (is_operator_case(one)) return check_operator(one, sampling, builds);
   const auto subject = builds.subject(one);
-  const TestBench bench(one, subject->entries());
+  const TestBench bench(one, *subject);
   const Judge judge(bench, builds);
   if (!judge.knows_the_answer()) {
     throw BadRequest(

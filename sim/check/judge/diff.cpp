@@ -86,7 +86,11 @@ DiffResult diff_case(const Case& base, const Case& current, const Sampling& samp
   const auto after = builds.subject(current), before = builds.subject(base);
   for (std::size_t entry = 0; entry <= current.once.size(); ++entry)
     check_same_parameters(before->entries()[entry], after->entries()[entry]);
-  const TestBench bench(current, after->entries());
+  if (before->argument_bytes() != after->argument_bytes()) {
+    throw BadRequest(to_string(before->entries().front().location) +
+                     ": the baseline's sequence takes buffers of other sizes");
+  }
+  const TestBench bench(current, *after);
   const Judge judge(bench, builds);
 
   DiffResult result{{}, {{}, {}, after->warnings()}};

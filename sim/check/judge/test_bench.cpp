@@ -63,12 +63,12 @@ Array valid_part(Array words, const Operand& operand) {
 
 }  // namespace
 
-TestBench::TestBench(Case one, std::span<const Signature> entries)
+TestBench::TestBench(Case one, const Subject& subject)
     : case_(std::move(one)),
-      calls_(bind_calls(case_, entries)),
-      operands_(bind_operands(case_, entries, calls_)),
+      calls_(bind_calls(case_, subject.entries())),
+      operands_(bind_operands(case_, subject.entries(), calls_, subject.argument_bytes())),
       slots_(operands_.size(), SIZE_MAX),
-      entry_place_(entries.front().location) {
+      entry_place_(subject.entries().front().location) {
   for (std::size_t slot = 0; const Call& call : calls_) {
     for (const std::size_t index : call.arguments) {
       if (call.phase == operands_[index].spec.phase) slots_[index] = std::min(slots_[index], slot);

@@ -39,7 +39,7 @@ struct Attempt {
 class TestBench {
  public:
   /// Throws BadRequest where the case does not suit the functions.
-  TestBench(Case one, std::span<const Signature> entries);
+  TestBench(Case one, const Subject& subject);
 
   [[nodiscard]] const Case& definition() const { return case_; }
   [[nodiscard]] const std::vector<Operand>& operands() const { return operands_; }

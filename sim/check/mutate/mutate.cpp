@@ -113,7 +113,7 @@ MutantResult Mutator::run(const Mutation& mutation, const Case& original,
     return {Fate::equivalent, "no word, flag or status changed in any call"};
   }
 
-  const TestBench bench(changed, before->entries());
+  const TestBench bench(changed, *before);
   const Judge judge(bench, builds);
   std::vector<Difference> changes;
   for (const Trial& trial : bench.trials(sampling_)) {

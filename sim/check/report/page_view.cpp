@@ -1,7 +1,5 @@
 #include "sim/check/report/page_view.hpp"
 
-#include "sim/aie/kernel/view.hpp"
-
 namespace tilesim::check {
 namespace {
 
@@ -39,10 +37,7 @@ Json view_of(const Case& one, const TrialResult& shown, const Json& maps, BuildC
             {"maps", maps}};
   if (one.riscv) return view;
   const auto subject = builds.subject(one);
-  const RunRequest request = TestBench(one, subject->entries()).sample(shown.trial).request;
-  RunResult result = run(*subject->aie_kernel(), request);
-  result.findings = shown.findings;
-  view["kernel"] = report::kernel_view(*subject->aie_kernel(), request, result);
+  view.update(subject->view(TestBench(one, *subject).sample(shown.trial).request, shown.findings));
   return view;
 }
 

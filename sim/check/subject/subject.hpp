@@ -5,6 +5,7 @@
 
 #include "sim/check/contract/contract.hpp"
 #include "sim/clang/syntax_tree.hpp"
+#include "sim/report/json.hpp"
 
 // What a contract needs of a target.
 namespace tilesim::check {
@@ -16,10 +17,15 @@ class Subject {
 
   /// In the order of `entries_of`.
   [[nodiscard]] virtual std::span<const Signature> entries() const = 0;
+  /// Of each of the first entry's arguments, where its parameters' types say that.
+  [[nodiscard]] virtual std::vector<std::uint64_t> argument_bytes() const { return {}; }
   [[nodiscard]] virtual std::string warnings() const = 0;
   [[nodiscard]] virtual CallResults run(const RunRequest& request) const = 0;
-  /// Null for any other machine.
-  [[nodiscard]] virtual const Kernel* aie_kernel() const { return nullptr; }
+  /// Runs it again, for what a page draws beside the words: an object, which may be empty.
+  [[nodiscard]] virtual report::Json view(const RunRequest& /*request*/,
+                                          const std::vector<Finding>& /*findings*/) const {
+    return report::Json::object();
+  }
 };
 
 /// Each of these throws BadRequest or CannotBuild.

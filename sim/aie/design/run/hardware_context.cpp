@@ -196,10 +196,7 @@ class HardwareContext::State {
     for (auto& [tile, loader] : loaders_) {
       for (auto& [number, program] : loader.programs) program.finish(result);
     }
-    for (const DeviceCode& device : lowered_.devices) {
-      if (result.warnings.empty() && !device.code.empty())
-        result.warnings = device.code.begin()->second.executable->warnings;
-    }
+    result.warnings = design_.compile();
   }
 
   const ArrayDesign design_;

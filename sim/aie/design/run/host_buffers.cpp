@@ -29,8 +29,8 @@ HostArguments::HostArguments(std::span<const DesignParameter> parameters,
       calls_(calls),
       scalars_(arguments_.size()),
       buffers_(arguments_.size()) {
-  if (calls == 0 || calls > RunRequest::max_calls)
-    throw BadRequest(fmt::format("the number of calls must be 1 to {}", RunRequest::max_calls));
+  if (calls == 0 || calls > max_calls)
+    throw BadRequest(fmt::format("the number of calls must be 1 to {}", max_calls));
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const Parameter& parameter = parameters[index].parameter;
     if (parameter.is_buffer) {
@@ -80,11 +80,13 @@ void HostArguments::check_written(const SourceLocation& place, report::FindingLo
     if (buffer == nullptr || buffer->role != Role::out) continue;
     const auto& [bytes, written] = buffers_[index];
     if (written.count() == written.size()) continue;
+    const std::uint64_t first = 4 * (~written).find_first();
+    if (buffer->valid && first >= *buffer->valid * traits(buffer->data.type).bytes) continue;
     log.note(trap::unfilled_output, place,
              fmt::format(
                  "when the sequence ends, {} of the {} bytes of {} are unwritten, the first at {}",
                  4 * (written.size() - written.count()), bytes.size(),
-                 parameters_[index].parameter.name, 4 * (~written).find_first()));
+                 parameters_[index].parameter.name, first));
   }
 }
 

@@ -1,15 +1,15 @@
 #include "sim/aie/design/run/lowered_design.hpp"
 
+#include "sim/aie/design/design_request.hpp"
 #include "sim/aie/design/lower/buffer_allocation.hpp"
 #include "sim/aie/design/mlir/parser.hpp"
-#include "sim/base/files.hpp"
 
 namespace tilesim::design {
 
 LoweredDesign::LoweredDesign(DesignRequest given)
     : request(std::move(given)),
       file(request.path),
-      text(request.text ? *request.text : read_file(request.path, max_text_bytes)),
+      text(text_of(request)),
       ops(parse(text, file)),
       module(read_module(ops, request.device, request.sequence, request.target)) {
   devices.reserve(module.designs.size());

@@ -39,6 +39,14 @@ aie::Architecture ArrayDesign::target() const {
   return lowered_->module.designs.front().topology.device.architecture;
 }
 
+std::string ArrayDesign::compile() const {
+  lowered_->build();
+  for (const DeviceCode& device : lowered_->devices) {
+    if (!device.code.empty()) return device.code.begin()->second.executable->warnings;
+  }
+  return "";
+}
+
 DesignResult ArrayDesign::run(DesignRun settings) const {
   return HardwareContext(*this).dispatch(std::move(settings));
 }

@@ -101,7 +101,7 @@ function suitePage({kind, report, views}) {
       section(`Predicted cycles of ${kind === 'diff' ? 'the current version' : 'all calls'}, on ${trialName(view)}`,
               shares(view.kernel.profile.causes)),
       kernelSections(scope, view.kernel, one.findings),
-    ] : sourceSection(scope, one.findings),
+    ] : [view.design && timelineSection(view.design.tracks, sum(view.design.report.cycles)), sourceSection(scope, one.findings)],
   ];
   return [
     heading(`${kind} of ${[...new Set(cases.map(one => baseName(one.contract)))].join(', ')}`,

@@ -1,8 +1,9 @@
-"""Run AIE2 and AIE2P kernels on NumPy arrays, bit-exactly, and hold them to contracts."""
+"""Run AIE2 and AIE2P kernels and designs on NumPy arrays, and hold them to contracts."""
 
 from . import accuracy, ame, lanes
 from .arguments import In, InOut, Out, Param, Same
 from .contract import Case, Contract, Report
+from .design import Design
 from .errors import BadRequest, CannotBuild, KernelError
 from .kernel import Kernel
 from .result import Finding, Result
@@ -15,6 +16,7 @@ __all__ = [
     "CannotBuild",
     "Case",
     "Contract",
+    "Design",
     "Finding",
     "In",
     "InOut",

@@ -74,6 +74,8 @@ class ArrayDesign {
   [[nodiscard]] const std::vector<DesignParameter>& parameters() const { return parameters_; }
   void check_argument_count(std::size_t count) const;
 
+  /// Compiles the cores now, if no run has, and gives the compiler's warnings.
+  [[nodiscard]] std::string compile() const;
   /// On an array of its own, fresh from reset.
   [[nodiscard]] DesignResult run(DesignRun settings) const;
 

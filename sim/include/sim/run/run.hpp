@@ -15,8 +15,6 @@
 namespace tilesim {
 
 struct RunRequest {
-  static constexpr std::uint32_t max_calls = tilesim::max_calls;
-
   /// Called in order on one core: the `first` ones, the rest `calls` times over, the `last` ones.
   std::vector<Step> steps = {};
   std::uint32_t calls = 1;

@@ -54,6 +54,21 @@ def contract(target, reference, **keys):
     )
 
 
+def test_a_dispatch(interrupt, write):
+    write(
+        "k.cc",
+        """extern "C" void fold(volatile short*, volatile short* y) { for (;;) *y += 1; }
+        extern "C" void hand_over(short*, short*) {}""",
+    )
+    design = tilesim.Design(Path(__file__).parents[4] / "examples/designs/peak.mlir", "k.cc")
+    arguments = tilesim.Out(), tilesim.Out()
+    interrupt(lambda: design(*arguments, max_cycles=FOREVER))
+    with pytest.raises(tilesim.BadRequest, match="reset"):
+        design(*arguments)
+    design.reset()
+    assert design(*arguments, max_cycles=10_000).findings[0].id == "cycle-limit"
+
+
 def test_a_run(interrupt):
     kernel = tilesim.Kernel(text=ENDLESS, target="aie2p")
     interrupt(lambda: kernel(tilesim.Out(1), max_cycles=FOREVER))

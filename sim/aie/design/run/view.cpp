@@ -1,11 +1,11 @@
-#include "sim/aie/design/run/report.hpp"
-#include "sim/apps/html/page.hpp"
+#include "sim/aie/design/run/view.hpp"
 
-namespace tilesim::html {
+#include "sim/aie/design/run/report.hpp"
+
+namespace tilesim::report {
 namespace {
 
 using models::aie::Activity;
-using report::Json;
 
 Json track_json(const Actor& actor) {
   Json spans = Json::array();
@@ -20,15 +20,11 @@ Json track_json(const Actor& actor) {
 
 }  // namespace
 
-std::string design_page(const std::string& path, const DesignResult& result) {
+Json design_view(const DesignResult& result) {
   Json tracks = Json::array();
   for (const Actor& core : result.cores) tracks.push_back(track_json(core));
   for (const Actor& channel : result.channels) tracks.push_back(track_json(channel));
-  return page({{"kind", "design"},
-               {"name", path},
-               {"report", Json::parse(report::to_json(result))},
-               {"tracks", tracks}},
-              {path});
+  return {{"report", Json::parse(to_json(result))}, {"tracks", tracks}};
 }
 
-}  // namespace tilesim::html
+}  // namespace tilesim::report

@@ -1,0 +1,64 @@
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include "sim/aie/design/run/report.hpp"
+#include "sim/apps/python/engine/arguments.hpp"
+#include "sim/apps/python/engine/interruptible.hpp"
+#include "sim/report/policy.hpp"
+
+namespace tilesim::python {
+namespace {
+
+// An interrupted dispatch may go on for a while in the background, so it shares the array.
+struct Context {
+  std::shared_ptr<HardwareContext> array;
+};
+
+void build(ArrayDesign* design, const DesignRequest& request) {
+  new (design) ArrayDesign(interruptibly([request] {
+    ArrayDesign lowered(request);
+    std::ignore = lowered.compile();
+    return lowered;
+  }));
+}
+
+nb::list parameters_of(const ArrayDesign& design) {
+  nb::list parameters;
+  for (const auto& [parameter, bytes] : design.parameters())
+    parameters.append(to_tuple(parameter, bytes));
+  return parameters;
+}
+
+Context configure(const ArrayDesign& design) { return {std::make_shared<HardwareContext>(design)}; }
+
+nb::tuple dispatch(const Context& context, nb::handle arguments, std::uint32_t calls,
+                   std::map<std::string, std::vector<double>> parameters,
+                   std::uint64_t max_cycles) {
+  const auto printed = std::make_shared<std::ostringstream>();
+  const auto settings = std::make_shared<DesignRun>(take_arguments(arguments));
+  settings->calls = calls;
+  settings->parameters = std::move(parameters);
+  settings->max_cycles = max_cycles;
+  settings->output = printed.get();
+  DesignResult result = interruptibly(
+      [context, printed, settings] { return context.array->dispatch(std::move(*settings)); });
+  FindingPolicy().apply(result.findings, result.stopped);
+  return to_tuple(result, report::to_json(result), report::summary(result), *printed);
+}
+
+}  // namespace
+
+void bind_designs(nb::module_& module) {
+  nb::class_<Context>(module, "Context").def("dispatch", dispatch);
+  nb::class_<ArrayDesign>(module, "Design")
+      .def("__init__", build)
+      .def("target", [](const ArrayDesign& design) { return name(design.target()); })
+      .def("warnings", [](const ArrayDesign& design) { return to_str(design.compile()); })
+      .def("parameters", parameters_of)
+      .def("check_argument_count", &ArrayDesign::check_argument_count)
+      .def("configure", configure);
+}
+
+}  // namespace tilesim::python

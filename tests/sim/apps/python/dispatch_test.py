@@ -1,0 +1,80 @@
+"""tilesim.Design. examples/designs/test_peak.py has state, reset and a contract."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tilesim
+from tilesim import InOut, Out, Source
+
+DESIGNS = Path(__file__).parents[4] / "examples" / "designs"
+MLIR, KERNELS = DESIGNS / "peak.mlir", DESIGNS / "peak.cc"
+STALE = Source(KERNELS, defines={"STALE": True})
+FRAMES = np.random.default_rng(0).integers(-999, 999, (3, 8, 64), dtype=np.int16)
+PEAKS = FRAMES.max(axis=1)
+
+
+def test_a_result_has_the_commands_words_cycles_and_report(write, request):
+    result = tilesim.Design(MLIR, KERNELS)(FRAMES, Out((8, 8)), calls=3)
+    assert np.array_equal(result["peaks"], PEAKS.reshape(3, 8, 8))
+    assert (result.findings, len(result.cycles), result.output.flags.writeable) == ([], 3, True)
+    np.save("x.npy", FRAMES)
+    command = request.getfixturevalue("tilesim")
+    done = command("run", MLIR, KERNELS, "--arg=in:x.npy", "--arg=out:y.npy", "--calls=3")
+    assert result.report == done.json
+
+
+def test_arrays_in_any_order_are_read_and_never_changed():
+    design, before = tilesim.Design(MLIR, KERNELS), np.zeros(64, np.int16)
+    before.flags.writeable = False
+    for frame in np.asfortranarray(FRAMES[0]), FRAMES[0].astype(">i2"), FRAMES[0, ::-1]:
+        assert np.array_equal(design(frame, InOut(before)).output, PEAKS[0])
+    assert not before.any()
+
+
+def test_designs_keep_their_own_state_on_any_thread_and_a_pickle_keeps_none():
+    designs = [tilesim.Design(MLIR, [STALE]) for _ in FRAMES]
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda design, frame: design(frame, Out()), designs, FRAMES))
+    low = np.full(512, -5000, np.int16)
+    assert np.array_equal([design(low, Out()).output for design in designs], PEAKS)
+    assert set(pickle.loads(pickle.dumps(designs[0]))(low, Out()).output) == {-5000}
+
+
+def test_a_bad_request_leaves_the_array_as_it_was():
+    design = tilesim.Design(MLIR, [STALE])
+    design(FRAMES[0], Out())
+    for arguments, message in [
+        ((FRAMES[1],), "takes 2 arguments"),
+        ((FRAMES[1].astype(np.int32), Out()), "holds int16"),
+        ((FRAMES[1, :4], Out()), "needs 1024 bytes"),
+    ]:
+        with pytest.raises(tilesim.BadRequest, match=message):
+            design(*arguments)
+    assert np.array_equal(design(FRAMES[1], Out()).output, PEAKS[:2].max(axis=0))
+
+
+def test_text_a_prefix_and_a_deadlock_that_needs_a_reset():
+    text = MLIR.read_text().replace("@fold", "@a_fold").replace("constant 8", "constant 9")
+    sources = [KERNELS, Source(KERNELS, prefix="a_", object="a.o")]
+    design = tilesim.Design(text=text.replace("npu2", "NPUDEVICE"), sources=sources, target="npu1")
+    assert (design.target, design(FRAMES[0], Out()).findings[0].id) == ("aie2", "deadlock")
+    with pytest.raises(tilesim.BadRequest, match="reset"):
+        design(FRAMES[0], Out())
+
+
+def test_what_cannot_be_built_is_told_at_once():
+    with pytest.raises(tilesim.CannotBuild, match="fold"):
+        tilesim.Design(MLIR)
+    with pytest.raises(tilesim.BadRequest, match="a design is one"):
+        tilesim.Design(KERNELS)
+
+
+def test_remarks():
+    found = tilesim.Design(MLIR, KERNELS).remarks()
+    assert [build["entry"] for build in found.builds] == ["core_0_2"]
+    assert found == tilesim.remarks([MLIR, KERNELS])
+    assert tilesim.remarks(MLIR).builds[0]["missing_kernels"] == ["fold", "hand_over"]
