@@ -4,13 +4,15 @@
 
 namespace tilesim::models::aie {
 
-/// Walks a descriptor's dimensions, a row of the innermost at a time. All is counted in words.
+/// Walks a descriptor's dimensions, whole rows of the innermost where it can. All is counted in
+/// words.
 class AddressGenerator {
  public:
   struct Run {
     std::uint64_t offset;  ///< From the descriptor's start.
     std::uint32_t words, step;
     bool is_padding;
+    std::uint32_t rows = 1, row_step = 0;  ///< It may stand for several, evenly spaced.
   };
 
   explicit AddressGenerator(const Descriptor& of)
@@ -27,10 +29,17 @@ class AddressGenerator {
     const std::uint32_t end = inner.position < inner.begin ? inner.begin
                               : inner.position < inner.end ? inner.end
                                                            : inner.extent;
-    const Run run{row_ + inner.offset(), std::min(most, end - inner.position), inner.step,
-                  is_row_padding_ || inner.is_padding()};
+    Run run{row_ + inner.offset(), std::min(most, end - inner.position), inner.step,
+            is_row_padding_ || inner.is_padding()};
     inner.position += run.words;
-    if (inner.position == inner.extent) next_row();
+    if (inner.position != inner.extent) return run;
+    if (Dimension& outer = dimensions_[1]; run.words == inner.extent && !run.is_padding) {
+      run.rows = std::min(most / run.words, outer.end - outer.position);
+      run.row_step = outer.step;
+      outer.position += run.rows - 1;
+      row_ += std::uint64_t{run.rows - 1} * outer.step;
+    }
+    next_row();
     return run;
   }
 

@@ -22,6 +22,7 @@ Array::Array(const sc_core::sc_module_name& name, Topology topology,
         "tile_" + std::to_string(id.column) + '_' + std::to_string(id.row);
     tiles_[id] = std::make_unique<ArrayTile>(tile_name.c_str(), *this, id,
                                              program == programs.end() ? nullptr : program->second);
+    grid_.at(id.column * array_rows + id.row) = tiles_[id].get();
   }
   Topology routed = this->topology;
   route(routed.device, routed.routes, routed.switches);
@@ -89,11 +90,6 @@ ArrayState Array::state() {
       state.cascades[id] = next->id();
   }
   return state;
-}
-
-ArrayTile* Array::find(TileId id) {
-  const auto found = tiles_.find(id);
-  return found == tiles_.end() ? nullptr : found->second.get();
 }
 
 void Array::fail(const std::exception_ptr& failure) {

@@ -51,7 +51,9 @@ class Array : public sc_core::sc_module {
   ArrayState state();
 
   /// Null for a tile that was not built.
-  ArrayTile* find(TileId id);
+  ArrayTile* find(TileId id) {
+    return topology.device.has(id) ? grid_[id.column * array_rows + id.row] : nullptr;
+  }
   DmaChannel& channel(const Port& port) {
     return tiles_.at(port.tile)->channels.at(channel_number(port));
   }
@@ -67,6 +69,7 @@ class Array : public sc_core::sc_module {
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
   std::map<TileId, std::unique_ptr<ArrayTile>> tiles_;
+  std::vector<ArrayTile*> grid_{topology.device.columns * array_rows};  // The same, by position.
   std::map<std::uint32_t, std::uint32_t> kept_;  // The registers that only hold what is written.
   std::exception_ptr failure_;
 };

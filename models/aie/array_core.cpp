@@ -106,7 +106,12 @@ void ArrayCore::note_access(unsigned side, std::uint32_t address, std::uint32_t 
 }
 
 void ArrayCore::acquire(unsigned lock, int request) {
-  in_step([&] { lock_for(lock).acquire(request, activity); });
+  // A count that is there already will be there a moment later, so the array need not catch up.
+  constexpr std::uint64_t moment = 64;
+  Lock& wanted = lock_for(lock);
+  const auto take = [&] { wanted.acquire(request, activity); };
+  const bool is_there = request < 0 && wanted.value() + request >= 0;
+  is_there && services_->clock().cycle <= present_cycle() + moment ? take() : in_step(take);
   services_->clock().cycle += timing_.lock;
 }
 

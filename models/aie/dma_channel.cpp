@@ -143,12 +143,10 @@ void DmaChannel::run_chain(unsigned first, bool starts_task) {
   };
   Descriptor descriptor = fetch(first);
   if (starts_task) start_task();
-  spend(timing_.descriptor_setup);
-  while (true) {
-    run_descriptor(descriptor);
+  for (unsigned delay = timing_.descriptor_setup;; delay = timing_.descriptor_chaining) {
+    run_descriptor(descriptor, delay);
     if (descriptor.use_next_bd == 0) return;
     descriptor = fetch(descriptor.next_bd);
-    spend(timing_.descriptor_chaining);
   }
 }
 
@@ -156,19 +154,21 @@ void DmaChannel::run_chain(unsigned first, bool starts_task) {
 void DmaChannel::run_out_of_order(bool starts_task) {
   if (starts_task) start_task();
   const PacketHeader header = PacketHeader::from_word(input.receive_word());
-  spend(timing_.descriptor_setup);
-  run_descriptor(tile_.fetch_descriptor(header.out_of_order_id, port));
+  run_descriptor(tile_.fetch_descriptor(header.out_of_order_id, port), timing_.descriptor_setup);
 }
 
-void DmaChannel::run_descriptor(const Descriptor& descriptor) {
+// The few cycles before its words are counted, where waiting for each would cost an event.
+void DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
   DmaTransfer& transfer = transfer_.emplace(tile_, port, descriptor, pad_word);
   transfer_words_ = descriptor.buffer_length;
+  std::uint64_t ready = present_cycle() + delay;
   if (descriptor.lock_acq_enable != 0) {
+    activity.enter(State::busy, ready);
     tile_.dma_lock(descriptor.lock_acq_id, port)
         .acquire(lock_value(descriptor.lock_acq_val), activity);
-    spend(timing_.lock);
+    ready = std::max(ready, present_cycle()) + timing_.lock;
   }
-  move_words(descriptor, transfer);
+  move_words(descriptor, transfer, ready);
   transfer_.reset();
   if (descriptor.lock_rel_val != 0) {
     tile_.dma_lock(descriptor.lock_rel_id, port)
@@ -176,24 +176,26 @@ void DmaChannel::run_descriptor(const Descriptor& descriptor) {
   }
 }
 
-void DmaChannel::move_words(const Descriptor& descriptor, DmaTransfer& transfer) {
+void DmaChannel::move_words(const Descriptor& descriptor, DmaTransfer& transfer,
+                            std::uint64_t ready) {
   const std::uint32_t length = descriptor.buffer_length;
   const bool sends = port.direction == Direction::mm2s, ends_packet = descriptor.suppress_last == 0;
+  // Nobody may look at a buffer between its locks. Without them, a core could see each burst land.
+  const bool is_private = port.tile.kind() == TileKind::shim ||
+                          (descriptor.lock_acq_enable != 0 && descriptor.lock_rel_val != 0);
+  if (sends || !is_private || length == 0) spend(ready - present_cycle());
   if (sends && descriptor.enable_packet != 0) {
     const PacketHeader header{descriptor.packet_id, descriptor.packet_type, port.tile,
                               descriptor.out_of_order_id};
     output.send(std::array{header.word()}, length == 0 && ends_packet);
   }
-  // Nobody may look at a buffer between its locks. Without them, a core could see each burst land.
-  const bool is_private = port.tile.kind() == TileKind::shim ||
-                          (descriptor.lock_acq_enable != 0 && descriptor.lock_rel_val != 0);
   const bool stops_at_last = (control_ & finish_on_last_mask) != 0;
   for (std::uint32_t left = length; left != 0;) {
     const std::uint32_t words = is_private ? left : std::min(left, burst_words);
     left -= words;
     if (sends) {
       output.send(transfer, words, left == 0 && ends_packet);
-    } else if (input.receive(transfer, words, stops_at_last) && stops_at_last) {
+    } else if (input.receive(transfer, words, stops_at_last, ready) && stops_at_last) {
       return;
     }
   }

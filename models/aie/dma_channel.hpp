@@ -42,8 +42,8 @@ class DmaChannel : public sc_core::sc_module {
   void start_task();
   void run_chain(unsigned first, bool starts_task);
   void run_out_of_order(bool starts_task);
-  void run_descriptor(const Descriptor& descriptor);
-  void move_words(const Descriptor& descriptor, DmaTransfer& transfer);
+  void run_descriptor(const Descriptor& descriptor, unsigned delay);
+  void move_words(const Descriptor& descriptor, DmaTransfer& transfer, std::uint64_t ready);
 
   ArrayTile& tile_;
   const Timing& timing_;

@@ -15,10 +15,30 @@ std::uint64_t start_of(const Descriptor& descriptor, TileKind kind) {
   return base + std::uint64_t{4} * descriptor.iteration_current * (descriptor.iteration_stride + 1);
 }
 
+// Rows are often a few words long, and then a call of memcpy would cost more than their copy.
+template <bool writes, std::uint32_t fixed_words>
+void copy_rows(std::uint8_t* memory, std::uint32_t* words, const AddressGenerator::Run& run) {
+  const std::size_t count = fixed_words != 0 ? fixed_words : run.words;
+  const auto copy = [](std::uint8_t* place, std::uint32_t* first, std::size_t bytes) {
+    writes ? std::memcpy(place, first, bytes) : std::memcpy(first, place, bytes);
+  };
+  for (std::size_t row = 0; row < run.rows; ++row, words += count) {
+    std::uint8_t* const start = memory + 4 * row * run.row_step;
+    if (run.step == 1) copy(start, words, 4 * count);
+    for (std::size_t at = 0; run.step != 1 && at < count; ++at)
+      copy(start + 4 * at * run.step, words + at, 4);
+  }
+}
+
 template <bool writes>
-void copy(std::uint8_t* memory, std::uint32_t* words, std::size_t count) {
-  if (writes) std::memcpy(memory, words, 4 * count);
-  if (!writes) std::memcpy(words, memory, 4 * count);
+void copy_run(std::uint8_t* memory, std::uint32_t* words, const AddressGenerator::Run& run) {
+  switch (run.words) {
+    case 1: return copy_rows<writes, 1>(memory, words, run);
+    case 2: return copy_rows<writes, 2>(memory, words, run);
+    case 4: return copy_rows<writes, 4>(memory, words, run);
+    case 8: return copy_rows<writes, 8>(memory, words, run);
+    default: return copy_rows<writes, 0>(memory, words, run);
+  }
 }
 
 }  // namespace
@@ -41,24 +61,25 @@ std::uint64_t DmaTransfer::put(std::span<const std::uint32_t> words) {
 
 template <bool writes>
 std::uint64_t DmaTransfer::move(std::span<std::uint32_t> words) {
-  constexpr std::uint32_t worth_a_call = 8;
   sc_core::sc_time delay;
   words_moved += words.size();
   while (!words.empty()) {
-    const auto [offset, count, step, is_padding] = addresses_.next(words.size());
-    std::uint32_t* const first = words.data();
-    words = words.subspan(count);
+    const AddressGenerator::Run run = addresses_.next(words.size());
+    const auto [offset, count, step, is_padding, rows, row_step] = run;
+    std::uint32_t* next = words.data();
+    words = words.subspan(count * rows);
     if (is_padding) {
-      if (!writes) std::fill_n(first, count, pad_word_);
-    } else if (4 * (offset + std::uint64_t{count - 1} * step) >= direct_.size()) {
-      const std::uint32_t together = step == 1 ? count : 1;
-      for (std::uint64_t at = 0; at < count; at += together)
-        delay += tile_.dma_access(start_ + 4 * (offset + at * step), {first + at, together}, port_);
-    } else if (step == 1 && count > worth_a_call) {
-      copy<writes>(&direct_[4 * offset], first, count);
+      if (!writes) std::fill_n(next, count, pad_word_);
+    } else if (4 * (offset + std::uint64_t{rows - 1} * row_step + std::uint64_t{count - 1} * step) <
+               direct_.size()) {
+      copy_run<writes>(&direct_[4 * offset], next, run);
     } else {
-      for (std::uint64_t at = 0; at < count; ++at)
-        copy<writes>(&direct_[4 * (offset + at * step)], first + at, 1);
+      const std::uint32_t together = step == 1 ? count : 1;
+      for (std::uint64_t row = 0; row < rows; ++row) {
+        for (std::uint64_t at = 0; at < count; at += together, next += together)
+          delay += tile_.dma_access(start_ + 4 * (offset + row * row_step + at * step),
+                                    {next, together}, port_);
+      }
     }
   }
   return delay.value() == 0 ? 0 : cycles_in(delay);

@@ -14,24 +14,6 @@ constexpr unsigned most_rounds = 400, rounds_of_priority = 40;
 
 TilePort at_switch(const Port& port) { return {port.tile, switch_port(port)}; }
 
-// The masters that a circuit's words, or the packets with that id, go to from a slave.
-std::vector<SwitchPort> masters_fed(const SwitchConfig& config, SwitchPort slave,
-                                    std::optional<unsigned> id) {
-  std::vector<SwitchPort> masters;
-  for (const auto& [master, from] : config.circuits) {
-    if (from == slave) masters.push_back(master);
-  }
-  if (!id || !config.rules.contains(slave)) return masters;
-  const std::vector<PacketRule>& rules = config.rules.at(slave);
-  const auto rule = std::ranges::find_if(rules, [&](auto each) { return each.matches(*id); });
-  for (const auto& [master, takes] : config.packet_masters) {
-    if (rule != rules.end() && takes.arbiter == rule->arbiter &&
-        (takes.selects >> rule->select & 1) != 0)
-      masters.push_back(master);
-  }
-  return masters;
-}
-
 class Router {
  public:
   Router(const Device& device, std::span<const Route> routes, const Switches& by_hand)

@@ -4,15 +4,16 @@ namespace tilesim::models::aie {
 
 using State = Activity::State;
 
-bool StreamInput::receive(WordSink& sink, std::uint32_t count, bool stops_at_last) {
+bool StreamInput::receive(WordSink& sink, std::uint32_t count, bool stops_at_last,
+                          std::uint64_t ready) {
   if (count == 0) return false;
   const std::uint64_t now = present_cycle();
   sink_ = &sink;
   wanted_ = count;
   stops_at_last_ = stops_at_last;
-  busy_until_ = now;
+  busy_until_ = std::max(now, ready);
   activity_.is_sending = false;
-  activity_.enter(State::stream, now);
+  activity_.enter(State::stream, busy_until_);
 
   std::size_t taken = 0;
   while (wanted_ != 0 && !flights_.empty()) {

@@ -41,8 +41,10 @@ class StreamInput {
   StreamInput(Activity& activity, unsigned words_per_cycle)
       : activity_(activity), rate_(words_per_cycle) {}
 
-  /// Waits for `count` words, or perhaps only for a packet's last. Returns whether it met that.
-  bool receive(WordSink& sink, std::uint32_t count, bool stops_at_last = false);
+  /// Waits for `count` words, or perhaps only for a packet's last. Returns whether it met that. It
+  /// takes none before the cycle `ready`.
+  bool receive(WordSink& sink, std::uint32_t count, bool stops_at_last = false,
+               std::uint64_t ready = 0);
   std::uint32_t receive_word();
   /// The receiver has been reset, and waits no more.
   void cancel();

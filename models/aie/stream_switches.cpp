@@ -37,27 +37,19 @@ void StreamSwitches::enter(Position at, SwitchPort slave, std::optional<unsigned
     return;
   }
   const SwitchConfig& config = config_of(at.tile);
-  bool goes_on = false;
-  if (const auto rules = config.rules.find(slave); rules != config.rules.end()) {
-    path.is_packet_switched = true;
-    const auto rule = std::ranges::find_if(rules->second, [&](const PacketRule& each) {
-      return packet_id && !at.has_dropped_header && each.matches(*packet_id);
-    });
-    for (const auto& [master, takes] : config.packet_masters) {
-      if (rule == rules->second.end() || takes.arbiter != rule->arbiter ||
-          (takes.selects >> rule->select & 1) == 0)
-        continue;
-      goes_on = true;
-      path.arbiters.insert({at.tile, rule->arbiter});
-      leave({at.tile, at.hops, takes.drops_header}, master, packet_id, path);
+  const std::vector<SwitchPort> masters =
+      masters_fed(config, slave, at.has_dropped_header ? std::nullopt : packet_id);
+  path.is_packet_switched |= config.rules.contains(slave);
+  path.is_broken |= masters.empty();
+  for (const SwitchPort master : masters) {
+    Position next = at;
+    if (const auto takes = config.packet_masters.find(master);
+        takes != config.packet_masters.end()) {
+      path.arbiters.insert({at.tile, takes->second.arbiter});
+      next.has_dropped_header = takes->second.drops_header;
     }
+    leave(next, master, packet_id, path);
   }
-  for (const auto& [master, source] : config.circuits) {
-    if (source != slave) continue;
-    goes_on = true;
-    leave(at, master, packet_id, path);
-  }
-  path.is_broken |= !goes_on;
 }
 
 void StreamSwitches::leave(Position at, SwitchPort master, std::optional<unsigned> packet_id,

@@ -41,6 +41,23 @@ std::optional<SwitchPort> numbered_port(TileKind kind, Side side, unsigned numbe
   return std::nullopt;
 }
 
+std::vector<SwitchPort> masters_fed(const SwitchConfig& config, SwitchPort slave,
+                                    std::optional<unsigned> id) {
+  std::vector<SwitchPort> masters;
+  for (const auto& [master, from] : config.circuits) {
+    if (from == slave) masters.push_back(master);
+  }
+  if (!id || !config.rules.contains(slave)) return masters;
+  const std::vector<PacketRule>& rules = config.rules.at(slave);
+  const auto rule = std::ranges::find_if(rules, [&](auto each) { return each.matches(*id); });
+  for (const auto& [master, takes] : config.packet_masters) {
+    if (rule != rules.end() && takes.arbiter == rule->arbiter &&
+        (takes.selects >> rule->select & 1) != 0)
+      masters.push_back(master);
+  }
+  return masters;
+}
+
 SwitchPort switch_port(const Port& port) {
   if (port.bundle) return {*port.bundle, port.channel};
   if (port.is_core) return {Bundle::core, 0};

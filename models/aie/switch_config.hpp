@@ -50,6 +50,10 @@ unsigned port_number(TileKind kind, Side side, SwitchPort port);
 /// Empty past the last.
 std::optional<SwitchPort> numbered_port(TileKind kind, Side side, unsigned number);
 
+/// The masters that a circuit's words, or the packets with that id, go to from a slave.
+std::vector<SwitchPort> masters_fed(const SwitchConfig& config, SwitchPort slave,
+                                    std::optional<unsigned> id);
+
 /// Where that end of a stream meets its tile's switch. A shim's DMA does at a south port.
 SwitchPort switch_port(const Port& port);
 

@@ -27,7 +27,7 @@ bool can_stand_for(ElementType stored, ElementType wanted) {
 
 std::uint64_t random_element(ElementType type, std::uint64_t index, std::mt19937_64& generator) {
   const std::uint64_t bits = generator();
-  const double real = std::ldexp(static_cast<double>((bits >> 40) | 1), -23) - 1;
+  const double real = static_cast<double>((bits >> 40) | 1) * 0x1p-23 - 1;
   switch (type) {
     case ElementType::boolean: return bits & 1;
     case ElementType::float64: return std::bit_cast<std::uint64_t>(real);

@@ -127,8 +127,8 @@ TEST_CASE("array: a descriptor's addresses are those of its nested loops") {
                                 .d1_zero_after = after[1],
                                 .d2_zero_after = after[2]});
     for (std::uint32_t index = 0; index < 300;) {
-      const AddressGenerator::Run run = addresses.next(1 + below(7));
-      for (std::uint32_t word = 0; word < run.words; ++word, ++index) {
+      const AddressGenerator::Run run = addresses.next(1 + below(20));
+      for (std::uint32_t word = 0; word < run.words * run.rows; ++word, ++index) {
         std::uint32_t rest = index, offset = 0;
         bool is_padding = false;
         for (unsigned at = 0; at < used; rest /= before[at] + size[at] + after[at], ++at) {
@@ -138,7 +138,8 @@ TEST_CASE("array: a descriptor's addresses are those of its nested loops") {
         }
         REQUIRE(run.is_padding == is_padding);
         if (!is_padding)
-          REQUIRE(run.offset + word * run.step == offset + rest * (stride[used] + 1));
+          REQUIRE(run.offset + word / run.words * run.row_step + word % run.words * run.step ==
+                  offset + rest * (stride[used] + 1));
       }
     }
   }
