@@ -235,6 +235,7 @@ REFUSED = {
     ),
     "'packet_id' needs 'packet'": linked(into="{packet_id = 1 : i8}"),
     "one for the producer and for each": linked().replace("2 : i32", "[2, 2, 2]"),
+    "'out' needs 50 descriptors": linked(depth=2, out_of="{repeat_count = 25 : i32}"),
     # Trace units
     "8 slots for 'aie.trace.event'": trace('aie.trace.event<"ACTIVE"> ' * 9),
     "this slot is taken": trace("aie.trace.port<1> port=DMA channel=0 direction=S2MM " * 2),

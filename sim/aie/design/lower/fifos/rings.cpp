@@ -28,6 +28,12 @@ Chain ring_for(const StreamEndpoint& stream, const Pool& pool) {
   const bool is_one_loop = pool.buffers.size() * segments.size() == 1 && !stream.passes;
   const unsigned copies = sends && !is_one_loop ? pool.repeats : 1;
   const int count = sends ? 1 : static_cast<int>(pool.repeats);
+  if (const std::size_t needed = pool.buffers.size() * segments.size() * copies;
+      needed > stream.port.tile.traits().descriptors) {
+    exceed(stream.place,
+           fmt::format("'{}' needs {} descriptors on tile {}, which has {}", stream.name, needed,
+                       to_string(stream.port.tile), stream.port.tile.traits().descriptors));
+  }
   Chain chain{stream.place, stream.port};
   for (const Value& buffer : pool.buffers) {
     for (std::size_t part = 0; part < segments.size(); ++part) {

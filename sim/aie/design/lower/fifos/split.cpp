@@ -159,7 +159,7 @@ class Splitter {
     if (linked_.contains(&end)) return linked_.at(&end);
     if (end.is_stream || (end.tile.kind() == TileKind::shim && end.host_buffers.empty()))
       return std::nullopt;
-    const PoolShare share{
+    PoolShare share{
         add_pool(fifo, end, end.tile,
                  end.host_buffers.empty() ? depth_of(fifo, end) : std::ssize(end.host_buffers))};
     pools_.pools.back().buffers = end.host_buffers;
