@@ -35,6 +35,7 @@ class Loader {
 
   void follow(const Op& sequence) {
     if (!followed_.insert(&sequence).second) return;
+    if (!callers_.empty()) module_.called.push_back(&sequence);
     if (callers_.size() == max_nesting)
       reject(sequence.place, fmt::format("sequences may run one another {} deep", max_nesting));
     callers_.insert(&sequence);

@@ -10,6 +10,7 @@ namespace tilesim::design {
 struct Module {
   std::deque<Design> designs;  ///< The sequence's own, then each that it loads.
   const Op* sequence = nullptr;
+  std::vector<const Op*> called;  ///< The sequences that it runs, at any depth.
   std::vector<ScratchpadParameter> scratchpad;
 
   /// Of a symbol that the sequence, or one that it runs, loads.

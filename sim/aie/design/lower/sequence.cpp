@@ -31,7 +31,11 @@ std::vector<SequenceParameter> read_parameters(const Op& sequence) {
 }
 
 Dispatcher::Dispatcher(const Module& module)
-    : module_(module), dynamic_(verify_sequence(*module.sequence)), held_(&module.designs.front()) {
+    : module_(module),
+      dynamic_(verify_sequence(*module.sequence, read_parameters(*module.sequence))),
+      held_(&module.designs.front()) {
+  // Their arguments may well be constants, so nothing in them counts as dynamic.
+  for (const Op* callee : module.called) verify_sequence(*callee, {});
   for (const Design& design : module.designs) configurations_.emplace(&design, configure(design));
   if (const Op* load = opening_load(module)) {
     held_ = &module.design_named(*loaded_device(*load));

@@ -2,7 +2,20 @@
 
 import numpy as np
 import pytest
-from design_support import RECEIVE, SHIM, THROUGH, TILES, T, X, copy, core, fifo, run_design
+from design_support import (
+    RECEIVE,
+    SHIM,
+    THROUGH,
+    TILES,
+    T,
+    X,
+    copy,
+    core,
+    fifo,
+    linked,
+    run_design,
+    task,
+)
 
 
 def each_word(body):
@@ -79,6 +92,18 @@ def test_a_load_keeps_what_memory_held(run_module):
     fetch = device("fetch", "MM2S", "%mem, DMA : 0, %shim, DMA : 0", RECEIVE)
     run_module(store + fetch, through("store", "%x") + through("fetch", "%x"))
     assert np.array_equal(np.load("y.npy"), X)
+
+
+def test_a_load_wipes_the_descriptors_of_a_configured_task(tilesim, write):
+    sequence = task("%t", "in", f"(%x : {T})") + "aiex.configure @main {} aiex.dma_start_task(%t)"
+    assert "array-fault" in run_design(tilesim, write, linked(), sequence + RECEIVE, status=1).ids
+
+
+def test_a_sequence_that_is_run_is_verified_too(run_module):
+    inner = f"""aie.device(npu2) @inner {{ aie.runtime_sequence @go(%x: {T}, %y: {T}) {{
+      aiex.configure @inner {{
+        affine.for %i = 0 to 2 {{ aiex.run @go(%x, %y) : ({T}, {T}) }} }} }} }}"""
+    assert "must stand right inside" in run_module(inner, through("inner", "%x"), status=2).text
 
 
 def test_a_device_of_another_kind_cannot_be_loaded(run_module):

@@ -110,6 +110,9 @@ REFUSALS = {
     "from 1 to 64, not 65": shaped([65, 1, 1, 4], [0, 0, 0, 1]),
     "d0_size of 2000": shaped("[1, 1, 2, 2000]", "[0, 0, %wide, 1]"),
     "numbers all descriptors": f"%c = arith.trunci %n : i32 to i1 scf.if %c {{ {PINNED} }}",
+    "4 dimensions, not 20": task(
+        "%t", "in", f"(%x : {T} len = 8 sizes = {[2] * 20} strides = {[1] * 20})"
+    ),
     "d1_stride of 2000000": shaped([1, 1, 2, 4], [0, 0, 2000001, 1]),
     "of the same channel": f"""%c = arith.trunci %n : i32 to i1
       %r = scf.if %c -> index {{ {task("%t", "in", WHOLE)} scf.yield %t : index }}

@@ -50,7 +50,7 @@ PATTERNS = {
     "a row that pushes a dimension out": ([1, 2, 3, 2048], [0, 7, 2100, 1]),
     "a prime count of rows": ([1, 1, 2063, 2], [0, 0, 3, 1]),
     "long rows of a prime length": ([1, 1, 2, 1031], [0, 0, 1100, 1]),
-    "over 64 passes": ([150, 1, 2, 2], [8, 0, 3, 1]),
+    "over 64 passes": ([150, 2, 2, 2], [16, 7, 3, 1]),
     "a repeat of slices": ([2, 1, 1031, 2], [0, 0, 3, 1]),
 }
 TASK_PATTERNS = {
@@ -79,7 +79,7 @@ def test_slices_move_the_same_words_in_the_same_order(run, send, name):
 
 def test_the_slices_of_two_tasks_take_turns(run):
     """Were all seven of the sender's pushed first, they would wait for a receiver for ever."""
-    sizes, strides = [7 * 64, 1, 1, 32], [33, 0, 0, 1]
+    sizes, strides = [7 * 64, 2, 2, 8], [40, 20, 9, 1]
     moved = gathered(sizes, strides)
 
     def sequence(memref):

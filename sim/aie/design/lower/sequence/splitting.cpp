@@ -67,6 +67,7 @@ class Splitter {
 
   // The encoder names what is wrong with any other.
   [[nodiscard]] bool can_split(const Pattern& pattern) const {
+    if (pattern.size() > whole_.port.tile.traits().descriptors) return false;
     for (std::size_t at = 0; at < pattern.size(); ++at) {
       const auto& [size, stride, pad_before, pad_after] = pattern[at];
       if (size == 0 || pad_before + pad_after != 0) return false;

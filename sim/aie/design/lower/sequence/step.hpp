@@ -16,6 +16,8 @@ struct Lowering {
   const Design* image;  ///< As Dispatcher::Inputs has it.
   InstructionStream stream;
   TaskTable tasks;
+  /// For a sequence and a channel, how many of its copies name each descriptor.
+  std::map<std::pair<const Op*, std::string_view>, std::map<std::int64_t, int>> copy_ids;
 };
 
 /// One operation, as it is being lowered.

@@ -109,7 +109,8 @@ void TaskTable::start(const Op& op, std::size_t task, const Settings& settings) 
   const Configured& configured = tasks_[task];
   if (round_.contains(configured.port())) push_waiting_slices();
   round_.insert(configured.port());
-  if (configured.state != Configured::State::live) revive(op, task);
+  if (configured.state != Configured::State::live && configured.state != Configured::State::wiped)
+    revive(op, task);
   if (!is_intact(task)) stream_.sequence.overwritten.insert(&op);
   note_uses(configured, settings.repeats);
   const std::vector<Push> pushes = pushes_for(op, configured.slices, settings);
@@ -157,7 +158,7 @@ void TaskTable::free(const Op& op, std::size_t task) {
   if (configured.state == Configured::State::freed && !configured.was_awaited)
     reject(op.place, "this task has been freed already");
   release(task);
-  configured.state = Configured::State::freed;
+  configured.state = std::max(configured.state, Configured::State::freed);
 }
 
 void TaskTable::release(std::size_t task) {
@@ -169,8 +170,7 @@ void TaskTable::release(std::size_t task) {
 }
 
 void TaskTable::clear(const DescriptorPool& pool) {
-  for (const auto& [descriptor, task] : authors_)
-    tasks_[task].state = std::max(tasks_[task].state, Configured::State::awaited);
+  for (const auto& [descriptor, task] : authors_) tasks_[task].state = Configured::State::wiped;
   authors_.clear();
   pool_ = pool;
 }

@@ -35,7 +35,7 @@ class TaskTable {
 
  private:
   struct Configured {
-    enum class State { live, awaited, freed };
+    enum class State { live, awaited, freed, wiped };  // The last is by a load.
 
     const Design* design;
     Slices slices;

@@ -56,15 +56,19 @@ void add_offset_parameter(const Step& step, const Op& op, Transfer& transfer) {
 
 // As in aiecc, slices take the ids from the copy's own up, but those of its channel's other copies.
 void number_slices(const Step& step, Slices& slices) {
-  const std::string_view channel = step.op.required("metadata")[0].text;
-  std::set<std::int64_t> others;
-  walk(step.sequence.region(), [&](const Op& op) {
-    if (&op != &step.op && op.name == step.op.name && op.required("metadata")[0].text == channel)
-      others.insert(op.required("id")[0].integer());
-  });
-  unsigned id = *slices.chains[0].transfers[0].id;
+  const auto [known, is_new] =
+      step.lowering.copy_ids.try_emplace({&step.sequence, step.op.required("metadata")[0].text});
+  auto& uses = known->second;
+  if (is_new) {
+    walk(step.sequence.region(), [&](const Op& op) {
+      if (op.name == step.op.name && op.required("metadata")[0].text == known->first.second)
+        ++uses[op.required("id")[0].integer()];
+    });
+  }
+  const unsigned own = *slices.chains[0].transfers[0].id;
+  unsigned id = own;
   for (Chain& slice : slices.chains) {
-    while (others.contains(id)) ++id;
+    while (uses[id] > (id == own ? 1 : 0)) ++id;
     slice.transfers[0].id = id++;
   }
   if (slices.chains[0].port.direction == Direction::mm2s) return;

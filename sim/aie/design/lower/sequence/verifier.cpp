@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "sim/aie/design/lower/sequence.hpp"
 #include "sim/aie/design/lower/sequence/splitting.hpp"
 
 namespace tilesim::design {
@@ -30,8 +29,8 @@ std::string spelling(const Terms& terms) {
 
 class Verifier {
  public:
-  std::set<const Op*> verify(const Op& sequence) {
-    for (const SequenceParameter& parameter : read_parameters(sequence)) {
+  std::set<const Op*> verify(const Op& sequence, std::span<const SequenceParameter> arguments) {
+    for (const SequenceParameter& parameter : arguments) {
       if (!parameter.buffer) dynamic_values_.insert(parameter.name->text);
     }
     visit(sequence.region(), "aie.runtime_sequence");
@@ -130,7 +129,10 @@ class Verifier {
 
 }  // namespace
 
-std::set<const Op*> verify_sequence(const Op& sequence) { return Verifier().verify(sequence); }
+std::set<const Op*> verify_sequence(const Op& sequence,
+                                    std::span<const SequenceParameter> arguments) {
+  return Verifier().verify(sequence, arguments);
+}
 
 void bind_arguments(const Op& call, const Scope& caller_scope, const Op& callee,
                     Scope& callee_scope) {
