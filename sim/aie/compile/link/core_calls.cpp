@@ -23,6 +23,22 @@ bool can_take(const llvm::Type* taken, const llvm::Type* given) {
   return taken == given || (is_word(taken) && is_word(given)) || is_low_word_of(taken, given);
 }
 
+// Pointers and scalars each fill registers of their own, so only the order within each kind
+// matters. With this many arguments, both kinds might go on to share the stack.
+constexpr unsigned arguments_on_one_stack = 12;
+
+// Null, where the call has none left of that parameter's kind.
+llvm::Value* take_argument(const llvm::Argument& parameter, bool by_position,
+                           llvm::SmallVectorImpl<llvm::Value*>& left) {
+  auto* const found = llvm::find_if(left, [&](const llvm::Value* given) {
+    return by_position || given->getType()->isPointerTy() == parameter.getType()->isPointerTy();
+  });
+  if (found == left.end()) return nullptr;
+  llvm::Value* given = *found;
+  left.erase(found);
+  return given;
+}
+
 void reconcile(llvm::CallInst& call, llvm::Function& callee) {
   const auto disagree = [&](const std::string& what) {
     return CannotBuild(to_string(place_of(call)) + ": the design and " +
@@ -32,11 +48,12 @@ void reconcile(llvm::CallInst& call, llvm::Function& callee) {
   if (call.arg_size() < callee.arg_size()) throw disagree("the number of parameters");
   llvm::IRBuilder<> builder(&call);
   llvm::SmallVector<llvm::Value*> arguments;
+  llvm::SmallVector<llvm::Value*> left(call.args());
   unsigned cut_short = 0;
   for (const llvm::Argument& parameter : callee.args()) {
-    llvm::Value* given = call.getArgOperand(parameter.getArgNo());
+    llvm::Value* given = take_argument(parameter, call.arg_size() >= arguments_on_one_stack, left);
     const unsigned number = parameter.getArgNo() + 1;
-    if (!can_take(parameter.getType(), given->getType()))
+    if (given == nullptr || !can_take(parameter.getType(), given->getType()))
       throw disagree("the type of parameter " + std::to_string(number));
     // The high word would arrive as the next scalar. Pointers have registers of their own.
     if (cut_short != 0 && !given->getType()->isPointerTy()) {

@@ -22,6 +22,8 @@ Value declare_buffer(const Op& op, Design& design) {
                     memref_type(op.terms()),
                     op.number("address"),
                     op.number("mem_bank", tile.traits().banks - 1)};
+  // IREE writes bank 0 on each buffer, wherever it has put it.
+  if (buffer.address && buffer.bank == 0U) buffer.bank.reset();
   buffer.is_aligned = op.flag("aligned", true);
   if (const Terms values = op.attribute("initial_value").value_or(op.terms());
       values.has("dense")) {

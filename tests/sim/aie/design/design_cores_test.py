@@ -85,8 +85,30 @@ def test_a_kernel_takes_the_start_and_the_offset_of_a_view(run):
     declaration = f"func.func private @f(memref<i32>, index, index, {T})"
     kernel = 'extern "C" void f(int* x, long long at, long long by, int* y) { *y = x[at + by]; }'
     assert run(core(body, declaration), kernel=kernel).y[0] == SQUARE[3, 3]
-    dropped = core(body.replace("@f(%base", "@f(%s"), declaration)
-    assert "a memref with an offset" in run(dropped, kernel=kernel, status=3).text
+
+
+@pytest.mark.parametrize(("start", "findings"), [(0, []), (5, ["vendor-quirk"])])
+def test_a_kernel_does_not_get_the_offset_of_a_view(run, start, findings):
+    view, four = "memref<4xi32, strided<[1], offset: ?>>", "memref<4xi32>"
+    body = f"""memref.copy %a, %b : {T} to {T}
+      %first = affine.load %a[{start}] : {T} %wide = arith.index_cast %first : i32 to index
+      %at = affine.apply affine_map<(d0) -> ((d0 + 193) floordiv 7)>(%wide)
+      %s = memref.subview %b[%at] [4] [1] : {T} to {view}
+      %plain = memref.cast %s : {view} to {four}
+      func.call @f(%plain) : ({four}) -> ()"""
+    done = run(
+        core(body, f"func.func private @f({four})"), kernel='extern "C" void f(int* y) { *y = 1; }'
+    )
+    assert list(done.y) == [1, *X[1:]]
+    assert done.ids == findings
+
+
+def test_pointers_and_scalars_reach_a_kernel_each_in_their_own_order(run):
+    types = f"(i32, {T}, bf16, {T})"
+    body = f"""%k = arith.constant 9 : i32 %unused = arith.constant 0.0 : bf16
+      func.call @f(%k, %a, %unused, %b) : {types} -> ()"""
+    kernel = 'extern "C" void f(int* x, int* y, int k) { *y = x[k]; }'
+    assert run(core(body, f"func.func private @f{types}"), kernel=kernel).y[0] == X[9]
 
 
 def test_globals_hold_values_or_name_buffers(run):

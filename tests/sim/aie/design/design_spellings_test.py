@@ -109,6 +109,7 @@ def test_irees_wrapping_and_its_function_for_a_sequence(run_file):
     text = f"""#target = #hal.executable.target<"amd-aie", "pdi", {{flags = #x.y<a|b>}}>
       hal.executable private @e {{ hal.executable.variant public @v target(#target) {{
         builtin.module {{ aie.device(npu4) {{ {linked()}
+          %far = aie.buffer(%mem) {{address = 131072 : i32, mem_bank = 0 : i32}} : {T}
           func.func @dispatch(%x: {T}, %y: {T}) {{ {THROUGH} return }} }} }} }} }}
       util.func public @main() {{ util.return }}
       {{-# dialect_resources: {{ builtin: {{ blob: "0x04000000" }} }} #-}}"""

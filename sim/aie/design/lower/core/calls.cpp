@@ -23,12 +23,16 @@ std::string callee_name(const Op& function) {
   return fmt::format("callee_{}_{}", function.place.line, function.place.column);
 }
 
+// aiecc passes a memref as a bare pointer, and MLIR makes that from its buffer alone.
 std::string pointer_argument(const Term& name, CoreWriter& writer) {
   const Operand memref = writer.memref(name);
-  if (memref.layout.offset != "0")
-    refuse(name.place,
-           "giving a kernel a memref with an offset, which aiecc's bare pointers drop,");
-  return memref.text;
+  if (memref.layout.offset == "0") return memref.text;
+  return fmt::format(
+      R"({} + tilesim::judged({{"vendor-quirk", "{}", "{}"}}, [](int, int offset) {{ return offset != 0; }}, 0, {}))",
+      memref.text,
+      "the kernel gets the start of the buffer, since aiecc drops the offset of a view",
+      "use memref.view, which moves the pointer, or pass the offset as an argument",
+      memref.layout.offset);
 }
 
 void call_kernel(const Op& op, const Op& callee, CoreWriter& writer) {
