@@ -39,6 +39,9 @@ std::uint64_t to_bits(Value value, ElementType type) {
   if (is_floating(type)) {
     return std::bit_cast<std::uint32_t>(static_cast<float>(value)) >> (type == bfloat16 ? 16 : 0);
   }
+  // A double becomes an integer many times faster than a long double does.
+  if (const auto near = static_cast<double>(value); near == value && std::abs(near) < 0x1p63)
+    return static_cast<std::int64_t>(near);
   return value < 0 ? -static_cast<std::uint64_t>(-value) : static_cast<std::uint64_t>(value);
 }
 
@@ -88,12 +91,16 @@ Value round_to(Value value, ElementType type) {
   }
   if (type == float64) return static_cast<double>(value);
   if (type != bfloat16 || !std::isfinite(value)) return static_cast<float>(value);
-  // In one step: by way of float32, a value just past a tie would round twice.
+  // By way of float32 a value just past a tie would round twice, so a tie there is done in one
+  // step.
+  const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  if ((bits & 0xFFFF) != 0x8000) return std::bit_cast<float>((bits + 0x8000) & 0xFFFF'0000);
   const Value ulp = ulp_size(value, type);
   return static_cast<float>(std::rint(value / ulp) * ulp);
 }
 
 std::uint64_t ulp_distance(Value a, Value b, ElementType type) {
+  if (a == b) return 0;
   const auto position = [type](Value value) {
     if (!is_floating(type)) return value;
     return std::copysign(static_cast<Value>(to_bits(std::abs(value), type)), value);
@@ -126,6 +133,7 @@ Array encode(std::span<const Value> values, ElementType type) {
   const unsigned per_group = packing(type).values;
   const auto bits_of = [type](Value value) { return to_bits(round_to(value, type), type); };
   Array array{type, {}};
+  array.bytes.reserve(values.size() / per_group * packing(type).elements * traits(type).bytes);
   for (; values.size() >= per_group; values = values.subspan(per_group)) {
     if (is_block_float(type)) {
       encode_block(values.first(per_group), array.bytes);

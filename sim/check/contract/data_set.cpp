@@ -17,7 +17,13 @@ class Dice {
   Value uniform(Value least, Value beyond) {
     return least + (beyond - least) * (engine_() * 0x1p-64L);
   }
-  Value integer(ValueRange range) { return std::floor(uniform(range.least, range.most + 1)); }
+  Value integer(ValueRange range) {
+    const Value drawn = uniform(range.least, range.most + 1);
+    if (std::abs(drawn) >= 0x1p53L) return std::floor(drawn);
+    // The floor of a double is many times faster, but the double may have been rounded up.
+    const double whole = std::floor(static_cast<double>(drawn));
+    return whole > drawn ? whole - 1 : whole;
+  }
   Value normal() {
     const double radius = std::sqrt(-2 * std::log(static_cast<double>(uniform(1, 0))));
     return radius * std::cos(static_cast<double>(uniform(0, 2 * std::numbers::pi)));

@@ -11,7 +11,7 @@ ErrorStats error_stats(std::span<const Value> got, std::span<const Value> refere
   stats.n = got.size();
   std::pair<std::uint64_t, double> worst;  // Whole steps first, and then the exact error.
   Value total_steps = 0;
-  std::uint64_t measured = 0;
+  std::uint64_t measured = 0, exact = 0;
   for (std::size_t index = 0; index < got.size(); ++index) {
     const Value a = got[index], rounded = round_to(reference[index], type);
     const Value b = is_floating(type) ? reference[index] : rounded;
@@ -22,9 +22,9 @@ ErrorStats error_stats(std::span<const Value> got, std::span<const Value> refere
     const std::uint64_t steps = ulp_distance(a, rounded, type);
     const double error = std::isinf(a) && steps == 0 ? 0 : std::abs(a - b);
     const double relative = error == 0 ? 0 : error / std::abs(b);
-    const double in_ulps = std::isinf(b) ? 0 : error / ulp_size(b, type);
+    const double in_ulps = error == 0 || std::isinf(b) ? 0 : error / ulp_size(b, type);
 
-    ++stats.ulp_histogram[steps];
+    ++(steps == 0 ? exact : stats.ulp_histogram[steps]);
     ++measured;
     total_steps += steps;
     stats.not_correctly_rounded += steps != 0;
@@ -44,6 +44,7 @@ ErrorStats error_stats(std::span<const Value> got, std::span<const Value> refere
       stats.worst_ref = b;
     }
   }
+  if (exact != 0) stats.ulp_histogram[0] = exact;
   stats.max_ulp = worst.first;
   stats.mean_ulp = measured == 0 ? 0 : total_steps / measured;
   stats.not_correctly_rounded += stats.nan_mismatch;
