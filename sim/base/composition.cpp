@@ -74,8 +74,15 @@ void Composition::check_same(const Slot& slot, const SameBuffer& same) const {
           : other->buffer() != nullptr && steps_[other->step].phase != steps_[slot.step].phase;
   if (!is_known)
     slot.reject(fmt::format("is the same as {}, which is not an earlier buffer", same.index));
-  if (const auto [owner, offset] = resolve(slot); offset > owner.bytes())
+  const auto [owner, offset] = resolve(slot);
+  if (offset > owner.bytes())
     slot.reject(fmt::format("lies past the end of argument {}", same.index));
+  if (steps_[slot.step].phase == Phase::first && owner.buffer()->role == Role::out &&
+      has_many_tiles(owner)) {
+    slot.reject(
+        "is an out that each call starts afresh, so what 'first' writes there would be lost; make "
+        "it an inout");
+  }
 }
 
 std::pair<const Slot&, std::uint64_t> Composition::resolve(const Slot& slot) const {

@@ -72,7 +72,9 @@ BuildRemarks Describer::describe(const Signature& entry, std::uint32_t stack_bud
         kernels.contains(call.routine) && jit::find_library_function(call.routine) == nullptr;
     (is_kernel ? build.missing_kernels : build.libcalls).insert(call.routine);
   }
-  if (const std::optional<CallPath> path = deepest_path(*root, frames_)) {
+  FrameSizes frames = frames_;
+  if (build.missing_kernels.contains(frames[root].routine)) frames[root].routine_bytes = 0;
+  if (const std::optional<CallPath> path = deepest_path(*root, frames)) {
     build.stack_bytes = path->stack_bytes;
     build.deepest_path = path->functions;
   }

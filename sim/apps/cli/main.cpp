@@ -155,11 +155,11 @@ void add_adapter_flags(CLI::App& command, AdapterFlags& flags) {
 }
 
 // Each --arg belongs to the function that was named before it, or else to the entry.
-std::vector<StepFlags> read_steps(const CLI::App& command) {
+void read_steps(const CLI::App& command, RunFlags& flags) {
   const std::map<std::string, Step::Phase> phases{{"--first", Step::Phase::first},
                                                   {"--then", Step::Phase::each},
                                                   {"--last", Step::Phase::last}};
-  std::vector<StepFlags> steps;
+  std::vector<StepFlags>& steps = flags.steps;
   bool has_entry = false;
   const auto place_entry = [&] {
     if (!std::exchange(has_entry, true)) steps.emplace_back();
@@ -168,12 +168,16 @@ std::vector<StepFlags> read_steps(const CLI::App& command) {
   for (const CLI::Option* option : command.parse_order()) {
     const std::string flag = option->get_name();
     const auto value = [&] { return option->results().at(taken[option]++); };
+    if (flag == "--then" && !has_entry && !steps.empty() && flags.build.entry.empty()) {
+      flags.build.entry = value();  // In "--first a --then b", b is the entry.
+      place_entry();
+      continue;
+    }
     if (flag == "--entry" || flag == "--then" || (flag == "--arg" && steps.empty())) place_entry();
     if (flag == "--arg") steps.back().arguments.push_back(value());
     if (phases.contains(flag)) steps.push_back({value(), phases.at(flag)});
   }
   place_entry();
-  return steps;
 }
 
 void add_run_flags(CLI::App& command, RunFlags& flags) {
@@ -204,7 +208,7 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
   command.callback([&command, &flags] {
     reject_misplaced_flags(command, flags.build);
     if (!flags.build.has_design()) reject_other_machines_flags(command, is_for_riscv(flags.build));
-    flags.steps = read_steps(command);
+    read_steps(command, flags);
   });
 }
 

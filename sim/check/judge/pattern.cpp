@@ -66,7 +66,7 @@ std::string find_pattern(std::span<const std::size_t> wrong, std::size_t per_cal
     found = fmt::format("index {} of each call", *places.begin());
   }
   if (wrong.size() >= fewest_words && bad_calls.size() == calls - 1 && !bad_calls.contains(0)) {
-    found += found.empty() ? "every call but the first" : ", in every call but the first";
+    found.append(found.empty() ? "" : ", in ").append(later_calls);
   }
   return found;
 }

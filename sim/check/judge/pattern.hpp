@@ -2,8 +2,12 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace tilesim::check {
+
+/// How a pattern ends that points at state, and not at addresses.
+inline constexpr std::string_view later_calls = "every call but the first";
 
 /// Where the wrong words lie, if they fall in a class of addresses: that points at addressing
 /// before arithmetic. Empty when they are scattered. `wrong` indexes `calls` tiles, in order.

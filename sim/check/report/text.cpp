@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/base/wording.hpp"
+#include "sim/check/judge/pattern.hpp"
 #include "sim/report/text.hpp"
 
 namespace tilesim::check {
@@ -63,8 +64,10 @@ std::string element(const Output& output, std::size_t index) {
 }
 
 std::string pattern_line(const std::string& pattern) {
-  return pattern.empty() ? ""
-                         : "  pattern: " + pattern + "; suspect addressing before arithmetic\n";
+  if (pattern.empty()) return "";
+  return fmt::format("  pattern: {}; suspect {}\n", pattern,
+                     pattern.ends_with(later_calls) ? "state that an earlier call left"
+                                                    : "addressing before arithmetic");
 }
 
 std::string wrong_words(const OutputResult& output, const Trial& trial) {

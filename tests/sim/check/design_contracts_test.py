@@ -43,6 +43,7 @@ def test_the_example_keeps_its_contract_and_its_trap_needs_a_second_dispatch(til
     assert (repaired["n_checked"], repaired["cycles_range"]["n"]) == (5 * 3 * 64, 3)
     assert (repaired["findings"], done.json["unreached"]) == ([], [])
     assert stale["runs"][0]["outputs"][0]["first_bad_index"] >= 64
+    assert "suspect state that an earlier call left" in done.text
     assert re.search(r"peaks\[\d+\] of call 1 is", done.text)
 
 

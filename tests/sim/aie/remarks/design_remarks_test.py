@@ -74,6 +74,7 @@ def test_kernels_that_are_not_given_are_named_and_are_no_libcalls(remarks):
     (build,) = done.json["builds"]
     assert (done.returncode, done.json["findings"]) == (0, []), done.text
     assert (build["missing_kernels"], build["libcalls"]) == (["add_one"], [])
+    assert build["deepest_path"] == ["core_0_2"]
 
 
 def test_a_design_with_no_core_is_accepted(remarks):

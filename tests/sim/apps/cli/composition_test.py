@@ -44,12 +44,13 @@ def run(write, tilesim):
     [
         f"{START} {ADD} {FINISH}",
         f"{START} {FINISH} {ADD}",
+        f"{START} {ADD.replace('--entry', '--then')} {FINISH}",
         "--entry add --arg in:x.npy --arg inout:random:16:sum.npy --arg out:running.npy:16 "
         f"--first start --arg in:bias.npy --arg same:1 {FINISH}",
         "--first start --arg in:bias.npy --arg same:3 --entry add --arg in:x.npy "
         f"--arg inout:zeros:16:sum.npy --arg out:running.npy:16 {FINISH.replace(':1 ', ':3 ')}",
     ],
-    ids=["as they run", "the entry last", "the entry first", "a later buffer"],
+    ids=["as they run", "the entry last", "--then", "the entry first", "a later buffer"],
 )
 def test_first_and_last_run_once_with_one_tile_wherever_they_stand(run, line):
     done = run(line)
@@ -93,6 +94,7 @@ def test_a_stop_in_first_ends_the_run_and_leaves_poison(run):
     ("line", "message"),
     [
         (f"--first start --arg in:bias.npy {ADD}", "takes 2 arguments, but was given 1"),
+        (f"{START} {ADD} --first start --arg same:0 --arg same:4", "make it an inout"),
         (f"{START} {ADD} --last finnish", "no entry 'finnish'"),
         (f"--first start --arg in:bias.npy --arg same:3 {ADD}", "not an earlier buffer"),
         (f"{START} {ADD.replace('same:1', 'same:4')}", "not an earlier buffer"),
