@@ -111,3 +111,17 @@ def test_the_baseline_has_its_own_design_and_kernels(remarks, write):
 
 def test_a_kernels_flags_are_not_for_a_design(remarks):
     assert "--stack is not for a design" in remarks("", "--stack", "64").text
+
+
+def test_each_device_that_the_sequence_loads_is_reported(write, tilesim):
+    stages = [
+        device(worker(0, kernel)).replace("(npu2)", f"(npu2) @{name}")
+        for name, kernel in [("up", "add_one"), ("down", "divide")]
+    ]
+    sequence = "aie.runtime_sequence() { aiex.configure @up {} aiex.configure @down {} }"
+    write("aie.mlir", f"module {{ aie.device(npu2) {{ {sequence} }} {' '.join(stages)} }}")
+    done = tilesim("remarks", "aie.mlir")
+    assert [(build["entry"], build["missing_kernels"]) for build in done.json["builds"]] == [
+        ("up_core_0_2", ["add_one"]),
+        ("down_core_0_2", ["divide"]),
+    ]

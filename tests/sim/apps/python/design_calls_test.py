@@ -78,3 +78,35 @@ def test_remarks():
     assert [build["entry"] for build in found.builds] == ["core_0_2"]
     assert found == tilesim.remarks([MLIR, KERNELS])
     assert tilesim.remarks(MLIR).builds[0]["missing_kernels"] == ["fold", "hand_over"]
+
+
+def test_each_dispatch_has_its_own_scratchpad_parameters(write):
+    write(
+        "window.mlir",
+        """module {
+          aiex.scratchpad_parameter @start : i32
+          aie.device(npu2) {
+            %shim = aie.tile(0, 0)
+            aie.flow(%shim, DMA : 0, %shim, DMA : 0)
+            aie.shim_dma_allocation @in(%shim, MM2S, 0)
+            aie.shim_dma_allocation @out(%shim, S2MM, 0)
+            aie.runtime_sequence(%x: memref<16xi32>, %y: memref<4xi32>) {
+              aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0][1, 1, 1, 4][0, 0, 0, 1])
+                {id = 0 : i64, offset_parameter = @start, metadata = @in} : memref<16xi32>
+              aiex.npu.dma_memcpy_nd(%y[0, 0, 0, 0][1, 1, 1, 4][0, 0, 0, 1])
+                {id = 1 : i64, metadata = @out} : memref<4xi32>
+              aiex.npu.dma_wait {symbol = @out}
+            }
+          }
+        }""",
+    )
+    design, x = tilesim.Design("window.mlir"), np.arange(16, dtype=np.int32)
+    assert design(x, Out(), parameters={"start": 9}).output.tolist() == [9, 10, 11, 12]
+    contract = tilesim.Contract(
+        source=Path("window.mlir").absolute(),
+        calls=2,
+        parameters={"start": [3, 7]},
+        arg=[{"name": "x", "role": "param"}, {"name": "y", "role": "out"}],
+        reference=lambda x: np.stack([x[3:7], x[7:11]]),
+    )
+    assert contract.check()
