@@ -69,9 +69,12 @@ void design_simulation(benchmark::State& state) {
   bare.steps.push_back({1, {Buffer{Role::in, factors}, Buffer{Role::in, factors}, SameBuffer{0}}});
   bare.steps.resize(1 + k / 64, {1, {SameBuffer{1}, SameBuffer{2}, SameBuffer{0}}});
 
+  // A run uses its arguments in place, so each gets its own, made beforehand.
+  std::vector<DesignRun> runs(state.max_iterations, on_array);
+  auto next = runs.begin();
   std::size_t errors = 0;
   compare(
-      state, [&] { errors += design.run(on_array).error_count(); },
+      state, [&] { errors += design.run(std::move(*next++)).error_count(); },
       [&] { errors += run(kernel, bare).error_count(); });
   if (errors != 0) state.SkipWithError("a run has an error");
 }
