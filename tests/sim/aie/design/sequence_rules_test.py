@@ -91,6 +91,11 @@ def test_a_rewrite_comes_no_sooner_than_on_a_device(run):
     assert "descriptor-in-use" in done.ids
 
 
+def test_four_sizes_may_spell_out_a_plain_length(run):
+    spelled = task("%t", "in", f"(%x : {T} len = 64 sizes = [4, 4, 4, 1] strides = [16, 4, 1, 1])")
+    assert np.array_equal(run(spelled + "aiex.dma_start_task(%t)" + RECEIVE).y, X)
+
+
 def shaped(sizes, strides):
     return f"""aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0]{sizes}{strides})
       {{id = 0 : i64, metadata = @in}} : {T}"""

@@ -155,6 +155,15 @@ bool is_contiguous(const Transfer& transfer) {
   return is_contiguous(trimmed({transfer.dimensions.rbegin(), transfer.dimensions.rend()}));
 }
 
+void linearise(Transfer& transfer) {
+  std::int64_t covered = 1;
+  for (const Dimension& each : Pattern(transfer.dimensions.rbegin(), transfer.dimensions.rend())) {
+    if ((each.size > 1 && each.stride != covered) || each.pad_before + each.pad_after != 0) return;
+    covered = std::min(covered * each.size, too_many);
+  }
+  if (covered == transfer.length) transfer.dimensions.clear();
+}
+
 Slices keep_whole(Chain chain) {
   for (Transfer& transfer : chain.transfers) {
     std::vector<Dimension>& dimensions = transfer.dimensions;

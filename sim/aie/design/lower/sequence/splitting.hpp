@@ -16,6 +16,9 @@ struct Slices {
 /// Whether a pass moves words that lie side by side.
 bool is_contiguous(const Transfer& transfer);
 
+/// Drops dimensions that only spell out the length, outer ones included, as aiecc does on a shim.
+void linearise(Transfer& transfer);
+
 /// Leaves each transfer in one descriptor, whether or not it fits.
 Slices keep_whole(Chain chain);
 

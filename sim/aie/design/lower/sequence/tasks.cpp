@@ -127,7 +127,9 @@ void complete_transfers(const Step& step, std::span<const Op> body, const Channe
     check_burst_length(op, channel.port.tile, step.design);
     if (transfer->acquire.has_value() != transfer->release.has_value())
       reject(op.place, "a task's descriptor both acquires and releases a lock, or does neither");
-    if (!step.lowering.dynamic.contains(&op)) check_length(*transfer);
+    if (step.lowering.dynamic.contains(&op)) continue;
+    if (channel.port.tile.kind() == TileKind::shim) linearise(*transfer);
+    check_length(*transfer);
   }
 }
 
