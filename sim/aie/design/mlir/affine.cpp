@@ -130,6 +130,14 @@ AffineExpr affine_join(const Terms& terms, std::string_view operation) {
   return joined;
 }
 
+std::array<AffineExpr, 2> loop_bounds(const Terms& terms) {
+  const auto bound = [](Terms text, std::string_view keyword, std::string_view operation) {
+    if (text[0].is(keyword)) text = text.from(1);
+    return text[0].is("affine_map") ? affine_join(text, operation) : AffineExpr{{&text[0]}};
+  };
+  return {bound(terms.from(2), "max", "maxsi"), bound(terms.at("to"), "min", "minsi")};
+}
+
 AffineExpr affine_result(const Op& op) {
   if (op.name != "affine.apply" && op.name != "affine.min" && op.name != "affine.max") return {};
   return affine_join(op.terms(), op.name == "affine.max" ? "maxsi" : "minsi");

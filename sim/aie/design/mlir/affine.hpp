@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "sim/aie/design/mlir/arith.hpp"
 
 // The maps, sets and subscripts of the `affine` dialect, as arithmetic on indices.
@@ -18,6 +20,9 @@ std::vector<AffineExpr> affine_list(const Terms& terms);
 AffineExpr affine_join(const Terms& terms, std::string_view operation);
 /// Of `affine.apply`, `min` or `max`. Empty for another operation.
 AffineExpr affine_result(const Op& op);
+
+/// Of a loop: where it starts, and where it ends. Those of `scf.for` are just values.
+std::array<AffineExpr, 2> loop_bounds(const Terms& terms);
 
 /// `leaf` takes an operand, and `combine` an Arithmetic and two results.
 auto fold(const Op& op, const AffineExpr& steps, const auto& leaf, const auto& combine) {

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "sim/aie/design/mlir/custom_forms.hpp"
 #include "sim/aie/design/mlir/parser.hpp"
@@ -129,7 +131,7 @@ std::optional<Items> GenericOp::select_operands(const Items& all, std::string_vi
     return which == "last" ? Items{all.back()} : Items(all.begin(), all.end() - 1);
   }
   const auto sizes = value_of("operandSegmentSizes");
-  const auto chosen = select(sizes ? segment(all, *sizes) : singly(all), which);
+  auto chosen = select(sizes ? segment(all, *sizes) : singly(all), which);
   const auto inner_sizes = which.size() > 3 ? value_of(which.substr(2)) : std::nullopt;
   if (!chosen || !inner_sizes) return chosen;
   Items runs;

@@ -133,6 +133,8 @@ class Parser {
       ++at_;
     }
     const Token& name = token(at_++);
+    if (std::ssize(op.results) > max_results)
+      reject(name.place, fmt::format("an operation may have {} results", max_results));
     op.name = name.text;
     op.place = name.place;
     while (!at_closer() && !starts_op(at_, depth)) add_term(op.parts, depth);

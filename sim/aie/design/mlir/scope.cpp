@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "sim/aie/design/mlir/affine.hpp"
-
 namespace tilesim::design {
 
 const Value& Scope::operator[](const Term& name) const {
@@ -41,6 +39,11 @@ std::int64_t Scope::integer(const Term& term, std::int64_t most) const {
   return value;
 }
 
+std::int64_t Scope::integer(const Op& op, const AffineExpr& steps) const {
+  const auto leaf = [&](const Term& term) { return integer(term); };
+  return fold(op, steps, leaf, std::mem_fn(&Arithmetic::evaluate));
+}
+
 std::vector<std::int64_t> Scope::counts(const Terms& list) const {
   std::vector<std::int64_t> all;
   for (const Terms& item : list.items()) all.push_back(integer(item[0], 1 << 30));
@@ -58,9 +61,7 @@ bool Scope::evaluate(const Op& op) {
     return true;
   }
   if (const AffineExpr steps = affine_result(op); !steps.empty()) {
-    const auto leaf = [&](const Term& term) { return integer(term); };
-    define(op.result(),
-           {Value::Kind::integer, fold(op, steps, leaf, std::mem_fn(&Arithmetic::evaluate))});
+    define(op.result(), {Value::Kind::integer, integer(op, steps)});
     return true;
   }
   if (!is_arithmetic(op)) return false;

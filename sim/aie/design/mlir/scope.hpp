@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "sim/aie/design/mlir/arith.hpp"
+#include "sim/aie/design/mlir/affine.hpp"
 
 namespace tilesim::design {
 
@@ -24,6 +24,7 @@ class Scope {
   /// Of a literal or a name.
   [[nodiscard]] std::int64_t integer(const Term& term) const;
   [[nodiscard]] std::int64_t integer(const Term& term, std::int64_t most) const;
+  [[nodiscard]] std::int64_t integer(const Op& op, const AffineExpr& steps) const;
   [[nodiscard]] std::vector<std::int64_t> counts(const Terms& list) const;
 
   /// A buffer or a lock belongs to the device, though its name ends with the region that holds it.

@@ -9,9 +9,10 @@ from design_support import TILES, T, X, core, fifo, run_design
 I = np.arange(64)  # noqa: E741
 SQUARE = X.reshape(8, 8)
 T88 = "memref<8x8xi32>"
+COPY = f"memref.copy %a, %b : {T} to {T}"
 AS_SQUARES = f"""%p = memref.expand_shape %a [[0, 1]] output_shape [8, 8] : {T} into {T88}
   %q = memref.expand_shape %b [[0, 1]] output_shape [8, 8] : {T} into {T88}
-  memref.copy %a, %b : {T} to {T}\n"""
+  {COPY}\n"""
 
 
 @pytest.fixture
@@ -90,7 +91,7 @@ def test_a_kernel_takes_the_start_and_the_offset_of_a_view(run):
 @pytest.mark.parametrize(("start", "findings"), [(0, []), (5, ["vendor-quirk"])])
 def test_a_kernel_does_not_get_the_offset_of_a_view(run, start, findings):
     view, four = "memref<4xi32, strided<[1], offset: ?>>", "memref<4xi32>"
-    body = f"""memref.copy %a, %b : {T} to {T}
+    body = f"""{COPY}
       %first = affine.load %a[{start}] : {T} %wide = arith.index_cast %first : i32 to index
       %at = affine.apply affine_map<(d0) -> ((d0 + 193) floordiv 7)>(%wide)
       %s = memref.subview %b[%at] [4] [1] : {T} to {view}
@@ -165,6 +166,17 @@ def test_a_while_loop_tests_its_condition_before_it_passes_values_on(run):
         scf.yield %stop, %u : i1, i32 }
       %w = arith.addi %r#1, %v : i32"""
     assert np.array_equal(run(core(each(body))).y, 3 * X)
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [("rsqrt", lambda x: x**-0.5), ("exp", np.exp), ("log2", np.log2), ("tanh", np.tanh)],
+)
+def test_functions_of_floats(run, name, function):
+    body = f"""%whole = arith.index_cast %i : index to i32 %f = arith.sitofp %whole : i32 to f32
+      %half = arith.constant 0.5 : f32 %x = arith.addf %f, %half : f32
+      %y = math.{name} %x : f32 %w = arith.bitcast %y : f32 to i32"""
+    assert np.allclose(run(core(each(body))).y.view(np.float32), function(I + 0.5), rtol=1e-6)
 
 
 def test_math(run):
@@ -245,6 +257,39 @@ def test_bfloat16_vectors_round_down(run, target):
     # 1.75 + 1.75/128 is cut to 1.75 + 1/128, and the fused product then takes it all back.
     expected = np.float32(-0.75 / 128).view(np.uint32) >> 16
     assert set(run(in_vectors("bf16", body), target=target).y.view(np.uint16)) == {expected}
+
+
+@pytest.mark.parametrize("target", ["npu1", "npu2"])
+def test_bitwise_operations_and_accumulators(run, target):
+    words, halves, narrow = "vector<16xi32>", "vector<32xi16>", "vector<32xi8>"
+    wide, floats, brains = "vector<32xi32>", "vector<16xf32>", "vector<16xbf16>"
+    body = f"""%v = vector.load %a[%c0] : {T}, {words} %k = arith.constant dense<77> : {words}
+      %p = arith.muli %v, %k : {words} %q = arith.xori %p, %v : {words}
+      %r = arith.ori %q, %k : {words} %s = arith.andi %r, %p : {words}
+      %t = arith.subi %s, %v : {words} %u = arith.maxsi %t, %p : {words}
+      vector.store %u, %b[%c0] : {T}, {words}
+
+      %c16 = arith.constant 16 : index %c32 = arith.constant 32 : index
+      %h = vector.bitcast %v : {words} to {halves} %three = arith.constant 3 : i16
+      %g = aievec.broadcast_scalar %three : i16, {halves}
+      %start = arith.constant dense<6> : {wide} %shift = arith.constant 3 : i32
+      %sum = aievec.mac_elem %h, %g, %start : {halves}, {halves}, {wide}
+      %small = aievec.srs %sum, %shift : {wide}, i32, {narrow}
+      %packed = vector.bitcast %small : {narrow} to vector<8xi32>
+      vector.store %packed, %b[%c16] : {T}, vector<8xi32>
+
+      %f = arith.constant dense<1.5> : {brains}
+      %up = aievec.ups %f {{shift = 0 : i8}} : {brains}, {floats}
+      %square = aievec.mul_elem %f, %f : {brains}, {brains}, {floats}
+      %total = aievec.add_elem %up, %square : {floats}
+      %plain = aievec.cast %total {{isResAcc = false}} : {floats}, {floats}
+      %bits = vector.bitcast %plain : {floats} to {words}
+      vector.store %bits, %b[%c32] : {T}, {words}"""
+    y, v = run(core(f"{COPY} {body}"), target=target).y, X[:16]
+    assert np.array_equal(y[:16], np.maximum(((v * 77 ^ v | 77) & v * 77) - v, v * 77))
+    # Halves round up.
+    assert np.array_equal(y[16:24].view(np.int8), (v.view(np.int16) * 3 + 6 + 4) >> 3)
+    assert set(y[32:48].view(np.float32)) == {3.75}
 
 
 def test_a_reduction_of_integers(run):

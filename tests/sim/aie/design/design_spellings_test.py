@@ -162,3 +162,16 @@ def test_a_sequence_takes_index_and_affine_arithmetic(run):
       aiex.npu.dma_memcpy_nd(%x[0, 0, 0, %offset][2, 1, 1, 32][0, 0, 0, 1])
         {{id = 0 : i64, metadata = @in}} : {T} {RECEIVE}"""
     assert np.array_equal(run(linked(), sequence, scalar=-3).y, np.tile(X[9:41], 2))
+
+
+def test_a_sequences_loop_takes_maps_for_bounds(run):
+    sequence = f"""%k = index.casts %n : i32 to index
+      %last = affine.for %i = max affine_map<(d0) -> (d0 - 3, 1)>(%k)
+          to min affine_map<(d0) -> (d0 * 2, 9)>(%k) iter_args(%sum = %k) -> index {{
+        %next = index.add %sum, %i
+        affine.yield %next : index }}
+      %offset = index.casts %last : index to i64
+      aiex.npu.dma_memcpy_nd(%x[0, 0, 0, %offset][2, 1, 1, 32][0, 0, 0, 1])
+        {{id = 0 : i64, metadata = @in}} : {T} {RECEIVE}"""
+    start = 3 + sum(range(1, 6))
+    assert np.array_equal(run(linked(), sequence, scalar=3).y, np.tile(X[start : start + 32], 2))

@@ -161,8 +161,8 @@ void write_region(std::span<const Op> ops, CoreWriter& writer, const Operands& y
   // Functions with bodies nest their regions inside the caller's.
   if (++writer.depth > max_nesting)
     refuse(ops[0].place, "a core whose regions and calls nest so deep");
-  if (!writer.inlined.empty() &&
-      (writer.inlined_operations += ops.size()) > max_inlined_operations) {
+  if (!writer.inlined.empty()) writer.inlined_operations += ops.size();
+  if (writer.inlined_operations > max_inlined_operations) {
     refuse(ops[0].place,
            fmt::format("a core whose calls come to over {} operations", max_inlined_operations));
   }

@@ -64,17 +64,12 @@ void scf_for(const Op& op, CoreWriter& writer) {
   counted_loop(op, terms[0], range, writer);
 }
 
-// A bound is a number, a value, or a map with its operands, perhaps after `max` or `min`.
 void affine_for(const Op& op, CoreWriter& writer) {
   const Terms terms = op.terms();
-  const auto bound = [&](Terms text, std::string_view keyword, std::string_view operation) {
-    if (text[0].is(keyword)) text = text.from(1);
-    return text[0].is("affine_map") ? write_affine(op, affine_join(text, operation), writer)
-                                    : writer.scalar(text[0]);
-  };
+  const auto [first, end] = loop_bounds(terms);
   const std::int64_t step = terms.has("step") ? terms.at("step")[0].integer(1) : 1;
   counted_loop(op, terms[0],
-               {bound(terms.from(2), "max", "maxsi"), bound(terms.after("to"), "min", "minsi"),
+               {write_affine(op, first, writer), write_affine(op, end, writer),
                 index_literal(step, op, writer)},
                writer);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "sim/aie/design/lower/core/writer.hpp"
-#include "sim/aie/design/mlir/affine.hpp"
 
 // The operations of a core body, by kind.
 namespace tilesim::design {

@@ -54,13 +54,14 @@ bool lists(std::string_view list, std::string_view word) {
   return llvm::is_contained(llvm::split(list, ' '), llvm::StringRef(word));
 }
 
-// The last that is named.
-Terms result_type(const Op& op) {
+// Of the last vector type that is named.
+Operand result_variable(const Op& op, CoreWriter& writer) {
   Terms type = op.terms().after(":");
   for (Terms rest = type; rest.has("vector"); rest = rest.after("vector"))
     type = rest.from(rest.before("vector").size());
   std::ignore = op.terms().has("to");
-  return type;
+  if (!type[0].is("vector")) reject(type.place(), "expected the type of a vector");
+  return writer.variable(type);
 }
 
 void define(const Op& op, Operand result, const std::string& value, CoreWriter& writer) {
@@ -73,7 +74,7 @@ void calculate(const Op& op, CoreWriter& writer) {
   const Row* row =
       std::ranges::find_if(rows, [&](const Row& each) { return lists(each.names, op.name); });
   if (row == std::end(rows)) refuse(op.place, fmt::format("'{}' on vectors", op.name));
-  const Operand result = writer.variable(result_type(op));
+  const Operand result = result_variable(op, writer);
   const ScalarType& lane = *result.vector->element;
   const MemRef first = *writer.vector(op.terms().first(Kind::value)).vector;
   // aiecc has a sequence of its own for a product of floats.
@@ -113,11 +114,11 @@ void broadcast(const Op& op, const Operand& result, const Operand& scalar, CoreW
 void broadcast_scalar(const Op& op, CoreWriter& writer) {
   const Operand source = writer.operand(op.terms()[0]);
   if (source.vector) refuse(op.place, "broadcasting a vector");
-  broadcast(op, writer.variable(result_type(op)), writer.scalar(op.terms()[0]), writer);
+  broadcast(op, result_variable(op, writer), writer.scalar(op.terms()[0]), writer);
 }
 
 void constant(const Op& op, CoreWriter& writer) {
-  const Operand result = writer.variable(result_type(op));
+  const Operand result = result_variable(op, writer);
   const Term zero{Kind::word, "0", op.place};
   const Term& literal = op.name == "ub.poison" ? zero : op.terms().at("dense").inside("<")[0];
   if (literal.kind != Kind::word) refuse(literal.place, "a constant vector whose lanes differ");
@@ -152,7 +153,7 @@ std::string address(const Op& op, const Term& name, const MemRef& vector, CoreWr
 }
 
 void load(const Op& op, CoreWriter& writer) {
-  const Operand result = writer.variable(result_type(op));
+  const Operand result = result_variable(op, writer);
   if (op.name == "vector.transfer_read")
     std::ignore = writer.scalar(op.terms().first(Kind::value, 1));  // The padding.
   define(op, result,

@@ -11,9 +11,13 @@ namespace {
 using Kind = Term::Kind;
 using Extents = std::vector<std::string>;
 
+std::string extent(const Terms& item, CoreWriter& writer) {
+  return "(int)" + writer.scalar(item[0]).text;
+}
+
 Extents extents(const Terms& list, CoreWriter& writer) {
   Extents all;
-  for (const Terms& item : list.items()) all.push_back("(int)" + writer.scalar(item[0]).text);
+  for (const Terms& item : list.items()) all.push_back(extent(item, writer));
   return all;
 }
 
@@ -59,9 +63,9 @@ void subview(const Op& op, CoreWriter& writer) {
   for (std::size_t axis = 0; axis < rank; ++axis) {
     const std::size_t kept = layout.sizes.size();
     if (sizes[axis][0].text == "1" && (kept == shape.size() || shape[kept] != 1)) continue;
-    layout.sizes.push_back(extents(sizes[axis], writer)[0]);
+    layout.sizes.push_back(extent(sizes[axis], writer));
     layout.strides.push_back(
-        fmt::format("{} * {}", whole.layout.strides[axis], extents(steps[axis], writer).at(0)));
+        fmt::format("{} * {}", whole.layout.strides[axis], extent(steps[axis], writer)));
   }
   define_view(op, whole.text, layout, writer);
 }
@@ -119,11 +123,12 @@ void expand(const Op& op, CoreWriter& writer) {
   if (groups.size() != whole.layout.strides.size())
     reject(op.place, "expected a group for each dimension");
   for (std::size_t from = 0; from < groups.size(); ++from) {
-    std::string stride = whole.layout.strides[from];
-    for (auto axis = groups[from].rbegin(); axis != groups[from].rend(); ++axis) {
-      layout.strides[*axis] = stride;
-      stride += " * " + layout.sizes[*axis];
-    }
+    const auto& axes = groups[from];
+    Extents sizes(axes.size());
+    std::ranges::transform(axes, sizes.begin(),
+                           [&](std::size_t axis) { return layout.sizes[axis]; });
+    const Extents strides = packed_strides(sizes, whole.layout.strides[from]);
+    for (std::size_t at = 0; at < axes.size(); ++at) layout.strides[axes[at]] = strides[at];
   }
   define_view(op, whole.text, layout, writer);
 }
@@ -155,7 +160,7 @@ void view_bytes(const Op& op, CoreWriter& writer) {
   Extents sizes = memref_at(pointer, view_type(op)).layout.sizes;
   auto given = terms.inside("[", 1).items(std::ranges::count(sizes, "0"));
   for (auto next = given.begin(); std::string & size : sizes) {
-    if (size == "0") size = "(int)" + writer.scalar((*next++)[0]).text;
+    if (size == "0") size = extent(*next++, writer);
   }
   define_view(op, pointer, {"0", sizes, packed_strides(sizes, "1")}, writer);
 }

@@ -141,24 +141,20 @@ class Interpreter {
       scope_.define(op.results[at], values[at]);
   }
 
-  [[nodiscard]] std::int64_t bound(const Term& term) const {
-    if (term.kind != Kind::value && !term.as_integer())
-      refuse(term.place, "a loop's bound that is an affine map, in a sequence,");
-    return scope_.integer(term);
-  }
-
   void loop(const Op& op) {
     const bool is_unsigned = op.terms()[0].is("unsigned");
     const Terms terms = op.terms().from(is_unsigned ? 1 : 0);
     const std::string_view counter = terms[0].read();
-    const std::int64_t first = bound(terms[2]);
-    const std::int64_t end = bound(terms.at("to")[0]);
+    const auto bounds = loop_bounds(terms);
+    const std::int64_t first = scope_.integer(op, bounds[0]);
+    const std::int64_t end = scope_.integer(op, bounds[1]);
     const std::int64_t step = terms.has("step") ? scope_.integer(terms.at("step")[0]) : 1;
     if (step <= 0) reject(op.place, "a step must be positive");
     if (is_unsigned && (first < 0 || end < 0))
       refuse(op.place, "an unsigned loop with the top bit of a bound set");
     const auto body = op.region();
-    const auto carried = terms.has("iter_args") ? terms.inside("(").items() : std::vector<Terms>();
+    const auto carried = terms.has("iter_args") ? terms.after("iter_args").inside("(").items()
+                                                : std::vector<Terms>();
     Values values;
     std::vector<std::string_view> names;
     for (const Terms& item : carried) {
