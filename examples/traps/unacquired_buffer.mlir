@@ -12,8 +12,8 @@ aie.device(npu2) @trap {
     memref.store %first, %kept[%c0] : memref<1xi32>
     aie.end
   }
-  aie.runtime_sequence(%x: memref<64xi32>) {
-    aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0][1, 1, 1, 64][0, 0, 0, 1]) {id = 0 : i64, metadata = @in, issue_token = true} : memref<64xi32>
+  aie.runtime_sequence(%x: memref<16xi32>) {
+    aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0][1, 1, 1, 16][0, 0, 0, 1]) {id = 0 : i64, metadata = @in, issue_token = true} : memref<16xi32>
     aiex.npu.dma_wait {symbol = @in}
   }
 }
@@ -31,8 +31,8 @@ aie.device(npu2) @repair {
     memref.store %first, %kept[%c0] : memref<1xi32>
     aie.end
   }
-  aie.runtime_sequence(%x: memref<64xi32>) {
-    aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0][1, 1, 1, 64][0, 0, 0, 1]) {id = 0 : i64, metadata = @in, issue_token = true} : memref<64xi32>
+  aie.runtime_sequence(%x: memref<16xi32>) {
+    aiex.npu.dma_memcpy_nd(%x[0, 0, 0, 0][1, 1, 1, 16][0, 0, 0, 1]) {id = 0 : i64, metadata = @in, issue_token = true} : memref<16xi32>
     aiex.npu.dma_wait {symbol = @in}
   }
 }

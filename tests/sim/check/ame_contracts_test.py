@@ -62,7 +62,8 @@ def test_each_example_meets_its_contract(contract):
 
 
 def test_each_example_has_a_contract():
-    assert all(source.with_suffix(".toml").exists() for source in EXAMPLES.glob("*.[cS]*"))
+    functions = [path for path in EXAMPLES.glob("*.[cS]*") if path.name != "gemm.c"]  # A program.
+    assert all(source.with_suffix(".toml").exists() for source in functions)
 
 
 MULTIPLY = 'ZTT("mmulbtacc.2d acc0, m0, m1", );'

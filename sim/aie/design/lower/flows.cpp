@@ -97,6 +97,16 @@ void add_token_routes(Design& design) {
 }  // namespace
 
 void add_route(const Route& route, const Place& place, Design& design) {
+  const auto differs = [&](const Route& other) {
+    return other.to == route.to && other.packet_id && other.keeps_header != route.keeps_header;
+  };
+  if (route.packet_id && std::ranges::any_of(design.topology.routes, differs)) {
+    design.notes.emplace_back(
+        place,
+        fmt::format(
+            "{} {} the headers of all its packets, as this last flow asks, though another does not",
+            to_string(route.to), route.keeps_header ? "keeps" : "drops"));
+  }
   design.topology.routes.push_back(route);
   design.route_places.push_back(place);
 }

@@ -199,10 +199,12 @@ def test_packets_go_by_their_ids_and_may_keep_their_headers(run):
         )
 
     device = relay("", "") + flow(1, "%mem") + flow(2, "%core")
-    device += flow(3, "%mem", "{keep_pkt_header = true}")
-    done = run(device, send(2, 32, 32, 1) + send(3, 4, 0, 2) + send(4, 31, 0, 3) + RECEIVE)
-    header = 3 - 2**31  # With odd parity.
-    assert np.array_equal(done.y, np.r_[X[32:], header, X[:31]])
+    sequence = send(2, 32, 32, 1) + send(3, 4, 0, 2) + send(4, 32, 0, 3) + RECEIVE
+    assert np.array_equal(run(device + flow(3, "%mem"), sequence).y, np.r_[X[32:], X[:32]])
+    # A port keeps all its headers or none, and the last flow decides, as in aiecc.
+    done = run(device + flow(3, "%mem", "{keep_pkt_header = true}"), sequence)
+    assert np.array_equal(done.y, np.r_[1, X[32:], 3 - 2**31, X[:30]])  # With odd parity.
+    assert "keeps the headers of all its packets" in done.text
     done = run(device, send(2, 64, 0, 9) + RECEIVE, status=1)
     assert "waits to send packet 9, which no flow routes" in done.text
 
