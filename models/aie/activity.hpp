@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,39 @@ struct Activity {
     std::uint64_t begin, end;
   };
 
+  /// What takes a single cycle.
+  enum class Pulse {
+    event0,
+    event1,
+    stream_get,
+    stream_put,
+    cascade_get,
+    cascade_put,
+    lock_acquire,
+    lock_release,
+    finished_descriptor,
+    finished_task,
+  };
+
+  /// Is told all that an actor does, for hardware trace. A cycle may lie ahead of the present, but
+  /// never before the booked_until() of every StreamOutput.
+  class Probe {
+   public:
+    virtual void enter(State next, std::uint64_t cycle) = 0;
+    virtual void pulse(Pulse what, std::uint64_t cycle) = 0;
+    /// From that cycle on, a core runs bundles that hold these BundleBits.
+    virtual void issue(std::span<const std::uint8_t> bundles, std::uint64_t cycle) = 0;
+    virtual void acquired(LockId lock, int request) = 0;
+    virtual void released(LockId lock, int amount) = 0;
+    virtual void begin_packet(unsigned id) = 0;
+    virtual void send(std::uint32_t words, std::uint64_t begin, std::uint64_t end,
+                      bool ends_packet) = 0;
+
+   protected:
+    ~Probe() = default;
+  };
+
+  Probe* probe = nullptr;  ///< Null unless something is traced.
   bool records_spans = false;
   State state = State::idle;
   std::uint64_t since = 0;
@@ -51,8 +85,13 @@ struct Activity {
       if (spans.empty() || spans.back().state != state) spans.push_back({state, since, now});
       spans.back().end = now;
     }
+    if (probe != nullptr) probe->enter(next, now);
     state = next;
     since = now;
+  }
+
+  void pulse(Pulse what, std::uint64_t now) const {
+    if (probe != nullptr) probe->pulse(what, now);
   }
 
   /// Counts from `now` on.

@@ -4,6 +4,8 @@
 
 namespace tilesim::models::aie {
 
+using enum Activity::Pulse;
+
 ArrayCore::ArrayCore(ArrayTile& tile, ArrayProgram& program)
     : input(activity, 0),
       output(tile.array.interconnect, {tile.id, Direction::mm2s, 0, true}, activity),
@@ -106,6 +108,7 @@ void ArrayCore::note_access(unsigned side, std::uint32_t address, std::uint32_t 
 }
 
 void ArrayCore::acquire(unsigned lock, int request) {
+  pulse(lock_acquire);
   // A count that is there already will be there a moment later, so the array need not catch up.
   constexpr std::uint64_t moment = 64;
   Lock& wanted = lock_for(lock);
@@ -116,21 +119,25 @@ void ArrayCore::acquire(unsigned lock, int request) {
 }
 
 void ArrayCore::release(unsigned lock, int amount) {
+  pulse(lock_release);
   in_step([&] { lock_for(lock).release(amount, port_, activity); });
   services_->clock().cycle += timing_.lock;
 }
 
 void ArrayCore::put_stream(std::uint32_t word, bool is_last) {
+  pulse(stream_put);
   in_step([&] { output.send({&word, 1}, is_last); });
 }
 
 std::uint32_t ArrayCore::get_stream() {
+  pulse(stream_get);
   std::uint32_t word = 0;
   in_step([&] { word = input.receive_word(); });
   return word;
 }
 
 void ArrayCore::put_cascade(const CascadeWord& word) {
+  pulse(cascade_put);
   in_step([&] {
     ArrayCore* receiver = cascade_receiver();
     (receiver != nullptr ? receiver->cascade_in_ : dead_end_).put(word, activity);
@@ -138,9 +145,16 @@ void ArrayCore::put_cascade(const CascadeWord& word) {
 }
 
 CascadeWord ArrayCore::get_cascade() {
+  pulse(cascade_get);
   CascadeWord word{};
   in_step([&] { word = cascade_in_.get(activity); });
   return word;
+}
+
+void ArrayCore::signal_event(bool is_event1) { pulse(is_event1 ? event1 : event0); }
+
+void ArrayCore::issue(std::span<const std::uint8_t> bundles) {
+  if (activity.probe != nullptr) activity.probe->issue(bundles, services_->clock().cycle);
 }
 
 }  // namespace tilesim::models::aie

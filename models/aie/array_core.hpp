@@ -43,7 +43,10 @@ class ArrayCore final : private Program, private Ports {
   std::uint32_t get_stream() override;
   void put_cascade(const CascadeWord& word) override;
   CascadeWord get_cascade() override;
+  void signal_event(bool is_event1) override;
+  void issue(std::span<const std::uint8_t> bundles) override;
 
+  void pulse(Activity::Pulse what) const { activity.pulse(what, services_->clock().cycle); }
   [[nodiscard]] ArrayTile* neighbour(unsigned side) const;
   [[nodiscard]] Lock& lock_for(unsigned id) const;
   template <class Work>

@@ -115,6 +115,7 @@ void DmaChannel::serve() {
         (control_ & out_of_order_bit) != 0 ? run_out_of_order(starts_task)
                                            : run_chain(running_->first, starts_task);
       }
+      activity.pulse(Activity::Pulse::finished_task, present_cycle());
       if (std::exchange(running_, std::nullopt)->issues_token) {
         ++tokens_;
         activity.causality.send(token_clock_);
@@ -170,6 +171,7 @@ void DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
   }
   move_words(descriptor, transfer, ready);
   transfer_.reset();
+  activity.pulse(Activity::Pulse::finished_descriptor, present_cycle());
   if (descriptor.lock_rel_val != 0) {
     tile_.dma_lock(descriptor.lock_rel_id, port)
         .release(lock_value(descriptor.lock_rel_val), port, activity);

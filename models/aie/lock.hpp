@@ -24,11 +24,13 @@ class Lock {
     activity.lock_request = request;
     stall_until([&] { return request < 0 ? value_ + request >= 0 : value_ == request; }, changed_,
                 activity, Activity::State::lock);
+    if (activity.probe != nullptr) activity.probe->acquired(id_, request);
     activity.causality.receive(clock_);
     if (request < 0) set(value_ + request, activity.causality);
   }
 
   void release(int amount, const Port& by, Activity& activity) {
+    if (activity.probe != nullptr) activity.probe->released(id_, amount);
     const std::int64_t sum = std::int64_t{value_} + amount;
     if (sum < 0 || sum > max_lock_value) {
       throw Fault{by, "took lock " + std::to_string(id_.index) + " of tile " + to_string(id_.tile) +

@@ -9,6 +9,14 @@ namespace tilesim::models::aie {
 
 using CascadeWord = std::array<std::uint8_t, cascade_bytes>;
 
+/// What a core can do in a cycle that hardware trace has an event for. Each is a bit.
+enum BundleBit : std::uint8_t {
+  issues_vector = 1,
+  issues_load = 2,
+  issues_store = 4,
+  bank_stall = 8
+};
+
 /// What a core in an array reaches beyond its own memory. A call that must wait moves the core's
 /// clock on. Locks are numbered as the core sees them: 16 for each tile of seen_by_core().
 class Ports {
@@ -28,6 +36,12 @@ class Ports {
   virtual std::uint32_t get_stream() = 0;
   virtual void put_cascade(const CascadeWord& word) = 0;
   virtual CascadeWord get_cascade() = 0;
+
+  // For hardware trace.
+  /// `event0()` or `event1()`.
+  virtual void signal_event(bool is_event1) = 0;
+  /// The BundleBits of each cycle that the core is about to spend. They must outlive the array.
+  virtual void issue(std::span<const std::uint8_t> bundles) = 0;
 
  protected:
   ~Ports() = default;

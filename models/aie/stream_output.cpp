@@ -106,7 +106,8 @@ const StreamOutput::Connection& StreamOutput::await_connection(std::optional<uns
 void StreamOutput::send_header(WordSource& source, bool ends_packet) {
   std::array<std::uint32_t, 1> header{};
   source.get(header);
-  const Connection& path = await_connection(PacketHeader::from_word(header[0]).id);
+  const unsigned id = PacketHeader::from_word(header[0]).id;
+  const Connection& path = await_connection(id);
   // All arbiters are claimed at once, so that two broadcasts cannot each hold half.
   while (true) {
     const auto taken = std::ranges::find(path.arbiters, true, &Interconnect::Arbiter::is_taken);
@@ -115,6 +116,7 @@ void StreamOutput::send_header(WordSource& source, bool ends_packet) {
   }
   for (Interconnect::Arbiter* arbiter : path.arbiters) arbiter->is_taken = true;
   open_ = &path;
+  if (activity_.probe != nullptr) activity_.probe->begin_packet(id);
 
   await_room(1);
   Words word(header);
@@ -202,6 +204,8 @@ void StreamOutput::settle() {
 std::uint64_t StreamOutput::deliver(WordSource& source, Flight flight, bool is_header) {
   std::uint64_t memory_cycles = 0;
   activity_.words += flight.words;
+  if (activity_.probe != nullptr)
+    activity_.probe->send(flight.words, flight.begin, flight.end, flight.ends_packet);
   while (flight.words != 0) {
     const Flight part =
         flight.take(std::min<std::size_t>(flight.words, interconnect_.scratch.size()));

@@ -44,6 +44,10 @@ class StreamOutput {
 
   /// Delivers the part of a long move whose time has come, for whoever looks at memory now.
   void settle();
+  /// All that it has sent before this cycle is known to its receivers.
+  [[nodiscard]] std::uint64_t booked_until() const {
+    return long_move_ ? long_move_->begin : present_cycle();
+  }
   /// The sender has been reset, in the middle of a packet perhaps.
   void cancel();
 
