@@ -1,6 +1,7 @@
 #include "models/aie/array.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "models/aie/connections.hpp"
 #include "models/aie/router.hpp"
@@ -76,12 +77,8 @@ ArrayState Array::state() {
     state.channels[port] = port.is_core ? ChannelState{.held = find(port.tile)->core->input.held(),
                                                        .full_receivers = output.full_receivers()}
                                         : channel(port).state();
-    if (!port.is_core && port.direction == Direction::s2mm) return;
-    const Port source{port.tile, Direction::mm2s, port.channel, port.is_core};
-    const bool sends_packets = interconnect.switches.trace(source).is_packet_switched;
-    for (unsigned id = 0; id <= (sends_packets ? packet_id_mask : 0); ++id) {
-      for (const Path::End& end : interconnect.switches.trace(source, id).ends)
-        state.streams.insert({port, end.port});
+    for (const Path& path : output.paths()) {
+      for (const Path::End& end : path.ends) state.streams.insert({port, end.port});
     }
   });
   for (const auto& [id, tile] : tiles_) {
@@ -90,6 +87,26 @@ ArrayState Array::state() {
       state.cascades[id] = next->id();
   }
   return state;
+}
+
+void Array::start_meters(std::span<OccupancyMeter> meters) {
+  stop_meters();
+  if (meters.data() != std::exchange(meters_, meters).data()) {
+    for (const auto& [id, tile] : tiles_) {
+      for (Lock& lock : tile->locks) lock.forget_meters();
+    }
+    for (OccupancyMeter& meter : meters) {
+      for (const OccupancyMeter::Part& part : meter.parts()) {
+        for (const LockId id : {part.empty, part.full})
+          tiles_.at(id.tile)->locks.at(id.index).report_to(meter);
+      }
+    }
+  }
+  for (OccupancyMeter& meter : meters) meter.start(present_cycle());
+}
+
+void Array::stop_meters() {
+  for (OccupancyMeter& meter : meters_) meter.stop(present_cycle());
 }
 
 void Array::fail(const std::exception_ptr& failure) {

@@ -50,6 +50,10 @@ class Array : public sc_core::sc_module {
   }
   ArrayState state();
 
+  /// The locks report to these from now on, in place of any others.
+  void start_meters(std::span<OccupancyMeter> meters);
+  void stop_meters();
+
   /// Null for a tile that was not built.
   ArrayTile* find(TileId id) {
     return topology.device.has(id) ? grid_[id.column * array_rows + id.row] : nullptr;
@@ -72,6 +76,7 @@ class Array : public sc_core::sc_module {
   std::vector<ArrayTile*> grid_{topology.device.columns * array_rows};  // The same, by position.
   std::map<std::uint32_t, std::uint32_t> kept_;  // The registers that only hold what is written.
   std::exception_ptr failure_;
+  std::span<OccupancyMeter> meters_;
 };
 
 /// One blocking read or write of whole words. Returns whether the target took it.

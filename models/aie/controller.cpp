@@ -32,6 +32,8 @@ void Controller::serve() {
         for (; watched != dispatch_->watched.end() && watched->first <= outcome_->commands_done;
              ++watched)
           array_.races.watch(watched->second);
+        if (dispatch_->meters.contains(outcome_->commands_done))
+          array_.start_meters(dispatch_->meters.at(outcome_->commands_done));
         const unsigned cycles = array_.topology.device.timing.register_write;
         spend(cycles);
         lead_ += measured_cycles_per_command - std::min(cycles, measured_cycles_per_command);

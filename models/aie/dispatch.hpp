@@ -8,6 +8,8 @@
 
 #include "models/aie/activity.hpp"
 #include "models/aie/command.hpp"
+#include "models/aie/occupancy.hpp"
+#include "models/aie/path.hpp"
 #include "models/aie/races.hpp"
 
 namespace tilesim::models::aie {
@@ -25,6 +27,8 @@ struct Dispatch {
   std::span<HostBuffer> host = {};
   /// Memory to watch for races, from the command with that index on. A reset ends the watch.
   std::multimap<std::size_t, MemoryRange> watched = {};
+  /// The rings to measure, from the command with that index on. The meters must outlive the array.
+  std::map<std::size_t, std::span<OccupancyMeter>> meters = {};
   std::uint64_t max_cycles = UINT64_MAX;
   bool records_spans = false;
 };
@@ -42,6 +46,7 @@ struct DispatchOutcome {
   std::vector<std::size_t> long_polls;      ///< Had to wait.
   std::set<Port> off_array;                 ///< As the Array has it.
   std::vector<Race> races;
+  Traffic traffic;                  ///< Only with `records_spans`. It has the unused paths too.
   std::map<Port, Activity> actors;  ///< Each core, and each channel that has had a task.
   bool is_at_rest = false;          ///< Soon after the sequence's end, nothing moved any more.
 };

@@ -24,6 +24,7 @@ struct Interconnect {
   StreamSwitches switches;
   std::map<Port, StreamInput*> inputs;
   std::map<ArbiterId, Arbiter> arbiters;
+  Traffic traffic;  ///< Senders point into it, so nothing is ever erased.
   std::uint64_t generation = 0;
   sc_core::sc_event reconfigured;
   std::array<std::uint32_t, 4096> scratch;  ///< For words between a source and its sinks.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/aie/occupancy.hpp"
 #include "models/aie/waiting.hpp"
 
 namespace tilesim::models::aie {
@@ -12,10 +13,13 @@ class Lock {
   [[nodiscard]] LockId id() const { return id_; }
   [[nodiscard]] int value() const { return value_; }
 
+  void report_to(OccupancyMeter& meter) { meters_.push_back(&meter); }
+  void forget_meters() { meters_.clear(); }
+
+  /// A write of its register.
   void set(int value, Causality& by) {
-    by.send(clock_);
-    value_ = value;
-    changed_.notify();
+    for (OccupancyMeter* meter : meters_) meter->note_value(id_, value, present_cycle());
+    change_to(value, by);
   }
 
   /// A request of -n waits for n or more, and takes n. Any other waits for just that value.
@@ -26,7 +30,7 @@ class Lock {
                 activity, Activity::State::lock);
     if (activity.probe != nullptr) activity.probe->acquired(id_, request);
     activity.causality.receive(clock_);
-    if (request < 0) set(value_ + request, activity.causality);
+    if (request < 0) change_to(value_ + request, activity.causality);
   }
 
   void release(int amount, const Port& by, Activity& activity) {
@@ -36,14 +40,22 @@ class Lock {
       throw Fault{by, "took lock " + std::to_string(id_.index) + " of tile " + to_string(id_.tile) +
                           " to " + std::to_string(sum) + ", but a lock holds 0 to 63"};
     }
-    set(static_cast<int>(sum), activity.causality);
+    for (OccupancyMeter* meter : meters_) meter->note_release(id_, amount, present_cycle());
+    change_to(static_cast<int>(sum), activity.causality);
   }
 
  private:
+  void change_to(int value, Causality& by) {
+    by.send(clock_);
+    value_ = value;
+    changed_.notify();
+  }
+
   LockId id_;
   int value_ = 0;
   VectorClock clock_;
   sc_core::sc_event changed_;
+  std::vector<OccupancyMeter*> meters_;
 };
 
 }  // namespace tilesim::models::aie

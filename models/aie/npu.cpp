@@ -70,6 +70,15 @@ struct Npu::Platform {
         outcome.actors[port] = std::move(part);
     });
   }
+
+  Traffic traffic() {
+    Traffic paths = array.interconnect.traffic;
+    std::erase_if(paths, [](const auto& path) { return path.second == 0; });
+    array.for_each_actor([&](const Port&, const Activity&, const StreamOutput& output) {
+      for (const Path& path : output.paths()) paths.try_emplace({output.port(), path});
+    });
+    return paths;
+  }
 };
 
 Npu::Npu(const Topology& topology, const std::map<TileId, ArrayProgram*>& programs)
@@ -90,6 +99,8 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
   array.for_each_actor([&](const Port&, Activity& activity, StreamOutput&) {
     activity.restart(begin, dispatch.records_spans);
   });
+  for (auto& [path, words] : array.interconnect.traffic) words = 0;
+  if (dispatch.meters.contains(0)) array.start_meters(dispatch.meters.at(0));  // Before the setup.
 
   DispatchOutcome outcome;
   controller.start(dispatch, outcome);
@@ -97,6 +108,8 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
   outcome.cycles = present_cycle() - begin;
   outcome.failure = array.failure();
   platform_->record_actors(begin, outcome);
+  array.stop_meters();
+  if (dispatch.records_spans) outcome.traffic = platform_->traffic();
   if (controller.has_finished() && !outcome.failure && sc_core::sc_pending_activity()) {
     host.drops_writes = true;
     platform_->run_until(present_cycle() + cycles_between_dispatches);

@@ -88,6 +88,7 @@ const StreamOutput::Connection& StreamOutput::connection(std::optional<unsigned>
                              timing.dma_fifo_words + latency * timing.stream_words_per_cycle,
                              drops_header});
   }
+  if (!made.is_broken) made.words_sent = &interconnect_.traffic[{port_, path}];
   return made;
 }
 
@@ -206,6 +207,7 @@ std::uint64_t StreamOutput::deliver(WordSource& source, Flight flight, bool is_h
   activity_.words += flight.words;
   if (activity_.probe != nullptr)
     activity_.probe->send(flight.words, flight.begin, flight.end, flight.ends_packet);
+  *open_->words_sent += flight.words;
   while (flight.words != 0) {
     const Flight part =
         flight.take(std::min<std::size_t>(flight.words, interconnect_.scratch.size()));

@@ -51,6 +51,12 @@ class StreamOutput {
   /// The sender has been reset, in the middle of a packet perhaps.
   void cancel();
 
+  [[nodiscard]] const Port& port() const { return port_; }
+  /// Where the switches would lead its words now. A channel that receives has none.
+  [[nodiscard]] std::set<Path> paths() const {
+    if (port_.direction == Direction::s2mm) return {};
+    return interconnect_.switches.paths_from(port_);
+  }
   /// The receivers that have no room for a burst.
   [[nodiscard]] std::vector<Port> full_receivers() const;
 
@@ -65,6 +71,7 @@ class StreamOutput {
     std::vector<Branch> branches;
     std::vector<Interconnect::Arbiter*> arbiters;
     bool is_packet_switched, is_broken;
+    std::uint64_t* words_sent;  // Null if it is broken.
   };
   struct LongMove {
     WordSource* source;

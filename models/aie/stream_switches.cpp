@@ -29,6 +29,16 @@ Path StreamSwitches::trace(const Port& source, std::optional<unsigned> packet_id
   return path;
 }
 
+std::set<Path> StreamSwitches::paths_from(const Port& source) {
+  std::set<Path> paths{trace(source)};
+  if (paths.begin()->is_packet_switched) {
+    paths.clear();
+    for (unsigned id = 0; id <= packet_id_mask; ++id) paths.insert(trace(source, id));
+  }
+  std::erase_if(paths, [](const Path& path) { return path.ends.empty(); });
+  return paths;
+}
+
 void StreamSwitches::enter(Position at, SwitchPort slave, std::optional<unsigned> packet_id,
                            Path& path) {
   // Words that come round to a port again wait behind themselves.
@@ -42,6 +52,7 @@ void StreamSwitches::enter(Position at, SwitchPort slave, std::optional<unsigned
   path.is_packet_switched |= config.rules.contains(slave);
   path.is_broken |= masters.empty();
   for (const SwitchPort master : masters) {
+    path.crossings.push_back({at.tile, slave, master});
     Position next = at;
     if (const auto takes = config.packet_masters.find(master);
         takes != config.packet_masters.end()) {

@@ -1,25 +1,9 @@
 #pragma once
 
+#include "models/aie/path.hpp"
 #include "models/aie/registers.hpp"
-#include "models/aie/switch_config.hpp"
 
 namespace tilesim::models::aie {
-
-using ArbiterId = std::pair<TileId, unsigned>;
-
-/// Where the switches lead words from one source.
-struct Path {
-  struct End {
-    Port port;
-    unsigned hops;
-    bool drops_header;
-  };
-
-  std::vector<End> ends;
-  std::set<ArbiterId> arbiters;  ///< A packet holds these from its header to its last word.
-  bool is_packet_switched = false;
-  bool is_broken = false;  ///< A branch leads nowhere, which holds up all the others too.
-};
 
 /// The stream switches of all of a device's tiles, as their registers have them.
 class StreamSwitches {
@@ -33,6 +17,8 @@ class StreamSwitches {
 
   /// Without an id, a path is broken where it meets packet rules.
   Path trace(const Port& source, std::optional<unsigned> packet_id = {});
+  /// Its circuit, or the path of each packet id, if that ends anywhere.
+  std::set<Path> paths_from(const Port& source);
 
  private:
   struct Switch {

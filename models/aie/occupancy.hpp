@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "models/aie/device.hpp"
+
+namespace tilesim::models::aie {
+
+/// How many objects a ring of buffers held. An object counts from when its producer has released
+/// all of it until its consumer has.
+struct Occupancy {
+  std::vector<std::uint64_t> cycles;  ///< With each number of objects, from none to the depth.
+  unsigned peak = 0;
+};
+
+/// Follows a ring's occupancy, as its locks tell of their releases.
+class OccupancyMeter {
+ public:
+  /// A ring that is joined or split has a pair of locks for each part of its objects.
+  struct Part {
+    LockId empty, full;
+    std::int64_t filled = 0, drained = 0;  ///< The sums of the releases of `full` and of `empty`.
+  };
+
+  /// An object counts for `repeats` in each lock.
+  OccupancyMeter(std::vector<Part> parts, unsigned depth, unsigned repeats);
+
+  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+
+  void note_release(LockId lock, int amount, std::uint64_t now);
+  /// The lock's register was written.
+  void note_value(LockId lock, int value, std::uint64_t now);
+
+  // It follows the locks all the time, but counts cycles only between these.
+  void start(std::uint64_t now);
+  void stop(std::uint64_t now);
+
+  /// The counts since the last call.
+  Occupancy take();
+
+ private:
+  void update(std::uint64_t now);
+
+  std::vector<Part> parts_;
+  unsigned depth_, repeats_, objects_ = 0;
+  std::optional<std::uint64_t> counted_until_;  // Empty while it is stopped.
+  Occupancy occupancy_;
+};
+
+}  // namespace tilesim::models::aie
