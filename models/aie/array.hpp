@@ -26,7 +26,9 @@ class Array : public sc_core::sc_module {
   /// Channels of memory tiles that have addressed a neighbour beyond the first or the last column.
   std::set<Port> off_array;
   RaceDetector races;
-  Causality controller;  ///< Of whatever drives the `control_socket`.
+  DependenceGraph dependences;
+  /// Of whatever drives the `control_socket`.
+  Causality controller{.trail = {dependences, std::nullopt, Work::sequence}};
 
   /// Routes, cascades and programs must name tiles of the topology. Throws Unroutable.
   Array(const sc_core::sc_module_name& name, Topology topology,

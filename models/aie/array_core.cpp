@@ -15,6 +15,7 @@ ArrayCore::ArrayCore(ArrayTile& tile, ArrayProgram& program)
       port_{.tile = tile.id, .is_core = true},
       core_("core", *this, quantum_cycles),
       cascade_in_(timing_.cascade_depth) {
+  activity.causality.trail = {tile.array.dependences, port_, Work::compute};
   tile.array.interconnect.inputs[port_] = &input;
   core_.data_socket.bind(tile.memory.socket);
 }
@@ -22,6 +23,7 @@ ArrayCore::ArrayCore(ArrayTile& tile, ArrayProgram& program)
 void ArrayCore::set_control(std::uint32_t word, Causality& by) {
   control_ = word & (core_enable_bit | core_reset_bit);
   by.send(control_clock_);
+  controlled_by_ = by.trail.worked(present_cycle());
   enabled_.notify();
   if (!has_started_) return;
   control_ == 0 ? thread_.suspend() : thread_.resume();
@@ -48,6 +50,7 @@ ArrayCore* ArrayCore::cascade_receiver() const {
 template <class Work>
 void ArrayCore::in_step(const Work& work) {
   services_->synchronise();
+  activity.causality.trail.worked(present_cycle());
   work();
   services_->synchronise();
 }
@@ -58,9 +61,9 @@ void ArrayCore::run(CoreServices& core) {
   core.clock().cycle = 0;
   core.modes() = {};
   activity.enter(Activity::State::idle, present_cycle());
-  in_step([&] {
-    while (control_ != core_enable_bit) sc_core::wait(enabled_);
-  });
+  while (control_ != core_enable_bit) sc_core::wait(enabled_);
+  core.synchronise();
+  activity.causality.trail.awaited(controlled_by_);
   has_started_ = true;
   activity.causality.receive(control_clock_);
   activity.enter(Activity::State::busy, present_cycle());
@@ -112,6 +115,7 @@ void ArrayCore::acquire(unsigned lock, int request) {
   // A count that is there already will be there a moment later, so the array need not catch up.
   constexpr std::uint64_t moment = 64;
   Lock& wanted = lock_for(lock);
+  activity.causality.trail.worked(services_->clock().cycle);
   const auto take = [&] { wanted.acquire(request, activity); };
   const bool is_there = request < 0 && wanted.value() + request >= 0;
   is_there && services_->clock().cycle <= present_cycle() + moment ? take() : in_step(take);

@@ -63,6 +63,7 @@ class ArrayCore final : private Program, private Ports {
   std::uint32_t control_ = 0;
   bool has_started_ = false, is_done_ = false;
   VectorClock control_clock_;
+  StepId controlled_by_ = 0;
   sc_core::sc_event enabled_;
 };
 

@@ -14,9 +14,13 @@ class Cascade {
 
   void put(const CascadeWord& word, Activity& activity) {
     activity.is_sending = true;
-    stall_until([&] { return words_.size() < depth_; }, changed_, activity,
-                Activity::State::cascade);
-    words_.push_back(word);
+    Trail& trail = activity.causality.trail;
+    const auto has_room = [&] { return words_.size() < depth_; };
+    if (!has_room()) {
+      stall_until(has_room, changed_, activity, Activity::State::cascade);
+      trail.awaited(last_get_);
+    }
+    words_.emplace_back(word, trail.last());
     activity.causality.send(clock_);
     changed_.notify();
   }
@@ -24,8 +28,10 @@ class Cascade {
   CascadeWord get(Activity& activity) {
     activity.is_sending = false;
     stall_until([&] { return !words_.empty(); }, changed_, activity, Activity::State::cascade);
-    const CascadeWord word = words_.front();
+    const auto [word, put] = words_.front();
     words_.pop_front();
+    activity.causality.trail.awaited(put);
+    last_get_ = activity.causality.trail.last();
     activity.causality.receive(clock_);
     changed_.notify();
     return word;
@@ -35,7 +41,8 @@ class Cascade {
 
  private:
   unsigned depth_;
-  std::deque<CascadeWord> words_;
+  std::deque<std::pair<CascadeWord, StepId>> words_;
+  StepId last_get_ = 0;
   VectorClock clock_;
   sc_core::sc_event changed_;
 };

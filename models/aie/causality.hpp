@@ -5,6 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "models/aie/dependence_graph.hpp"
+
 namespace tilesim::models::aie {
 
 /// For each actor that has touched watched memory, the latest of its steps that is known to be
@@ -15,6 +17,7 @@ using VectorClock = std::vector<std::uint32_t>;
 struct Causality {
   VectorClock known = {};
   std::optional<unsigned> actor = {};  ///< Its own place in every clock.
+  Trail trail = {};
 
   void receive(const VectorClock& medium) { join(known, medium); }
   void send(VectorClock& medium) {

@@ -31,6 +31,7 @@ ControlPort::ControlPort(const sc_core::sc_module_name& name, ArrayTile& tile)
       input_(activity_, 1),
       output_(tile.array.interconnect, {tile.id, Direction::mm2s, 0, false, Bundle::control},
               activity_) {
+  activity_.causality.trail = {tile.array.dependences, port_, Work::sequence};
   tile.array.interconnect.inputs[port_] = &input_;
   SC_HAS_PROCESS(ControlPort);
   SC_THREAD(serve);

@@ -15,6 +15,7 @@ DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Por
              port.tile.kind() == TileKind::shim ? &tile.array.host_reads : &own_bandwidth_),
       tile_(tile),
       timing_(tile.timing()) {
+  activity.causality.trail = {tile.array.dependences, port, Work::stream};
   if (port.direction == Direction::s2mm) tile.array.interconnect.inputs[port] = &input;
   SC_HAS_PROCESS(DmaChannel);
   SC_THREAD(serve);
@@ -40,20 +41,24 @@ std::uint32_t DmaChannel::status() const {
 void DmaChannel::push(Task task, Causality& by) {
   has_overflowed_ |= is_full();
   if (is_full() || (control_ & channel_reset_bit) != 0) return;
-  queue_.push_back(task);
+  queue_.push_back({task, by.trail.worked(present_cycle())});
   by.send(queue_clock_);
   changed_.notify();
 }
 
 void DmaChannel::take_token(Causality* by) {
-  while (tokens_ == 0) sc_core::wait(changed_);
-  --tokens_;
-  if (by != nullptr) by->receive(token_clock_);
+  if (by != nullptr) by->trail.worked(present_cycle());
+  while (tokens_.empty()) sc_core::wait(changed_);
+  const StepId issued_by = tokens_.front();
+  tokens_.pop_front();
+  if (by == nullptr) return;
+  by->receive(token_clock_);
+  by->trail.awaited(issued_by, DependenceGraph::tokens_of(activity.causality.trail.actor()));
 }
 
 void DmaChannel::reset() {
   queue_.clear();
-  tokens_ = 0;
+  tokens_.clear();
   has_overflowed_ = false;
   if (!std::exchange(running_, std::nullopt)) return;
   input.cancel();
@@ -110,6 +115,7 @@ void DmaChannel::serve() {
       running_ = queue_.front();
       queue_.pop_front();
       activity.causality.receive(queue_clock_);
+      activity.causality.trail.awaited(running_->pushed_by);
       for (passes_left_ = running_->repeats + 1; passes_left_ != 0;) {
         const bool starts_task = passes_left_-- > running_->repeats;
         (control_ & out_of_order_bit) != 0 ? run_out_of_order(starts_task)
@@ -117,7 +123,7 @@ void DmaChannel::serve() {
       }
       activity.pulse(Activity::Pulse::finished_task, present_cycle());
       if (std::exchange(running_, std::nullopt)->issues_token) {
-        ++tokens_;
+        tokens_.push_back(activity.causality.trail.worked(present_cycle()));
         activity.causality.send(token_clock_);
         changed_.notify();
       }
@@ -134,6 +140,7 @@ void DmaChannel::start_task() {
   spend(port.tile.kind() == TileKind::shim ? shim[static_cast<unsigned>(port.direction)]
                                            : timing_.channel_start + timing_.memory_latency);
   activity.enter(State::busy, present_cycle());
+  activity.causality.trail.worked(present_cycle(), Work::task_start);
 }
 
 void DmaChannel::run_chain(unsigned first, bool starts_task) {

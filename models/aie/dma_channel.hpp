@@ -38,6 +38,10 @@ class DmaChannel : public sc_core::sc_module {
   [[nodiscard]] ChannelState state() const;
 
  private:
+  struct QueuedTask : Task {
+    StepId pushed_by;
+  };
+
   void serve();
   void start_task();
   void run_chain(unsigned first, bool starts_task);
@@ -49,14 +53,14 @@ class DmaChannel : public sc_core::sc_module {
   const Timing& timing_;
   sc_core::sc_process_handle thread_;
   std::uint32_t control_ = 0;
-  std::deque<Task> queue_;
-  std::optional<Task> running_;
+  std::deque<QueuedTask> queue_;
+  std::optional<QueuedTask> running_;
   unsigned passes_left_ = 0;          // That the running task has yet to begin.
   std::optional<unsigned> upcoming_;  // The descriptor after the one that is running.
   std::optional<DmaTransfer> transfer_;
   std::uint32_t transfer_words_ = 0;
   bool has_started_ = false, has_overflowed_ = false;
-  std::uint64_t tokens_ = 0;
+  std::deque<StepId> tokens_;  // The step that issued each.
   VectorClock queue_clock_, token_clock_;
   sc_core::sc_event changed_;
 };

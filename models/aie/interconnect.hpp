@@ -10,6 +10,7 @@ struct Interconnect {
   struct Arbiter {
     bool is_taken = false;
     sc_core::sc_event freed;
+    StepId freed_by = 0;
   };
 
   explicit Interconnect(const Device& device) : timing(device.timing), switches(device) {}

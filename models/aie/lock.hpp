@@ -19,6 +19,7 @@ class Lock {
   /// A write of its register.
   void set(int value, Causality& by) {
     for (OccupancyMeter* meter : meters_) meter->note_value(id_, value, present_cycle());
+    suppliers_.fill(by.trail.worked(present_cycle()));
     change_to(value, by);
   }
 
@@ -26,11 +27,17 @@ class Lock {
   void acquire(int request, Activity& activity) {
     activity.lock = id_;
     activity.lock_request = request;
+    Trail& trail = activity.causality.trail;
+    trail.worked(present_cycle());
     stall_until([&] { return request < 0 ? value_ + request >= 0 : value_ == request; }, changed_,
                 activity, Activity::State::lock);
     if (activity.probe != nullptr) activity.probe->acquired(id_, request);
     activity.causality.receive(clock_);
-    if (request < 0) change_to(value_ + request, activity.causality);
+    const unsigned needed = request < 0 ? -request : value_;
+    trail.awaited(supplier(needed - 1), DependenceGraph::count_of(id_));
+    if (request >= 0) return;
+    taken_ += needed;
+    change_to(value_ + request, activity.causality);
   }
 
   void release(int amount, const Port& by, Activity& activity) {
@@ -41,6 +48,9 @@ class Lock {
                           " to " + std::to_string(sum) + ", but a lock holds 0 to 63"};
     }
     for (OccupancyMeter* meter : meters_) meter->note_release(id_, amount, present_cycle());
+    // An acquire of an exact value awaits the latest release, whichever way that went.
+    const StepId step = activity.causality.trail.worked(present_cycle());
+    for (int place = std::min<int>(value_, sum - 1); place < sum; ++place) supplier(place) = step;
     change_to(static_cast<int>(sum), activity.causality);
   }
 
@@ -51,11 +61,16 @@ class Lock {
     changed_.notify();
   }
 
+  // The step that released one of the counts that it holds, of which the oldest is at place 0.
+  StepId& supplier(unsigned place) { return suppliers_[(taken_ + place) % suppliers_.size()]; }
+
   LockId id_;
   int value_ = 0;
   VectorClock clock_;
   sc_core::sc_event changed_;
   std::vector<OccupancyMeter*> meters_;
+  unsigned taken_ = 0;
+  std::array<StepId, max_lock_value + 1> suppliers_{};
 };
 
 }  // namespace tilesim::models::aie

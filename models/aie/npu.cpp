@@ -103,10 +103,13 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
   if (dispatch.meters.contains(0)) array.start_meters(dispatch.meters.at(0));  // Before the setup.
 
   DispatchOutcome outcome;
+  array.dependences.start(begin);
   controller.start(dispatch, outcome);
   platform_->run_until(begin + std::min(dispatch.max_cycles, longest_run) + 1);
   outcome.cycles = present_cycle() - begin;
   outcome.failure = array.failure();
+  array.controller.trail.worked(present_cycle());
+  array.dependences.stop();
   platform_->record_actors(begin, outcome);
   array.stop_meters();
   if (dispatch.records_spans) outcome.traffic = platform_->traffic();
@@ -125,6 +128,8 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
                                             : End::cycle_limit;
   return outcome;
 }
+
+const DependenceGraph& Npu::dependences() const { return platform_->array.dependences; }
 
 ArrayState Npu::state() { return platform_->array.state(); }
 

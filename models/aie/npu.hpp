@@ -20,6 +20,8 @@ class Npu {
   /// Runs until the sequence ends or cannot. If it does not finish, no other dispatch may follow.
   DispatchOutcome run(const Dispatch& dispatch);
   ArrayState state();
+  /// Of the last dispatch.
+  [[nodiscard]] const DependenceGraph& dependences() const;
 
  private:
   struct Platform;

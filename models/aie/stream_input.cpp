@@ -12,6 +12,7 @@ bool StreamInput::receive(WordSink& sink, std::uint32_t count, bool stops_at_las
   wanted_ = count;
   stops_at_last_ = stops_at_last;
   busy_until_ = std::max(now, ready);
+  asked_after_ = activity_.causality.trail.worked(now);
   activity_.is_sending = false;
   activity_.enter(State::stream, busy_until_);
 
@@ -76,7 +77,8 @@ void StreamInput::absorb(std::span<const std::uint32_t> words, const Flight& fli
   wanted_ = stops_at_last_ && has_met_last_ ? 0 : wanted_ - flight.words;
   activity_.words += flight.words;
   activity_.enter(State::busy, busy_until_ - cycles);
-  if (wanted_ != 0) activity_.enter(State::stream, busy_until_);
+  if (wanted_ != 0) return activity_.enter(State::stream, busy_until_);
+  activity_.causality.trail.awaited(flight.sent_by, 0, busy_until_);
 }
 
 }  // namespace tilesim::models::aie

@@ -14,12 +14,17 @@ struct Flight {
   std::uint32_t words;
   std::uint64_t begin, end;
   bool ends_packet;
+  StepId sent_by = 0;
+
+  [[nodiscard]] Flight later_by(unsigned cycles) const {
+    return {words, begin + cycles, end + cycles, ends_packet, sent_by};
+  }
 
   /// Splits off the first of them.
   Flight take(std::uint32_t count) {
     const std::uint64_t middle = count == words ? end : begin + (end - begin) * count / words;
     words -= count;
-    return {count, std::exchange(begin, middle), middle, ends_packet && words == 0};
+    return {count, std::exchange(begin, middle), middle, ends_packet && words == 0, sent_by};
   }
 };
 
@@ -57,6 +62,8 @@ class StreamInput {
   [[nodiscard]] std::uint32_t room(std::uint32_t fifo_words) const {
     return wanted_ + fifo_words - std::min<std::size_t>(held(), fifo_words);
   }
+  /// The step after which its receiver last asked for words.
+  [[nodiscard]] StepId asked_after() const { return asked_after_; }
   [[nodiscard]] const sc_core::sc_event& room_made() const { return room_made_; }
   void deliver(std::span<const std::uint32_t> words, Flight flight, Causality& sender);
 
@@ -73,6 +80,7 @@ class StreamInput {
   std::uint32_t wanted_ = 0;
   bool stops_at_last_ = false, has_met_last_ = false;
   std::uint64_t busy_until_ = 0;  // With the words that it has been given so far.
+  StepId asked_after_ = 0;
   sc_core::sc_event room_made_, done_;
 };
 

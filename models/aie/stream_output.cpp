@@ -42,10 +42,11 @@ void StreamOutput::send(std::span<const std::uint32_t> words, bool ends_packet) 
 
 void StreamOutput::send(WordSource& source, std::uint32_t count, bool ends_packet) {
   activity_.is_sending = true;
+  trail().worked(present_cycle());
   while (count != 0) {
     if (open_ == nullptr || !open_->is_packet_switched) {
       open_ = nullptr;
-      const Connection& circuit = await_connection({});
+      Connection& circuit = await_connection({});
       if (circuit.is_packet_switched) {
         send_header(source, --count == 0 && ends_packet);
         continue;
@@ -67,7 +68,7 @@ void StreamOutput::send(WordSource& source, std::uint32_t count, bool ends_packe
 
 // ---- Finding the way
 
-const StreamOutput::Connection& StreamOutput::connection(std::optional<unsigned> packet_id) {
+StreamOutput::Connection& StreamOutput::connection(std::optional<unsigned> packet_id) {
   if (generation_ != interconnect_.generation) connections_.clear();
   generation_ = interconnect_.generation;
   const auto [found, is_new] = connections_.try_emplace(packet_id);
@@ -92,8 +93,8 @@ const StreamOutput::Connection& StreamOutput::connection(std::optional<unsigned>
   return made;
 }
 
-const StreamOutput::Connection& StreamOutput::await_connection(std::optional<unsigned> packet_id) {
-  const Connection* found = nullptr;
+StreamOutput::Connection& StreamOutput::await_connection(std::optional<unsigned> packet_id) {
+  Connection* found = nullptr;
   const auto is_usable = [&] {
     found = &connection(packet_id);
     return !found->is_broken || (!packet_id && found->is_packet_switched);
@@ -108,14 +109,17 @@ void StreamOutput::send_header(WordSource& source, bool ends_packet) {
   std::array<std::uint32_t, 1> header{};
   source.get(header);
   const unsigned id = PacketHeader::from_word(header[0]).id;
-  const Connection& path = await_connection(id);
+  Connection& path = await_connection(id);
   // All arbiters are claimed at once, so that two broadcasts cannot each hold half.
   while (true) {
     const auto taken = std::ranges::find(path.arbiters, true, &Interconnect::Arbiter::is_taken);
     if (taken == path.arbiters.end()) break;
     stall_until([&] { return !(*taken)->is_taken; }, (*taken)->freed, activity_, State::stream);
   }
-  for (Interconnect::Arbiter* arbiter : path.arbiters) arbiter->is_taken = true;
+  for (Interconnect::Arbiter* arbiter : path.arbiters) {
+    arbiter->is_taken = true;
+    trail().awaited(arbiter->freed_by);
+  }
   open_ = &path;
   if (activity_.probe != nullptr) activity_.probe->begin_packet(id);
 
@@ -130,6 +134,7 @@ void StreamOutput::end_packet() {
   if (open_ == nullptr) return;
   for (Interconnect::Arbiter* arbiter : std::exchange(open_, nullptr)->arbiters) {
     arbiter->is_taken = false;
+    arbiter->freed_by = trail().last();
     arbiter->freed.notify();
   }
 }
@@ -148,8 +153,11 @@ std::uint32_t StreamOutput::await_room(std::uint32_t least) {
     stall_until([&] { return branch.input->room(branch.fifo_words) >= least; },
                 branch.input->room_made(), activity_, State::stream);
   }
-  for (const Branch& branch : open_->branches)
+  for (Branch& branch : open_->branches) {
     room = std::min(room, branch.input->room(branch.fifo_words));
+    const StepId asked = branch.input->asked_after();
+    if (std::exchange(branch.awaited, asked) != asked) trail().awaited(asked);
+  }
   return std::max(room, least);
 }
 
@@ -208,6 +216,7 @@ std::uint64_t StreamOutput::deliver(WordSource& source, Flight flight, bool is_h
   if (activity_.probe != nullptr)
     activity_.probe->send(flight.words, flight.begin, flight.end, flight.ends_packet);
   *open_->words_sent += flight.words;
+  flight.sent_by = trail().worked(flight.end);
   while (flight.words != 0) {
     const Flight part =
         flight.take(std::min<std::size_t>(flight.words, interconnect_.scratch.size()));
@@ -215,10 +224,7 @@ std::uint64_t StreamOutput::deliver(WordSource& source, Flight flight, bool is_h
     memory_cycles += source.get(words);
     for (const Branch& branch : open_->branches) {
       if (is_header && branch.drops_header) continue;
-      branch.input->deliver(
-          words,
-          {part.words, part.begin + branch.latency, part.end + branch.latency, part.ends_packet},
-          activity_.causality);
+      branch.input->deliver(words, part.later_by(branch.latency), activity_.causality);
     }
   }
   return memory_cycles;

@@ -66,6 +66,7 @@ class StreamOutput {
     StreamInput* input;
     unsigned latency, fifo_words;
     bool drops_header;
+    StepId awaited = 0;  // The receiver's step that was awaited last.
   };
   struct Connection {
     std::vector<Branch> branches;
@@ -80,8 +81,8 @@ class StreamOutput {
     double goal;
   };
 
-  const Connection& connection(std::optional<unsigned> packet_id);
-  const Connection& await_connection(std::optional<unsigned> packet_id);
+  Connection& connection(std::optional<unsigned> packet_id);
+  Connection& await_connection(std::optional<unsigned> packet_id);
   void send_header(WordSource& source, bool ends_packet);
   void end_packet();
   std::uint32_t await_room(std::uint32_t least);
@@ -89,6 +90,7 @@ class StreamOutput {
   std::uint32_t move_long(WordSource& source, std::uint32_t count, bool ends_packet);
   [[nodiscard]] std::uint32_t wanted_by_all() const;
   std::uint64_t deliver(WordSource& source, Flight flight, bool is_header = false);
+  Trail& trail() { return activity_.causality.trail; }
 
   Interconnect& interconnect_;
   Port port_;
@@ -96,7 +98,7 @@ class StreamOutput {
   Bandwidth* bandwidth_;
   std::map<std::optional<unsigned>, Connection> connections_;  // By packet id.
   std::uint64_t generation_ = 0;
-  const Connection* open_ = nullptr;  // From a packet's first word to its last.
+  Connection* open_ = nullptr;  // From a packet's first word to its last.
   std::optional<LongMove> long_move_;
   sc_core::sc_event moved_;
 };
