@@ -23,6 +23,12 @@ class AddressGenerator {
     find_row();
   }
 
+  /// Whether all its words lie one after another.
+  [[nodiscard]] bool is_linear() const {
+    const Dimension& inner = dimensions_[0];
+    return inner.extent == UINT32_MAX && inner.step == 1 && inner.begin == 0;
+  }
+
   /// The next words that lie evenly spaced, or that are all padding.
   Run next(std::uint32_t most) {
     Dimension& inner = dimensions_[0];

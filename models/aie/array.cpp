@@ -114,6 +114,17 @@ void Array::fail(const std::exception_ptr& failure) {
   sc_core::sc_pause();
 }
 
+std::span<std::uint8_t> Array::direct_host(std::uint64_t address) {
+  host_request_.set_read();
+  host_request_.set_address(address);
+  tlm::tlm_dmi grant;
+  if (!host_socket->get_direct_mem_ptr(host_request_, grant) || !grant.is_read_allowed() ||
+      grant.get_read_latency() != sc_core::SC_ZERO_TIME)
+    return {};
+  return {grant.get_dmi_ptr() + (address - grant.get_start_address()),
+          grant.get_end_address() - address + 1};
+}
+
 sc_core::sc_time Array::access_host(std::uint64_t address, std::span<std::uint32_t> words,
                                     const Port& by) {
   const bool reads = by.direction == Direction::mm2s;

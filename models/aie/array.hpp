@@ -68,6 +68,8 @@ class Array : public sc_core::sc_module {
   void fail(const std::exception_ptr& failure);
   [[nodiscard]] const std::exception_ptr& failure() const { return failure_; }
 
+  /// The host's memory from there on, if it may be read directly and that takes no time.
+  std::span<std::uint8_t> direct_host(std::uint64_t address);
   sc_core::sc_time access_host(std::uint64_t address, std::span<std::uint32_t> words,
                                const Port& by);
 
@@ -77,6 +79,7 @@ class Array : public sc_core::sc_module {
   std::map<TileId, std::unique_ptr<ArrayTile>> tiles_;
   std::vector<ArrayTile*> grid_{topology.device.columns * array_rows};  // The same, by position.
   std::map<std::uint32_t, std::uint32_t> kept_;  // The registers that only hold what is written.
+  tlm::tlm_generic_payload host_request_;        // Making one allocates.
   std::exception_ptr failure_;
   std::span<OccupancyMeter> meters_;
 };

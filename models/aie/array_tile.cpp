@@ -1,5 +1,6 @@
 #include "models/aie/array_tile.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include "models/aie/array.hpp"
@@ -124,10 +125,10 @@ Descriptor ArrayTile::fetch_descriptor(unsigned index, const Port& by) {
 
 ArrayTile* ArrayTile::dma_neighbour(std::uint64_t side, const Port& by) {
   if (id.kind() != TileKind::memory) return side == 0 ? this : nullptr;
-  const auto seen = seen_by_memory_tile(id);
-  if (side >= seen.size()) return nullptr;
-  if (array.topology.device.has(seen[side]))
-    return seen[side] == id ? this : array.find(seen[side]);
+  if (side > 2) return nullptr;
+  if (side == 1) return this;
+  const TileId beside = seen_by_memory_tile(id)[side];
+  if (array.topology.device.has(beside)) return array.find(beside);
   // Designs that pass on devices address the west of column 0, so some memory answers there.
   array.off_array.insert(by);
   return this;
@@ -145,10 +146,12 @@ Lock& ArrayTile::dma_lock(unsigned index, const Port& by) {
 }
 
 std::span<std::uint8_t> ArrayTile::direct_memory(std::uint64_t address, const Port& by) {
-  const std::size_t size = memory.bytes().size();
-  ArrayTile* owner = size == 0 ? nullptr : dma_neighbour(address / size, by);
+  if (id.kind() == TileKind::shim)
+    return by.direction == Direction::mm2s ? array.direct_host(address) : std::span<std::uint8_t>();
+  const std::uint32_t size = memory.bytes().size();
+  ArrayTile* owner = dma_neighbour(address >> std::countr_zero(size), by);
   if (owner == nullptr) return {};
-  const std::uint32_t begin = address % size;
+  const std::uint32_t begin = address & (size - 1);
   return owner->memory.bytes().subspan(begin, array.races.unwatched_from(owner->id, begin, size));
 }
 

@@ -20,7 +20,7 @@ template <bool writes, std::uint32_t fixed_words>
 void copy_rows(std::uint8_t* memory, std::uint32_t* words, const AddressGenerator::Run& run) {
   const std::size_t count = fixed_words != 0 ? fixed_words : run.words;
   const auto copy = [](std::uint8_t* place, std::uint32_t* first, std::size_t bytes) {
-    writes ? std::memcpy(place, first, bytes) : std::memcpy(first, place, bytes);
+    writes ? std::memmove(place, first, bytes) : std::memcpy(first, place, bytes);
   };
   for (std::size_t row = 0; row < run.rows; ++row, words += count) {
     std::uint8_t* const start = memory + 4 * row * run.row_step;
@@ -49,8 +49,16 @@ DmaTransfer::DmaTransfer(ArrayTile& tile, const Port& port, const Descriptor& de
       port_(port),
       addresses_(descriptor),
       start_(start_of(descriptor, port.tile.kind())),
-      pad_word_(pad_word),
-      direct_(tile.direct_memory(start_, port)) {}
+      pad_word_(pad_word) {}
+
+std::span<const std::uint32_t> DmaTransfer::lend(std::uint32_t count) {
+  if (!addresses_.is_linear()) return {};
+  const std::span bytes = tile_.direct_memory(start_ + std::uint64_t{4} * words_moved, port_);
+  if (bytes.size() / 4 < count) return {};
+  addresses_.next(count);
+  words_moved += count;
+  return {reinterpret_cast<const std::uint32_t*>(bytes.data()), count};
+}
 
 std::uint64_t DmaTransfer::get(std::span<std::uint32_t> words) { return move<false>(words); }
 
@@ -61,6 +69,8 @@ std::uint64_t DmaTransfer::put(std::span<const std::uint32_t> words) {
 
 template <bool writes>
 std::uint64_t DmaTransfer::move(std::span<std::uint32_t> words) {
+  // A descriptor may outlast a dispatch, and the host's buffers with it.
+  const std::span direct = tile_.direct_memory(start_, port_);
   sc_core::sc_time delay;
   words_moved += words.size();
   while (!words.empty()) {
@@ -71,8 +81,8 @@ std::uint64_t DmaTransfer::move(std::span<std::uint32_t> words) {
     if (is_padding) {
       if (!writes) std::fill_n(next, count, pad_word_);
     } else if (4 * (offset + std::uint64_t{rows - 1} * row_step + std::uint64_t{count - 1} * step) <
-               direct_.size()) {
-      copy_run<writes>(&direct_[4 * offset], next, run);
+               direct.size()) {
+      copy_run<writes>(&direct[4 * offset], next, run);
     } else {
       const std::uint32_t together = step == 1 ? count : 1;
       for (std::uint64_t row = 0; row < rows; ++row) {

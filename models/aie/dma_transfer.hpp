@@ -14,6 +14,7 @@ class DmaTransfer final : public WordSource, public WordSink {
               std::uint32_t pad_word);
 
   std::uint64_t get(std::span<std::uint32_t> words) override;
+  std::span<const std::uint32_t> lend(std::uint32_t count) override;
   std::uint64_t put(std::span<const std::uint32_t> words) override;
 
   std::uint32_t words_moved = 0;
@@ -27,7 +28,6 @@ class DmaTransfer final : public WordSource, public WordSink {
   AddressGenerator addresses_;
   std::uint64_t start_;  // In bytes, as the channel addresses memory.
   std::uint32_t pad_word_;
-  std::span<std::uint8_t> direct_;  // Memory from `start_` on that needs no checks.
 };
 
 }  // namespace tilesim::models::aie

@@ -15,9 +15,22 @@ class HostMemory : public sc_core::sc_module {
 
   explicit HostMemory(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.register_b_transport(this, &HostMemory::transport);
+    socket.register_get_direct_mem_ptr(this, &HostMemory::grant_reading);
   }
 
  private:
+  // Writes are marked, so they cannot be direct.
+  bool grant_reading(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant) {
+    const std::uint64_t index = payload.get_address() / host_address(0) - 1;
+    if (index >= buffers.size()) return false;
+    const std::span bytes = buffers[index].bytes;
+    grant.set_dmi_ptr(bytes.data());
+    grant.set_start_address(host_address(index));
+    grant.set_end_address(host_address(index) + bytes.size() - 1);
+    grant.allow_read();
+    return payload.get_address() <= grant.get_end_address();
+  }
+
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
     const std::uint64_t index = payload.get_address() / host_address(0) - 1;
     const std::uint64_t offset = payload.get_address() % host_address(0);

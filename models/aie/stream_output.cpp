@@ -220,8 +220,12 @@ std::uint64_t StreamOutput::deliver(WordSource& source, Flight flight, bool is_h
   while (flight.words != 0) {
     const Flight part =
         flight.take(std::min<std::size_t>(flight.words, interconnect_.scratch.size()));
-    const std::span words = std::span(interconnect_.scratch).first(part.words);
-    memory_cycles += source.get(words);
+    std::span words = source.lend(part.words);
+    if (words.empty()) {
+      const std::span copy = std::span(interconnect_.scratch).first(part.words);
+      memory_cycles += source.get(copy);
+      words = copy;
+    }
     for (const Branch& branch : open_->branches) {
       if (is_header && branch.drops_header) continue;
       branch.input->deliver(words, part.later_by(branch.latency), activity_.causality);

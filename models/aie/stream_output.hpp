@@ -24,6 +24,8 @@ class WordSource {
  public:
   /// Returns how many cycles the memory needs for them, if it says.
   virtual std::uint64_t get(std::span<std::uint32_t> words) = 0;
+  /// Gives the next words where they lie, which saves a copy. Empty if it cannot.
+  virtual std::span<const std::uint32_t> lend(std::uint32_t /*count*/) { return {}; }
 
  protected:
   ~WordSource() = default;

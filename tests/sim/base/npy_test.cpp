@@ -19,8 +19,7 @@ TEST_CASE("a .npy file that is cut anywhere is refused") {
   const std::string file = encoded(random_array(ElementType::float32, 6, 1));
   CHECK(decoded(file).bytes == random_array(ElementType::float32, 6, 1).bytes);
   for (std::size_t size = 0; size < file.size(); ++size) {
-    CHECK_THROWS_WITH_AS(decoded(file.substr(0, size)), doctest::Contains("cut short"),
-                         BadRequest);
+    CHECK_THROWS_WITH_AS(decoded(file.substr(0, size)), doctest::Contains("cut short"), BadRequest);
   }
 }
 

@@ -68,8 +68,8 @@ bool cancel_calls_of(llvm::Function& function, Opcode opcode) {
   };
 
   bool changed = false;
-  for (std::size_t done = 0; done < pending.size(); ++done) {
-    CallInst& call = *pending[done];
+  for (std::size_t done = 0; done < pending.size();) {  // It grows meanwhile.
+    CallInst& call = *pending[done++];
     Value* answer = answer_of(call);
     if (answer == nullptr) answer = merge_for(call);
     if (answer == nullptr || answer->getType() != call.getType()) continue;
