@@ -5,6 +5,7 @@
 
 #include "models/aie/connections.hpp"
 #include "models/aie/router.hpp"
+#include "models/aie/timing.hpp"
 
 namespace tilesim::models::aie {
 
@@ -15,7 +16,7 @@ Array::Array(const sc_core::sc_module_name& name, Topology topology,
     : sc_module(name),
       topology(std::move(topology)),
       host_reads(interconnect.timing.stream_words_per_cycle,
-                 interconnect.timing.host_read_bytes_per_cycle / 4.0) {
+                 interconnect.timing.host.read_bytes_per_cycle / 4.0) {
   control_socket.register_b_transport(this, &Array::transport);
   for (const TileId id : this->topology.tiles) {
     const auto program = programs.find(id);

@@ -1,6 +1,7 @@
 #include "models/aie/array_core.hpp"
 
 #include "models/aie/array.hpp"
+#include "models/aie/timing.hpp"
 
 namespace tilesim::models::aie {
 

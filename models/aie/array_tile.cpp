@@ -27,7 +27,7 @@ ArrayTile::ArrayTile(const sc_core::sc_module_name& name, Array& array, TileId i
   if (program != nullptr) core.emplace(*this, *program);
 }
 
-const Timing& ArrayTile::timing() const { return array.topology.device.timing; }
+const Timing& ArrayTile::timing() const { return array.topology.device.timing(); }
 
 bool ArrayTile::read(Register at, std::uint32_t& value) {
   switch (at.kind) {

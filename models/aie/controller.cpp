@@ -1,5 +1,7 @@
 #include "models/aie/controller.hpp"
 
+#include "models/aie/timing.hpp"
+
 namespace tilesim::models::aie {
 namespace {
 
@@ -34,7 +36,7 @@ void Controller::serve() {
           array_.races.watch(watched->second);
         if (dispatch_->meters.contains(outcome_->commands_done))
           array_.start_meters(dispatch_->meters.at(outcome_->commands_done));
-        const unsigned cycles = array_.topology.device.timing.register_write;
+        const unsigned cycles = array_.topology.device.timing().register_write;
         spend(cycles);
         lead_ += measured_cycles_per_command - std::min(cycles, measured_cycles_per_command);
         const std::uint64_t before = present_cycle();

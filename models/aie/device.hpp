@@ -8,7 +8,7 @@
 
 #include "isa/aie/architecture.hpp"
 
-// npu1 and npu2 as data. docs/aie/designs.md gives the source of each figure.
+// npu1 and npu2 as data.
 namespace tilesim::models::aie {
 
 enum class TileKind { shim, memory, compute };
@@ -120,30 +120,20 @@ inline std::string to_string(const Port& port) {
          " of tile " + to_string(port.tile);
 }
 
-/// In cycles, where the name does not say otherwise.
-struct Timing {
-  unsigned stream_words_per_cycle;
-  unsigned switch_hop = 4, switch_exit = 3;
-  unsigned dma_fifo_words = 16 + 12;
-  unsigned channel_start = 2, descriptor_setup = 4, descriptor_chaining = 2, memory_latency = 5;
-  std::array<unsigned, 2> shim_first_task{341, 1330}, shim_later_task{179, 325};  ///< By Direction.
-  unsigned host_read_bytes_per_cycle = 32;
-  unsigned lock = 1;
-  unsigned cascade_depth = 4;
-  unsigned register_write = 4;
-};
+struct Timing;
 
 struct Device {
   tilesim::aie::Architecture architecture;
   unsigned columns;
-  Timing timing;
 
+  /// timing.hpp has the type.
+  [[nodiscard]] const Timing& timing() const;
   [[nodiscard]] constexpr bool has(TileId tile) const {
     return tile.column < columns && tile.row < array_rows;
   }
 };
 
-inline constexpr Device npu1{tilesim::aie::Architecture::aie2, 4, {.stream_words_per_cycle = 1}};
-inline constexpr Device npu2{tilesim::aie::Architecture::aie2p, 8, {.stream_words_per_cycle = 2}};
+inline constexpr Device npu1{tilesim::aie::Architecture::aie2, 4};
+inline constexpr Device npu2{tilesim::aie::Architecture::aie2p, 8};
 
 }  // namespace tilesim::models::aie

@@ -1,6 +1,7 @@
 #include "models/aie/dma_channel.hpp"
 
 #include "models/aie/array.hpp"
+#include "models/aie/timing.hpp"
 
 namespace tilesim::models::aie {
 

@@ -13,7 +13,7 @@ struct Interconnect {
     StepId freed_by = 0;
   };
 
-  explicit Interconnect(const Device& device) : timing(device.timing), switches(device) {}
+  explicit Interconnect(const Device& device) : timing(device.timing()), switches(device) {}
 
   /// Call this after each change of the switches.
   void reconfigure() {

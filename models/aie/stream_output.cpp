@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "models/aie/timing.hpp"
+
 namespace tilesim::models::aie {
 namespace {
 

@@ -15,7 +15,7 @@ using Switches = std::map<TileId, SwitchConfig>;
 using End = std::pair<TileId, SwitchPort>;
 using Arrivals = std::map<End, unsigned>;  // How many wires lead to each.
 
-constexpr Device one_column{npu2.architecture, 1, npu2.timing};
+constexpr Device one_column{npu2.architecture, 1};
 
 Port out(unsigned column, unsigned row, unsigned channel = 0) {
   return {{column, row}, Direction::mm2s, channel};
