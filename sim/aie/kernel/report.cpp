@@ -32,36 +32,15 @@ std::string loop_text(const LoopReport& loop) {
                      is_pipelined ? counted(loop.stages, "stage") : "not pipelined");
 }
 
-std::string profile_text(const Profile& profile) {
-  const std::uint64_t total = profile.cycles.total();
-  if (total == 0) return "";
-  const auto percent = [&](std::uint64_t cycles) {
-    return cycles * 100 < total ? "<1%" : fmt::format("{:.0f}%", 100.0 * cycles / total);
-  };
-  std::vector<std::string> causes;
-  for (const auto& [cause, name] : named_causes) {
-    if (profile.cycles[cause] == 0) continue;
-    causes.push_back(fmt::format("{} {}", percent(profile.cycles[cause]), name));
-    std::ranges::replace(causes.back(), '_', ' ');
-  }
-  std::string text = fmt::format("  predicted causes: {}\n", fmt::join(causes, ", "));
-  const auto list = [&](const char* kind, const auto& parts, const auto& describe) {
-    for (const auto& part : std::span(parts).first(std::min(parts.size(), hottest_shown))) {
-      text += fmt::format("  {:>4} {} {}\n", percent(part.cycles.total()), kind, describe(part));
-    }
-  };
-  list("in the loop at", profile.loops, [](const auto& loop) { return loop_text(loop.schedule); });
-  list("on the line at", profile.lines, [](const auto& line) { return to_string(line.place); });
-  return text;
-}
-
 Json causes_json(const CyclesByCause& cycles) {
   Json causes;
   for (const auto& [cause, name] : named_causes) causes[name] = cycles[cause];
   return causes;
 }
 
-Json profile_json(const Profile& profile) {
+}  // namespace
+
+Json to_json(const Profile& profile) {
   Json loops = Json::array();
   for (const auto& [loop, cycles] : profile.loops) {
     loops.push_back({{"file", loop.place.file},
@@ -87,7 +66,28 @@ Json profile_json(const Profile& profile) {
           {"lines", lines}};
 }
 
-}  // namespace
+std::string to_text(const Profile& profile) {
+  const std::uint64_t total = profile.cycles.total();
+  if (total == 0) return "";
+  const auto percent = [&](std::uint64_t cycles) {
+    return cycles * 100 < total ? "<1%" : fmt::format("{:.0f}%", 100.0 * cycles / total);
+  };
+  std::vector<std::string> causes;
+  for (const auto& [cause, name] : named_causes) {
+    if (profile.cycles[cause] == 0) continue;
+    causes.push_back(fmt::format("{} {}", percent(profile.cycles[cause]), name));
+    std::ranges::replace(causes.back(), '_', ' ');
+  }
+  std::string text = fmt::format("  predicted causes: {}\n", fmt::join(causes, ", "));
+  const auto list = [&](const char* kind, const auto& parts, const auto& describe) {
+    for (const auto& part : std::span(parts).first(std::min(parts.size(), hottest_shown))) {
+      text += fmt::format("  {:>4} {} {}\n", percent(part.cycles.total()), kind, describe(part));
+    }
+  };
+  list("in the loop at", profile.loops, [](const auto& loop) { return loop_text(loop.schedule); });
+  list("on the line at", profile.lines, [](const auto& line) { return to_string(line.place); });
+  return text;
+}
 
 Json to_json(const std::vector<Clamps>& clamps) {
   Json lines = Json::array();
@@ -102,7 +102,7 @@ std::string to_json(const Kernel& kernel, const RunResult& result) {
                {"entry", kernel.entries().front().name},
                {"cycles", result.cycles},
                {"intervals", result.intervals},
-               {"profile", profile_json(result.profile)},
+               {"profile", to_json(result.profile)},
                {"clamped", to_json(result.clamps)},
                {"stack_bytes", result.stack_bytes},
                {"stopped", result.stopped},
@@ -128,7 +128,7 @@ std::string summary(const Kernel& kernel, const RunResult& result) {
     text += fmt::format("{} on {}: {}\n", kernel.entries()[entry].name, name(kernel.target()),
                         cycles_of(entry, result));
   }
-  return text + profile_text(result.profile) + to_text(result.clamps) +
+  return text + to_text(result.profile) + to_text(result.clamps) +
          tally(result.findings, result.stopped);
 }
 

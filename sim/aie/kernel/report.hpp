@@ -12,6 +12,10 @@ std::string summary(const Kernel& kernel, const RunResult& result);
 /// The timed part of each call, laid end to end.
 std::string timeline(const Kernel& kernel, const RunResult& result);
 
+// A design's cores have these too.
+Json to_json(const Profile& profile);
+/// Its causes, and its hottest loops and lines.
+std::string to_text(const Profile& profile);
 Json to_json(const std::vector<Clamps>& clamps);
 /// A line for each.
 std::string to_text(const std::vector<Clamps>& clamps);

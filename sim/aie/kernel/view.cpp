@@ -43,14 +43,19 @@ Json memory_json(const Kernel& kernel, const RunRequest& request) {
 
 }  // namespace
 
+Json profile_view(const Profile& profile) {
+  Json view = to_json(profile);
+  for (std::size_t at = 0; at < std::min(profile.loops.size(), loops_drawn); ++at)
+    view["loops"][at]["schedule"] = schedule_json(profile.loops[at].schedule);
+  return view;
+}
+
 Json kernel_view(const Kernel& kernel, const RunRequest& request, const RunResult& result) {
   Json view = Json::parse(to_json(kernel, result));
   view.erase("intervals");
   view["file"] = kernel.entries().front().location.file;
   view["memory"] = memory_json(kernel, request);
-  for (std::size_t at = 0; at < std::min(result.profile.loops.size(), loops_drawn); ++at) {
-    view["profile"]["loops"][at]["schedule"] = schedule_json(result.profile.loops[at].schedule);
-  }
+  view["profile"] = profile_view(result.profile);
   return view;
 }
 

@@ -104,6 +104,29 @@ struct FifoParts {
   std::vector<std::size_t> locks;
 };
 
+/// An object FIFO, with what each of its ends was really given.
+struct LoweredFifo {
+  struct LockPair {
+    std::size_t empty, full;
+
+    auto operator<=>(const LockPair&) const = default;
+  };
+  struct End {
+    TileId tile;
+    unsigned depth_asked;
+    std::int64_t object_bytes;
+    std::optional<Port> port = {};  ///< Empty where the ends share memory.
+    // Its objects. A shim's end, or a core's stream port, has none.
+    std::string pool = {};  ///< Ends that share memory, or that are linked, have the same one.
+    unsigned depth = 0, repeats = 1;
+    std::vector<LockPair> locks = {};  ///< For each segment of an object.
+  };
+
+  std::string name;
+  Place place;
+  std::vector<End> ends;  ///< The producer's first.
+};
+
 /// How a tile's buffers are laid out: the banks in turn, one after another, or in any gap.
 enum class Allocation { by_bank, sequential, first_fit };
 
@@ -132,6 +155,7 @@ struct Design {
   std::vector<const Op*> sequences;
   std::map<std::string_view, const Op*> bd_chains;
   std::map<std::string_view, FifoParts> fifo_parts;
+  std::vector<LoweredFifo> fifos;
   std::optional<Place> trace_setup;
   std::vector<std::pair<Place, std::string>> notes;
 

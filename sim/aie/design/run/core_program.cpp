@@ -1,6 +1,7 @@
 #include "sim/aie/design/run/core_program.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "sim/aie/design_traps.hpp"
 
@@ -103,6 +104,17 @@ void CoreProgram::finish(DesignResult& result) {
     result.coverage.add(code_.lines[index], index < reached.size() && reached[index]);
 }
 
+void CoreProgram::add_lap(CoreWork& work) {
+  work.program_bytes = std::max(work.program_bytes, code_.program_bytes({&entry_, 1}));
+  if (!machine_) return;
+  work.stack_bytes = std::max(work.stack_bytes, machine_->stack_peak());
+  const auto [counts, intervals] = machine_->take_lap();
+  work.intervals.insert(work.intervals.end(), intervals.begin(), intervals.end());
+  work.intervals.resize(std::min(work.intervals.size(), jit::Stopwatch::max_intervals));
+  work.profile = code_.profile_counters.profile(counts, work.profile);
+  work.multiplies += code_.profile_counters.multiplies(counts);
+}
+
 SourceLocation CoreProgram::place() const {
   if (link_ && link_->latest_site() != nullptr) return link_->latest_site()->place;
   return design_.cores.at(function_.tile).op->place.location();
@@ -118,8 +130,14 @@ void CoreLoader::run(models::aie::CoreServices& core, models::aie::Ports& ports)
     throw models::aie::Fault{Port{.tile = tile_, .is_core = true}, "was enabled with no program"};
   const std::uint32_t marked = word | has_run;
   std::memcpy(ports.program_memory().data(), &marked, sizeof marked);
+  if (latest != nullptr) latest->add_lap(work_);
   latest = &found->second;
   found->second.run(core, ports, word != marked);
+}
+
+CoreWork CoreLoader::take_work() {
+  if (latest != nullptr) latest->add_lap(work_);
+  return std::exchange(work_, {});
 }
 
 }  // namespace tilesim::design

@@ -25,6 +25,8 @@ class CoreProgram {
   void run(models::aie::CoreServices& core, models::aie::Ports& ports, bool is_fresh);
   /// Raises what can only be told once the array has stopped, and adds in its figures.
   void finish(DesignResult& result);
+  /// Adds in what it has done since the last call.
+  void add_lap(CoreWork& work);
 
   /// Of the latest lock, stream or cascade operation, or else of the core.
   [[nodiscard]] SourceLocation place() const;
@@ -55,12 +57,15 @@ class CoreLoader final : public models::aie::ArrayProgram {
   explicit CoreLoader(TileId tile) : tile_(tile) {}
 
   std::map<std::uint32_t, CoreProgram> programs;
-  const CoreProgram* latest = nullptr;
+  CoreProgram* latest = nullptr;
 
   void run(models::aie::CoreServices& core, models::aie::Ports& ports) override;
+  /// What its programs have done since the last call.
+  CoreWork take_work();
 
  private:
   TileId tile_;
+  CoreWork work_;
 };
 
 }  // namespace tilesim::design

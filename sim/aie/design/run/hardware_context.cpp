@@ -3,9 +3,11 @@
 #include "models/aie/npu.hpp"
 #include "sim/aie/design/run/core_program.hpp"
 #include "sim/aie/design/run/deadlock.hpp"
+#include "sim/aie/design/run/fifo_meters.hpp"
 #include "sim/aie/design/run/hazards.hpp"
 #include "sim/aie/design/run/host_buffers.hpp"
 #include "sim/aie/design/run/leftovers.hpp"
+#include "sim/aie/design/run/memory_map.hpp"
 #include "sim/aie/design/run/shared_buffers.hpp"
 #include "sim/aie/design_traps.hpp"
 
@@ -28,19 +30,42 @@ std::map<std::string, double> parameters_for(const DesignRun& settings, std::uin
   return chosen;
 }
 
+template <class Kind>
+Actor& find_or_add(const Port& port, const DispatchRecord& record, std::vector<Kind>& actors) {
+  auto actor = std::ranges::lower_bound(actors, port, {}, &Actor::port);
+  if (actor == actors.end() || actor->port != port) {
+    actor = actors.emplace(actor);
+    actor->port = port;
+    actor->name = record.describe(port);
+  }
+  return *actor;
+}
+
 // `before` is the sum of the earlier dispatches' cycles.
 void add_actors(const DispatchRecord& record, std::uint64_t before, DesignResult& result) {
   for (const auto& [port, activity] : record.outcome.actors) {
-    std::vector<Actor>& actors = port.is_core ? result.cores : result.channels;
-    auto actor = std::ranges::lower_bound(actors, port, {}, &Actor::port);
-    if (actor == actors.end() || actor->port != port)
-      actor = actors.insert(actor, {port, record.describe(port), {}});
-    actor->activity.append(activity, before);
+    Actor& actor = port.is_core ? find_or_add(port, record, result.cores)
+                                : find_or_add(port, record, result.channels);
+    actor.activity.append(activity, before);
   }
   result.cycles.push_back(record.outcome.cycles);
   // A channel that has no task in some dispatch is idle for all of it.
   for (Actor& channel : result.channels)
     channel.activity.idle_until(before + record.outcome.cycles);
+}
+
+void add_streams(const DispatchRecord& record, DesignResult& result) {
+  for (const auto& [route, words] : record.outcome.traffic) {
+    const Port& source = route.first;
+    const auto [stream, is_new] = result.streams.try_emplace(route);
+    if (is_new) stream->second.name = source.is_core ? to_string(source) : record.describe(source);
+    stream->second.bytes += 4 * words;
+  }
+}
+
+// In the design's file, it is a column of the C++ that stood for a core's body.
+void drop_column(SourceLocation& place, const std::string& file) {
+  if (place.file == file) place.column = 0;
 }
 
 std::vector<Finding> findings_of(const report::FindingLog& log, const std::string& file) {
@@ -49,10 +74,7 @@ std::vector<Finding> findings_of(const report::FindingLog& log, const std::strin
   std::ranges::stable_partition(findings, [](const Finding& finding) {
     return finding.trap.id == trap::stack_overflow.id && finding.trap.severity == Severity::error;
   });
-  for (Finding& finding : findings) {
-    // Those of core bodies are columns of the C++ that stood for them.
-    if (finding.place.file == file) finding.place.column = 0;
-  }
+  for (Finding& finding : findings) drop_column(finding.place, file);
   return findings;
 }
 
@@ -68,6 +90,7 @@ class HardwareContext::State {
     HostArguments arguments(design_.parameters(), std::move(settings.arguments), settings.calls);
     log_ = {};
     cycles_ = 0;
+    loaded_.clear();
     console_.rdbuf(settings.output == nullptr ? nullptr : settings.output->rdbuf());
 
     DesignResult result;
@@ -96,6 +119,7 @@ class HardwareContext::State {
       const Design& design = device.design;
       topology.tiles.insert(design.topology.tiles.begin(), design.topology.tiles.end());
       const std::vector<bool>& watched = watched_[&design] = shared_buffers(device, sequence);
+      fifo_meters_.try_emplace(&design, design);
       for (const CoreFunction& function : device.source.functions) {
         CoreLoader& loader = loaders_.try_emplace(function.tile, function.tile).first->second;
         loader.programs.try_emplace(design.cores.at(function.tile).program, design, function,
@@ -120,6 +144,8 @@ class HardwareContext::State {
       make_array(sequence);
     }
     for (const auto& [command, design] : sequence.loads) {
+      loaded_.insert(design);
+      dispatch.meters[command] = fifo_meters_.at(design).meters();
       for (std::size_t index = 0; index < design->declared_buffers; ++index) {
         const TileBuffer& buffer = design->buffers[index];
         if (watched_.at(design)[index])
@@ -135,6 +161,7 @@ class HardwareContext::State {
 
     const DispatchRecord record = record_of(sequence, outcome);
     add_actors(record, cycles_, result);
+    add_streams(record, result);
     cycles_ += outcome.cycles;
     report_hazards(record, log_);
     if (result.stopped) explain_stop(record);
@@ -196,6 +223,18 @@ class HardwareContext::State {
     for (auto& [tile, loader] : loaders_) {
       for (auto& [number, program] : loader.programs) program.finish(result);
     }
+    for (CoreActor& core : result.cores) {
+      core.work = loaders_.at(core.port.tile).take_work();
+      for (Profile::Loop& loop : core.work.profile.loops)
+        drop_column(loop.schedule.place, lowered_.file);
+    }
+    for (const DeviceCode& device : lowered_.devices) {
+      if (!loaded_.contains(&device.design)) continue;
+      fifo_meters_.at(&device.design).take(result.fifos);
+      add_memory_map(device, result);
+      result.cascades.insert(device.design.topology.cascades.begin(),
+                             device.design.topology.cascades.end());
+    }
     result.warnings = design_.compile();
   }
 
@@ -205,9 +244,12 @@ class HardwareContext::State {
   std::ostream console_{nullptr};
   std::optional<Dispatcher> dispatcher_;
   std::map<const Design*, std::vector<bool>> watched_;
+  std::map<const Design*, FifoMeters> fifo_meters_;
   std::map<TileId, CoreLoader> loaders_;
   std::optional<models::aie::Npu> npu_;
-  std::uint64_t cycles_ = 0;  // Of the calls so far.
+  // Of the calls so far.
+  std::uint64_t cycles_ = 0;
+  std::set<const Design*> loaded_;
   bool is_stuck_ = false;
 };
 

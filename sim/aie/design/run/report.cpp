@@ -1,106 +1,102 @@
 #include "sim/aie/design/run/report.hpp"
 
-#include <fmt/format.h>
-
+#include "sim/aie/design/run/states.hpp"
 #include "sim/aie/kernel/report.hpp"
-#include "sim/base/wording.hpp"
-#include "sim/report/json.hpp"
-#include "sim/report/text.hpp"
 #include "sim/report/timeline.hpp"
 
 namespace tilesim::report {
 namespace {
 
-using models::aie::Activity;
-using State = Activity::State;
+using models::aie::Direction;
 
-constexpr std::array core_states{State::busy, State::lock, State::stream, State::cascade,
-                                 State::idle};
-constexpr std::array channel_states{State::busy, State::starting, State::lock, State::stream,
-                                    State::idle};
-
-const char* name_of(State state) { return Activity::state_names[static_cast<unsigned>(state)]; }
-
-double share(std::uint64_t cycles, const DesignResult& result) {
-  return static_cast<double>(cycles) /
-         static_cast<double>(std::max<std::uint64_t>(result.total_cycles(), 1));
-}
-
-std::string table(std::span<const Actor> actors, std::span<const State> states,
-                  const DesignResult& result) {
-  if (actors.empty()) return "";
-  std::string text;
-  for (const State state : states) text += fmt::format("{:>9}", name_of(state));
-  for (const Actor& actor : actors) {
-    text += '\n';
-    for (const State state : states)
-      text += fmt::format("{:8.1f}%", 100 * share(actor.activity[state], result));
-    text += "  " + actor.name;
+Json actor_json(const Actor& actor, const DesignResult& result) {
+  const auto& [port, name, activity] = actor;
+  Json json{{"name", name}, {"column", port.tile.column}, {"row", port.tile.row}};
+  if (!port.is_core) {
+    json["direction"] = port.direction == Direction::s2mm ? "S2MM" : "MM2S";
+    json["channel"] = port.channel;
+    json["bytes"] = 4 * activity.words;
   }
-  return text + '\n';
+  json["utilisation"] = result.share(activity[State::busy]);
+  for (const State state : port.is_core ? core_states : channel_states)
+    json["cycles"][name_of(state)] = activity[state];
+  return json;
 }
 
-Json actors_json(std::span<const Actor> actors, std::span<const State> states,
-                 const DesignResult& result) {
-  Json list = Json::array();
-  for (const auto& [port, name, activity] : actors) {
-    Json& row = list.emplace_back(
-        Json{{"name", name}, {"column", port.tile.column}, {"row", port.tile.row}});
-    if (!port.is_core) {
-      row["direction"] = port.direction == models::aie::Direction::s2mm ? "S2MM" : "MM2S";
-      row["channel"] = port.channel;
-      row["bytes"] = 4 * activity.words;
-    }
-    row["utilisation"] = share(activity[State::busy], result);
-    for (const State state : states) row["cycles"][name_of(state)] = activity[state];
-  }
-  return list;
+Json core_json(const CoreActor& core, const DesignResult& result) {
+  Json json = actor_json(core, result);
+  json["intervals"] = core.work.intervals;
+  json["stack_bytes"] = core.work.stack_bytes;
+  json["program_bytes"] = core.work.program_bytes;
+  json["multiplies"] = core.work.multiplies;
+  json["profile"] = to_json(core.work.profile);
+  return json;
 }
 
-std::string predicted_cycles(const DesignResult& result) {
-  const auto [least, most] = std::ranges::minmax(result.cycles);
-  const std::string range =
-      least == most ? std::to_string(least) : fmt::format("{} to {}", least, most);
-  if (result.cycles.size() == 1) return range + " cycles, predicted";
-  return fmt::format("{} cycles for each of {} dispatches, predicted", range, result.cycles.size());
+Json end_json(const ObjectFifo::End& end) {
+  return {{"role", end.produces ? "producer" : "consumer"},
+          {"column", end.tile.column},
+          {"row", end.tile.row},
+          {"channel", end.port && end.port->is_dma() ? Json(end.port->channel) : Json()},
+          {"pool", end.depth == 0 ? Json() : Json(end.pool)},
+          {"object_bytes", end.object_bytes},
+          {"depth_asked", end.depth_asked},
+          {"depth", end.depth},
+          {"peak", end.occupancy.peak},
+          {"full_cycles", end.full_cycles()},
+          {"empty_cycles", end.empty_cycles()},
+          {"occupancy", end.occupancy.cycles}};
+}
+
+Json fifo_json(const ObjectFifo& fifo) {
+  return {{"name", fifo.name},
+          {"device", fifo.device},
+          {"depth_asked", fifo.depth_asked()},
+          {"ends", list_of(fifo.ends, end_json)}};
+}
+
+Json region_json(const MemoryRegion& region) {
+  return {{"name", region.name},    {"device", region.device},   {"column", region.tile.column},
+          {"row", region.tile.row}, {"address", region.address}, {"bytes", region.bytes},
+          {"bank", region.bank()}};
 }
 
 }  // namespace
 
-std::string summary(const DesignResult& result) {
-  std::string text =
-      fmt::format("the design on {}: {}\n", name(result.target), predicted_cycles(result));
-  text += table(result.cores, core_states, result) + table(result.channels, channel_states, result);
-  if (const Actor* busiest = result.bottleneck(); busiest != nullptr && !result.stopped) {
-    text += fmt::format("bottleneck: {}, at work for {:.1f}% of the run\n", busiest->name,
-                        100 * share(busiest->activity.working(), result));
-  }
-  text += to_text(result.clamps);
-  return text + tally(result.findings, result.stopped);
+Json design_json(const DesignResult& result) {
+  const Actor* busiest = result.bottleneck();
+  // Key by key, since a list of pairs would copy each value.
+  Json json;
+  json["schema"] = schema;
+  json["target"] = name(result.target);
+  json["cycles"] = result.cycles;
+  json["microseconds"] = result.microseconds();
+  json["share_of_peak"] = {{"compute", result.compute_share()},
+                           {"device_compute", result.device_compute_share()},
+                           {"host_bandwidth", result.host_share()}};
+  json["bottleneck"] = busiest == nullptr ? Json() : Json(busiest->name);
+  json["cores"] =
+      list_of(result.cores, [&](const CoreActor& core) { return core_json(core, result); });
+  json["channels"] =
+      list_of(result.channels, [&](const Actor& channel) { return actor_json(channel, result); });
+  json["fifos"] = list_of(result.fifos, fifo_json);
+  json["buffers"] = list_of(result.buffers, region_json);
+  json["reserved"] = list_of(result.reserved, region_json);
+  json["clamped"] = to_json(result.clamps);
+  json["stopped"] = result.stopped;
+  json["notes"] = result.notes;
+  json["findings"] = to_json(result.findings);
+  return json;
 }
 
-std::string to_json(const DesignResult& result) {
-  const Actor* busiest = result.bottleneck();
-  return dump({{"schema", schema},
-               {"target", name(result.target)},
-               {"cycles", result.cycles},
-               {"cores", actors_json(result.cores, core_states, result)},
-               {"channels", actors_json(result.channels, channel_states, result)},
-               {"bottleneck", busiest == nullptr ? Json() : Json(busiest->name)},
-               {"clamped", to_json(result.clamps)},
-               {"stopped", result.stopped},
-               {"notes", result.notes},
-               {"findings", to_json(result.findings)}});
-}
+std::string to_json(const DesignResult& result) { return dump(design_json(result)); }
 
 std::string timeline(const DesignResult& result) {
   Timeline timeline;
-  for (const auto* actors : {&result.cores, &result.channels}) {
-    for (const Actor& actor : *actors) {
-      timeline.add_track(actor.name);
-      for (const auto& [state, begin, end] : actor.activity.spans) {
-        if (state != State::idle) timeline.add_span(name_of(state), begin, end - begin);
-      }
+  for (const Actor* actor : result.actors()) {
+    timeline.add_track(actor->name);
+    for (const auto& [state, begin, end] : actor->activity.spans) {
+      if (state != State::idle) timeline.add_span(name_of(state), begin, end - begin);
     }
   }
   return timeline.text();

@@ -51,15 +51,4 @@ DesignResult ArrayDesign::run(DesignRun settings) const {
   return HardwareContext(*this).dispatch(std::move(settings));
 }
 
-const Actor* DesignResult::bottleneck() const {
-  const Actor* busiest = nullptr;
-  for (const auto* actors : {&cores, &channels}) {
-    for (const Actor& actor : *actors) {
-      if (busiest == nullptr || actor.activity.working() > busiest->activity.working())
-        busiest = &actor;
-    }
-  }
-  return busiest;
-}
-
 }  // namespace tilesim

@@ -5,7 +5,7 @@
 
 namespace tilesim::report {
 
-/// What a page draws of a run that recorded its timeline: the `report`, and the `tracks`.
+/// What a page draws of a run that recorded its timeline: the `report`, and what that lacks.
 Json design_view(const DesignResult& result);
 
 }  // namespace tilesim::report

@@ -32,6 +32,8 @@ struct Image {
   /// Host IR with placeholders. Its entry points are the signatures', and then the initialisers.
   std::string bitcode;
 
+  /// Predicted, of all that these entries reach.
+  [[nodiscard]] std::uint64_t program_bytes(std::span<const std::size_t> entries) const;
   /// Raises what is known before a run: those findings, and code that outgrows program memory.
   /// `name` and `place` are those of whatever links these entries.
   void note_findings(std::span<const std::size_t> entries, const std::string& name,

@@ -37,6 +37,7 @@ class Machine {
 
   /// Counts the latest call, finished or not, into the stopwatch's totals. Returns its cycles.
   std::uint64_t count_call() { return stopwatch_.count_call(state_.clock->cycle); }
+  Stopwatch::Lap take_lap() { return stopwatch_.take_lap(); }
   [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
   [[nodiscard]] std::uint64_t stack_peak() const { return stack_peak_; }
   void add_clamps(std::vector<Clamps>& lines) const { watch_.add_clamps(lines); }

@@ -1,6 +1,7 @@
 #include "sim/aie/jit/runtime/stopwatch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tilesim::jit {
 
@@ -11,7 +12,8 @@ void Stopwatch::begin_call(std::uint64_t now) {
 }
 
 void Stopwatch::event0(std::uint64_t now) {
-  open_event0_ = now;
+  // As in mlir-aie's summary of a trace, an event0() within an interval starts no other.
+  if (!open_event0_) open_event0_ = now;
   if (first_event0_) return;
   first_event0_ = now;
   at_first_event0_ = running_;
@@ -34,6 +36,12 @@ std::uint64_t Stopwatch::count_call(std::uint64_t now) {
     totals_[counter] += at_last_event1_[counter] - at_first_event0_[counter];
   }
   return *last_event1_ - *first_event0_;
+}
+
+Stopwatch::Lap Stopwatch::take_lap() {
+  Lap lap{running_, std::exchange(intervals_, {})};
+  std::ranges::fill(running_, 0);
+  return lap;
 }
 
 }  // namespace tilesim::jit

@@ -14,6 +14,11 @@ class Stopwatch {
   /// More marked intervals than this are timed but not listed.
   static constexpr std::size_t max_intervals = 1 << 20;
 
+  /// A stretch of a call that may never end, as that of a design's core.
+  struct Lap {
+    std::vector<std::uint64_t> counts, intervals;
+  };
+
   explicit Stopwatch(std::size_t counters) : running_(counters), totals_(counters) {}
 
   /// The present call's counts, for host code to add to. They never move.
@@ -24,6 +29,8 @@ class Stopwatch {
   void event1(std::uint64_t now);
   /// Adds the call's window to the totals, and returns its cycles.
   std::uint64_t count_call(std::uint64_t now);
+  /// In place of count_call(): all of the call since the last lap, whatever its events.
+  Lap take_lap();
 
   [[nodiscard]] std::span<const std::uint64_t> totals() const { return totals_; }
   [[nodiscard]] const std::vector<std::uint64_t>& intervals() const { return intervals_; }

@@ -1,10 +1,33 @@
 #include "sim/aie/jit/translate/cycle_meter.hpp"
 
+#include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/ir/places.hpp"
 
 namespace tilesim::jit {
 
 using llvm::Value;
+
+namespace {
+
+// The vec slot's other operations only add accumulators, lane by lane.
+bool is_multiply(const llvm::Instruction& instruction) {
+  const aie::Operation* row = compile::operation_of(instruction);
+  return row != nullptr && row->accumulates() &&
+         (row->flow == aie::Flow::mixes || row->has(aie::Trait::bf16_factors));
+}
+
+// In the run of code that this instruction's charge pays for.
+std::uint32_t multiplies_from(const llvm::Instruction& first, const schedule::Plan& plan) {
+  std::uint32_t count = 0;
+  const llvm::Instruction* instruction = &first;
+  do {
+    count += is_multiply(*instruction) ? 1 : 0;
+    instruction = instruction->getNextNode();
+  } while (instruction != nullptr && !plan.charges.contains(instruction));
+  return count;
+}
+
+}  // namespace
 
 CycleMeter::CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_counters,
                        HostBuilder& builder)
@@ -33,7 +56,8 @@ void CycleMeter::pay_before(const llvm::Instruction& instruction) {
   for (schedule::Share& share : shares) {
     if (share.loop) *share.loop += first_loop_;
   }
-  count(profile_counters_.add_counter(std::move(shares)), builder_.getInt64(1), charge.cycles);
+  count(profile_counters_.add_counter(std::move(shares), multiplies_from(instruction, plan_)),
+        builder_.getInt64(1), charge.cycles);
 }
 
 void CycleMeter::stall_if_banks_meet(const llvm::Instruction& access, Value* banks) {

@@ -3,9 +3,9 @@
 #include <iosfwd>
 #include <memory>
 
-#include "models/aie/activity.hpp"
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/signature.hpp"
+#include "sim/design/design_result.hpp"
 #include "sim/run/run.hpp"
 
 // The public API for whole designs.
@@ -29,33 +29,11 @@ struct DesignRun {
   /// They are used in place, so move them in. An `in` holds a part for each dispatch.
   std::vector<Argument> arguments = {};
   std::uint64_t max_cycles = RunRequest().max_cycles;  ///< Of all the dispatches together.
-  bool records_timeline = false;
+  bool records_timeline = false;   ///< Keeps the actors' spans, and the result's `streams`.
   std::ostream* output = nullptr;  ///< For the kernels' printf.
   std::uint32_t calls = 1;         ///< How often the sequence is dispatched.
   /// Scratchpad parameters, each with one value or with one for each dispatch.
   std::map<std::string, std::vector<double>> parameters = {};
-};
-
-/// A core or a DMA channel.
-struct Actor {
-  models::aie::Port port;
-  std::string name;
-  models::aie::Activity activity;
-};
-
-/// `cycles` has a figure for each dispatch, and the actors divide their sum.
-struct DesignResult : CallResults {
-  aie::Architecture target{};
-  std::vector<Actor> cores, channels;
-  std::vector<Clamps> clamps;  ///< Of all cores, since the array was configured.
-  std::vector<std::string> notes;
-  std::string warnings;  ///< The compiler's.
-
-  [[nodiscard]] std::uint64_t total_cycles() const {
-    return std::reduce(cycles.begin(), cycles.end());
-  }
-  /// The busiest. Null where nothing ran.
-  [[nodiscard]] const Actor* bottleneck() const;
 };
 
 namespace design {

@@ -57,7 +57,10 @@ def test_a_core_works_between_pools(run):
         %a = aie.objectfifo.acquire @read(1) : {T}
         %b = aie.objectfifo.acquire @write(1) : {T}
         {COPY} aie.objectfifo.release @write(1) aie.end }}"""
-    assert np.array_equal(run(device).y, X.reshape(8, 8).T.ravel())
+    done = run(device)
+    assert np.array_equal(done.y, X.reshape(8, 8).T.ravel())
+    depths = [[(end["depth"], end["peak"]) for end in one["ends"]] for one in done.json["fifos"]]
+    assert depths == [[(0, 0), (2, 1)], [(1, 1), (0, 0)]]
 
 
 def test_a_fifo_that_nothing_drains_gets_a_note(run):

@@ -61,6 +61,19 @@ def test_devices_take_turns_on_one_core(run_module):
     assert done.json["findings"] == []
 
 
+def test_each_device_has_its_own_fifos_and_a_core_has_the_work_of_all(run_module):
+    def core_of(done):
+        return done.json["cores"][0]["profile"]["cycles"]
+
+    both = run_module(STAGES, through("add", "%x") + through("scale", "%y"), "--calls", 2)
+    fifos = [(each["device"], each["name"]) for each in both.json["fifos"]]
+    assert fifos == [(device, name) for device in ("add", "scale") for name in ("in", "out")]
+    counted = sum(sum(each["ends"][1]["occupancy"]) for each in both.json["fifos"])
+    assert counted == sum(both.json["cycles"])  # The two ends called 'in' take turns.
+    apart = sum(core_of(run_module(STAGES, through(one, "%x"))) for one in ("add", "scale"))
+    assert core_of(both) == 2 * apart
+
+
 def test_the_firmware_skips_a_load_of_the_image_that_it_loaded_last(run_module):
     done = run_module(STAGES, through("add", "%x") + through("add", "%y"), status=1)
     assert [finding["id"] for finding in done.json["findings"]] == ["deadlock"]

@@ -27,6 +27,18 @@ def test_a_result_has_the_commands_words_cycles_and_report(write, request):
     assert result.report == done.json
 
 
+def test_each_dispatch_reports_its_own_work(write):
+    timed = KERNELS.read_text().replace("peaks) {", "peaks) { event0(); event1();")
+    write("timed.cc", timed)
+    design = tilesim.Design(MLIR, "timed.cc")
+    reports = [design(FRAMES[:calls], Out(), calls=calls).report for calls in (1, 3, 1)]
+    assert [len(report["cores"][0]["intervals"]) for report in reports] == [1, 3, 1]
+    _, three, one = (report["cores"][0]["profile"]["cycles"] for report in reports)
+    assert three == pytest.approx(3 * one, rel=0.05)
+    for report in reports:
+        assert sum(report["fifos"][0]["ends"][1]["occupancy"]) == sum(report["cycles"])
+
+
 def test_arrays_in_any_order_are_read_and_never_changed():
     design, before = tilesim.Design(MLIR, KERNELS), np.zeros(64, np.int16)
     before.flags.writeable = False

@@ -117,6 +117,7 @@ void lower_object_fifos(Design& design) {
   allocate_pools(pools, design);
   assign_channels(pools, design);
   connect_pools(pools, design);
+  design.fifos = list_fifos(pools);
 
   for (const Fifo& fifo : declarations.fifos) design.fifo_parts.try_emplace(fifo.name);
   for (const CoreEndpoint& core : pools.cores)

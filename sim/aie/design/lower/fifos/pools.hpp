@@ -61,6 +61,13 @@ struct PoolFlow {
   std::vector<std::size_t> ends;
   bool sends_packets = false;
   std::optional<unsigned> packet_id = {};
+  const Fifo* fifo = nullptr;  ///< That it was split from.
+};
+
+/// A declared FIFO whose ends share memory, and so need no flow.
+struct SharedFifo {
+  const Fifo* fifo;
+  PoolShare share;
 };
 
 struct Pools {
@@ -68,6 +75,7 @@ struct Pools {
   std::vector<CoreEndpoint> cores;
   std::vector<StreamEndpoint> streams;
   std::vector<PoolFlow> flows;
+  std::vector<SharedFifo> shared = {};
 
   /// How many endpoints fill a segment, or drain it.
   [[nodiscard]] std::size_t users(std::size_t pool, std::size_t segment, bool fill) const;
@@ -84,6 +92,8 @@ void allocate_pools(Pools& pools, Design& design);
 void assign_channels(Pools& pools, Design& design);
 /// Adds the routes, and a ring of descriptors for each channel that has a pool.
 void connect_pools(Pools& pools, Design& design);
+/// The FIFOs that were declared, and those that stated pools amount to, in the order of the text.
+std::vector<LoweredFifo> list_fifos(const Pools& pools);
 
 /// Of an `aie.objectfifo_rearm_binding`, which names a FIFO's parts once the FIFO is gone.
 FifoParts read_rearm_binding(const Op& op, const Design& design);

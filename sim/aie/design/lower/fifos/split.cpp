@@ -93,6 +93,7 @@ class Splitter {
     const PoolShare share = has_link ? linked_.at(&*link_end)
                                      : PoolShare{add_pool(fifo, producer, tile, producer.depth)};
     for (const Fifo::End& end : fifo.ends) add_core(fifo, end, share);
+    pools_.shared.push_back({&fifo, share});
   }
 
   Pools finish() && { return std::move(pools_); }
@@ -168,7 +169,7 @@ class Splitter {
   }
 
   void add_flow(const Fifo& fifo) {
-    PoolFlow flow{fifo.place, pools_.streams.size(), {}, fifo.sends_packets, fifo.packet_id};
+    PoolFlow flow{fifo.place, pools_.streams.size(), {}, fifo.sends_packets, fifo.packet_id, &fifo};
     for (const Fifo::End& end : fifo.ends) {
       const bool sends = fifo.produces(end);
       const Port port{end.tile, sends ? Direction::mm2s : Direction::s2mm, end.channel.value_or(0),
