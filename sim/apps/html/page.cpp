@@ -27,8 +27,8 @@ void collect(const Json& json, const char* key, std::set<std::string>& found) {
 
 // A page gets passed on, and an ELF's debug information can name any file at all.
 bool is_source(const std::filesystem::path& path) {
-  constexpr std::array extensions{".c",  ".cc",  ".cpp", ".cxx", ".h",
-                                  ".hh", ".hpp", ".inc", ".s",   ".mlir"};
+  constexpr std::array extensions{".c",   ".cc",  ".cpp", ".cxx",  ".h", ".hh",
+                                  ".hpp", ".inc", ".s",   ".mlir", ".py"};
   return std::ranges::any_of(
       extensions, [&](const char* one) { return same_name(path.extension().string(), one); });
 }
@@ -77,8 +77,9 @@ std::string page(Json data, const std::vector<std::string>& sources) {
   std::string text = part("head.html") + "<style>\n" + part("style.css") + "</style>\n<body>\n";
   text += R"(<script id="data" type="application/json">)" + embedded(data) + "</script>\n";
   text += "<script>\n'use strict';\n";
-  for (const char* script : {"parts.js", "source.js", "schedule.js", "memory.js", "words.js",
-                             "timeline.js", "main.js"}) {
+  for (const char* script :
+       {"parts.js", "source.js", "schedule.js", "memory.js", "words.js", "timeline.js", "tiles.js",
+        "floor_plan.js", "layers.js", "dataflow.js", "tile_memories.js", "design.js", "main.js"}) {
     text += part(script);
   }
   return text + "</script>\n";

@@ -45,13 +45,14 @@ function riscvPage({name, report, profile, tracks}) {
   ];
 }
 
-function designPage({name, report, tracks}) {
+function designPage(view) {
+  const {name, report} = view, source = () => sourceSection(0, report.findings, null, name);
   return [
     heading(`${baseName(name)} on ${report.target}`, verdict(report.findings)),
     report.stopped && note('An error stopped the run before its end.'), report.notes.map(text => note(text)),
-    figures([number(sum(report.cycles)), 'cycles, predicted'], report.cycles.length > 1 && [number(report.cycles.length), 'dispatches'],
-            report.bottleneck && [report.bottleneck, 'the busiest, predicted']),
-    findingsSection(0, report.findings), timelineSection(tracks, sum(report.cycles)), sourceSection(0, report.findings, null, name),
+    designFigures(report), !report.stopped && report.bottleneck && el('p', 'The bottleneck is ', el('b', report.bottleneck), '.'),
+    findingsSection(0, report.findings), designSections(0, view),
+    report.findings.length > 0 ? source() : folder('details', el('a', 'The design\'s text'), false, source),
   ];
 }
 
@@ -101,7 +102,7 @@ function suitePage({kind, report, views}) {
       section(`Predicted cycles of ${kind === 'diff' ? 'the current version' : 'all calls'}, on ${trialName(view)}`,
               shares(view.kernel.profile.causes)),
       kernelSections(scope, view.kernel, one.findings),
-    ] : [view.design && timelineSection(view.design.tracks, sum(view.design.report.cycles)), sourceSection(scope, one.findings)],
+    ] : [view.design && designSections(scope, view.design), sourceSection(scope, one.findings)],
   ];
   return [
     heading(`${kind} of ${[...new Set(cases.map(one => baseName(one.contract)))].join(', ')}`,

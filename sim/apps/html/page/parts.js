@@ -17,6 +17,34 @@ function el(selector, ...children) {
   return node;
 }
 
+// Likewise, with attributes in place of properties. A function is a handler.
+function svg(selector, ...children) {
+  const [tag, ...classes] = selector.split('.');
+  const node = document.createElementNS(document.getElementById('svg').content.firstChild.namespaceURI, tag);
+  node.classList.add(...classes);
+  for (const child of children.flat(Infinity)) {
+    if (child?.constructor !== Object) {
+      if (child) node.append(child);
+      continue;
+    }
+    for (const [name, value] of Object.entries(child)) {
+      if (typeof value === 'function') node[name] = value;
+      else node.setAttribute(name, value);
+    }
+  }
+  return node;
+}
+
+function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
 const number = value => value.toLocaleString('en-US');
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 const hex = value => `0x${value.toString(16)}`;
@@ -58,6 +86,18 @@ function shares(parts) {
   const whole = sum(Object.values(parts));
   return [bar(parts, whole), legend(Object.entries(parts).flatMap(([name, count], index) =>
       count ? [[`${spaced(name)} ${percent(count / whole)}`, hue(index)]] : []))];
+}
+
+// A button that calls `change` with true and with false in turn.
+function toggle(to_show, to_hide, change) {
+  let is_shown = false;
+  const button = el('button', to_show);
+  button.onclick = () => {
+    is_shown = !is_shown;
+    button.textContent = is_shown ? to_hide : to_show;
+    change(is_shown);
+  };
+  return button;
 }
 
 // A <details> that builds its body when it is first opened.

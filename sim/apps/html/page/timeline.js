@@ -1,9 +1,11 @@
 // A row for each track, of spans [begin, end, state]. Dragging across the rows zooms in.
+// A track that `is_spare` is hidden until it is asked for.
 function timelineSection(tracks, cycles) {
   const width = 1000, order = ['busy', 'lock', 'stream', 'cascade', 'starting'];
   const labels = {lock: 'waits for a lock', stream: 'waits for a stream', cascade: 'waits for the cascade'};
   const states = order.filter(state => tracks.some(track => track.spans.some(span => span[2] === state)));
   const canvases = tracks.map(() => el('canvas.track', {width, height: 20})), axis = el('div.axis');
+  const names = tracks.map(track => el('span', track.name)), spares = tracks.filter(track => track.is_spare).length;
   let from, to, anchor_at = null;
 
   // A column is shared among the states in proportion, so that short spans are not overdrawn.
@@ -24,8 +26,13 @@ function timelineSection(tracks, cycles) {
 
   function show(begin, end) {
     [from, to] = [begin, end];
-    tracks.forEach((track, index) => drawTrack(track, canvases[index].getContext('2d')));
+    tracks.forEach((track, index) => canvases[index].hidden || drawTrack(track, canvases[index].getContext('2d')));
     axis.replaceChildren(...[0, 1, 2, 3, 4].map(tick => el('span', number(Math.round(from + (to - from) * tick / 4)))));
+  }
+
+  function showSpares(are_shown) {
+    tracks.forEach((track, index) => names[index].hidden = canvases[index].hidden = Boolean(track.is_spare) && !are_shown);
+    show(from, to);
   }
 
   const cycleAt = ({offsetX, target}) =>
@@ -39,11 +46,14 @@ function timelineSection(tracks, cycles) {
       if (ends[1] - ends[0] > Math.max(4, (to - from) / 300)) show(...ends);
     };
   }
-  show(0, Math.max(cycles, 1));
+  [from, to] = [0, Math.max(cycles, 1)];
+  showSpares(false);
   return section(
       'Timeline, in predicted cycles',
-      note('Drag across a row to zoom in. ', el('button', {onclick: () => show(0, Math.max(cycles, 1))}, 'Show the whole run')),
-      el('div.lanes.timeline', tracks.map((track, index) => [el('span', track.name), canvases[index]]), el('span'), axis),
+      note('Drag across a row to zoom in. ', el('button', {onclick: () => show(0, Math.max(cycles, 1))}, 'Show the whole run'),
+           spares > 0 && [' · ', toggle(`Show ${number(spares)} more that are like these`, 'Hide those that are alike', showSpares)]),
+      el(tracks.length > 24 ? 'div.lanes.timeline.dense' : 'div.lanes.timeline',
+         names.map((name, index) => [name, canvases[index]]), el('span'), axis),
       legend(states.map(state => [labels[state] ?? state, hue(order.indexOf(state))])),
       tracks.filter(track => track.cut).map(
           track => note(`Nothing is recorded for ${track.name} after cycle ${number(track.spans.at(-1)?.[1] ?? 0)}.`)));

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree.ElementTree import TreeBuilder
@@ -215,6 +216,91 @@ def test_a_design_has_a_track_for_each_core_and_channel(write, tilesim):
     assert len(of_class(page, "track")) == len(actors)
     for actor in actors:
         assert f"[{actor['name']}: {actor['cycles']['busy']}]" in text(page)
+
+
+def run_ping_pong(write, tilesim, *edits):
+    design = (EXAMPLES / "designs/ping_pong.mlir").read_text()
+    for old, new in edits:
+        assert old in design
+        design = design.replace(old, new)
+    write("aie.mlir", design)
+    arguments = ["--arg", "in:random", "--arg", "out:y.npy", "--html", "page.html"]
+    return tilesim("run", "aie.mlir", EXAMPLES / "designs/ping_pong.cc", *arguments)
+
+
+def left_of(node):
+    return float(re.search(r"left: ([\d.]+)", node.get("style"))[1])
+
+
+def test_a_design_has_its_dataflow_memories_and_profiles(write, tilesim):
+    deep = ("{%first}, 2 :", "{%first}, 5 :")
+    done = run_ping_pong(write, tilesim, deep, ("@scaled", f'@"{MARKUP}"'))
+    assert done.returncode == 0, done.text
+    page = drawn()
+
+    nodes = sorted(of_class(page, "node"), key=left_of)
+    names = [text(node.find(".//b")) for node in nodes]
+    assert names == ["'x'", "core (0, 2)", f"'{MARKUP}'", "core (0, 3)", "'y'"]
+    assert [text(one) for one in of_class(page, "change")] == ["its depth is cut from 5"]
+    cycles = done.json["fifos"][0]["ends"][1]["occupancy"]
+    widths = [span.get("style").split()[1] for span in of_class(nodes[0], "bar")[0]]
+    assert [float(width[:-2]) for width in widths] == pytest.approx(
+        [100 * each / sum(cycles) for each in cycles if each], abs=1e-3
+    )
+
+    # The first core has the stack, and two objects of each of two FIFOs.
+    regions = of_class(of_class(page, "memory")[0], "region")
+    assert [re.search(r": ([\d,]+) bytes", one.get("title"))[1] for one in regions] == [
+        "1,024",
+        *["2,048"] * 4,
+    ]
+    profiles = [text(one) for one in page.iter("details") if one.get("class") == "core"]
+    assert len(profiles) == 2 and all("Hot loops" in profile for profile in profiles)
+
+
+def wires_of(page, name):
+    """The load step of each wire of the stream, or None for one that carried nothing."""
+    (stream,) = [one for one in of_class(page, "stream") if text(one).startswith(name)]
+    return [re.search(r"load(\d)|$", wire.get("style", ""))[1] for wire in stream.findall("g")]
+
+
+def test_the_floor_plan_follows_each_stream_through_the_switches(write, tilesim):
+    run_ping_pong(write, tilesim, ("aie.tile(0, 3)", "aie.tile(2, 4)"))
+    page = drawn()
+    # A stream crosses one switch more than the tiles are apart. These run near their full rate.
+    assert wires_of(page, "'x'") == ["4"] * 3
+    assert wires_of(page, "'scaled'") == ["4"] * 5
+    assert wires_of(page, "'y'") == ["4"] * 7
+    assert len(of_class(page, "tile")) == 3 * 5
+
+
+def test_a_deadlocked_design_shows_the_streams_that_carried_nothing(write, tilesim):
+    done = run_ping_pong(write, tilesim, ("aie.objectfifo.release @y(Produce, 1)", ""))
+    assert done.returncode == 1
+    page = drawn()
+    assert wires_of(page, "'y'") == [None] * 4
+    assert None not in wires_of(page, "'x'")
+    assert len(of_class(page, "shared")) == 1
+
+
+UNFOLD = """const main = document.querySelector('main');
+const tally = () => main.append(
+    `[${['.node', '.track:not([hidden])'].map(kind => main.querySelectorAll(kind).length)}]`);
+tally();
+for (const button of main.querySelectorAll('p > button')) button.click();
+tally();"""
+
+
+def test_a_large_design_is_folded_until_all_is_asked_for(write, tilesim):
+    matmul = EXAMPLES / "designs/matmul"
+    write("aie.mlir", subprocess.check_output([sys.executable, f"{matmul}.py"], text=True))
+    arguments = [*["--arg", "in:zeros"] * 3, "--html", "page.html"]
+    assert tilesim("run", "aie.mlir", f"{matmul}.cc", *arguments).returncode == 0
+    folded, unfolded = re.findall(r"\[(\d+),(\d+)\]", text(drawn(UNFOLD)))[-2:]
+    # A and B each come in two FIFOs, and C leaves in two.
+    assert int(folded[0]) == 6 + 1 and int(folded[1]) < 64
+    fifos, channels = 2 * 4 + 2 * 8 + 32 + 8, 4 * (2 + 9) + 8 * (2 + 5) + 2 * (32 + 8)
+    assert unfolded == (str(fifos + 32), str(32 + channels))
 
 
 def test_a_failed_build_replaces_the_page(write, tilesim):
