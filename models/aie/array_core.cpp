@@ -158,8 +158,9 @@ CascadeWord ArrayCore::get_cascade() {
 
 void ArrayCore::signal_event(bool is_event1) { pulse(is_event1 ? event1 : event0); }
 
-void ArrayCore::issue(std::span<const std::uint8_t> bundles) {
-  if (activity.probe != nullptr) activity.probe->issue(bundles, services_->clock().cycle);
+void ArrayCore::issue(std::span<const std::uint8_t> bundles, unsigned passes) {
+  for (unsigned pass = 0; activity.probe != nullptr && pass < passes; ++pass)
+    activity.probe->issue(bundles, services_->clock().cycle + pass * bundles.size());
 }
 
 }  // namespace tilesim::models::aie

@@ -44,7 +44,7 @@ class ArrayCore final : private Program, private Ports {
   void put_cascade(const CascadeWord& word) override;
   CascadeWord get_cascade() override;
   void signal_event(bool is_event1) override;
-  void issue(std::span<const std::uint8_t> bundles) override;
+  void issue(std::span<const std::uint8_t> bundles, unsigned passes) override;
 
   void pulse(Activity::Pulse what) const { activity.pulse(what, services_->clock().cycle); }
   [[nodiscard]] ArrayTile* neighbour(unsigned side) const;

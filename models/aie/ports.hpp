@@ -9,14 +9,6 @@ namespace tilesim::models::aie {
 
 using CascadeWord = std::array<std::uint8_t, cascade_bytes>;
 
-/// What a core can do in a cycle that hardware trace has an event for. Each is a bit.
-enum BundleBit : std::uint8_t {
-  issues_vector = 1,
-  issues_load = 2,
-  issues_store = 4,
-  bank_stall = 8
-};
-
 /// What a core in an array reaches beyond its own memory. A call that must wait moves the core's
 /// clock on. Locks are numbered as the core sees them: 16 for each tile of seen_by_core().
 class Ports {
@@ -40,8 +32,9 @@ class Ports {
   // For hardware trace.
   /// `event0()` or `event1()`.
   virtual void signal_event(bool is_event1) = 0;
-  /// The BundleBits of each cycle that the core is about to spend. They must outlive the array.
-  virtual void issue(std::span<const std::uint8_t> bundles) = 0;
+  /// The BundleBits of each cycle that the core is about to spend, so many times over. They must
+  /// outlive the array.
+  virtual void issue(std::span<const std::uint8_t> bundles, unsigned passes) = 0;
 
  protected:
   ~Ports() = default;

@@ -42,7 +42,7 @@ FIELDS(BuildRequest, sources, target, entries, defines, dirs, stages, api, overl
 FIELDS(compile::NamedObject, name, merges)
 FIELDS(compile::CoreLink, objects, callees)
 FIELDS(compile::ProgramLink, link, entries)
-FIELDS(compile::DesignLink, bodies, programs, named)
+FIELDS(compile::DesignLink, bodies, programs, named, is_traced)
 FIELDS(SourceLocation, file, line, column)
 FIELDS(Parameter, name, declaration, is_buffer, type)
 FIELDS(Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location)
@@ -87,9 +87,9 @@ void by_name(Archive& archive, const Row*& row, std::string_view Row::* key,
 template <class Archive>
 void serialize(Archive& archive, Site& site) {
   auto& [number, place, bytes, granule, writes, scopes, row, function, counter, operands, result,
-         live_lanes, counts_clamps, trap, message] = site;
+         live_lanes, counts_clamps, bundles, trap, message] = site;
   archive(number, place, bytes, granule, writes, scopes, counter, operands, result, live_lanes,
-          counts_clamps, message);
+          counts_clamps, bundles, message);
   by_name(archive, row, &aie::Operation::name, aie::find_operation);
   by_name(archive, function, &LibraryFunction::name, find_library_function);
   std::size_t trap_index = std::ranges::find(site_traps, trap) - site_traps.begin();
@@ -135,7 +135,8 @@ std::vector<StoredImage> images_for(BuildRequest request,
       std::vector<Image> images;
       images.reserve(guests.size());
       for (const compile::GuestProgram& guest : guests)
-        images.push_back(translate_program(guest, design ? Home::array : Home::lone_tile));
+        images.push_back(translate_program(guest, design ? Home::array : Home::lone_tile,
+                                           design && design->is_traced));
       entry = packed(guests.front().dependencies, images);
     });
     return entry;

@@ -7,6 +7,7 @@
 
 #include <bit>
 
+#include "models/aie/bundle_bits.hpp"
 #include "sim/aie/compile/ir/loop_hints.hpp"
 #include "sim/aie/compile/ir/places.hpp"
 #include "sim/aie/fitted.hpp"
@@ -34,6 +35,27 @@ std::vector<Bundle> bundles_of(const ScheduledBlock& scheduled) {
     }
   }
   return bundles;
+}
+
+// Vector adds and compares go to the move slot, and mlir-aie's guide counts them as vector
+// instructions. That all else there with a vector operand counts too is assumed.
+std::uint8_t bits_of(const MachineBlock& block, const Bundle& bundle) {
+  using enum models::aie::BundleBit;
+  const auto is_vector = [&](const Input& input) {
+    return block.values[input.value].file == File::vector;
+  };
+  std::uint8_t bits = 0;
+  for (const unsigned index : bundle) {
+    const MachineInstruction& instruction = block.code[index];
+    const aie::Slots slots = instruction.issue.slots;
+    if (instruction.uses_memory() || instruction.has(Kind::spill)) {
+      bits |= instruction.writes_memory() || slots == aie::slot::st ? issues_store : issues_load;
+    } else if (slots == aie::slot::vec ||
+               (slots == aie::slot::mv && std::ranges::any_of(instruction.inputs, is_vector))) {
+      bits |= issues_vector;
+    }
+  }
+  return bits;
 }
 
 class Planner {
@@ -186,11 +208,13 @@ class Planner {
         const llvm::Instruction* origin = busy == bundles.end()
                                               ? block.getTerminator()
                                               : code[(*busy)[paid % busy->size()]].origin;
-        pay(start, {place_of(*origin),
-                    bundle.empty() ? Cause::latency
-                    : only_spills  ? Cause::spill
-                                   : Cause::issue,
-                    1, loop});
+        pay(start,
+            {place_of(*origin),
+             bundle.empty() ? Cause::latency
+             : only_spills  ? Cause::spill
+                            : Cause::issue,
+             1, loop},
+            bits_of(scheduled.block, bundle));
       }
     };
     for (unsigned index = 0; index < code.size(); ++index) {
@@ -216,9 +240,10 @@ class Planner {
     pay(exit, {report.place, Cause::latency, report.epilogue_bundles, number});
   }
 
-  void pay(const llvm::Instruction* at, Share share) {
+  void pay(const llvm::Instruction* at, Share share, std::uint8_t bits = 0) {
     Charge& charge = plan.charges[at];
     charge.cycles += share.cycles;
+    charge.bundles.resize(charge.cycles, bits);
     const auto same = std::ranges::find_if(charge.shares, [&](const Share& other) {
       return other.cause == share.cause && other.loop == share.loop &&
              other.place.line == share.place.line && other.place.file == share.place.file;

@@ -28,6 +28,8 @@ struct Share {
 struct Charge {
   std::uint32_t cycles = 0;
   std::vector<Share> shares;  ///< They add up to `cycles`.
+  /// The models::aie::BundleBits of each cycle. A pipelined loop has those of its steady state.
+  std::vector<std::uint8_t> bundles;
 };
 
 /// An access whose bundle also holds accesses that come before it in their block. It stalls for a

@@ -38,6 +38,7 @@ struct DesignLink {
   Source bodies;  ///< Defines every entry.
   std::vector<ProgramLink> programs;
   std::set<std::string> named;  ///< Anywhere in the design. The other sources are its library.
+  bool is_traced = false;       ///< Its cores tell the array what each of their bundles holds.
 };
 
 /// aiecc could not link a core of the design.

@@ -32,6 +32,7 @@ class ArrayLink {
 
   void perform(const Site& site, const aie::Operands& operands, aie::Register& result);
 
+  [[nodiscard]] models::aie::Ports& ports() const { return ports_; }
   /// Where a stalled core stands. Null before its first operation.
   [[nodiscard]] const Site* latest_site() const { return latest_site_; }
 

@@ -72,6 +72,7 @@ class Machine {
   std::uint64_t grow_stack(const Site& site);
   std::uint64_t synchronise(const Site& site);
   std::uint64_t signal_event(const Site& site);
+  std::uint64_t trace_bundles(const Site& site);
   std::uint64_t reach_line(const Site& site);
   std::uint64_t leave_loop(const Site& site);
   std::uint64_t enter_restrict_function(const Site& site);
@@ -136,6 +137,7 @@ inline constexpr std::array services{&Machine::locate,
                                      &Machine::grow_stack,
                                      &Machine::synchronise,
                                      &Machine::signal_event,
+                                     &Machine::trace_bundles,
                                      &Machine::reach_line,
                                      &Machine::leave_loop,
                                      &Machine::enter_restrict_function,

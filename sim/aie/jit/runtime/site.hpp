@@ -45,6 +45,8 @@ struct Site {
   std::bitset<aie::Register::capacity> live_lanes;
   bool counts_clamps = false;
 
+  std::vector<std::uint8_t> bundles;  ///< Of a run of code, as a schedule::Charge has them.
+
   // A finding that is raised whenever the site is reached.
   const Trap* trap = nullptr;  ///< One of `site_traps`.
   std::string message;

@@ -1,5 +1,6 @@
 #include "sim/aie/jit/translate/cycle_meter.hpp"
 
+#include "models/aie/bundle_bits.hpp"
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/ir/places.hpp"
 
@@ -30,9 +31,10 @@ std::uint32_t multiplies_from(const llvm::Instruction& first, const schedule::Pl
 }  // namespace
 
 CycleMeter::CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_counters,
-                       HostBuilder& builder)
+                       HostModule& host, HostBuilder& builder)
     : plan_(plan),
       profile_counters_(profile_counters),
+      host_(host),
       builder_(builder),
       first_loop_(profile_counters.add_loops(plan.loops)) {
   for (const schedule::SharedBundle& bundle : plan.shared_bundles) {
@@ -56,6 +58,7 @@ void CycleMeter::pay_before(const llvm::Instruction& instruction) {
   for (schedule::Share& share : shares) {
     if (share.loop) *share.loop += first_loop_;
   }
+  trace(charge.bundles, builder_.getInt64(1));
   count(profile_counters_.add_counter(std::move(shares), multiplies_from(instruction, plan_)),
         builder_.getInt64(1), charge.cycles);
 }
@@ -73,12 +76,14 @@ void CycleMeter::stall_if_banks_meet(const llvm::Instruction& access, Value* ban
     Value* meet = builder_.CreateIsNotNull(builder_.CreateAnd(banks, busy));
     stalls = builder_.CreateAdd(builder_.to_word(meet), stalls);
   }
+  trace({models::aie::bank_stall}, stalls);
   count(add_counter(access, Cause::bank), stalls, 1);
 }
 
 void CycleMeter::stall_if_one_bank(const llvm::Instruction& gather, Value* banks) {
   Value* reached = builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, banks);
   Value* is_one = builder_.CreateICmpEQ(reached, builder_.getInt64(1));
+  trace({models::aie::bank_stall}, is_one);
   count(add_counter(gather, Cause::bank), builder_.to_word(is_one), 1);
 }
 
@@ -91,6 +96,13 @@ std::optional<std::size_t> CycleMeter::loop_of(const schedule::Charge& charge) c
   if (charge.shares.empty()) return std::nullopt;
   const auto outermost = std::ranges::min(charge.shares, {}, &schedule::Share::loop).loop;
   return outermost ? std::optional(first_loop_ + *outermost) : std::nullopt;
+}
+
+void CycleMeter::trace(std::vector<std::uint8_t> bundles, Value* times) {
+  if (!host_.is_traced || std::ranges::all_of(bundles, std::logical_not())) return;
+  Site& site = host_.add_site({});
+  site.bundles = std::move(bundles);
+  builder_.call<&Machine::trace_bundles>(site, {times});
 }
 
 void CycleMeter::count(std::size_t counter, Value* times, std::uint32_t cycles_each) {

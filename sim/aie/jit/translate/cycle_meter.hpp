@@ -4,6 +4,7 @@
 
 #include "sim/aie/jit/emit/host_builder.hpp"
 #include "sim/aie/jit/runtime/profile_counters.hpp"
+#include "sim/aie/jit/translate/host_module.hpp"
 
 namespace tilesim::jit {
 
@@ -11,7 +12,8 @@ namespace tilesim::jit {
 /// and bumps the counters from which the profile is made.
 class CycleMeter {
  public:
-  CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_counters, HostBuilder& builder);
+  CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_counters, HostModule& host,
+             HostBuilder& builder);
 
   /// At the top of the function.
   void enter();
@@ -33,10 +35,12 @@ class CycleMeter {
 
  private:
   [[nodiscard]] std::optional<std::size_t> loop_of(const schedule::Charge& charge) const;
+  void trace(std::vector<std::uint8_t> bundles, llvm::Value* times);
   void count(std::size_t counter, llvm::Value* times, std::uint32_t cycles_each);
 
   const schedule::Plan& plan_;
   ProfileCounters& profile_counters_;
+  HostModule& host_;
   HostBuilder& builder_;
   std::size_t first_loop_;
 

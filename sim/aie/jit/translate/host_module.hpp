@@ -23,7 +23,7 @@ class HostModule {
   SiteFacts facts;
   UnsetFacts unset;
   RestrictTable& restricts;
-  bool is_in_array = false;
+  bool is_in_array = false, is_traced = false;
   std::unique_ptr<llvm::Module> module;
 
   /// Null where the type is not modelled.

@@ -29,7 +29,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         host_(host),
         builder_(*host.function_for(guest)),
         plan_(schedule::plan_function(guest, host.guest.target, host.guest.max_stages)),
-        meter_(plan_, profile_counters, builder_),
+        meter_(plan_, profile_counters, host, builder_),
         restricts_(guest, host.restricts),
         calls_(host, builder_, meter_, guest, restricts_),
         origins_(guest, host, builder_, std::bind_front(&Translator::value_of, this)),

@@ -76,7 +76,7 @@ std::map<std::string, std::uint32_t> code_reached(const llvm::Function& entry,
 
 }  // namespace
 
-Image translate_program(const compile::GuestProgram& guest, Home home) {
+Image translate_program(const compile::GuestProgram& guest, Home home, bool is_traced) {
   Image image;
   image.target = guest.target;
   image.signatures = guest.entries;
@@ -91,6 +91,7 @@ Image translate_program(const compile::GuestProgram& guest, Home home) {
   image.globals = addresses.image();
   HostModule host(guest, addresses, image);
   host.is_in_array = home == Home::array;
+  host.is_traced = is_traced;
   for (const Finding& finding : guest.findings) {
     Site& site = host.add_site(finding.place);
     site.trap = site_traps.at(std::ranges::find(site_traps, finding.trap.advice, &Trap::advice) -

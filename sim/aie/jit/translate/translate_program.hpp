@@ -6,6 +6,6 @@
 namespace tilesim::jit {
 
 /// Throws CannotBuild for what is not modelled.
-Image translate_program(const compile::GuestProgram& guest, Home home);
+Image translate_program(const compile::GuestProgram& guest, Home home, bool is_traced = false);
 
 }  // namespace tilesim::jit

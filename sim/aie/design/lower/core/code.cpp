@@ -1,5 +1,7 @@
 #include "sim/aie/design/lower/core/code.hpp"
 
+#include <ranges>
+
 namespace tilesim::design {
 namespace {
 
@@ -30,11 +32,19 @@ std::set<std::string> objects_of_core(const Op& core) {
   return names;
 }
 
+bool takes_trace(const models::aie::SwitchConfig& config) {
+  const auto is_trace = [](auto port) { return port.bundle == models::aie::Bundle::trace; };
+  return std::ranges::any_of(std::views::keys(config.rules), is_trace) ||
+         std::ranges::any_of(std::views::values(config.circuits), is_trace);
+}
+
 }  // namespace
 
 LinkedCores plan_link(const Design& design, const CoreSource& cores, const std::string& file) {
   LinkedCores linked{{{.path = file + ".cc", .text = cores.text}, {}, {}}};
   compile::DesignLink& whole = linked.link;
+  whole.is_traced = std::ranges::any_of(design.topology.switches,
+                                        [](const auto& each) { return takes_trace(each.second); });
   for (const auto& [symbol, function] : design.functions)
     whole.named.insert(object_of_function(*function).name);
 
