@@ -6,6 +6,7 @@
 #include "models/aie/connections.hpp"
 #include "models/aie/router.hpp"
 #include "models/aie/timing.hpp"
+#include "models/aie/trace_network.hpp"
 
 namespace tilesim::models::aie {
 
@@ -15,6 +16,7 @@ Array::Array(const sc_core::sc_module_name& name, Topology topology,
              const std::map<TileId, ArrayProgram*>& programs)
     : sc_module(name),
       topology(std::move(topology)),
+      trace(std::make_unique<TraceNetwork>("trace", *this)),
       host_reads(interconnect.timing.stream_words_per_cycle,
                  interconnect.timing.host.read_bytes_per_cycle / 4.0) {
   control_socket.register_b_transport(this, &Array::transport);
@@ -35,13 +37,15 @@ Array::Array(const sc_core::sc_module_name& name, Topology topology,
   }
 }
 
+Array::~Array() = default;
+
 bool Array::read(std::uint32_t address, std::uint32_t& value) {
   const TileId id = tile_at(address);
   if (!topology.device.has(id)) return false;
   switch (const Register at = register_at(address); at.kind) {
     case Kind::stream_switch:
     case Kind::shim_mux: value = interconnect.switches.read(id, at); return true;
-    case Kind::trace:
+    case Kind::trace: value = trace->read(address); return true;
     case Kind::inert: value = kept_[address]; return true;
     default: return tiles_.contains(id) && tiles_[id]->read(at, value);
   }
@@ -50,19 +54,22 @@ bool Array::read(std::uint32_t address, std::uint32_t& value) {
 bool Array::write(std::uint32_t address, std::uint32_t value, Causality& by) {
   const TileId id = tile_at(address);
   if (!topology.device.has(id)) return false;
-  switch (const Register at = register_at(address); at.kind) {
+  const Register at = register_at(address);
+  trace->observe(address, at, value);
+  switch (at.kind) {
     case Kind::stream_switch:
     case Kind::shim_mux:
       interconnect.switches.write(id, at, value);
       interconnect.reconfigure();
       return true;
-    case Kind::trace:
+    case Kind::trace: return true;
     case Kind::inert: kept_[address] = value; return true;
     default: return tiles_.contains(id) && tiles_[id]->write(at, value, by);
   }
 }
 
 void Array::reset() {
+  trace->reset();
   // With no path left, nothing that is woken meanwhile can send.
   interconnect.switches.reset();
   interconnect.reconfigure();
@@ -132,7 +139,9 @@ sc_core::sc_time Array::access_host(std::uint64_t address, std::span<std::uint32
   sc_core::sc_time delay;
   if (!transfer(host_socket, reads ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND, address, words,
                 delay)) {
-    throw Fault{by, std::string(reads ? "read" : "wrote") + " outside the host's buffers"};
+    if (!trace->feeds(by))
+      throw Fault{by, std::string(reads ? "read" : "wrote") + " outside the host's buffers"};
+    trace->note_stray_words(by);
   }
   return delay;
 }

@@ -12,6 +12,8 @@
 
 namespace tilesim::models::aie {
 
+class TraceNetwork;
+
 /// An NPU's tiles, streams and cascades.
 class Array : public sc_core::sc_module {
  public:
@@ -21,6 +23,7 @@ class Array : public sc_core::sc_module {
   tlm_utils::simple_initiator_socket<Array> host_socket{"host_socket"};
 
   const Topology topology;
+  const std::unique_ptr<TraceNetwork> trace;
   Interconnect interconnect{topology.device};
   Bandwidth host_reads;
   /// Channels of memory tiles that have addressed a neighbour beyond the first or the last column.
@@ -33,6 +36,7 @@ class Array : public sc_core::sc_module {
   /// Routes, cascades and programs must name tiles of the topology. Throws Unroutable.
   Array(const sc_core::sc_module_name& name, Topology topology,
         const std::map<TileId, ArrayProgram*>& programs);
+  ~Array() override;
 
   // Both are false where the register, or that use of it, is not modelled.
   bool read(std::uint32_t address, std::uint32_t& value);

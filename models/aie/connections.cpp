@@ -5,8 +5,6 @@
 namespace tilesim::models::aie {
 namespace {
 
-// A word for each master, then for each slave, and then for each slave's rules.
-constexpr unsigned first_slave_word = 64, first_rule_word = 128;
 constexpr std::uint32_t enable_bit = 1U << 31, packet_bit = 1U << 30, rule_enable_bit = 1U << 8;
 
 // A mux or a demux has two bits for each south port, and 1 there picks the DMA.

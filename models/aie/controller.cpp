@@ -1,6 +1,7 @@
 #include "models/aie/controller.hpp"
 
 #include "models/aie/timing.hpp"
+#include "models/aie/trace_network.hpp"
 
 namespace tilesim::models::aie {
 namespace {
@@ -105,7 +106,10 @@ void Controller::write(std::uint32_t address, std::uint32_t value, std::uint32_t
 void Controller::check_write(std::uint32_t address, bool changes) {
   const Register target = register_at(address);
   ArrayTile* tile = array_.find(tile_at(address));
-  const auto will_read = [&](const DmaChannel& channel) { return channel.will_read(target.index); };
+  // The tasks of a trace pile up from one dispatch to the next, and that does no harm.
+  const auto will_read = [&](const DmaChannel& channel) {
+    return channel.will_read(target.index) && !array_.trace->feeds(channel.port);
+  };
   const auto is_free = [&] { return std::ranges::none_of(tile->channels, will_read); };
   if (target.kind == Register::Kind::descriptor && changes && !is_free()) {
     outcome_->early_rewrites.push_back(outcome_->commands_done);
@@ -113,7 +117,7 @@ void Controller::check_write(std::uint32_t address, bool changes) {
   }
   if (target.kind == Register::Kind::memory && changes)
     array_.races.note(tile->id, target.index, 4, {{}, true}, array_.controller);
-  if (target.kind == Register::Kind::queue &&
+  if (target.kind == Register::Kind::queue && !array_.trace->feeds(channel_at(address)) &&
       !catch_up([&] { return !tile->channels[target.index].is_full(); }))
     outcome_->lost_tasks.push_back(outcome_->commands_done);
 }

@@ -11,6 +11,7 @@
 #include "models/aie/occupancy.hpp"
 #include "models/aie/path.hpp"
 #include "models/aie/races.hpp"
+#include "models/aie/trace_outcome.hpp"
 
 namespace tilesim::models::aie {
 
@@ -46,7 +47,8 @@ struct DispatchOutcome {
   std::vector<std::size_t> long_polls;      ///< Had to wait.
   std::set<Port> off_array;                 ///< As the Array has it.
   std::vector<Race> races;
-  Traffic traffic;                  ///< Only with `records_spans`. It has the unused paths too.
+  Traffic traffic;  ///< Only with `records_spans`. It has the unused paths too.
+  TraceOutcome trace;
   std::map<Port, Activity> actors;  ///< Each core, and each channel that has had a task.
   bool is_at_rest = false;          ///< Soon after the sequence's end, nothing moved any more.
 };

@@ -11,7 +11,8 @@ class HostMemory : public sc_core::sc_module {
  public:
   tlm_utils::simple_target_socket<HostMemory> socket{"socket"};
   std::span<HostBuffer> buffers;
-  bool drops_writes = false;  ///< The host has read its results, so later words come too late.
+  bool drops_writes = false;   ///< The host has read its results, so later words come too late.
+  std::set<HostRange> traces;  ///< But a trace is meant to end while the host wakes.
 
   explicit HostMemory(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.register_b_transport(this, &HostMemory::transport);
@@ -31,6 +32,11 @@ class HostMemory : public sc_core::sc_module {
     return payload.get_address() <= grant.get_end_address();
   }
 
+  [[nodiscard]] bool is_trace(std::uint64_t address) const {
+    return std::ranges::any_of(
+        traces, [&](const HostRange& trace) { return address - trace.address < trace.bytes; });
+  }
+
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
     const std::uint64_t index = payload.get_address() / host_address(0) - 1;
     const std::uint64_t offset = payload.get_address() % host_address(0);
@@ -42,7 +48,7 @@ class HostMemory : public sc_core::sc_module {
     auto& [bytes, written] = buffers[index];
     if (payload.is_read()) {
       std::copy_n(&bytes[offset], length, payload.get_data_ptr());
-    } else if (!drops_writes) {
+    } else if (!drops_writes || is_trace(payload.get_address())) {
       std::copy_n(payload.get_data_ptr(), length, &bytes[offset]);
       written.set(offset / 4, length / 4, true);
     }

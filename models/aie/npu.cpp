@@ -4,6 +4,7 @@
 
 #include "models/aie/controller.hpp"
 #include "models/aie/host_memory.hpp"
+#include "models/aie/trace_network.hpp"
 #include "models/interrupt.hpp"
 #include "models/simulation.hpp"
 
@@ -113,13 +114,16 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
   platform_->record_actors(begin, outcome);
   array.stop_meters();
   if (dispatch.records_spans) outcome.traffic = platform_->traffic();
+  if (controller.has_finished()) array.trace->run_on(cycles_between_dispatches / 2);
   if (controller.has_finished() && !outcome.failure && sc_core::sc_pending_activity()) {
     host.drops_writes = true;
+    host.traces = array.trace->buffers();
     platform_->run_until(present_cycle() + cycles_between_dispatches);
     outcome.failure = array.failure();
   }
 
   outcome.is_at_rest = !sc_core::sc_pending_activity();
+  outcome.trace = array.trace->end_dispatch();
   outcome.off_array = array.off_array;
   outcome.races = array.races.take_races();
   outcome.end = outcome.failure             ? End::failure

@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include "models/aie/trace_registers.hpp"
+
 namespace tilesim::models::aie {
 namespace {
 
@@ -23,18 +25,6 @@ constexpr Block blocks[] = {
     {compute, Kind::cascade_control, cascade_control_offset},
     {memory, Kind::pad_word, pad_word_address({}), 24, 4, 6},
     {shim, Kind::shim_mux, mux_offset, 8},
-    // Performance counters, then timers, events and trace units, then the switch's event ports.
-    {shim, Kind::trace, 0x31000, 0x100},
-    {shim, Kind::trace, 0x34000, 0x600},
-    {shim, Kind::trace, 0x3FF00, 8},
-    {memory, Kind::trace, 0x91000, 0x100},
-    {memory, Kind::trace, 0x94000, 0x600},
-    {memory, Kind::trace, 0xB0F00, 8},
-    {compute, Kind::trace, 0x11000, 0x100},
-    {compute, Kind::trace, 0x31500, 0x100},
-    {compute, Kind::trace, 0x14000, 0x600},
-    {compute, Kind::trace, 0x34000, 0x600},
-    {compute, Kind::trace, 0x3FF00, 8},
     // Clock gates, and the enable of the core's processor bus.
     {shim, Kind::inert, 0xFFF00, 8},
     {shim, Kind::inert, 0xFFF20},
@@ -70,7 +60,7 @@ Register register_at(std::uint32_t address) {
     if (tile_kind == tile.kind() && offset - begin < size)
       return {kind, first_index + (offset - begin) / stride};
   }
-  return {Kind::other};
+  return {ModuleId::at(address).traits().has_register(offset) ? Kind::trace : Kind::other};
 }
 
 std::string describe_register(std::uint32_t address) {

@@ -17,7 +17,8 @@ inline constexpr std::uint32_t cascade_from_west_bit = 1, cascade_to_east_bit = 
 // Of a shim tile.
 inline constexpr std::uint32_t mux_offset = 0x1F000, demux_offset = 0x1F004;
 
-inline constexpr unsigned switch_words = 256;
+// A switch has a word for each master, then for each slave, and then for each slave's rules.
+inline constexpr unsigned first_slave_word = 64, first_rule_word = 128, switch_words = 256;
 
 // Of a channel's control register. On a shim, the reset bit and the next pause it instead.
 inline constexpr std::uint32_t channel_reset_bit = 2, out_of_order_bit = 8,
@@ -93,8 +94,8 @@ struct Register {
     cascade_control,
     stream_switch,
     shim_mux,
-    trace,  ///< Counters, timers, events and trace units. They only keep what is written.
-    inert,  ///< Clock gates and the like, which change no word. Likewise.
+    trace,  ///< Counters, timers, events and trace units.
+    inert,  ///< Clock gates and the like, which change no word. They only keep what is written.
     other,  ///< Not modelled.
   };
 

@@ -95,8 +95,7 @@ void read_op(const Op& op, Design& design) {
   } else if (op.name == "aie.bd_chain") {
     design.bd_chains[symbol_of(op, "")] = &op;
   } else if (op.name == "aie.trace" || op.name == "aie.trace.config") {
-    op.terms().skip();  // A note says so.
-    design.trace_setup = design.trace_setup.value_or(op.place);
+    op.terms().skip();  // One is for read_traces(). aiecc leaves the other behind, unused.
   } else if (op.name == "aie.use_lock" || op.name == "aie.objectfifo.acquire" ||
              op.name == "aie.objectfifo.release") {
     reject(op.place, fmt::format("'{}' belongs in the body of a core", op.name));

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "models/aie/command.hpp"
 #include "models/aie/topology.hpp"
 #include "sim/aie/design/mlir/scope.hpp"
 
@@ -130,6 +131,15 @@ struct LoweredFifo {
 /// How a tile's buffers are laid out: the banks in turn, one after another, or in any gap.
 enum class Allocation { by_bank, sequential, first_fit };
 
+/// The writes that a design's `aie.trace` operations come to.
+struct TraceSetup {
+  using Writes = std::vector<models::aie::Command>;
+
+  std::map<std::string_view, Writes> units;  ///< By symbol.
+  std::optional<Port> egress;                ///< The channel that takes their packets to the host.
+  Writes timers, start, stop;
+};
+
 struct Design {
   const Op* op = nullptr;
   std::string_view name;
@@ -156,7 +166,7 @@ struct Design {
   std::map<std::string_view, const Op*> bd_chains;
   std::map<std::string_view, FifoParts> fifo_parts;
   std::vector<LoweredFifo> fifos;
-  std::optional<Place> trace_setup;
+  TraceSetup trace;
   std::vector<std::pair<Place, std::string>> notes;
 
   [[nodiscard]] TileId tile(const Term& value) const {

@@ -31,7 +31,6 @@ Port read_port(const Terms& terms, Direction direction, Design& design) {
       direction == Direction::mm2s ? models::aie::Side::slave : models::aie::Side::master;
   const auto [bundle, channel] = read_switch_port(terms.from(2), tile, side, design);
   if (bundle == Bundle::core) return {tile, direction, 0, true};
-  if (bundle == Bundle::trace) design.trace_setup = design.trace_setup.value_or(terms.place());
   return {tile, direction, channel, false, bundle};
 }
 

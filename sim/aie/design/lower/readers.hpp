@@ -24,7 +24,7 @@ void read_dma_program(const Op& op, Design& design);
 /// Of every `aie.cascade_flow` and `aie.configure_cascade`.
 void read_cascades(Design& design);
 
-/// Adds the flows of each `aie.trace`, and refuses one that mlir-aie would.
+/// Turns each `aie.trace` into a flow and register writes, and refuses one that mlir-aie would.
 void read_traces(Design& design);
 
 /// Whether lower_object_fifos() reads this operation of a device.
@@ -46,6 +46,9 @@ void route_flows(Design& design);
 void verify_dma_program(const Op& program, TileId tile);
 /// aiecc writes a descriptor with both of its locks or with none, unless it receives out of order.
 void verify_lock_uses(const Op& program);
+
+/// The `aie.trace.host_config` of a sequence, or null.
+const Op* trace_host_config(const Op& sequence);
 
 void add_route(const models::aie::Route& route, const Place& place, Design& design);
 

@@ -20,13 +20,15 @@ const Op* opening_load(const Module& module) {
 
 std::vector<SequenceParameter> read_parameters(const Op& sequence) {
   std::vector<SequenceParameter> parameters;
-  if (!sequence.terms().has("(")) return parameters;
-  for (const Terms& item : sequence.terms().inside("(").items()) {
+  const Terms terms = sequence.terms();
+  for (const Terms& item : terms.has("(") ? terms.inside("(").items() : std::vector<Terms>()) {
     const auto buffer = item.has("memref") ? std::optional(any_memref_type(item)) : std::nullopt;
-    parameters.push_back({&item[0], buffer ? buffer->element : &scalar_type(item[2]), buffer});
+    parameters.push_back(
+        {item[0].read(), buffer ? buffer->element : &scalar_type(item[2]), buffer});
     if (!buffer && parameters.back().type->is_float())
       refuse(item.place(), "a float argument of a sequence");
   }
+  add_trace_buffers(sequence, parameters);
   return parameters;
 }
 

@@ -8,12 +8,17 @@ namespace tilesim::design {
 inline constexpr std::size_t max_sequence_steps = 4'000'000;
 
 struct SequenceParameter {
-  const Term* name;
+  std::string_view name;
   const ScalarType* type;  ///< Of the scalar, or of the buffer's elements.
   std::optional<MemRef> buffer;
+  bool is_optional = false;
 };
 
+/// Those that it declares, and then those that add_trace_buffers() adds.
 std::vector<SequenceParameter> read_parameters(const Op& sequence);
+/// Adds the buffer that aiecc appends for a trace, or lengthens the last one. Older text patches in
+/// a buffer that it never declares. A host that wants no trace need pass neither.
+void add_trace_buffers(const Op& sequence, std::vector<SequenceParameter>& parameters);
 
 /// What the tasks of a sequence do to the buffers of a design's tiles.
 struct BufferUses {
@@ -29,7 +34,6 @@ struct Sequence {
   std::map<const Design*, BufferUses> uses;    ///< For each design of the module.
   std::set<TileId> tiles;                      ///< That it names, whether or not a design does.
   std::set<const Op*> overwritten;  ///< Starts of tasks whose descriptors another has rewritten.
-  std::optional<Place> trace_setup;
   std::map<const Op*, std::string> notes;
 
   [[nodiscard]] const Design& design_at(std::size_t command) const {

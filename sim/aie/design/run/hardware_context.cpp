@@ -91,6 +91,7 @@ class HardwareContext::State {
     log_ = {};
     cycles_ = 0;
     loaded_.clear();
+    trace_notes_.clear();
     console_.rdbuf(settings.output == nullptr ? nullptr : settings.output->rdbuf());
 
     DesignResult result;
@@ -163,6 +164,8 @@ class HardwareContext::State {
     add_actors(record, cycles_, result);
     add_streams(record, result);
     cycles_ += outcome.cycles;
+    trace_notes_.insert(outcome.trace.notes.begin(), outcome.trace.notes.end());
+    arguments.clear_rest_of(outcome.trace.buffers);
     report_hazards(record, log_);
     if (result.stopped) explain_stop(record);
     if (!result.stopped) arguments.check_written(design_.sequence().location, log_);
@@ -208,15 +211,11 @@ class HardwareContext::State {
     const auto note = [&](const Place& place, const std::string& text) {
       result.notes.push_back(to_string(place.location()) + ": note: " + text);
     };
-    std::optional<Place> trace_setup;
     for (const Design& design : lowered_.module.designs) {
       for (const auto& [place, text] : design.notes) note(place, text);
-      if (!trace_setup) trace_setup = design.trace_setup;
     }
     for (const auto& [op, text] : sequence.notes) note(op->place, text);
-    if (!trace_setup) trace_setup = sequence.trace_setup;
-    if (trace_setup)
-      note(*trace_setup, "hardware trace setup is ignored; --trace FILE writes a timeline");
+    for (const std::string& text : trace_notes_) note(lowered_.module.sequence->place, text);
   }
 
   void finish(DesignResult& result) {
@@ -250,6 +249,7 @@ class HardwareContext::State {
   // Of the calls so far.
   std::uint64_t cycles_ = 0;
   std::set<const Design*> loaded_;
+  std::set<std::string> trace_notes_;
   bool is_stuck_ = false;
 };
 

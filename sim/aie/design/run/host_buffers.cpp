@@ -74,6 +74,20 @@ std::span<models::aie::HostBuffer> HostArguments::buffers_for(std::uint32_t call
   return buffers_;
 }
 
+void HostArguments::clear_rest_of(const std::set<models::aie::HostRange>& traces) {
+  for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
+    if (buffer == nullptr || buffer->role != Role::out) continue;
+    auto& [bytes, written] = buffers_[index];
+    for (const auto& [address, size] : traces) {
+      const std::uint64_t first = (address - models::aie::host_address(index)) / 4;
+      for (std::uint64_t word = first; word < std::min(first + size / 4, written.size()); ++word) {
+        if (!written.test_set(word)) std::ranges::fill(bytes.subspan(4 * word, 4), 0);
+      }
+    }
+  }
+}
+
 void HostArguments::check_written(const SourceLocation& place, report::FindingLog& log) const {
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const auto* buffer = std::get_if<Buffer>(&arguments_[index]);

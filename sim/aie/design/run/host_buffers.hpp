@@ -17,6 +17,9 @@ class HostArguments {
   [[nodiscard]] const std::vector<std::int64_t>& scalars() const { return scalars_; }
   /// What that dispatch sees of each argument, which is nothing of a scalar.
   std::span<models::aie::HostBuffer> buffers_for(std::uint32_t call);
+  /// Counts all of these as written. In an `out`, what the latest dispatch has left alone becomes
+  /// 0, which is how a trace's parser finds its end.
+  void clear_rest_of(const std::set<models::aie::HostRange>& traces);
   /// Raises `unwritten-output` where the latest dispatch has left part of an `out` alone.
   void check_written(const SourceLocation& place, report::FindingLog& log) const;
   std::map<std::size_t, Array> take_outputs();

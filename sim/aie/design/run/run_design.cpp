@@ -15,19 +15,18 @@ ArrayDesign::ArrayDesign(DesignRequest request)
   const Op& op = *lowered_->module.sequence;
   sequence_.name = sequence_.symbol = symbol_of(op, "sequence");
   sequence_.location = op.place.location();
-  for (const auto& [name, type, buffer] : read_parameters(op)) {
+  for (const auto& [name, type, buffer, is_optional] : read_parameters(op)) {
     const std::string declaration =
-        buffer ? fmt::format("{}: {} x {}", name->text, buffer->count(), type->name)
-               : fmt::format("{}: {}", name->text, type->name);
-    parameters_.push_back(
-        {{std::string(name->text), declaration, buffer.has_value(), type->element},
-         buffer ? static_cast<std::uint64_t>(buffer->bytes()) : 0});
-    sequence_.parameters.push_back(parameters_.back().parameter);
+        buffer ? fmt::format("{}: {} x {}", name, buffer->count(), type->name)
+               : fmt::format("{}: {}", name, type->name);
+    parameters_.push_back({{std::string(name), declaration, buffer.has_value(), type->element},
+                           buffer ? static_cast<std::uint64_t>(buffer->bytes()) : 0});
+    if (!is_optional) sequence_.parameters.push_back(parameters_.back().parameter);
   }
 }
 
 void ArrayDesign::check_argument_count(std::size_t count) const {
-  if (count == parameters_.size()) return;
+  if (count >= sequence_.parameters.size() && count <= parameters_.size()) return;
   std::string list;
   for (const DesignParameter& each : parameters_) list += "\n  " + each.parameter.declaration;
   reject(lowered_->module.sequence->place,

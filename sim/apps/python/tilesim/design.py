@@ -75,7 +75,7 @@ class Design:
             name: np.asarray(value, np.float64).ravel().tolist()
             for name, value in (parameters or {}).items()
         }
-        binding = Binding([Call(self._parameters, arguments, calls)])
+        binding = Binding([Call(self._parameters[: len(arguments)], arguments, calls)])
         with self._turn:
             context, self._context = self._context, None
             if context is None:

@@ -229,12 +229,11 @@ def test_a_sequence_programs_a_tile_through_its_registers(run):
       aiex.npu.writebd {{column = 0, row = 2, bd_id = 1, buffer_offset = 1024, buffer_length = 64,
         d0_size = 8, d0_stride = 7, valid_bd = 1, lock_acq_enable = 1,
         lock_acq_id = 3, lock_acq_val = 127}}
-      {write32(0x1DE14, 1)} {write32(0x1F030, 1)} {write32(0x340D0, 1)} {RECEIVE}"""
+      {write32(0x1DE14, 1)} {write32(0x1F030, 1)} {RECEIVE}"""
     expected = X.copy()
     expected[1] = expected[1] & ~0xFF | 0x34
     done = run(device, sequence)
     assert np.array_equal(done.y, expected.reshape(8, 8).T.ravel())
-    assert "hardware trace setup is ignored" in done.json["notes"][0]
     assert "register 0x33000 of compute tile" in run(device, write32(0x33000, 2), status=3).text
 
 

@@ -16,8 +16,8 @@ using Values = std::vector<Value>;
 const Rule* rule_for(const Op& op) {
   static const auto rules = [] {
     std::unordered_map<std::string_view, const Rule*> by_name;
-    for (const auto table :
-         {task_rules(), register_rules(), reset_rules(), parameter_rules(), view_rules()}) {
+    for (const auto table : {task_rules(), register_rules(), reset_rules(), parameter_rules(),
+                             view_rules(), trace_rules()}) {
       for (const Rule& rule : table) by_name[rule.operation] = &rule;
     }
     return by_name;
@@ -45,6 +45,8 @@ class Interpreter {
     refuse_unread(sequence_);
     run_region(body);
     lowering_.tasks.push_waiting_slices();
+    stop_trace(step(sequence_));
+    lowering_.stream.attribute_to(sequence_);
   }
 
  private:
@@ -188,10 +190,10 @@ void interpret(Lowering& lowering, std::span<const std::int64_t> scalars) {
   std::size_t steps = 0;
   Interpreter interpreter(*module.sequence, module.designs.front(), lowering, steps);
   std::int64_t index = 0;
-  for (const SequenceParameter& parameter : read_parameters(*module.sequence)) {
-    interpreter.scope().define(parameter.name->read(),
-                               parameter.buffer ? Value{Value::Kind::host_buffer, index}
-                                                : Value{Value::Kind::integer, scalars[index]});
+  for (const SequenceParameter& parameter : lowering.parameters) {
+    interpreter.scope().define(parameter.name, parameter.buffer
+                                                   ? Value{Value::Kind::host_buffer, index}
+                                                   : Value{Value::Kind::integer, scalars[index]});
     ++index;
   }
   interpreter.run();

@@ -104,12 +104,20 @@ void write_fields(const Step& step) {
                    step.stream().sequence.commands);
 }
 
+// aiecc counts all arguments in the patch of a transfer, but only buffers in that of a trace. So
+// where the index is a scalar's, it stands for the next buffer.
+std::size_t patched_argument(const Step& step) {
+  std::size_t index = step.op.required("arg_idx")[0].integer(0, 1000);
+  const std::vector<SequenceParameter>& parameters = step.lowering.parameters;
+  while (index < parameters.size() && !parameters[index].buffer) ++index;
+  return index;
+}
+
 void patch_address(const Step& step) {
   const Op& op = step.op;
   std::uint32_t address = op.required("addr")[0].integer();
   if (op.terms().has("addr")) address = step.scope.integer(op.terms().after("addr")[0]);
-  const std::uint64_t host =
-      host_address(op.required("arg_idx")[0].integer(0, 1000)) + operand(step, 0, "arg_plus");
+  const std::uint64_t host = host_address(patched_argument(step)) + operand(step, 0, "arg_plus");
   step.write(address, host);
   step.write(address + 4, host >> 32, 0xFFFF);
 }

@@ -59,7 +59,6 @@ void Step::check_register(std::uint32_t address, std::string_view access) const 
     refuse(op.place, fmt::format("{} register {:#x} of {} {}", access, address & tile_offset_mask,
                                  id.traits().name, to_string(id)));
   }
-  if (kind == trace && !stream().sequence.trace_setup) stream().sequence.trace_setup = op.place;
 }
 
 void Step::write(std::uint32_t address, std::uint32_t value, std::uint32_t mask) const {

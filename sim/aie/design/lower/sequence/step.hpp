@@ -10,6 +10,7 @@ struct Lowering {
            const std::set<const Op*>& dynamic, const Dispatcher::Inputs& inputs);
 
   const Module& module;
+  const std::vector<SequenceParameter> parameters = read_parameters(*module.sequence);
   const std::map<const Design*, Configuration>& configurations;
   const std::set<const Op*>& dynamic;  ///< As verify_sequence() gives them.
   const StateTable state_table;
@@ -59,6 +60,10 @@ std::span<const Rule> register_rules();
 std::span<const Rule> reset_rules();
 std::span<const Rule> parameter_rules();
 std::span<const Rule> view_rules();
+std::span<const Rule> trace_rules();
+
+/// What aiecc adds at the end of a sequence that has an `aie.trace.host_config`.
+void stop_trace(const Step& step);
 
 /// Resets the array and loads the device that the operation names, unless the firmware would not.
 void load_device(const Step& step);

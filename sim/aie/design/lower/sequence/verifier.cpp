@@ -31,7 +31,7 @@ class Verifier {
  public:
   std::set<const Op*> verify(const Op& sequence, std::span<const SequenceParameter> arguments) {
     for (const SequenceParameter& parameter : arguments) {
-      if (!parameter.buffer) dynamic_values_.insert(parameter.name->text);
+      if (!parameter.buffer) dynamic_values_.insert(parameter.name);
     }
     visit(sequence.region(), "aie.runtime_sequence");
     if (has_dynamic_control_ && pinned_ != nullptr) {

@@ -61,12 +61,6 @@ void assert_divisible(const Step& step) {
 // No other program competes for the array.
 void preempt(const Step& step) { std::ignore = step.op.required("level")[0].integer(0, UINT8_MAX); }
 
-void set_up_trace(const Step& step) {
-  step.op.terms().skip();  // A note says so.
-  std::optional<Place>& trace_setup = step.stream().sequence.trace_setup;
-  trace_setup = trace_setup.value_or(step.op.place);
-}
-
 constexpr Rule rules[] = {
     {"memref.subview", take_view, Rule::quiet},
     {"memref.view", take_view, Rule::quiet},
@@ -77,8 +71,6 @@ constexpr Rule rules[] = {
     {"aiex.npu.assert_bd_field", assert_field},
     {"aiex.npu.assert_bd_divisible", assert_divisible},
     {"aiex.npu.preempt", preempt},
-    {"aie.trace.host_config", set_up_trace},
-    {"aie.trace.start_config", set_up_trace},
 };
 
 }  // namespace
