@@ -50,6 +50,7 @@ void OccupancyMeter::update(std::uint64_t now) {
   if (counted_until_) {
     occupancy_.cycles[objects_] += now - std::exchange(*counted_until_, now);
     occupancy_.peak = std::max(occupancy_.peak, objects);
+    occupancy_.held = objects;
   }
   objects_ = objects;
 }

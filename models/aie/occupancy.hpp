@@ -11,6 +11,7 @@ namespace tilesim::models::aie {
 struct Occupancy {
   std::vector<std::uint64_t> cycles;  ///< With each number of objects, from none to the depth.
   unsigned peak = 0;
+  unsigned held = 0;  ///< When the counting stopped.
 };
 
 /// Follows a ring's occupancy, as its locks tell of their releases.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <set>
 #include <utility>
@@ -61,7 +62,13 @@ std::string without_numbers(std::string name) {
 }
 
 // "'a0'", "'a0' and 'a1'" or "'a0' to 'a7'".
-std::string span_of(const std::vector<std::string>& names) {
+template <class Member>
+std::string span_of(const std::vector<const Member*>& members, const auto& name_of) {
+  std::vector<std::string> names;
+  for (const Member* member : members) {
+    std::string name = name_of(*member);
+    if (names.empty() || name != names.back()) names.push_back(std::move(name));
+  }
   if (names.size() == 1) return fmt::format("'{}'", names.front());
   return fmt::format("'{}' {} '{}'", names.front(), names.size() == 2 ? "and" : "to", names.back());
 }
@@ -105,9 +112,12 @@ std::string main_kernel(const CoreActor& core) {
 std::vector<Group<End>> alike_ends(const std::vector<const ObjectFifo*>& fifos,
                                    const DesignResult& result) {
   std::vector<const End*> ends;
+  std::map<const End*, const ObjectFifo*> fifo_of;
   for (const ObjectFifo* fifo : fifos) {
     for (const End& end : fifo->ends) {
-      if (end.depth != 0 && (end.port || end.produces)) ends.push_back(&end);
+      if (end.depth == 0 || (!end.port && !end.produces)) continue;
+      ends.push_back(&end);
+      fifo_of[&end] = fifo;
     }
   }
   std::vector<Group<End>> groups = group(
@@ -127,10 +137,10 @@ std::vector<Group<End>> alike_ends(const std::vector<const ObjectFifo*>& fifos,
       if (!end->port) tiles.insert(std::next(end)->tile);
     }
     const End& first = *members.front();
-    name = (!first.port      ? "shared by "
-            : first.produces ? "out of "
-                             : "into ") +
-           tile_list("tile", tiles);
+    const char* relation = first.produces ? "out of" : "into";
+    name = fmt::format("{}, {} {}",
+                       span_of(members, [&](const End& end) { return fifo_of.at(&end)->name; }),
+                       first.port ? relation : "shared by", tile_list("tile", tiles));
   }
   return groups;
 }
@@ -146,7 +156,7 @@ std::vector<Group<CoreActor>> alike_cores(const DesignResult& result) {
 }
 
 std::vector<Group<Actor>> alike_channels(const DesignResult& result) {
-  // A channel of no FIFO comes last, and has a name of its own.
+  // Those of no FIFO come last.
   std::map<Port, std::size_t> fifo_at;
   for (const Actor& channel : result.channels) fifo_at[channel.port] = result.fifos.size();
   for (std::size_t index = 0; index < result.fifos.size(); ++index) {
@@ -160,7 +170,9 @@ std::vector<Group<Actor>> alike_channels(const DesignResult& result) {
   };
   std::vector<const Actor*> channels = pointers_to(result.channels);
   std::ranges::stable_sort(channels, {}, [&](const Actor* channel) {
-    return std::pair(fifo_at.at(channel->port), channel->port.direction == Direction::s2mm);
+    const std::size_t fifo = fifo_at.at(channel->port);
+    return std::pair(fifo,
+                     fifo < result.fifos.size() && channel->port.direction == Direction::s2mm);
   });
 
   std::vector<Group<Actor>> groups = group(
@@ -174,30 +186,30 @@ std::vector<Group<Actor>> alike_channels(const DesignResult& result) {
     const Actor& first = *alike.members.front();
     alike.name = first.name;
     if (alike.members.size() == 1) continue;
-    std::vector<std::string> names(alike.members.size());
-    std::ranges::transform(alike.members, names.begin(),
-                           [&](auto* one) { return fifo_name(*one); });
-    names.erase(std::ranges::unique(names).begin(), names.end());
     alike.name = fmt::format("{} {} of {}", alike.members.size(),
                              first.port.direction == Direction::s2mm ? "S2MM" : "MM2S",
                              tile_list("tile", tiles_of(alike)));
-    if (!names.front().empty()) alike.name = fmt::format("{} ({})", span_of(names), alike.name);
+    if (!fifo_name(first).empty())
+      alike.name = fmt::format("{} ({})", span_of(alike.members, fifo_name), alike.name);
   }
   return groups;
 }
 
 std::vector<FifoFamily> alike_fifos(const DesignResult& result) {
-  const auto shape = [](const ObjectFifo& fifo) {
+  // The stages of a pipeline are often numbered too, but their kernels differ.
+  std::map<TileId, std::string> kernels;
+  for (const CoreActor& core : result.cores) kernels[core.port.tile] = main_kernel(core);
+  const auto shape = [&](const ObjectFifo& fifo) {
     const End &producer = fifo.ends.front(), &consumer = fifo.ends.back();
     return std::tuple(fifo.device, without_numbers(fifo.name), producer.object_bytes,
-                      producer.port.has_value(), producer.tile.kind(), consumer.tile.kind());
+                      producer.port.has_value(), producer.tile.kind(), consumer.tile.kind(),
+                      kernels[producer.tile], kernels[consumer.tile]);
   };
   std::vector<FifoFamily> families;
   for (const auto& [unnamed, fifos] :
        group(pointers_to(result.fifos), shape, [](const ObjectFifo&) { return 0.0; }, 0)) {
-    std::vector<std::string> names(fifos.size());
-    std::ranges::transform(fifos, names.begin(), &ObjectFifo::name);
-    families.push_back({{span_of(names), fifos}, alike_ends(fifos, result)});
+    families.push_back(
+        {{span_of(fifos, std::mem_fn(&ObjectFifo::name)), fifos}, alike_ends(fifos, result)});
   }
   return families;
 }

@@ -43,6 +43,7 @@ Json end_json(const ObjectFifo::End& end) {
           {"depth_asked", end.depth_asked},
           {"depth", end.depth},
           {"peak", end.occupancy.peak},
+          {"held", end.occupancy.held},
           {"full_cycles", end.full_cycles()},
           {"empty_cycles", end.empty_cycles()},
           {"occupancy", end.occupancy.cycles}};

@@ -99,31 +99,49 @@ std::string cores_table(const DesignResult& result) {
   return table(rows);
 }
 
+// Of more lines than fit, it keeps the busiest.
 std::string channels_table(const DesignResult& result) {
-  std::vector<Row> rows{headings_of(channel_states)};
-  for (const Group<Actor>& channels : alike_channels(result))
-    rows.push_back(row_of(channels, channel_states, result));
-  return table(rows);
+  constexpr std::size_t most_lines = 12;
+  const auto busy = [](const Group<Actor>& channels) {
+    const auto cycles = [](const Actor* channel) { return channel->activity[State::busy]; };
+    return cycles(std::ranges::max(channels.members, {}, cycles));
+  };
+  std::vector<Group<Actor>> groups = alike_channels(result);
+  std::uint64_t left_out = 0, their_cycles = 0;
+  while (groups.size() > most_lines) {
+    const auto idlest = std::ranges::min_element(groups, {}, busy);
+    left_out += idlest->members.size();
+    their_cycles = busy(*idlest);
+    groups.erase(idlest);
+  }
+  std::vector<Row> rows(1 + groups.size(), headings_of(channel_states));
+  std::ranges::transform(groups, rows.begin() + 1, [&](const Group<Actor>& channels) {
+    return row_of(channels, channel_states, result);
+  });
+  if (left_out == 0) return table(rows);
+  return fmt::format("{}{:8.1f}% at most for {}\n", table(rows), 100 * result.share(their_cycles),
+                     counted(left_out, "other channel"));
 }
 
-Row row_of(const std::string& fifos, const Group<End>& ends, const DesignResult& result) {
+Row row_of(const Group<End>& ends, const DesignResult& result) {
   const End& first = *ends.members.front();
-  Row row{{std::to_string(first.depth), "-", "-", "-"}, fifos + ", " + ends.name};
+  Row row{{std::to_string(first.depth), "-", "-", "-", "-"}, ends.name};
   if (first.depth != first.depth_asked) {
     row.name += fmt::format(": its depth is {} from {}",
                             first.depth < first.depth_asked ? "cut" : "raised", first.depth_asked);
   }
   if (first.occupancy.cycles.empty()) return row;
   row.cells[1] = range_of(ends.members, [](const End* end) { return end->occupancy.peak; });
-  row.cells[2] = share_of(ends.members, std::mem_fn(&End::full_cycles), result);
-  row.cells[3] = share_of(ends.members, std::mem_fn(&End::empty_cycles), result);
+  row.cells[2] = range_of(ends.members, [](const End* end) { return end->occupancy.held; });
+  row.cells[3] = share_of(ends.members, std::mem_fn(&End::full_cycles), result);
+  row.cells[4] = share_of(ends.members, std::mem_fn(&End::empty_cycles), result);
   return row;
 }
 
 std::string fifos_table(const DesignResult& result) {
-  std::vector<Row> rows{{{"depth", "peak", "full", "empty"}}};
+  std::vector<Row> rows{{{"depth", "peak", "held", "full", "empty"}}};
   for (const FifoFamily& family : alike_fifos(result)) {
-    for (const Group<End>& ends : family.ends) rows.push_back(row_of(family.name, ends, result));
+    for (const Group<End>& ends : family.ends) rows.push_back(row_of(ends, result));
   }
   return table(rows);
 }

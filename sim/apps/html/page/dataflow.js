@@ -14,8 +14,8 @@ function occupancyBar(ends) {
 const depthChange = ({depth, depth_asked}) =>
   depth > 0 && depth !== depth_asked && `${depth < depth_asked ? 'cut' : 'raised'} from ${depth_asked}`;
 
-// Where there are several FIFOs, their like ends share a row.
-function fifoCard(name, fifos) {
+// Where there are several FIFOs, their like ends share a row. What they hold matters once a run is stuck.
+function fifoCard(name, fifos, is_stopped) {
   const ends = fifos.flatMap(fifo => sharesMemory(fifo) ? [{...fifo.ends[0], role: 'shared'}] : fifo.ends);
   const key = end => [end.role, shortKind(end), end.depth, end.depth_asked, end.occupancy.length, fifos.length === 1 && tileName(end)];
   const rows = [...groupedBy(ends, end => key(end).join()).values()].flatMap(alike => {
@@ -24,10 +24,11 @@ function fifoCard(name, fifos) {
                                         : `${end.role === 'producer' ? 'from' : 'to'} ${shortKind(end)} ${where}`;
     const title = `peak ${most(alike.map(one => one.peak))} of a depth of ${end.depth}`;
     return [el('div.end', el('span', label), end.depth > 0 && [occupancyBar(alike), el('span', {title}, end.depth)]),
+            is_stopped && end.occupancy.length > 0 && el('div.held', `stopped with ${rangeText(alike.map(one => one.held))} of ${end.depth}`),
             depthChange(end) && el('div.change', `its depth is ${depthChange(end)}`)].filter(Boolean);
   });
   const heading = el('div.name', el('b', {title: name}, name), el('span.faint', sizeText(fifos[0].ends[0].object_bytes)));
-  return {box: el('div.node.fifo', heading, rows), width: 194, height: 28 + 16 * rows.length};
+  return {box: el('div.node.fifo', heading, rows), width: 200, height: 28 + 16 * rows.length};
 }
 
 function coreCard(name, cores) {
@@ -41,7 +42,7 @@ function coreCard(name, cores) {
 function dataflowGraph({report, streams, cascades}, groups) {
   const nodes = new Map(), edges = new Map();
   for (const {name, members} of groups.fifos) {
-    const node = fifoCard(name, members.map(at => report.fifos[at]));
+    const node = fifoCard(name, members.map(at => report.fifos[at]), report.stopped);
     for (const at of members) nodes.set(report.fifos[at], node);
   }
   for (const {name, members} of groups.cores) {
@@ -78,15 +79,15 @@ function dataflowGraph({report, streams, cascades}, groups) {
   return {nodes: [...new Set(nodes.values())], edges: [...edges.values()].flatMap(leaving => [...leaving.values()])};
 }
 
-// From left to right, unless only downward fits the page.
+// From left to right, unless that overflows the page and downward is narrower.
 function graphDrawn({nodes, edges}) {
   const page_width = 1090;
   const arrange = is_down => {
     for (const node of nodes) [node.along, node.across] = is_down ? [node.height, node.width] : [node.width, node.height];
-    const {along, across} = layOut(nodes, edges, {layer_gap: is_down ? 26 : nodes.length > 30 ? 52 : 40, node_gap: 12});
+    const {along, across} = layOut(nodes, edges, {layer_gap: is_down ? 30 : nodes.length > 30 ? 48 : 40, node_gap: 12});
     return is_down ? {is_down, width: across, height: along} : {is_down, width: along, height: across};
   };
-  const {is_down, width, height} = arrange(arrange(false).width > page_width && arrange(true).width <= page_width);
+  const {is_down, width, height} = arrange(arrange(false).width > Math.max(page_width, arrange(true).width));
   const xy = (along, across) => is_down ? [across, along] : [along, across];
 
   const drawn = edges.map(({stops, is_back, kind, title}) => {
@@ -104,9 +105,7 @@ function graphDrawn({nodes, edges}) {
   for (const node of nodes) {
     const [left, top] = xy(node.start, node.centre - node.across / 2);
     Object.assign(node.box.style, {left: `${left}px`, top: `${top}px`, width: `${node.width}px`, height: `${node.height}px`});
-    // Pointing at a node picks out its edges.
-    const own = drawn.filter((_, at) => edges[at].from === node || edges[at].to === node);
-    node.box.onpointerenter = node.box.onpointerleave = ({type}) => own.forEach(edge => edge.classList.toggle('picked', type === 'pointerenter'));
+    picksOut(node.box, drawn.filter((_, at) => edges[at].from === node || edges[at].to === node));
   }
   return el('div.graph', {style: `width: ${width}px; height: ${height}px`}, svg('svg', {width, height}, drawn), nodes.map(node => node.box));
 }
@@ -126,7 +125,7 @@ function dataflowSection(view) {
   const count = groups => groups.fifos.length + groups.cores.length;
   if (count(unfolded) + view.streams.filter(one => one.source.is_data).length === 0) return null;
   const holder = el('div.scroll'), draw = is_folded => holder.replaceChildren(graphDrawn(dataflowGraph(view, is_folded ? view.groups : unfolded)));
-  const folds = count(unfolded) > most_unfolded && count(view.groups) < count(unfolded);
+  const folds = count(unfolded) > most_unfolded && count(view.groups) <= count(unfolded) / 2;
   draw(folds);
   return section(
       'Dataflow',

@@ -1,9 +1,4 @@
 // A design's figures, and the sections of its page in order.
-function rangeText(values, text = number) {
-  const [least, greatest] = [values.reduce((a, b) => Math.min(a, b)), most(values)].map(value => text(value));
-  return least === greatest ? least : `${least} to ${greatest}`;
-}
-
 function designFigures({cycles, microseconds, share_of_peak, cores, stopped}) {
   return figures(
       [number(sum(cycles)), 'cycles, predicted'], cycles.length > 1 && [number(cycles.length), 'dispatches'],
@@ -49,6 +44,6 @@ function designSections(scope, view) {
     for (const node of found) node.open = true;
     found[0]?.scrollIntoView({behavior: 'smooth'});
   };
-  return [el('div.beside', dataflowSection(view), floorPlanSection(view, select)), designTimeline(view),
+  return [dataflowSection(view), floorPlanSection(view, select), designTimeline(view),
           memoriesSection(view, memories), coresSection(scope, view, cores)];
 }

@@ -46,23 +46,39 @@ function crossingShapes({row, slave, master}, corner) {
   };
 }
 
-function streamsDrawn({streams, device, report}, cornerOf) {
-  const capacity = Math.max(1, sum(report.cycles)) * device.stream_bytes_per_cycle;
+// The bytes that one wire could have carried.
+const capacityOf = ({device, report}) => Math.max(1, sum(report.cycles)) * device.stream_bytes_per_cycle;
+
+// Each stream gains its `shape`.
+function streamsDrawn(streams, capacity, cornerOf) {
   // Packets of several streams may share a wire.
   const wire = crossing => `${tileName(crossing)} ${crossing.master}`, carried = new Map();
   for (const {crossings, bytes} of streams) {
     for (const one of crossings) carried.set(wire(one), (carried.get(wire(one)) ?? 0) + bytes);
   }
-  return [...streams].sort((a, b) => a.bytes - b.bytes).map(({name, bytes, packets, ends, crossings}) => {
+  return streams.map(stream => {
+    const {name, bytes, packets, ends, crossings} = stream;
     const shapes = crossings.map(one => ({...crossingShapes(one, cornerOf(one)), load: carried.get(wire(one)) / capacity}));
-    return svg('g.stream',
-               svg('title', `${name} to ${ends.map(tileName).join(', ')}\n${sizeText(bytes)}${packets ? ' in packets' : ''}, ` +
-                            `${percent(bytes / capacity)} of what a stream can carry`),
-               svg('path.target', {d: shapes.map(({line}) => line).join('')}),
-               shapes.map(({line, head, load}) => svg(
-                   load > 0 ? 'g' : 'g.unused', load > 0 && {style: `color: ${loadColour(load)}`},
-                   svg('path.wire', {d: line}), head && svg('path.head', {d: head}))));
+    return stream.shape = svg(
+        'g.stream',
+        svg('title', `${name} to ${ends.map(tileName).join(', ')}\n${sizeText(bytes)}${packets ? ' in packets' : ''}, ` +
+                     `${percent(bytes / capacity)} of what a stream can carry`),
+        svg('path.target', {d: shapes.map(({line}) => line).join('')}),
+        shapes.map(({line, head, load}) => svg(
+            load > 0 ? 'g' : 'g.unused', load > 0 && {style: `color: ${loadColour(load)}`},
+            svg('path.wire', {d: line}), head && svg('path.head', {d: head}))));
   });
+}
+
+// Pointing at a row picks out its stream.
+function streamTable(streams, capacity) {
+  const node = table(['Stream', 'To', 'Carried', 'Load', ''], streams.map(({name, ends, bytes, packets}) => [
+    [name, packets && el('span.faint', ' in packets')], ends.length > 2 ? `${ends.length} ports` : ends.map(tileName).join(', '),
+    sizeText(bytes), percent(bytes / capacity),
+    el('div.bar', el('span', {style: `width: ${100 * bytes / capacity}%; background: ${loadColour(bytes / capacity)}`})),
+  ]));
+  [...node.querySelectorAll('tr')].slice(1).forEach((row, at) => picksOut(row, [streams[at].shape]));
+  return el('div.streams', node);
 }
 
 // Shared memory and cascades go from one tile straight to its neighbour.
@@ -84,42 +100,49 @@ function tileDrawn(tile, {report, device}, {x, y}, onclick) {
                         .map(regions => sum(regions.map(one => one.bytes))));
   const is_used = Boolean(core) || channels.length > 0 || used > 0;
   const figure = core ? `${Math.round(100 * core.utilisation)}% busy`
-                      : tile.row === 0 ? sizeText(sum(channels.map(one => one.bytes))) : sizeText(used);
+                      : tile.row === 0 ? sizeText(sum(channels.map(one => one.bytes))) : `${Math.ceil(100 * used / kind.memory_bytes)}% full`;
   const facts = [`${kind.name} ${tileName(tile)}`, used > 0 && `${number(used)} of ${number(kind.memory_bytes)} bytes in use`,
                  ...[...here(report.cores), ...channels].map(one => `${one.name}: ${percent(one.utilisation)} busy`)];
   const gauge = {x: 9, y: 40, height: 4}, gauge_width = tileBox.width - 10;
   return svg(is_used ? 'g.tile' : 'g.tile.unused', {transform: `translate(${x} ${y})`},
+             svg('rect.ground', {x: 1, y: 1, width: cell.width - 2, height: cell.height - 2, rx: 6}),
              svg('rect.switch', {...switchBox, rx: 4}),
              svg('g.body', used > 0 && {onclick}, svg('title', facts.filter(Boolean).join('\n')),
                  svg('rect', {...tileBox, rx: 4}, core && {style: `--tone: ${loadColour(core.utilisation)}`}),
                  svg('text.faint', {x: 9, y: 18}, `${shortKind(tile)} ${tileName(tile)}`),
                  is_used && svg('text.figure', {x: 9, y: 34}, figure),
+                 tile.row === 0 && is_used && svg('text.faint.small', {x: 9, y: 45}, 'moved'),
                  used > 0 && [svg('rect.gauge', {...gauge, width: gauge_width}),
                               svg('rect.gauge.used', {...gauge, width: gauge_width * used / kind.memory_bytes})]));
 }
 
 // Only the columns and rows that the design reaches are drawn. `select` takes a tile that was clicked.
 function floorPlanSection(view, select) {
-  const {report, streams, cascades} = view;
+  const {report, cascades} = view, capacity = capacityOf(view);
+  const streams = view.streams.map(one => ({...one})).sort((a, b) => b.bytes - a.bytes);
   const reached = [...report.cores, ...report.channels, ...report.buffers, ...streams.flatMap(one => one.crossings)];
   if (reached.length === 0) return null;
-  const first = -most(reached.map(tile => view.device.columns - tile.column)) + view.device.columns;
+  const first = least(reached.map(tile => tile.column));
   const columns = most(reached.map(tile => tile.column)) - first + 1, rows = most(reached.map(tile => tile.row)) + 1;
   const cornerOf = ({column, row}) => ({x: (column - first) * cell.width, y: (rows - 1 - row) * cell.height});
   const tiles = Array.from({length: columns * rows}, (_, at) => ({column: first + at % columns, row: Math.floor(at / columns)}));
   const shared = report.fifos.filter(fifo => sharesMemory(fifo) && !sameTile(...fifo.ends));
   const width = columns * cell.width, host = rows * cell.height + 9;
+  const plan = svg(
+      'svg.plan', {viewBox: `0 0 ${width} ${host + 24}`, width},
+      svg('rect.host', {x: 1, y: host, width: width - 2, height: 22, rx: 6}), svg('text.faint', {x: 9, y: host + 15}, 'host memory'),
+      tiles.map(tile => tileDrawn(tile, view, cornerOf(tile), () => select(tile))),
+      streamsDrawn(streams, capacity, cornerOf).reverse(),
+      shared.map(({name, ends}) => neighbourLink('shared', `'${name}', in shared memory`, 4, ends.map(cornerOf))),
+      cascades.map(ends => neighbourLink('cascade', `the cascade from ${ends.map(tileName).join(' to ')}`, 12, ends.map(cornerOf))));
   const percents = [0, ...loadSteps, 1].map(step => Math.round(100 * step));
+  const list = () => streams.length > 0 && streamTable(streams, capacity), has_room = columns <= 4;
   return section(
-      'The array',
-      svg('svg.plan', {viewBox: `0 0 ${width} ${host + 24}`, width},
-          svg('rect.host', {x: 4, y: host, width: width - 8, height: 22, rx: 4}),
-          svg('text.faint', {x: 10, y: host + 15}, 'host memory'),
-          tiles.map(tile => tileDrawn(tile, view, cornerOf(tile), () => select(tile))), streamsDrawn(view, cornerOf),
-          shared.map(({name, ends}) => neighbourLink('shared', `'${name}', in shared memory`, 4, ends.map(cornerOf))),
-          cascades.map(ends => neighbourLink('cascade', `the cascade from ${ends.map(tileName).join(' to ')}`, 12, ends.map(cornerOf)))),
+      'The array', el('div.beside', plan, has_room && list()),
       legend([...percents.slice(1).map((to, step) => [`${percents[step]} to ${to}%`, `var(--load${step})`]),
               streams.some(one => one.bytes === 0) && ['unused', 'var(--c5)'],
               shared.length > 0 && ['shared memory', 'var(--c2)'], cascades.length > 0 && ['cascade', 'var(--c3)']].filter(Boolean)),
-      note('Colour is load, over the whole run. A tile\'s bar is its memory. Point at a stream to follow it, or click a tile.'));
+      note('Each tile stands above its stream switch, and its bar is its memory. Colour is load, over the whole run. ',
+           'Point at a stream to follow it, or click a tile.'),
+      !has_room && folder('details', el('a', 'Every stream, by load'), false, list));
 }

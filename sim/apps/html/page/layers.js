@@ -22,7 +22,7 @@ function assignLayers(order, onward) {
     for (const later of after(node)) later.layer = Math.max(later.layer, node.layer + 1);
   }
   for (const node of [...order].reverse()) {
-    if (next.has(node)) node.layer = Math.min(...after(node).map(later => later.layer)) - 1;
+    if (next.has(node)) node.layer = least(after(node).map(later => later.layer)) - 1;
   }
 }
 
@@ -72,7 +72,7 @@ function layOut(nodes, edges, {layer_gap, node_gap}) {
     }
   }
 
-  const edge = Math.min(...all.map(node => node.centre - node.across / 2));
+  const edge = least(all.map(node => node.centre - node.across / 2));
   let start = 0;
   for (const layer of layers) {
     const along = most(layer.map(node => node.along));

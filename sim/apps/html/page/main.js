@@ -49,9 +49,12 @@ function designPage(view) {
   const {name, report} = view, source = () => sourceSection(0, report.findings, null, name);
   return [
     heading(`${baseName(name)} on ${report.target}`, verdict(report.findings)),
-    report.stopped && note('An error stopped the run before its end.'), report.notes.map(text => note(text)),
+    report.stopped && note('An error stopped the run before its end.'),
     designFigures(report), !report.stopped && report.bottleneck && el('p', 'The bottleneck is ', el('b', report.bottleneck), '.'),
-    findingsSection(0, report.findings), designSections(0, view),
+    findingsSection(0, report.findings),
+    report.notes.length > 0 && folder('details.notes', el('a', counted(report.notes.length, 'note')), report.notes.length <= 4,
+                                      () => report.notes.map(text => note(text.replace(name, () => baseName(name))))),
+    designSections(0, view),
     report.findings.length > 0 ? source() : folder('details', el('a', 'The design\'s text'), false, source),
   ];
 }

@@ -50,6 +50,7 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : '
 const hex = value => `0x${value.toString(16)}`;
 const sum = values => values.reduce((a, b) => a + b, 0);
 const most = values => values.reduce((a, b) => Math.max(a, b), 0);
+const least = values => values.reduce((a, b) => Math.min(a, b), Infinity);
 const percent = share => share > 0 && share < 0.001 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
 const spaced = name => name.replaceAll('_', ' ');
 const hue = index => `var(--c${index % 7})`;

@@ -1,16 +1,20 @@
 // The memory of each tile of a design, as one bar. Tiles that are laid out alike share it.
 const poolOf = ({name}) => name.replace(/_buff_\d+$/, '');
 
+// The objects of one FIFO share a colour, and a line of the legend.
 function memoryBar(regions, {memory_bytes, banks}) {
-  const pools = [...new Set(regions.filter(one => !one.is_reserved).map(poolOf))], hues = [0, 1, 4, 3, 6, 2];
-  const tone = one => hue(one.is_reserved ? 5 : hues[pools.indexOf(poolOf(one)) % hues.length]);
-  const share = bytes => `${100 * bytes / memory_bytes}%`;
-  return el('div.bank',
-            regions.map(one => el('div.region', {
-              style: `left: ${share(one.address)}; width: ${share(one.bytes)}; --tone: ${tone(one)}`,
-              title: `${one.name}: ${number(one.bytes)} bytes at ${hex(one.address)}`,
-            }, one.bytes > memory_bytes / 32 && poolOf(one))),
-            Array.from({length: banks - 1}, (_, at) => el('div.seam', {style: `left: ${100 * (at + 1) / banks}%`})));
+  const hues = [0, 1, 4, 3, 6, 2], most_named = 8, share = bytes => `${100 * bytes / memory_bytes}%`;
+  const pools = [...groupedBy(regions, one => one.is_reserved ? '' : poolOf(one))].map(([name, parts], at) => ({
+    parts, tone: hue(name ? hues[at % hues.length] : 5),
+    label: name ? `${name}: ${parts.length > 1 ? `${parts.length} × ` : ''}${sizeText(parts[0].bytes)}`
+                : `stack${parts.length > 1 ? ' and globals' : ''}: ${sizeText(sum(parts.map(one => one.bytes)))}`,
+  }));
+  const boxes = pools.flatMap(({parts, tone}) => parts.map(one => el('div.region', {
+    style: `left: ${share(one.address)}; width: ${share(one.bytes)}; --tone: ${tone}`,
+    title: `${one.name}: ${number(one.bytes)} bytes at ${hex(one.address)}`,
+  })));
+  const seams = Array.from({length: banks - 1}, (_, at) => el('div.seam', {style: `left: ${100 * (at + 1) / banks}%`}));
+  return el('div', el('div.bank', boxes, seams), legend(pools.slice(0, most_named).map(({label, tone}) => [label, tone])));
 }
 
 const regionTable = regions => el('div', el('h3', `Tile ${tileName(regions[0])}`), table(
@@ -30,5 +34,5 @@ function memoriesSection({report, device}, folders) {
                         false, () => el('div.beside', alike.map(regionTable)));
     for (const [one] of alike) folders.set(tileName(one), node);
     return node;
-  }), note('Notches part the banks. Grey is the stack, and the kernels\' globals.'));
+  }), note('Notches part the banks. A row opens to the addresses in each of its tiles.'));
 }

@@ -67,6 +67,7 @@ def test_a_slow_core_keeps_its_input_full_and_its_output_empty(run):
     ]
     assert (host["peak"], host["full_cycles"], host["empty_cycles"]) == (0, 0, 0)
     assert (into["peak"], out_of["peak"], out_of["full_cycles"]) == (3, 1, 0)
+    assert (into["held"], out_of["held"]) == (0, 0)
     assert sum(into["occupancy"]) == sum(out_of["occupancy"]) == done.total
 
     # The core's own object counts. The FIFO runs down during the last two of the eight.
@@ -122,6 +123,7 @@ def test_a_joined_object_counts_once_all_its_parts_have_come(run):
     done = run(f"{TILES} {''.join(fifos)} {link}", status=1)
     peaks = [done.ends["in"][1]["peak"], done.ends["never"][1]["peak"], done.ends["out"][0]["peak"]]
     assert peaks == [2, 0, 0]
+    assert [done.ends[name][1]["held"] for name in ("in", "never")] == [2, 0]
     assert [done.ends["in"][1]["object_bytes"], done.ends["out"][0]["object_bytes"]] == [32, 64]
 
 
@@ -224,3 +226,18 @@ def test_a_dispatch_takes_its_cycles_and_a_fixed_time(run, target, measured):
     (microseconds,) = done.json["microseconds"]
     assert microseconds - done.total / 1800 == pytest.approx(measured, rel=0.1)
     assert f"; {microseconds:.0f} us from submit to wait\n" in done.text
+
+
+def test_the_text_keeps_the_busiest_channels(run):
+    # Six FIFOs of different names are never fed. Each has two channels that only wait.
+    idle = [
+        f"%{name} = aie.tile({column}, 2) %from_{name} = aie.tile({column}, 1)"
+        + declared(name, f"%from_{name}", f"%{name}", "2 : i32")
+        for column, name in enumerate("abcdef", 1)
+    ]
+    done = run(linked() + "".join(idle))
+    assert len(done.json["channels"]) == 4 + 12
+    assert "% at most for 4 other channels\n" in done.text
+    assert all(
+        f"'{name}' ({way} 0" in done.text for name in ("in", "out") for way in ("S2MM", "MM2S")
+    )

@@ -281,6 +281,7 @@ def test_a_deadlocked_design_shows_the_streams_that_carried_nothing(write, tiles
     assert wires_of(page, "'y'") == [None] * 4
     assert None not in wires_of(page, "'x'")
     assert len(of_class(page, "shared")) == 1
+    assert [text(one) for one in of_class(page, "held")] == ["stopped with 0 of 2"] * 3
 
 
 UNFOLD = """const main = document.querySelector('main');
