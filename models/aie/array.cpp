@@ -5,7 +5,6 @@
 
 #include "models/aie/connections.hpp"
 #include "models/aie/router.hpp"
-#include "models/aie/timing.hpp"
 #include "models/aie/trace_network.hpp"
 
 namespace tilesim::models::aie {
@@ -16,9 +15,7 @@ Array::Array(const sc_core::sc_module_name& name, Topology topology,
              const std::map<TileId, ArrayProgram*>& programs)
     : sc_module(name),
       topology(std::move(topology)),
-      trace(std::make_unique<TraceNetwork>("trace", *this)),
-      host_reads(interconnect.timing.stream_words_per_cycle,
-                 interconnect.timing.host.read_bytes_per_cycle / 4.0) {
+      trace(std::make_unique<TraceNetwork>("trace", *this)) {
   control_socket.register_b_transport(this, &Array::transport);
   for (const TileId id : this->topology.tiles) {
     const auto program = programs.find(id);

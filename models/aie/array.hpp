@@ -25,7 +25,7 @@ class Array : public sc_core::sc_module {
   const Topology topology;
   const std::unique_ptr<TraceNetwork> trace;
   Interconnect interconnect{topology.device};
-  Bandwidth host_reads;
+  HostBandwidth host;
   /// Channels of memory tiles that have addressed a neighbour beyond the first or the last column.
   std::set<Port> off_array;
   RaceDetector races;

@@ -126,7 +126,7 @@ void ArrayCore::acquire(unsigned lock, int request) {
 void ArrayCore::release(unsigned lock, int amount) {
   pulse(lock_release);
   in_step([&] { lock_for(lock).release(amount, port_, activity); });
-  services_->clock().cycle += timing_.lock;
+  services_->clock().cycle += timing_.lock + banks.take_stalls(timing_);
 }
 
 void ArrayCore::put_stream(std::uint32_t word, bool is_last) {

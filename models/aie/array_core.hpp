@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/aie/bank_contention.hpp"
 #include "models/aie/cascade.hpp"
 #include "models/aie/core.hpp"
 #include "models/aie/lock.hpp"
@@ -18,6 +19,7 @@ class ArrayCore final : private Program, private Ports {
   Activity activity;
   StreamInput input;
   StreamOutput output;
+  BankContention banks;
 
   ArrayCore(ArrayTile& tile, ArrayProgram& program);
 

@@ -1,45 +1,86 @@
 #include "models/aie/bandwidth.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <utility>
 
 namespace tilesim::models::aie {
 namespace {
 
-// Less the rounding error of the sums that led here.
-std::uint64_t whole_cycles(double cycles) { return std::max(std::ceil(cycles - 1e-4), 0.0); }
+std::uint64_t nearest_cycle(double cycles) {
+  return static_cast<std::uint64_t>(std::max(cycles + 0.5, 0.0));
+}
 
 }  // namespace
 
-std::uint64_t Bandwidth::cycles_for(std::uint64_t words) const {
-  return whole_cycles(static_cast<double>(words) / rate(moves_.size() + 1));
-}
-
-template <class Change>
-void Bandwidth::change_users(const Change& change) {
-  progress_ = moves_.empty() ? 0 : progress();
-  since_ = present_cycle();
-  if (!moves_.empty()) moves_.front().done->cancel();
-  change();
-  if (moves_.empty()) return;
-  const auto& [goal, done] = moves_.front();
-  done->notify(duration_of(whole_cycles((goal - progress_) / rate(moves_.size()))));
-}
-
-void Bandwidth::move(std::uint64_t words, sc_core::sc_event& done) {
-  const double goal = goal_for(words);
-  change_users([&] {
-    moves_.insert(std::ranges::upper_bound(moves_, goal, {}, &Move::goal), {goal, &done});
-  });
+void HostBandwidth::carry(Move& move) {
+  total.add(move.load, move.words);
+  moves_.push_back(&move);
+  share();
   const auto leave = [&] {
-    change_users([&] { moves_.erase(std::ranges::find(moves_, &done, &Move::done)); });
+    std::erase(moves_, &move);
+    share();
   };
   try {
-    sc_core::wait(done);
+    sc_core::wait(move.done);
   } catch (const sc_core::sc_unwind_exception&) {  // The channel has been reset.
     leave();
     throw;
   }
   leave();
+}
+
+void HostBandwidth::share() {
+  if (next_ != nullptr) std::exchange(next_, nullptr)->done.cancel();
+  if (moves_.empty()) return;
+  for (Move* move : moves_) {
+    move->words = move->words_left();
+    move->since = present_cycle();
+  }
+  set_rates();
+  const auto cycles_left = [](const Move* move) { return move->words / move->rate; };
+  next_ = std::ranges::min(moves_, {}, cycles_left);
+  next_->done.notify(duration_of(nearest_cycle(cycles_left(next_))));
+}
+
+// Max-min fairness: the users of the most overloaded part all slow down in the same proportion, and
+// the others share what those leave.
+void HostBandwidth::set_rates() {
+  HostLoad::Parts spare{1, 1, 1};
+  for (std::span<Move*> rest = moves_; !rest.empty();) {
+    HostLoad wanted;
+    for (const Move* move : rest) wanted.add(move->load, move->full_rate);
+    double speed = 1;
+    std::optional<unsigned> limit;
+    for (unsigned part = 0; part < HostLoad::parts; ++part) {
+      if (wanted.shared[part] == 0 || wanted.shared[part] * speed <= spare[part]) continue;
+      speed = spare[part] / wanted.shared[part];
+      limit = part;
+    }
+    const auto is_limited = [&](const Move* move) {
+      return !limit || move->load.shared[*limit] != 0;
+    };
+    const std::span<Move*> others = std::ranges::partition(rest, is_limited);
+    for (Move* move : rest.first(rest.size() - others.size())) {
+      move->rate = move->full_rate * speed;
+      for (unsigned part = 0; part < HostLoad::parts; ++part)
+        spare[part] -= move->load.shared[part] * move->rate;
+    }
+    rest = others;
+  }
+}
+
+std::uint64_t Bandwidth::cycles_alone(std::uint32_t words, const HostLoad& load) const {
+  return nearest_cycle(words * std::max(word_cycles_, load.cycles()));
+}
+
+void Bandwidth::move(std::uint32_t words, const HostLoad& load) {
+  move_.load = load;
+  move_.rate = move_.full_rate = 1 / std::max(word_cycles_, load.cycles());
+  move_.words = words;
+  move_.since = present_cycle();
+  load.channel == 0 ? spend(cycles_alone(words, load)) : host_.carry(move_);
 }
 
 }  // namespace tilesim::models::aie

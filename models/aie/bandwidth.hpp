@@ -2,47 +2,58 @@
 
 #include <vector>
 
+#include "models/aie/host_load.hpp"
 #include "models/aie/waiting.hpp"
 
 namespace tilesim::models::aie {
 
-/// A link that its users share evenly, and on which each also has a rate limit of its own. Time is
-/// computed, so a move costs one event however long it is and whoever joins in meanwhile.
-class Bandwidth {
+/// Words that go at a steady rate, until that changes.
+struct Move {
+  HostLoad load;                   ///< Of each word.
+  double full_rate = 0, rate = 0;  ///< In words a cycle: if it had the host to itself, and now.
+  double words = 0;                ///< That were left at the cycle `since`.
+  std::uint64_t since = 0;
+  sc_core::sc_event done;
+
+  [[nodiscard]] double words_left() const {
+    return words - static_cast<double>(present_cycle() - since) * rate;
+  }
+};
+
+/// Shares the way to host memory among the moves that use it. Their time is computed, so each costs
+/// one event, however long it is and whoever joins in meanwhile.
+class HostBandwidth {
  public:
-  /// Both are in words a cycle.
-  Bandwidth(double for_each, double for_all) : for_each_(for_each), for_all_(for_all) {}
+  HostLoad total;  ///< Of all the moves so far.
 
-  /// Waits for as long as the words take. `done` is the caller's own.
-  void move(std::uint64_t words, sc_core::sc_event& done);
-
-  /// How many words a user would have moved by now, had it never paused.
-  [[nodiscard]] double progress() const {
-    return progress_ + static_cast<double>(present_cycle() - since_) * rate(moves_.size());
-  }
-  /// The progress() at which a move that starts now is done.
-  [[nodiscard]] double goal_for(std::uint64_t words) const {
-    return (moves_.empty() ? 0 : progress()) + static_cast<double>(words);
-  }
-  /// How long a move would take if nothing else changed.
-  [[nodiscard]] std::uint64_t cycles_for(std::uint64_t words) const;
+  /// Waits until the move is done.
+  void carry(Move& move);
 
  private:
-  struct Move {
-    double goal;  // In terms of progress().
-    sc_core::sc_event* done;
-  };
+  void share();
+  void set_rates();
 
-  [[nodiscard]] double rate(std::size_t users) const {
-    return std::min(for_each_, for_all_ / static_cast<double>(std::max<std::size_t>(users, 1)));
-  }
-  template <class Change>
-  void change_users(const Change& change);
+  std::vector<Move*> moves_;
+  Move* next_ = nullptr;  // To be done. Only its event is scheduled.
+};
 
-  double for_each_, for_all_;
-  double progress_ = 0;
-  std::uint64_t since_ = 0;
-  std::vector<Move> moves_;  // By goal. Only the first has its event scheduled.
+/// The pace of a DMA channel that sends. Each `load` is that of one word.
+class Bandwidth {
+ public:
+  Bandwidth(unsigned words_per_cycle, HostBandwidth& host)
+      : word_cycles_(1.0 / words_per_cycle), host_(host) {}
+
+  /// Waits for as long as the words take.
+  void move(std::uint32_t words, const HostLoad& load);
+  /// How long they would take if no other channel used the host.
+  [[nodiscard]] std::uint64_t cycles_alone(std::uint32_t words, const HostLoad& load) const;
+  /// Of the present move.
+  [[nodiscard]] double words_left() const { return move_.words_left(); }
+
+ private:
+  double word_cycles_;
+  HostBandwidth& host_;
+  Move move_;
 };
 
 }  // namespace tilesim::models::aie

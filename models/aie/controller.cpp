@@ -4,16 +4,9 @@
 #include "models/aie/trace_network.hpp"
 
 namespace tilesim::models::aie {
-namespace {
-
-// On npu1, xdna-emu measured about 200 cycles to write a descriptor and 100 for a lone word. So the
-// nine commands of a task take some 400.
-constexpr unsigned measured_cycles_per_command = 45;
-
-}  // namespace
 
 Controller::Controller(const sc_core::sc_module_name& name, Array& array)
-    : sc_module(name), array_(array) {
+    : sc_module(name), array_(array), timing_(array.topology.device.timing()) {
   SC_HAS_PROCESS(Controller);
   SC_THREAD(serve);
 }
@@ -29,7 +22,7 @@ void Controller::serve() {
     while (true) {
       while (dispatch_ == nullptr) sc_core::wait(started_);
       for (const Command& command : dispatch_->setup) obey(command);
-      lead_ = 0;
+      heard_ = token_arrival_ = present_cycle();
       auto watched = dispatch_->watched.begin();
       for (const Command& command : dispatch_->sequence) {
         for (; watched != dispatch_->watched.end() && watched->first <= outcome_->commands_done;
@@ -37,12 +30,8 @@ void Controller::serve() {
           array_.races.watch(watched->second);
         if (dispatch_->meters.contains(outcome_->commands_done))
           array_.start_meters(dispatch_->meters.at(outcome_->commands_done));
-        const unsigned cycles = array_.topology.device.timing().register_write;
-        spend(cycles);
-        lead_ += measured_cycles_per_command - std::min(cycles, measured_cycles_per_command);
-        const std::uint64_t before = present_cycle();
+        spend_on(command);
         obey(command);
-        lead_ -= std::min(lead_, present_cycle() - before);
         ++outcome_->commands_done;
       }
       dispatch_ = nullptr;
@@ -53,37 +42,45 @@ void Controller::serve() {
   }
 }
 
+// Tokens travel side by side, and the dispatch's fixed cost covers the way of the last ones. So
+// only a command that does something waits for their arrival.
+void Controller::spend_on(const Command& command) {
+  const std::uint64_t now = present_cycle();
+  const bool is_wait = command.kind == Command::Kind::take_token;
+  spend((is_wait ? 0 : std::max(token_arrival_, now) - now) + command.cycles(timing_));
+}
+
 void Controller::obey(const Command& command) {
   switch (command.kind) {
-    case Command::Kind::write: return write(command.address, command.value, command.mask);
-    case Command::Kind::take_token:
-      return array_.channel(channel_at(command.address)).take_token(&array_.controller);
+    case Command::Kind::write:
+    case Command::Kind::block_word:
+    case Command::Kind::address_patch:
+    case Command::Kind::program: return write(command.address, command.value, command.mask);
+    case Command::Kind::take_token: return take_token(command);
     case Command::Kind::poll: return poll(command);
     case Command::Kind::add: return add(command);
     case Command::Kind::reset: return array_.reset();
   }
 }
 
-// A device's controller is slower than this one, and designs that pass there count on it. So where
-// a command races with a channel, it comes no sooner than it would on a device.
-bool Controller::catch_up(const std::function<bool()>& is_settled) {
-  constexpr unsigned interval = 4;
-  for (std::uint64_t waited = 0; waited < lead_ && !is_settled(); waited += interval)
-    spend(interval);
-  return is_settled();
+void Controller::take_token(const Command& command) {
+  const std::uint64_t issued =
+      array_.channel(channel_at(command.address)).take_token(array_.controller);
+  heard_ = std::max(heard_, issued);
+  token_arrival_ = std::max(token_arrival_, issued + timing_.sequence.token_latency);
 }
 
 void Controller::poll(const Command& command) {
   const auto holds = [&] {
     return (access(tlm::TLM_READ_COMMAND, command.address) & command.mask) == command.value;
   };
-  if (catch_up(holds)) return;
-  outcome_->long_polls.push_back(outcome_->commands_done);
+  if (!holds()) outcome_->long_polls.push_back(outcome_->commands_done);
   // Only something else can change the register, so look again whenever anything has happened.
   while (!holds()) {
     if (!sc_core::sc_pending_activity()) sc_core::wait(started_);
     sc_core::wait(sc_core::sc_time_to_pending_activity());
   }
+  heard_ = present_cycle();
 }
 
 void Controller::add(const Command& command) {
@@ -106,19 +103,18 @@ void Controller::write(std::uint32_t address, std::uint32_t value, std::uint32_t
 void Controller::check_write(std::uint32_t address, bool changes) {
   const Register target = register_at(address);
   ArrayTile* tile = array_.find(tile_at(address));
-  // The tasks of a trace pile up from one dispatch to the next, and that does no harm.
+  // It counts even where the channel has won the race, since nothing made sure of that. But the
+  // tasks of a trace pile up from one dispatch to the next, and that does no harm.
   const auto will_read = [&](const DmaChannel& channel) {
-    return channel.will_read(target.index) && !array_.trace->feeds(channel.port);
+    return channel.will_read(target.index, heard_) && !array_.trace->feeds(channel.port);
   };
-  const auto is_free = [&] { return std::ranges::none_of(tile->channels, will_read); };
-  if (target.kind == Register::Kind::descriptor && changes && !is_free()) {
+  if (target.kind == Register::Kind::descriptor && changes &&
+      std::ranges::any_of(tile->channels, will_read))
     outcome_->early_rewrites.push_back(outcome_->commands_done);
-    catch_up(is_free);
-  }
   if (target.kind == Register::Kind::memory && changes)
     array_.races.note(tile->id, target.index, 4, {{}, true}, array_.controller);
-  if (target.kind == Register::Kind::queue && !array_.trace->feeds(channel_at(address)) &&
-      !catch_up([&] { return !tile->channels[target.index].is_full(); }))
+  if (target.kind == Register::Kind::queue && tile->channels[target.index].is_full() &&
+      !array_.trace->feeds(channel_at(address)))
     outcome_->lost_tasks.push_back(outcome_->commands_done);
 }
 

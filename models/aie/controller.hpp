@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "models/aie/array.hpp"
 #include "models/aie/dispatch.hpp"
 
@@ -21,8 +19,9 @@ class Controller : public sc_core::sc_module {
 
  private:
   void serve();
+  void spend_on(const Command& command);
   void obey(const Command& command);
-  bool catch_up(const std::function<bool()>& is_settled);
+  void take_token(const Command& command);
   void poll(const Command& command);
   void add(const Command& command);
   void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask);
@@ -30,10 +29,12 @@ class Controller : public sc_core::sc_module {
   std::uint32_t access(tlm::tlm_command command, std::uint32_t address, std::uint32_t value = 0);
 
   Array& array_;
+  const Timing& timing_;
   const Dispatch* dispatch_ = nullptr;
   DispatchOutcome* outcome_ = nullptr;
   sc_core::sc_event started_;
-  std::uint64_t lead_ = 0;  // In cycles, over a device's controller.
+  std::uint64_t heard_ = 0;  // The latest cycle of which a token or a poll has told it.
+  std::uint64_t token_arrival_ = 0;
 };
 
 }  // namespace tilesim::models::aie

@@ -9,13 +9,13 @@ using State = Activity::State;
 
 DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Port port)
     : sc_module(name),
-      own_bandwidth_(tile.timing().stream_words_per_cycle, tile.timing().stream_words_per_cycle),
+      bandwidth_(tile.timing().stream_words_per_cycle, tile.array.host),
       port(port),
       input(activity, tile.timing().stream_words_per_cycle),
-      output(tile.array.interconnect, port, activity,
-             port.tile.kind() == TileKind::shim ? &tile.array.host_reads : &own_bandwidth_),
+      output(tile.array.interconnect, port, activity, &bandwidth_),
       tile_(tile),
-      timing_(tile.timing()) {
+      timing_(tile.timing()),
+      readable_(port.tile.traits().descriptors) {
   activity.causality.trail = {tile.array.dependences, port, Work::stream};
   if (port.direction == Direction::s2mm) tile.array.interconnect.inputs[port] = &input;
   SC_HAS_PROCESS(DmaChannel);
@@ -47,14 +47,14 @@ void DmaChannel::push(Task task, Causality& by) {
   changed_.notify();
 }
 
-void DmaChannel::take_token(Causality* by) {
-  if (by != nullptr) by->trail.worked(present_cycle());
+std::uint64_t DmaChannel::take_token(Causality& by) {
+  by.trail.worked(present_cycle());
   while (tokens_.empty()) sc_core::wait(changed_);
-  const StepId issued_by = tokens_.front();
+  const Token token = tokens_.front();
   tokens_.pop_front();
-  if (by == nullptr) return;
-  by->receive(token_clock_);
-  by->trail.awaited(issued_by, DependenceGraph::tokens_of(activity.causality.trail.actor()));
+  by.receive(token_clock_);
+  by.trail.awaited(token.issued_by, DependenceGraph::tokens_of(activity.causality.trail.actor()));
+  return token.cycle;
 }
 
 void DmaChannel::reset() {
@@ -72,7 +72,7 @@ void DmaChannel::reset() {
 
 // ---- For findings
 
-bool DmaChannel::will_read(unsigned descriptor) const {
+bool DmaChannel::will_read(unsigned descriptor, std::uint64_t since) const {
   const auto leads_to_it = [&](unsigned first) {
     const DescriptorChain chain = tile_.chain_from(first);
     return !chain.is_ring && std::ranges::count(chain.ids, descriptor) != 0;
@@ -81,7 +81,8 @@ bool DmaChannel::will_read(unsigned descriptor) const {
     return task.first == descriptor || leads_to_it(task.first);
   };
   return (passes_left_ != 0 && reads_it(*running_)) || std::ranges::any_of(queue_, reads_it) ||
-         (upcoming_ && leads_to_it(*upcoming_));
+         (upcoming_ && leads_to_it(*upcoming_)) ||
+         (readable_[descriptor] > since && leads_to_it(descriptor));
 }
 
 ChannelState DmaChannel::state() const {
@@ -124,7 +125,7 @@ void DmaChannel::serve() {
       }
       activity.pulse(Activity::Pulse::finished_task, present_cycle());
       if (std::exchange(running_, std::nullopt)->issues_token) {
-        tokens_.push_back(activity.causality.trail.worked(present_cycle()));
+        tokens_.push_back({activity.causality.trail.worked(present_cycle()), present_cycle()});
         activity.causality.send(token_clock_);
         changed_.notify();
       }
@@ -147,6 +148,7 @@ void DmaChannel::start_task() {
 void DmaChannel::run_chain(unsigned first, bool starts_task) {
   const auto fetch = [&](unsigned index) {
     const Descriptor fetched = tile_.fetch_descriptor(index, port);
+    readable_[index] = free_since_;
     upcoming_ = fetched.use_next_bd != 0 ? std::optional(fetched.next_bd) : std::nullopt;
     return fetched;
   };
@@ -170,6 +172,8 @@ void DmaChannel::run_out_of_order(bool starts_task) {
 void DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
   DmaTransfer& transfer = transfer_.emplace(tile_, port, descriptor, pad_word);
   transfer_words_ = descriptor.buffer_length;
+  if (port.tile.kind() == TileKind::shim)
+    input.host_load = output.host_load = HostLoad::of_word(descriptor, port.direction, timing_);
   std::uint64_t ready = present_cycle() + delay;
   if (descriptor.lock_acq_enable != 0) {
     activity.enter(State::busy, ready);
@@ -179,6 +183,8 @@ void DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
   }
   move_words(descriptor, transfer, ready);
   transfer_.reset();
+  free_since_ = present_cycle();
+  if (tile_.core) tile_.core->banks.note_move(port, descriptor, tile_.core->activity);
   activity.pulse(Activity::Pulse::finished_descriptor, present_cycle());
   if (descriptor.lock_rel_val != 0) {
     tile_.dma_lock(descriptor.lock_rel_id, port)

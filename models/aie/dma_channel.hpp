@@ -9,7 +9,7 @@ namespace tilesim::models::aie {
 
 /// Runs the tasks of its queue in turn, moving words between memory and a stream.
 class DmaChannel : public sc_core::sc_module {
-  Bandwidth own_bandwidth_;
+  Bandwidth bandwidth_;
 
  public:
   const Port port;
@@ -27,19 +27,24 @@ class DmaChannel : public sc_core::sc_module {
   /// A full queue loses the task.
   void push(Task task, Causality& by);
   [[nodiscard]] bool is_full() const { return queue_.size() >= task_queue_depth; }
-  /// Blocks the caller's thread until a token has been issued.
-  void take_token(Causality* by = nullptr);
+  /// Blocks the caller's thread until a token has been issued, and returns that cycle.
+  std::uint64_t take_token(Causality& by);
   /// Drops its tasks and tokens.
   void reset();
 
-  /// Whether a task has yet to read this descriptor for the last time. An endless ring can only
-  /// ever be changed as it runs, so it counts only until it starts.
-  [[nodiscard]] bool will_read(unsigned descriptor) const;
+  /// Whether a task has yet to read this descriptor for the last time, or could not have by the
+  /// cycle `since`. An endless ring can only ever be changed as it runs, so it counts only until it
+  /// starts.
+  [[nodiscard]] bool will_read(unsigned descriptor, std::uint64_t since) const;
   [[nodiscard]] ChannelState state() const;
 
  private:
   struct QueuedTask : Task {
     StepId pushed_by;
+  };
+  struct Token {
+    StepId issued_by;
+    std::uint64_t cycle;
   };
 
   void serve();
@@ -60,7 +65,9 @@ class DmaChannel : public sc_core::sc_module {
   std::optional<DmaTransfer> transfer_;
   std::uint32_t transfer_words_ = 0;
   bool has_started_ = false, has_overflowed_ = false;
-  std::deque<StepId> tokens_;  // The step that issued each.
+  std::uint64_t free_since_ = 0;         // When its last descriptor ended.
+  std::vector<std::uint64_t> readable_;  // By descriptor: that cycle, as of its last read.
+  std::deque<Token> tokens_;
   VectorClock queue_clock_, token_clock_;
   sc_core::sc_event changed_;
 };

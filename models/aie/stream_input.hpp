@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "models/aie/host_load.hpp"
 #include "models/aie/waiting.hpp"
 
 namespace tilesim::models::aie {
@@ -42,6 +43,8 @@ class WordSink {
 /// receiver waits here, senders put words straight into its sink and work out when it will be done.
 class StreamInput {
  public:
+  HostLoad host_load;  ///< Of a word that a shim tile writes. Senders keep to its pace.
+
   /// A rate of 0 stands for a receiver that takes no time.
   StreamInput(Activity& activity, unsigned words_per_cycle)
       : activity_(activity), rate_(words_per_cycle) {}

@@ -169,6 +169,15 @@ std::uint32_t StreamOutput::wanted_by_all() const {
   return wanted;
 }
 
+// Of a word, at all the ends of its path.
+HostLoad StreamOutput::load() const {
+  HostLoad sum = host_load;
+  for (const Branch& branch : open_->branches) {
+    if (branch.port.tile.kind() == TileKind::shim) sum.add(branch.input->host_load);
+  }
+  return sum;
+}
+
 std::vector<Port> StreamOutput::full_receivers() const {
   std::vector<Port> ports;
   if (open_ == nullptr) return ports;
@@ -180,19 +189,20 @@ std::vector<Port> StreamOutput::full_receivers() const {
 
 std::uint32_t StreamOutput::move_short(WordSource& source, std::uint32_t count, bool ends_packet) {
   const std::uint64_t now = present_cycle();
-  const std::uint64_t cycles = bandwidth_ == nullptr ? 0 : bandwidth_->cycles_for(count);
+  const HostLoad each = load();
+  const std::uint64_t cycles = bandwidth_ == nullptr ? 0 : bandwidth_->cycles_alone(count, each);
   const std::uint64_t memory_cycles = deliver(source, {count, now, now + cycles, ends_packet});
   if (bandwidth_ == nullptr) return count;
-  bandwidth_->move(count, moved_);
+  bandwidth_->move(count, each);
   if (memory_cycles > cycles) spend(memory_cycles - cycles);
   return count;
 }
 
 // The words are copied when their time is over, as only then is it known.
 std::uint32_t StreamOutput::move_long(WordSource& source, std::uint32_t count, bool ends_packet) {
-  long_move_ = {&source, count, present_cycle(), bandwidth_->goal_for(count)};
-  bandwidth_->move(count, moved_);
-  const auto [unused, rest, begin, goal] = *std::exchange(long_move_, std::nullopt);
+  long_move_ = {&source, count, present_cycle()};
+  bandwidth_->move(count, load());
+  const auto [unused, rest, begin] = *std::exchange(long_move_, std::nullopt);
   const std::uint32_t words = std::min(rest, wanted_by_all());  // Fewer if a receiver was reset.
   const std::uint64_t now = present_cycle();
   const std::uint64_t memory_cycles =
@@ -203,9 +213,9 @@ std::uint32_t StreamOutput::move_long(WordSource& source, std::uint32_t count, b
 
 void StreamOutput::settle() {
   if (!long_move_) return;
-  auto& [source, rest, begin, goal] = *long_move_;
+  auto& [source, rest, begin] = *long_move_;
   // The last word is left to the sender's own thread.
-  const double to_come = std::clamp<double>(goal - bandwidth_->progress(), 1, rest);
+  const double to_come = std::clamp<double>(bandwidth_->words_left(), 1, rest);
   const std::uint32_t words = std::min(rest - static_cast<std::uint32_t>(to_come), wanted_by_all());
   const std::uint64_t now = present_cycle();
   rest -= words;

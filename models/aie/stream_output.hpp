@@ -35,6 +35,8 @@ class WordSource {
 /// is computed. What only their FIFOs have room for goes in a short one.
 class StreamOutput {
  public:
+  HostLoad host_load;  ///< Of a word that a shim tile reads.
+
   /// With no `bandwidth`, sending takes no time beyond any wait for room.
   StreamOutput(Interconnect& interconnect, const Port& port, Activity& activity,
                Bandwidth* bandwidth = nullptr)
@@ -80,7 +82,6 @@ class StreamOutput {
     WordSource* source;
     std::uint32_t words;
     std::uint64_t begin;
-    double goal;
   };
 
   Connection& connection(std::optional<unsigned> packet_id);
@@ -91,6 +92,7 @@ class StreamOutput {
   std::uint32_t move_short(WordSource& source, std::uint32_t count, bool ends_packet);
   std::uint32_t move_long(WordSource& source, std::uint32_t count, bool ends_packet);
   [[nodiscard]] std::uint32_t wanted_by_all() const;
+  [[nodiscard]] HostLoad load() const;
   std::uint64_t deliver(WordSource& source, Flight flight, bool is_header = false);
   Trail& trail() { return activity_.causality.trail; }
 
@@ -102,7 +104,6 @@ class StreamOutput {
   std::uint64_t generation_ = 0;
   Connection* open_ = nullptr;  // From a packet's first word to its last.
   std::optional<LongMove> long_move_;
-  sc_core::sc_event moved_;
 };
 
 }  // namespace tilesim::models::aie

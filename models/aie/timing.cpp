@@ -7,7 +7,27 @@ namespace {
 constexpr Timing npu1_timing{
     .clock_mhz = 1800,             // Measured by ignite-xdna.
     .dispatch_microseconds = 170,  // Likewise.
-    .host = {.read_bytes_per_cycle = 16, .write_bytes_per_cycle = 16, .bytes_per_cycle = 32},
+    .host =
+        {
+            .channel_bytes_per_cycle = {4, 3.85},  // Measured by xdna-emu and ignite-xdna.
+            .read_bytes_per_cycle = 15.6,          // Measured by ignite-xdna, as 28 GB/s each way.
+            .write_bytes_per_cycle = 15.6,
+            .bytes_per_cycle = 31.2,
+            .run = 3.2,  // Both are fitted to ignite-xdna's GEMMs.
+            .page = 5.6,
+            .page_bytes = 4096,  // Assumed.
+        },
+    .sequence =
+        {
+            .write = 131,         // Measured by ignite-xdna.
+            .masked_write = 274,  // In proportion to that, as xdna-emu measured both.
+            .block_word = 19,
+            .address_patch = 375,   // The rest of a task's 4 operations of 145 ns, by ignite-xdna.
+            .poll = 274,            // Assumed to be as a masked write.
+            .wait = 261,            // Assumed to be the mean, of 145 ns.
+            .token_latency = 8000,  // Measured by xdna-emu.
+            .program_words = 1684,  // Assumed to be as in Xilinx/mlir-aie#2913.
+        },
     .stream_words_per_cycle = 1,  // AM020, as are the switch's figures.
     .switch_hop = 4,
     .switch_exit = 3,
@@ -18,18 +38,33 @@ constexpr Timing npu1_timing{
     .memory_latency = 5,
     .shim_first_task = {341, 1330},
     .shim_later_task = {179, 325},
-    .lock = 1,            // Measured by xdna-emu.
-    .cascade_depth = 4,   // AM020.
-    .register_write = 4,  // Assumed.
+    .bank_stall = 0.09,  // Fitted to npu2 by strix-halo-maxx, and assumed for npu1.
+    .lock = 1,           // Measured by xdna-emu.
+    .cascade_depth = 4,  // AM020.
 };
 
 // What is not set here is assumed to be as on npu1.
 constexpr Timing npu2_timing = [] {
   Timing timing = npu1_timing;
   timing.dispatch_microseconds = 90;  // From mlir-aie's nightly runs.
-  // Measured by strix-halo-maxx.
-  timing.host = {.read_bytes_per_cycle = 32, .write_bytes_per_cycle = 30, .bytes_per_cycle = 38};
-  timing.stream_words_per_cycle = 2;
+  timing.stream_words_per_cycle = 2;  // Measured by strix-halo-maxx, as are the host's rates.
+
+  Timing::Host& host = timing.host;
+  host.channel_bytes_per_cycle = {6.875, 7};
+  host.read_bytes_per_cycle = 32;
+  host.write_bytes_per_cycle = 30.5;
+  host.bytes_per_cycle = 37;
+  host.run = 3.9;  // Both are fitted to ryzen-npu-linux's GEMMs.
+  host.page = 2;
+
+  Timing::Sequence& sequence = timing.sequence;
+  sequence.write = 108;  // Measured by strix-halo-maxx, as are a poll and a wait.
+  sequence.poll = 198;
+  sequence.wait = 225;
+  sequence.masked_write = 198;   // Assumed to be as a poll.
+  sequence.block_word = 12;      // From the loads of Xilinx/mlir-air#1334.
+  sequence.address_patch = 294;  // The rest of a task's 0.55 microseconds, by strix-halo-maxx.
+  sequence.token_latency = 0;    // It found none.
   return timing;
 }();
 

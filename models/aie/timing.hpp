@@ -7,23 +7,38 @@ namespace tilesim::models::aie {
 /// What the array's parts take, in cycles where the name does not say otherwise. timing.cpp has
 /// each device's figures, and their sources.
 struct Timing {
-  /// What all the shim tiles' channels can move together.
+  /// The way between the shim tiles and host memory.
   struct Host {
+    std::array<double, 2> channel_bytes_per_cycle;  ///< Of one channel, by Direction.
+    // All channels share the rest.
     double read_bytes_per_cycle, write_bytes_per_cycle;
     double bytes_per_cycle;  ///< Of reads and writes.
+    double run;              ///< To ask for a contiguous run of words.
+    double page;             ///< To go on to another page.
+    unsigned page_bytes;
+  };
+
+  /// The operations of a runtime sequence.
+  struct Sequence {
+    unsigned write, masked_write;
+    unsigned block_word;  ///< For each but the first, which is a write.
+    unsigned address_patch, poll, wait;
+    unsigned token_latency;  ///< From a task's end until the sequence can act on its token.
+    unsigned program_words;  ///< That a load writes for each core.
   };
 
   unsigned clock_mhz;
   double dispatch_microseconds;  ///< From submit to wait, for a sequence that does nothing.
   Host host;
+  Sequence sequence;
   unsigned stream_words_per_cycle;
   unsigned switch_hop, switch_exit;
   unsigned dma_fifo_words;
   unsigned channel_start, descriptor_setup, descriptor_chaining, memory_latency;
   std::array<unsigned, 2> shim_first_task, shim_later_task;  ///< By Direction.
+  double bank_stall;  ///< Of a core, for each word that a DMA moves in a bank that it is using.
   unsigned lock;
   unsigned cascade_depth;
-  unsigned register_write;
 
   /// From submit to wait, for a dispatch of that many cycles.
   [[nodiscard]] double microseconds(std::uint64_t cycles) const {

@@ -1,6 +1,7 @@
 #include "sim/aie/schedule/pipeliner.hpp"
 
 #include <fmt/format.h>
+#include <llvm/IR/Instructions.h>
 
 #include <algorithm>
 
@@ -21,6 +22,10 @@ constexpr int max_mii_before_allocation = 27;
 constexpr int hand_over_deep_loops_below_ii = 11;
 constexpr int hand_over_all_loops_below_ii = 4;
 constexpr unsigned max_guards = 1;
+
+// Peano keeps no schedule that would spill. jdominick05/ignite-xdna shows a GEMM's loop with this
+// many pointers unpipelined, and moving them through general registers.
+constexpr int pointer_registers = 8;
 
 Edges operator+(Edges edges, const Edges& more) {
   edges.insert(edges.end(), more.begin(), more.end());
@@ -103,11 +108,23 @@ class Pipeliner {
     }
     if (!facts_.is_counted) return {{uncounted, "its trips are not known when it begins"}};
     if (!facts_.least_trips) return {{missing_hint, "no minimum trip count is promised"}};
+    if (cursors() >= pointer_registers) {
+      return {{registers,
+               fmt::format("its {} pointers leave no pointer register to spare", cursors())}};
+    }
     if (mii_ > max_ii()) {
       return {{too_large, fmt::format("its least II of {} is over the pipeliners' cap of {}", mii_,
                                       max_ii())}};
     }
     return std::nullopt;
+  }
+
+  // The pointers that it carries from one trip to the next.
+  [[nodiscard]] int cursors() const {
+    const auto is_pointer = [](const llvm::PHINode& phi) { return phi.getType()->isPointerTy(); };
+    return block_.code.empty()
+               ? 0
+               : llvm::count_if(block_.code.back().origin->getParent()->phis(), is_pointer);
   }
 
   [[nodiscard]] int max_ii() const {

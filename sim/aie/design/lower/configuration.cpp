@@ -21,7 +21,8 @@ void fill(const TileBuffer& buffer, Configuration& configuration) {
   for (std::size_t at = 0; at < buffer.initial.size(); at += 4) {
     std::uint32_t word = 0;
     std::memcpy(&word, &buffer.initial[at], std::min<std::size_t>(4, buffer.initial.size() - at));
-    write(address_in(buffer.tile, *buffer.address + at), word, configuration);
+    configuration.commands.push_back({at == 0 ? Command::Kind::write : Command::Kind::block_word,
+                                      address_in(buffer.tile, *buffer.address + at), word});
   }
 }
 
@@ -76,6 +77,10 @@ void start(const Chain& chain, Configuration& configuration) {
 Configuration configure(const Design& design) {
   Configuration configuration{
       .commands = connection_writes(design.topology), .tasks = {}, .descriptors = {}};
+  for (const auto& [tile, core] : design.cores) {
+    configuration.commands.push_back(
+        {Command::Kind::program, address_in(tile, program_memory_offset), core.program});
+  }
   for (const TileBuffer& buffer : design.buffers) fill(buffer, configuration);
   for (const NamedLock& lock : design.locks)
     write(lock_address(lock.id()), lock.initial, configuration);
@@ -87,10 +92,8 @@ Configuration configure(const Design& design) {
     write_descriptors(design, chain, configuration.commands);
     if (chain.is_started) start(chain, configuration);
   }
-  for (const auto& [tile, core] : design.cores) {
-    write(address_in(tile, program_memory_offset), core.program, configuration);
+  for (const auto& [tile, core] : design.cores)
     write(address_in(tile, core_control_offset), core_enable_bit, configuration);
-  }
   return configuration;
 }
 

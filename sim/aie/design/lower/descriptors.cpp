@@ -121,10 +121,11 @@ void check_fields(const Descriptor& descriptor, TileId tile, const Place& place)
 
 void write_descriptor(const Descriptor& descriptor, TileId tile, unsigned id,
                       std::vector<Command>& commands) {
-  std::uint32_t address = descriptor_address(tile, id);
+  Command command{.address = descriptor_address(tile, id)};
   for (const std::uint32_t word : encode(descriptor, tile.kind())) {
-    commands.push_back({.address = address, .value = word});
-    address += 4;
+    command.value = word;
+    commands.push_back(command);
+    command = {Command::Kind::block_word, command.address + 4};
   }
 }
 
@@ -145,6 +146,12 @@ void write_descriptors(const Design& design, const Chain& chain, std::vector<Com
     }
     check_fields(descriptor, chain.port.tile, transfer.place);
     write_descriptor(descriptor, chain.port.tile, *transfer.id, commands);
+    // We know a host buffer's address already, but a device takes a patch to fill it in.
+    if (transfer.buffer.kind == Value::Kind::host_buffer) {
+      commands.push_back({Command::Kind::address_patch,
+                          descriptor_address(chain.port.tile, *transfer.id) + 4,
+                          descriptor.buffer_offset});
+    }
   }
 }
 

@@ -29,8 +29,7 @@ SourceLocation DispatchRecord::place_of_command(std::size_t index) const {
 std::optional<std::size_t> DispatchRecord::next_start(const Port& port, std::size_t from) const {
   for (std::size_t index = from; port.is_dma() && index < sequence.commands.size(); ++index) {
     const Command& command = sequence.commands[index];
-    if (command.kind == Command::Kind::write && command.address == queue_address(port))
-      return index;
+    if (command.writes() && command.address == queue_address(port)) return index;
   }
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "sim/aie/design/lower/sequence/instruction_stream.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tilesim::design {
 
@@ -16,6 +17,11 @@ void InstructionStream::write(std::uint32_t address, std::uint32_t value, std::u
   if (Task::from_word(value & mask, tile.kind()).issues_token) queue.tokens.push_back(queue.pushed);
 }
 
+void InstructionStream::join_from(std::size_t first) {
+  for (Command& command : sequence.commands | std::views::drop(first + 1))
+    command.kind = Command::Kind::block_word;
+}
+
 void InstructionStream::start(const Port& port, unsigned descriptor, std::int64_t passes,
                               bool issues_token) {
   const Queue& queue = queues_[port];
@@ -26,7 +32,10 @@ void InstructionStream::start(const Port& port, unsigned descriptor, std::int64_
       add({Command::Kind::poll, channel_status_address(port), 0,
            task_queue_depth << queue_size_shift});
     }
-    write(queue_address(port), Task{descriptor, now - 1, issues_token && passes == 0}.word());
+    const Task task{descriptor, now - 1, issues_token && passes == 0};
+    // Says where the token is to go.
+    if (task.issues_token) write(channel_control_address(port), 0, controller_id_mask);
+    write(queue_address(port), task.word());
   }
 }
 

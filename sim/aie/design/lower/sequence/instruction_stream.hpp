@@ -17,6 +17,8 @@ class InstructionStream {
 
   /// A plain write, which may be a push on a queue.
   void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask = UINT32_MAX);
+  /// Makes one block of the writes from that command on.
+  void join_from(std::size_t first);
   /// Starts a task as aiecc does. A count that the queue cannot hold takes several pushes, and a
   /// push that might find the queue full, and be lost, polls for room first.
   void start(const Port& port, unsigned descriptor, std::int64_t passes, bool issues_token);

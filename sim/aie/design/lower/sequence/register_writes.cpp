@@ -49,18 +49,22 @@ void write_block(const Step& step) {
   const std::vector<std::uint8_t> bytes = dense_bytes(global, memref_type(global));
   if (bytes.size() % 4 != 0) reject(step.op.place, "a block is whole 32-bit words");
   const std::uint32_t address = step.resolve(step.op.required("address")[0].integer());
+  const std::size_t first = step.stream().sequence.commands.size();
   for (std::size_t at = 0; at < bytes.size(); at += 4) {
     std::uint32_t word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
     step.write(address + at, word);
   }
+  step.stream().join_from(first);
 }
 
 void write_words(const Step& step, std::uint32_t address, const Terms& list) {
+  const std::size_t first = step.stream().sequence.commands.size();
   for (const Terms& item : list.items()) {
     step.write(address, step.scope.integer(item[0]));
     address += 4;
   }
+  step.stream().join_from(first);
 }
 
 void write_values(const Step& step) {
@@ -119,7 +123,9 @@ void patch_address(const Step& step) {
   if (op.terms().has("addr")) address = step.scope.integer(op.terms().after("addr")[0]);
   const std::uint64_t host = host_address(patched_argument(step)) + operand(step, 0, "arg_plus");
   step.write(address, host);
+  step.stream().sequence.commands.back().kind = Command::Kind::address_patch;
   step.write(address + 4, host >> 32, 0xFFFF);
+  step.stream().sequence.commands.back().kind = Command::Kind::block_word;
 }
 
 void write_parameter(const Step& step) {

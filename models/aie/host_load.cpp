@@ -1,0 +1,49 @@
+#include "models/aie/host_load.hpp"
+
+#include <cstdint>
+#include <utility>
+
+#include "models/aie/descriptor.hpp"
+#include "models/aie/timing.hpp"
+
+namespace tilesim::models::aie {
+namespace {
+
+// Each step of a dimension starts a run, unless it lands just past the word before. It goes on to
+// another page as often as its length makes likely.
+double request_cycles(const Descriptor& of, const Timing::Host& host) {
+  const std::array<std::pair<std::uint64_t, std::uint64_t>, 3> dimensions{
+      {{of.d0_size, of.d0_stride + 1}, {of.d1_size, of.d1_stride + 1}, {0, of.d2_stride + 1}}};
+  double cycles = host.run;
+  std::uint64_t left = of.buffer_length;  // Steps of this dimension and of the outer ones, plus 1.
+  std::uint64_t last_word = 0;            // Of one pass through the inner dimensions.
+  for (const auto& [size, step] : dimensions) {
+    const std::uint64_t passes = size == 0 ? 1 : (left + size - 1) / size;
+    const double pages = std::min(1.0, 4.0 * static_cast<double>(step) / host.page_bytes);
+    const double each = (step == last_word + 1 ? 0 : host.run) + pages * host.page;
+    cycles += static_cast<double>(left - passes) * each;
+    if (passes == 1) break;
+    left = passes;
+    last_word += (size - 1) * step;
+  }
+  return cycles;
+}
+
+}  // namespace
+
+HostLoad HostLoad::of_word(const Descriptor& descriptor, Direction direction,
+                           const Timing& timing) {
+  if (descriptor.buffer_length == 0) return {};
+  const Timing::Host& host = timing.host;
+  HostLoad load{.channel = 4 / host.channel_bytes_per_cycle[static_cast<unsigned>(direction)]};
+  const Part way = direction == Direction::mm2s ? reads : writes;
+  load.shared[way] = 4 / (way == reads ? host.read_bytes_per_cycle : host.write_bytes_per_cycle);
+  load.shared[reads_and_writes] = 4 / host.bytes_per_cycle;
+  load.unscattered = load.shared;
+  // Requests overlap with the words of earlier ones, so they only count where runs are short.
+  load.shared[way] =
+      std::max(load.shared[way], request_cycles(descriptor, host) / descriptor.buffer_length);
+  return load;
+}
+
+}  // namespace tilesim::models::aie
