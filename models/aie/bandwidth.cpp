@@ -80,7 +80,15 @@ void Bandwidth::move(std::uint32_t words, const HostLoad& load) {
   move_.rate = move_.full_rate = 1 / std::max(word_cycles_, load.cycles());
   move_.words = words;
   move_.since = present_cycle();
-  load.channel == 0 ? spend(cycles_alone(words, load)) : host_.carry(move_);
+  limit_ = Work::stream;
+  if (load.channel == 0) return spend(cycles_alone(words, load));
+
+  const std::uint64_t begin = move_.since, at_best = cycles_alone(words, load.contiguous());
+  host_.carry(move_);
+  if (present_cycle() - begin <= at_best + at_best / 20 + 1) return;
+  const bool is_scattered =
+      std::ranges::max(load.shared) > 1.25 * std::ranges::max(load.unscattered);
+  limit_ = is_scattered ? Work::short_runs : Work::host_memory;
 }
 
 }  // namespace tilesim::models::aie

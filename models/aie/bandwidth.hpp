@@ -24,7 +24,7 @@ struct Move {
 /// one event, however long it is and whoever joins in meanwhile.
 class HostBandwidth {
  public:
-  HostLoad total;  ///< Of all the moves so far.
+  HostLoad total;  ///< Of the dispatch's moves.
 
   /// Waits until the move is done.
   void carry(Move& move);
@@ -49,11 +49,14 @@ class Bandwidth {
   [[nodiscard]] std::uint64_t cycles_alone(std::uint32_t words, const HostLoad& load) const;
   /// Of the present move.
   [[nodiscard]] double words_left() const { return move_.words_left(); }
+  /// What set the pace of the last one.
+  [[nodiscard]] Work limit() const { return limit_; }
 
  private:
   double word_cycles_;
   HostBandwidth& host_;
   Move move_;
+  Work limit_ = Work::stream;
 };
 
 }  // namespace tilesim::models::aie

@@ -75,12 +75,19 @@ void Controller::poll(const Command& command) {
     return (access(tlm::TLM_READ_COMMAND, command.address) & command.mask) == command.value;
   };
   if (!holds()) outcome_->long_polls.push_back(outcome_->commands_done);
+  Trail& trail = array_.controller.trail;
+  trail.worked(present_cycle());
   // Only something else can change the register, so look again whenever anything has happened.
   while (!holds()) {
     if (!sc_core::sc_pending_activity()) sc_core::wait(started_);
     sc_core::wait(sc_core::sc_time_to_pending_activity());
   }
   heard_ = present_cycle();
+  const Register polled = register_at(command.address);
+  if (polled.kind == Register::Kind::channel_status) {
+    const DmaChannel& channel = array_.find(tile_at(command.address))->channels[polled.index];
+    trail.awaited(channel.activity.causality.trail.last());
+  }
 }
 
 void Controller::add(const Command& command) {

@@ -26,21 +26,24 @@ struct Turns {
 
 }  // namespace
 
-ByWork<std::uint64_t> critical_path(const DependenceGraph& graph) {
+CriticalPath critical_path(const DependenceGraph& graph) {
   const std::span steps = graph.steps;
   std::vector<std::uint32_t> previous(steps.size()), latest(graph.actors.size());
   for (std::size_t index = 1; index < steps.size(); ++index)
     previous[index] = std::exchange(latest[steps[index].actor], index);
 
-  ByWork<std::uint64_t> cycles(graph.actors.size());
+  CriticalPath path{ByWork<std::uint64_t>(graph.actors.size())};
   std::size_t index =
       graph.is_cut ? std::ranges::max_element(steps, {}, &Step::end) - steps.begin() : latest[0];
+  path.length = steps[index].end;
   while (index != 0) {
     const Step& step = steps[index];
-    index = steps[step.awaited].end > steps[previous[index]].end ? step.awaited : previous[index];
-    cycles[step.actor][static_cast<unsigned>(step.work)] += step.end - steps[index].end;
+    const bool was_held_up = steps[step.awaited].end > steps[previous[index]].end;
+    if (was_held_up) ++path.waits[step.resource];
+    index = was_held_up ? step.awaited : previous[index];
+    path.cycles[step.actor][static_cast<unsigned>(step.work)] += step.end - steps[index].end;
   }
-  return cycles;
+  return path;
 }
 
 ByWork<std::uint64_t> all_work(const DependenceGraph& graph) {

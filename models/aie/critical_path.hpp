@@ -11,8 +11,14 @@ namespace tilesim::models::aie {
 template <class Figure>
 using ByWork = std::vector<std::array<Figure, kinds_of_work>>;
 
-/// The cycles of the chain of steps that ended the dispatch, or that ends the graph if that is cut.
-ByWork<std::uint64_t> critical_path(const DependenceGraph& graph);
+/// The chain of steps that ended the dispatch, or that ends the graph if that is cut.
+struct CriticalPath {
+  ByWork<std::uint64_t> cycles;
+  std::map<Resource, std::uint64_t> waits = {};  ///< How often it was held up by each.
+  std::uint64_t length = 0;
+};
+
+CriticalPath critical_path(const DependenceGraph& graph);
 /// The cycles of all steps.
 ByWork<std::uint64_t> all_work(const DependenceGraph& graph);
 

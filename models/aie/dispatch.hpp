@@ -41,6 +41,9 @@ struct DispatchOutcome {
   End end = End::finished;
   std::exception_ptr failure;  ///< A Fault, or what a program threw.
   std::uint64_t cycles = 0;
+  /// The least in which host memory could move its words: as they lie, and if each transfer were
+  /// one run.
+  std::uint64_t host_cycles = 0, contiguous_host_cycles = 0;
   std::size_t commands_done = 0;
   std::vector<std::size_t> early_rewrites;  ///< Changed a descriptor that a task had yet to read.
   std::vector<std::size_t> lost_tasks;      ///< Pushed one on a full queue.

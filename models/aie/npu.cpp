@@ -105,9 +105,12 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
 
   DispatchOutcome outcome;
   array.dependences.start(begin);
+  array.host.total = {};
   controller.start(dispatch, outcome);
   platform_->run_until(begin + std::min(dispatch.max_cycles, longest_run) + 1);
   outcome.cycles = present_cycle() - begin;
+  outcome.host_cycles = std::ranges::max(array.host.total.shared);
+  outcome.contiguous_host_cycles = std::ranges::max(array.host.total.unscattered);
   outcome.failure = array.failure();
   array.controller.trail.worked(present_cycle());
   array.dependences.stop();

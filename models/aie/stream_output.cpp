@@ -194,6 +194,7 @@ std::uint32_t StreamOutput::move_short(WordSource& source, std::uint32_t count, 
   const std::uint64_t memory_cycles = deliver(source, {count, now, now + cycles, ends_packet});
   if (bandwidth_ == nullptr) return count;
   bandwidth_->move(count, each);
+  trail().worked(present_cycle(), bandwidth_->limit());  // If it took longer than was booked.
   if (memory_cycles > cycles) spend(memory_cycles - cycles);
   return count;
 }
@@ -228,7 +229,8 @@ std::uint64_t StreamOutput::deliver(WordSource& source, Flight flight, bool is_h
   if (activity_.probe != nullptr)
     activity_.probe->send(flight.words, flight.begin, flight.end, flight.ends_packet);
   *open_->words_sent += flight.words;
-  flight.sent_by = trail().worked(flight.end);
+  flight.sent_by = bandwidth_ == nullptr ? trail().worked(flight.end)
+                                         : trail().worked(flight.end, bandwidth_->limit());
   while (flight.words != 0) {
     const Flight part =
         flight.take(std::min<std::size_t>(flight.words, interconnect_.scratch.size()));

@@ -17,9 +17,9 @@ unsigned first_column(const Device& device) {
 
 }  // namespace
 
-TraceEgress::Sender::Sender(EventTimeline& timeline, Interconnect& interconnect, const Port& port)
-    : bandwidth(interconnect.timing.stream_words_per_cycle,
-                interconnect.timing.stream_words_per_cycle),
+TraceEgress::Sender::Sender(EventTimeline& timeline, Interconnect& interconnect,
+                            HostBandwidth& host, const Port& port)
+    : bandwidth(interconnect.timing.stream_words_per_cycle, host),
       output(interconnect, port, activity, &bandwidth),
       probe(timeline, interconnect, port, activity) {}
 
@@ -63,7 +63,7 @@ void TraceEgress::send() {
       queue.packets.pop_front();
       const ModuleId id = packet.from->id;
       Sender& sender =
-          senders_.try_emplace(id, timeline_, interconnect_, id.trace_port()).first->second;
+          senders_.try_emplace(id, timeline_, interconnect_, host_, id.trace_port()).first->second;
       is_sending_ = true;
       sender.output.send(packet.words, true);
       is_sending_ = false;

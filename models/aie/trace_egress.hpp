@@ -9,9 +9,13 @@ namespace tilesim::models::aie {
 /// They come in batches, so they wait here rather than in the units' own small FIFOs.
 class TraceEgress {
  public:
-  TraceEgress(EventTimeline& timeline, Interconnect& interconnect, const Device& device,
-              std::set<std::string>& notes)
-      : timeline_(timeline), interconnect_(interconnect), device_(device), notes_(notes) {}
+  TraceEgress(EventTimeline& timeline, Interconnect& interconnect, HostBandwidth& host,
+              const Device& device, std::set<std::string>& notes)
+      : timeline_(timeline),
+        interconnect_(interconnect),
+        host_(host),
+        device_(device),
+        notes_(notes) {}
 
   /// Takes the unit's full packets.
   void take(EventModule& module);
@@ -23,7 +27,8 @@ class TraceEgress {
 
  private:
   struct Sender {
-    Sender(EventTimeline& timeline, Interconnect& interconnect, const Port& port);
+    Sender(EventTimeline& timeline, Interconnect& interconnect, HostBandwidth& host,
+           const Port& port);
 
     Activity activity;
     Bandwidth bandwidth;
@@ -44,6 +49,7 @@ class TraceEgress {
 
   EventTimeline& timeline_;
   Interconnect& interconnect_;
+  HostBandwidth& host_;
   const Device& device_;
   std::set<std::string>& notes_;
   std::map<ModuleId, Sender> senders_;

@@ -34,7 +34,7 @@ EventTimeline& TraceNetwork::timeline() {
   if (timeline_) return *timeline_;
   const Device& device = array_.topology.device;
   timeline_.emplace(device);
-  egress_.emplace(*timeline_, array_.interconnect, device, outcome_.notes);
+  egress_.emplace(*timeline_, array_.interconnect, array_.host, device, outcome_.notes);
   timeline_->on_packets = [this](EventModule& module) { egress_->take(module); };
   timeline_->on_extension = [this] {
     if (std::exchange(is_asleep_, false)) extended_.notify(sc_core::SC_ZERO_TIME);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <vector>
 
 #include "sim/base/wording.hpp"
 #include "sim/report/source_line.hpp"

@@ -56,11 +56,6 @@ std::vector<const Item*> pointers_to(const std::vector<Item>& items) {
   return pointers;
 }
 
-std::string without_numbers(std::string name) {
-  std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
-  return name;
-}
-
 // "'a0'", "'a0' and 'a1'" or "'a0' to 'a7'".
 template <class Member>
 std::string span_of(const std::vector<const Member*>& members, const auto& name_of) {
@@ -146,6 +141,11 @@ std::vector<Group<End>> alike_ends(const std::vector<const ObjectFifo*>& fifos,
 }
 
 }  // namespace
+
+std::string without_numbers(std::string name) {
+  std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
+  return name;
+}
 
 std::vector<Group<CoreActor>> alike_cores(const DesignResult& result) {
   std::vector<Group<CoreActor>> groups = group(

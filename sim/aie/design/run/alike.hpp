@@ -17,6 +17,9 @@ struct FifoFamily : Group<ObjectFifo> {
   std::vector<Group<ObjectFifo::End>> ends;
 };
 
+/// What the names of one family have in common.
+std::string without_numbers(std::string name);
+
 std::vector<Group<CoreActor>> alike_cores(const DesignResult& result);
 /// In the order of their FIFOs.
 std::vector<Group<Actor>> alike_channels(const DesignResult& result);

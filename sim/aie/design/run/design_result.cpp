@@ -67,10 +67,4 @@ double DesignResult::host_share() const {
                    (read + written) / caps.bytes_per_cycle});
 }
 
-const Actor* DesignResult::bottleneck() const {
-  const std::vector<const Actor*> all = actors();
-  const auto work = [](const Actor* actor) { return actor->activity.working(); };
-  return all.empty() ? nullptr : std::ranges::max(all, {}, work);
-}
-
 }  // namespace tilesim

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "models/aie/npu.hpp"
+#include "sim/aie/design/run/bottleneck.hpp"
 #include "sim/aie/design/run/core_program.hpp"
 #include "sim/aie/design/run/deadlock.hpp"
 #include "sim/aie/design/run/fifo_meters.hpp"
@@ -170,8 +171,9 @@ class HardwareContext::State {
     if (result.stopped) explain_stop(record);
     if (!result.stopped) arguments.check_written(design_.sequence().location, log_);
     if (result.stopped || call + 1 == settings.calls) add_notes(sequence, result);
-    if (!result.stopped && call + 1 == settings.calls && outcome.is_at_rest)
-      report_leftovers(record, npu_->state(), log_);
+    if (result.stopped || call + 1 != settings.calls) return;
+    result.bottleneck = find_bottleneck(record, npu_->dependences());
+    if (outcome.is_at_rest) report_leftovers(record, npu_->state(), log_);
   }
 
   [[nodiscard]] DispatchRecord record_of(const Sequence& sequence,

@@ -1,5 +1,6 @@
 #include "sim/aie/design/run/report.hpp"
 
+#include "sim/aie/design/run/bottleneck_report.hpp"
 #include "sim/aie/design/run/states.hpp"
 #include "sim/aie/kernel/report.hpp"
 #include "sim/report/timeline.hpp"
@@ -65,7 +66,6 @@ Json region_json(const MemoryRegion& region) {
 }  // namespace
 
 Json design_json(const DesignResult& result) {
-  const Actor* busiest = result.bottleneck();
   // Key by key, since a list of pairs would copy each value.
   Json json;
   json["schema"] = schema;
@@ -75,7 +75,7 @@ Json design_json(const DesignResult& result) {
   json["share_of_peak"] = {{"compute", result.compute_share()},
                            {"device_compute", result.device_compute_share()},
                            {"host_bandwidth", result.host_share()}};
-  json["bottleneck"] = busiest == nullptr ? Json() : Json(busiest->name);
+  json.update(bottleneck_json(result));
   json["cores"] =
       list_of(result.cores, [&](const CoreActor& core) { return core_json(core, result); });
   json["channels"] =

@@ -5,6 +5,7 @@
 
 #include "models/aie/timing.hpp"
 #include "sim/aie/design/run/alike.hpp"
+#include "sim/aie/design/run/bottleneck_report.hpp"
 #include "sim/aie/design/run/report.hpp"
 #include "sim/aie/design/run/states.hpp"
 #include "sim/aie/kernel/report.hpp"
@@ -214,11 +215,7 @@ std::string summary(const DesignResult& result) {
   text += cores_table(result) + channels_table(result) + fifos_table(result);
   if (!result.stopped)
     text += busiest_core(result) + fullest_memories(result) + shares_of_peak(result);
-  if (const Actor* busiest = result.bottleneck(); busiest != nullptr && !result.stopped) {
-    text += fmt::format("bottleneck: {}, at work for {:.1f}% of the run\n", busiest->name,
-                        100 * result.share(busiest->activity.working()));
-  }
-  text += to_text(result.clamps);
+  text += bottleneck_text(result) + to_text(result.clamps);
   return text + tally(result.findings, result.stopped);
 }
 

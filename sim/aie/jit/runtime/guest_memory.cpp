@@ -205,7 +205,8 @@ void GuestMemory::check_stores_first(Extent access, bool writes) {
   if (found == unwritten_.end()) return;
   const std::ptrdiff_t fresh = std::ranges::count(written(access), 0);
   if (writes) {
-    if ((found->bytes_left -= fresh) <= 0) expect_stores_first(found->buffer, false);
+    found->bytes_left -= fresh;
+    if (found->bytes_left <= 0) expect_stores_first(found->buffer, false);
   } else if (fresh != 0) {
     log_.raise(trap::uncleared_object, site_->place, [&] {
       return fmt::format("{} at {}, which holds whatever was there before the acquire",

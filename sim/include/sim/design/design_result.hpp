@@ -6,6 +6,7 @@
 #include "models/aie/activity.hpp"
 #include "models/aie/occupancy.hpp"
 #include "models/aie/path.hpp"
+#include "sim/design/bottleneck.hpp"
 #include "sim/report/call_results.hpp"
 #include "sim/run/profile.hpp"
 
@@ -85,7 +86,8 @@ struct DesignResult : CallResults {
   std::vector<MemoryRegion> buffers, reserved;
   std::map<models::aie::Traffic::key_type, Stream> streams;     ///< By source and path.
   std::map<models::aie::TileId, models::aie::TileId> cascades;  ///< From sender to receiver.
-  std::vector<Clamps> clamps;  ///< Of all cores, since the array was configured.
+  std::vector<Clamps> clamps;            ///< Of all cores, since the array was configured.
+  std::optional<Bottleneck> bottleneck;  ///< Of the last dispatch, if that finished.
   std::vector<std::string> notes;
   std::string warnings;  ///< The compiler's.
 
@@ -109,9 +111,6 @@ struct DesignResult : CallResults {
   [[nodiscard]] std::uint64_t host_bytes(models::aie::Direction direction) const;
   /// Of the device's cap on reads, on writes or on both together: whichever is nearest.
   [[nodiscard]] double host_share() const;
-
-  /// The busiest. Null where nothing ran.
-  [[nodiscard]] const Actor* bottleneck() const;
 };
 
 }  // namespace tilesim

@@ -1,0 +1,211 @@
+#include "sim/aie/design/run/bottleneck.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/aie/timing.hpp"
+#include "sim/aie/design/run/depth_advice.hpp"
+
+namespace tilesim::design {
+namespace {
+
+using models::aie::DependenceGraph;
+using Kinds = std::initializer_list<Work>;
+
+constexpr Kinds moving{Work::stream, Work::host_memory, Work::short_runs};
+
+std::uint64_t sum_of(const auto& cycles, Kinds kinds) {
+  std::uint64_t sum = 0;
+  for (const Work kind : kinds) sum += cycles[static_cast<unsigned>(kind)];
+  return sum;
+}
+
+class Adviser {
+ public:
+  Adviser(const DispatchRecord& record, const DependenceGraph& graph)
+      : experiments_(record, graph), record_(record), graph_(graph) {}
+
+  [[nodiscard]] std::vector<Bottleneck::Part> parts() const {
+    std::vector<Bottleneck::Part> parts;
+    for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor) {
+      for (unsigned kind = 0; kind < models::aie::kinds_of_work; ++kind) {
+        if (const std::uint64_t cycles = experiments_.path.cycles[actor][kind])
+          parts.push_back({static_cast<Work>(kind), name_of(actor), experiments_.scaled(cycles)});
+      }
+    }
+    std::ranges::stable_sort(parts, std::greater(), &Bottleneck::Part::cycles);
+    return parts;
+  }
+
+  [[nodiscard]] std::string bottleneck() const {
+    const Kinds cores{Work::compute}, streams{Work::stream};
+    const std::pair<Kinds, std::string> suspects[] = {
+        {{Work::sequence, Work::task_start}, "the sequence"},
+        {{Work::host_memory, Work::short_runs}, "host memory"},
+        {cores, name_of(most_critical(cores))},
+        {streams, name_of(most_critical(streams))}};
+    return std::ranges::max(suspects, {}, [&](const auto& each) { return on_path(each.first); })
+        .second;
+  }
+
+  [[nodiscard]] std::vector<Advice> advice() const {
+    std::vector<Advice> all;
+    for (std::optional<Advice>& advice :
+         std::array{faster_cores(), more_channels(), fewer_bytes(), longer_runs(), fewer_tasks(),
+                    later_awaits(), advise_on_depths(experiments_)}) {
+      if (advice && experiments_.matters(advice->cycles_saved)) all.push_back(std::move(*advice));
+    }
+    std::ranges::stable_sort(all, std::greater(), &Advice::cycles_saved);
+    return all;
+  }
+
+  [[nodiscard]] double examined() const {
+    return graph_.is_cut ? static_cast<double>(experiments_.path.length) /
+                               static_cast<double>(record_.outcome.cycles)
+                         : 1;
+  }
+
+ private:
+  // ---- The levers
+
+  [[nodiscard]] std::optional<Advice> faster_cores() const {
+    return halve_busiest("faster-cores", {Work::compute}, {Work::compute},
+                         "halve the cycles of {}, by a faster kernel or twice the cores");
+  }
+
+  [[nodiscard]] std::optional<Advice> more_channels() const {
+    return halve_busiest("more-channels", {Work::stream}, moving,
+                         "halve the words of {}, by twice the channels or less data");
+  }
+
+  [[nodiscard]] std::optional<Advice> fewer_bytes() const {
+    if (!could_matter({Work::host_memory, Work::short_runs})) return std::nullopt;
+    WhatIf change(graph_);
+    for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor) {
+      if (is_shim(actor) || sum_of(work_[actor], {Work::host_memory, Work::short_runs}) != 0)
+        cut(change, actor, moving, 0.5);
+    }
+    const std::uint64_t cycles = record_.outcome.cycles, host_cycles = record_.outcome.host_cycles;
+    std::string text =
+        "halve the bytes to and from the host, by reuse in the array or narrower types";
+    if (host_cycles > cycles - cycles / 10) text += "; more channels would gain nothing";
+    return Advice{"fewer-bytes", text, experiments_.gain(change, host_cycles / 2)};
+  }
+
+  [[nodiscard]] std::optional<Advice> longer_runs() const {
+    if (!could_matter({Work::short_runs})) return std::nullopt;
+    const unsigned rate = record_.device.design.topology.device.timing().stream_words_per_cycle;
+    WhatIf change(graph_);
+    std::vector<std::string> names;
+    for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor) {
+      if (sum_of(work_[actor], {Work::short_runs}) == 0) continue;
+      const auto found = record_.outcome.actors.find(*graph_.actors[actor]);
+      if (found == record_.outcome.actors.end()) continue;
+      const double spent = experiments_.scaled(sum_of(work_[actor], moving));
+      cut(change, actor, moving, std::max(0.0, 1 - found->second.words / spent / rate));
+      names.push_back(name_of(actor));
+    }
+    return Advice{
+        "longer-runs",
+        fmt::format("lay the host's data out in the order in which {} it",
+                    and_others(names, "like it") + (names.size() == 1 ? " moves" : " move")),
+        experiments_.gain(change, record_.outcome.contiguous_host_cycles), names};
+  }
+
+  // The first task of each channel stays.
+  [[nodiscard]] std::optional<Advice> fewer_tasks() const {
+    if (!could_matter({Work::sequence, Work::task_start})) return std::nullopt;
+    std::vector<unsigned> tasks(graph_.actors.size());
+    for (const DependenceGraph::Step& step : graph_.steps)
+      tasks[step.actor] += step.work == Work::task_start && is_shim(step.actor);
+    WhatIf change(graph_);
+    unsigned all = 0, merged = 0;
+    for (std::size_t actor = 0; actor < tasks.size(); ++actor) {
+      if (tasks[actor] > 1) cut(change, actor, {Work::task_start}, 0.5);
+      all += tasks[actor];
+      merged += tasks[actor] / 2;
+    }
+    if (merged == 0) return std::nullopt;
+    cut(change, 0, {Work::sequence}, static_cast<double>(merged) / all);
+    return Advice{"fewer-tasks", "halve the sequence's tasks, by larger transfers or repeats",
+                  experiments_.gain(change)};
+  }
+
+  [[nodiscard]] std::optional<Advice> later_awaits() const {
+    std::uint64_t waits = 0;
+    for (const auto& [resource, count] : experiments_.path.waits)
+      waits += DependenceGraph::is_token(resource) ? count : 0;
+    if (waits < 2) return std::nullopt;  // The path of any dispatch ends with one.
+    WhatIf change(graph_);
+    for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor)
+      change.slack[DependenceGraph::tokens_of(actor)] = 1;
+    return Advice{"later-awaits",
+                  "start the next tasks before each await, unless they read what it waits for",
+                  experiments_.gain(change)};
+  }
+
+  // To relieve one actor gains nothing while others are as busy, so they go with it.
+  [[nodiscard]] std::optional<Advice> halve_busiest(const char* lever, Kinds critical, Kinds kinds,
+                                                    fmt::format_string<std::string> text) const {
+    if (!could_matter(critical)) return std::nullopt;
+    const std::size_t first = most_critical(critical);
+    const std::uint64_t its_cycles = sum_of(work_[first], kinds);
+    WhatIf change(graph_);
+    std::vector<std::string> names{name_of(first)};
+    for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor) {
+      if (sum_of(work_[actor], kinds) < its_cycles - its_cycles / 10) continue;
+      cut(change, actor, kinds, 0.5);
+      if (actor != first) names.push_back(name_of(actor));
+    }
+    return Advice{lever, fmt::format(text, and_others(names, "as busy")), experiments_.gain(change),
+                  names};
+  }
+
+  // ---- Their means
+
+  static void cut(WhatIf& change, std::size_t actor, Kinds kinds, double share) {
+    for (const Work kind : kinds) change.cuts[actor][static_cast<unsigned>(kind)] = share;
+  }
+
+  static std::string and_others(const std::vector<std::string>& names, const char* likeness) {
+    if (names.size() <= 2) return fmt::format("{}", fmt::join(names, " and "));
+    return fmt::format("{} and {} {}", names.front(), names.size() - 1, likeness);
+  }
+
+  [[nodiscard]] std::uint64_t on_path(Kinds kinds) const {
+    std::uint64_t sum = 0;
+    for (const auto& cycles : experiments_.path.cycles) sum += sum_of(cycles, kinds);
+    return experiments_.scaled(sum);
+  }
+  [[nodiscard]] bool could_matter(Kinds kinds) const {
+    return experiments_.matters(on_path(kinds) / 2);
+  }
+  [[nodiscard]] std::size_t most_critical(Kinds kinds) const {
+    const auto& all = experiments_.path.cycles;
+    return std::ranges::max_element(all, {},
+                                    [&](const auto& cycles) { return sum_of(cycles, kinds); }) -
+           all.begin();
+  }
+
+  [[nodiscard]] bool is_shim(std::size_t actor) const {
+    return actor != 0 && graph_.actors[actor]->tile.kind() == TileKind::shim;
+  }
+  [[nodiscard]] std::string name_of(std::size_t actor) const {
+    return actor == 0 ? "the sequence" : record_.describe(*graph_.actors[actor]);
+  }
+
+  const Experiments experiments_;
+  const DispatchRecord& record_;
+  const DependenceGraph& graph_;
+  const models::aie::ByWork<std::uint64_t> work_ = all_work(graph_);
+};
+
+}  // namespace
+
+Bottleneck find_bottleneck(const DispatchRecord& record, const DependenceGraph& graph) {
+  const Adviser adviser(record, graph);
+  return {adviser.bottleneck(), adviser.parts(), adviser.advice(), adviser.examined()};
+}
+
+}  // namespace tilesim::design
