@@ -74,7 +74,8 @@ void Controller::poll(const Command& command) {
   const auto holds = [&] {
     return (access(tlm::TLM_READ_COMMAND, command.address) & command.mask) == command.value;
   };
-  if (!holds()) outcome_->long_polls.push_back(outcome_->commands_done);
+  const bool waits = !holds();
+  if (waits) outcome_->long_polls.push_back(outcome_->commands_done);
   Trail& trail = array_.controller.trail;
   trail.worked(present_cycle());
   // Only something else can change the register, so look again whenever anything has happened.
@@ -84,7 +85,7 @@ void Controller::poll(const Command& command) {
   }
   heard_ = present_cycle();
   const Register polled = register_at(command.address);
-  if (polled.kind == Register::Kind::channel_status) {
+  if (waits && polled.kind == Register::Kind::channel_status) {
     const DmaChannel& channel = array_.find(tile_at(command.address))->channels[polled.index];
     trail.awaited(channel.activity.causality.trail.last());
   }

@@ -108,8 +108,7 @@ class Adviser {
     }
     return Advice{
         "longer-runs",
-        fmt::format("lay the host's data out in the order in which {} it",
-                    and_others(names, "like it") + (names.size() == 1 ? " moves" : " move")),
+        fmt::format("store the host's data in a row for {}", and_others(names, "like it")),
         experiments_.gain(change, record_.outcome.contiguous_host_cycles), names};
   }
 
@@ -166,11 +165,6 @@ class Adviser {
 
   static void cut(WhatIf& change, std::size_t actor, Kinds kinds, double share) {
     for (const Work kind : kinds) change.cuts[actor][static_cast<unsigned>(kind)] = share;
-  }
-
-  static std::string and_others(const std::vector<std::string>& names, const char* likeness) {
-    if (names.size() <= 2) return fmt::format("{}", fmt::join(names, " and "));
-    return fmt::format("{} and {} {}", names.front(), names.size() - 1, likeness);
   }
 
   [[nodiscard]] std::uint64_t on_path(Kinds kinds) const {

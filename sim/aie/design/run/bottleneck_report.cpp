@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/aie/timing.hpp"
 #include "sim/aie/design/run/report.hpp"
@@ -66,7 +67,8 @@ std::string bottleneck_text(const DesignResult& result) {
   const auto cycles = static_cast<double>(result.cycles.back());
   std::string text =
       fmt::format("bottleneck: {}; the critical path is {}", found.name, shares_of(found, cycles));
-  if (found.examined < 1) text += fmt::format(", by its first {:.0f}%", 100 * found.examined);
+  if (found.examined < 1)
+    text += fmt::format(", by its first {:.0f}%", std::floor(100 * found.examined));
   text += '\n';
   for (const Advice& advice : found.advice) {
     text += fmt::format("  to save {} cycles ({:.0f}%), {}\n", advice.cycles_saved,
@@ -76,8 +78,7 @@ std::string bottleneck_text(const DesignResult& result) {
   const double fixed = timing.dispatch_microseconds / timing.microseconds(result.cycles.back());
   if (fixed > 0.5) {
     text += fmt::format(
-        "  but {:.0f}% of the time is a dispatch's fixed cost, so give each more work\n",
-        100 * fixed);
+        "  a dispatch's fixed cost is {:.0f}% of the time, so give each more work\n", 100 * fixed);
   }
   return text;
 }

@@ -14,7 +14,7 @@ using models::aie::DependenceGraph;
 using End = LoweredFifo::End;
 
 // Each costs a pass over the graph.
-constexpr std::size_t most_families = 8;
+constexpr std::size_t most_families = 12;
 constexpr unsigned most_objects_added = 16;
 
 // A ring of objects, with the ends that share it.
@@ -31,10 +31,11 @@ struct Ring {
 struct Family {
   std::vector<Ring> rings;
   std::vector<models::aie::Resource> empty_locks;
-  std::uint64_t waits = 0;  // Of the critical path, for an empty object.
+  std::int64_t waits = 0;  // Of the critical path, for an empty object.
 };
 
-std::vector<Family> families_on_the_path(const Experiments& experiments) {
+// The likeliest first. One that is off the critical path may come onto it once another is deeper.
+std::vector<Family> families_of(const Experiments& experiments) {
   const Design& design = experiments.record.device.design;
   std::map<std::pair<TileId, std::string_view>, Ring> rings;
   for (const LoweredFifo& fifo : design.fifos) {
@@ -56,12 +57,15 @@ std::vector<Family> families_on_the_path(const Experiments& experiments) {
     }
   }
   std::vector<Family> families;
+  families.reserve(alike.size());
   for (auto& [key, family] : alike) {
     for (const auto& [resource, waits] : experiments.path.waits)
       family.waits += std::ranges::count(family.empty_locks, resource) != 0 ? waits : 0;
-    if (family.waits != 0) families.push_back(std::move(family));
+    families.push_back(std::move(family));
   }
-  std::ranges::stable_sort(families, std::greater(), &Family::waits);
+  std::ranges::stable_sort(families, {}, [](const Family& family) {
+    return std::pair(-family.waits, family.rings.front().owner().second->depth);
+  });
   return families;
 }
 
@@ -99,21 +103,21 @@ bool has_room(const DeviceCode& device, std::span<const Family> families, unsign
   return fits;
 }
 
-// "'c0' and 7 like it to 3 at their producers".
+// "'c0' and 7 like it to 3 at each producer's compute tile".
 std::string describe(const Family& family, unsigned added) {
+  std::vector<std::string> names;
+  for (const Ring& ring : family.rings) {
+    const std::string name = fmt::format("'{}'", ring.owner().first->name);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
   const auto [fifo, owner] = family.rings.front().owner();
-  std::set<std::string> names;
-  for (const Ring& ring : family.rings) names.insert(ring.owner().first->name);
-  const std::string others =
-      names.size() == 1 ? "" : fmt::format(" and {} like it", names.size() - 1);
-  const bool is_alone = family.rings.size() == 1;
-  const std::string where =
-      !owner->port ? ""
-      : is_alone   ? " at tile " + to_string(owner->tile)
-                   : fmt::format(" at each {} {}",
-                               owner == &fifo->ends.front() ? "producer's" : "consumer's",
-                                 owner->tile.traits().name);
-  return fmt::format("'{}'{} to {}{}", fifo->name, others, owner->depth + added, where);
+  const std::string text =
+      fmt::format("{} to {}", and_others(names, "like it"), owner->depth + added);
+  if (!owner->port) return text;
+  if (family.rings.size() == 1) return text + " at tile " + to_string(owner->tile);
+  return fmt::format("{} at each {}'s {}", text,
+                     owner == &fifo->ends.front() ? "producer" : "consumer",
+                     owner->tile.traits().name);
 }
 
 Advice advice_for(std::span<const Family> families, unsigned added, std::uint64_t gain) {
@@ -140,7 +144,8 @@ Advice advice_for(std::span<const Family> families, unsigned added, std::uint64_
 std::optional<Advice> advise_on_depths(const Experiments& experiments) {
   const DeviceCode& device = experiments.record.device;
   std::vector<Family> chosen;
-  for (Family& family : families_on_the_path(experiments)) {
+  for (Family& family : families_of(experiments)) {
+    if (chosen.empty() && family.waits == 0) break;
     chosen.push_back(std::move(family));
     if (chosen.size() > most_families || !has_room(device, chosen, 1)) chosen.pop_back();
   }
@@ -154,21 +159,26 @@ std::optional<Advice> advise_on_depths(const Experiments& experiments) {
     return experiments.gain(change);
   };
   unsigned added = 1;
-  while (added < most_objects_added && has_room(device, chosen, added + 1)) ++added;
-  const std::uint64_t most = gain_of(chosen, added);
-  if (!experiments.matters(most)) return std::nullopt;
-
+  const auto gain_with_all_room = [&] {
+    while (added < most_objects_added && has_room(device, chosen, added + 1)) ++added;
+    return gain_of(chosen, added);
+  };
+  std::uint64_t most = gain_with_all_room();
+  if (!experiments.matters(2 * most)) return std::nullopt;
   const auto suffices = [&](std::span<const Family> families, unsigned count) {
     return gain_of(families, count) >= most - most / 10;
   };
-  for (unsigned too_few = 0; too_few + 1 < added;) {
-    const unsigned middle = (too_few + added) / 2;
-    (suffices(chosen, middle) ? added : too_few) = middle;
-  }
   for (std::size_t index = chosen.size(); index-- != 0 && chosen.size() > 1;) {
     std::vector<Family> others = chosen;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(index));
     if (suffices(others, added)) chosen = std::move(others);
+  }
+
+  most = gain_with_all_room();  // Those that were dropped leave more.
+  if (!experiments.matters(most)) return std::nullopt;
+  for (unsigned too_few = 0; too_few + 1 < added;) {
+    const unsigned middle = (too_few + added) / 2;
+    (suffices(chosen, middle) ? added : too_few) = middle;
   }
   return advice_for(chosen, added, gain_of(chosen, added));
 }

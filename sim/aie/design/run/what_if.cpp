@@ -1,5 +1,7 @@
 #include "sim/aie/design/run/what_if.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace tilesim::design {
@@ -27,6 +29,11 @@ std::uint64_t Experiments::gain(const WhatIf& change, std::uint64_t host_cycles)
 
 std::uint64_t Experiments::gain(const WhatIf& change) const {
   return gain(change, record.outcome.host_cycles);
+}
+
+std::string and_others(const std::vector<std::string>& names, const char* likeness) {
+  if (names.size() <= 2) return fmt::to_string(fmt::join(names, " and "));
+  return fmt::format("{} and {} {}", names.front(), names.size() - 1, likeness);
 }
 
 }  // namespace tilesim::design

@@ -32,4 +32,7 @@ class Experiments {
   std::uint64_t host_start_ = 0;  // When the first word moved there.
 };
 
+/// "a", "a and b", or "a and 7 like it".
+std::string and_others(const std::vector<std::string>& names, const char* likeness);
+
 }  // namespace tilesim::design

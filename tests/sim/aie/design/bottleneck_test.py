@@ -4,7 +4,8 @@ import pytest
 
 KERNEL = """
 #include <aie_api/aie.hpp>
-extern "C" void work(const int *x, int *y, int rounds) {
+extern "C" void work(const int *__restrict x, int *__restrict y, int rounds) {
+  for (int i = 0; i < 256; i += 16) aie::store_v(y + i, aie::load_v<16>(x + i));
   for (int round = 0; round < rounds; ++round)
     for (int i = 0; i < 256; i += 16) aie::store_v(y + i, aie::add(aie::load_v<16>(x + i), round));
 }
@@ -122,7 +123,7 @@ def test_a_lever_gains_what_it_said(report, bottleneck, lever, shape, change):
 
 @pytest.mark.parametrize(
     ("rounds", "usual", "least"),
-    [([3], 1, 2), ([1, 1, 1, 1, 1, 20], 2, 4)],
+    [([3], 1, 2), ([0, 0, 0, 0, 0, 4], 2, 4)],
     ids=["single buffers", "a slow turn in six"],
 )
 def test_deeper_fifos_gain_what_was_said(report, rounds, usual, least):
@@ -142,7 +143,7 @@ def test_what_would_gain_nothing_is_not_advised(report):
 
 
 def test_no_depth_is_advised_that_a_tile_has_no_descriptors_for(report):
-    bursts = report(rounds=[1] * 23 + [80], depths={"usual": 6})
+    bursts = report(rounds=[0] * 23 + [16], depths={"usual": 6})
     depths = [end["depth"] for end in advice_of(bursts, "deeper-fifos")["depths"]]
     assert sum(depths) == 16
 
