@@ -1,7 +1,6 @@
 #include "models/aie/host_load.hpp"
 
 #include <cstdint>
-#include <utility>
 
 #include "models/aie/descriptor.hpp"
 #include "models/aie/timing.hpp"
@@ -12,19 +11,22 @@ namespace {
 // Each step of a dimension starts a run, unless it lands just past the word before. It goes on to
 // another page as often as its length makes likely.
 double request_cycles(const Descriptor& of, const Timing::Host& host) {
-  const std::array<std::pair<std::uint64_t, std::uint64_t>, 3> dimensions{
-      {{of.d0_size, of.d0_stride + 1}, {of.d1_size, of.d1_stride + 1}, {0, of.d2_stride + 1}}};
+  const std::array<std::uint64_t, 3> sizes{of.d0_size, of.d1_size, 0};
+  const std::array<std::uint64_t, 3> steps{of.d0_stride + 1, of.d1_stride + 1, of.d2_stride + 1};
+  const auto pages_in = [&](std::uint64_t step) {
+    return std::min(1.0, 4.0 * static_cast<double>(step) / host.page_bytes);
+  };
   double cycles = host.run;
-  std::uint64_t left = of.buffer_length;  // Steps of this dimension and of the outer ones, plus 1.
-  std::uint64_t last_word = 0;            // Of one pass through the inner dimensions.
-  for (const auto& [size, step] : dimensions) {
-    const std::uint64_t passes = size == 0 ? 1 : (left + size - 1) / size;
-    const double pages = std::min(1.0, 4.0 * static_cast<double>(step) / host.page_bytes);
-    const double each = (step == last_word + 1 ? 0 : host.run) + pages * host.page;
-    cycles += static_cast<double>(left - passes) * each;
-    if (passes == 1) break;
-    left = passes;
-    last_word += (size - 1) * step;
+  std::uint64_t places = of.buffer_length;  // That this dimension visits, in all its passes.
+  std::uint64_t last_word = 0;              // Of one pass through the inner dimensions.
+  for (unsigned at = 0; places > 1; ++at) {
+    const std::uint64_t passes = sizes[at] == 0 ? 1 : (places + sizes[at] - 1) / sizes[at];
+    const bool comes_back = passes > 1 && pages_in(steps[at + 1]) < 1;
+    const double each = (steps[at] == last_word + 1 ? 0 : host.run) +
+                        pages_in(steps[at]) * (comes_back ? host.recent_page : host.page);
+    cycles += static_cast<double>(places - passes) * each;
+    last_word += (sizes[at] - 1) * steps[at];
+    places = passes;
   }
   return cycles;
 }

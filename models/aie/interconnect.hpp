@@ -9,7 +9,7 @@ namespace tilesim::models::aie {
 struct Interconnect {
   struct Arbiter {
     bool is_taken = false;
-    sc_core::sc_event freed;
+    std::vector<sc_core::sc_event*> waiting;  ///< The senders, in the order of their turns.
     StepId freed_by = 0;
   };
 

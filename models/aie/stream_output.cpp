@@ -116,7 +116,10 @@ void StreamOutput::send_header(WordSource& source, bool ends_packet) {
   while (true) {
     const auto taken = std::ranges::find(path.arbiters, true, &Interconnect::Arbiter::is_taken);
     if (taken == path.arbiters.end()) break;
-    stall_until([&] { return !(*taken)->is_taken; }, (*taken)->freed, activity_, State::stream);
+    (*taken)->waiting.push_back(&turn_);
+    activity_.enter(State::stream, present_cycle());
+    sc_core::wait(turn_);
+    activity_.enter(State::busy, present_cycle());
   }
   for (Interconnect::Arbiter* arbiter : path.arbiters) {
     arbiter->is_taken = true;
@@ -137,7 +140,7 @@ void StreamOutput::end_packet() {
   for (Interconnect::Arbiter* arbiter : std::exchange(open_, nullptr)->arbiters) {
     arbiter->is_taken = false;
     arbiter->freed_by = trail().last();
-    arbiter->freed.notify();
+    for (sc_core::sc_event* turn : std::exchange(arbiter->waiting, {})) turn->notify();
   }
 }
 

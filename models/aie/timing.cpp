@@ -13,8 +13,9 @@ constexpr Timing npu1_timing{
             .read_bytes_per_cycle = 15.6,          // Measured by ignite-xdna, as 28 GB/s each way.
             .write_bytes_per_cycle = 15.6,
             .bytes_per_cycle = 31.2,
-            .run = 3.2,  // Both are fitted to ignite-xdna's GEMMs.
-            .page = 5.6,
+            .run = 3.4,  // These three are fitted to ignite-xdna's GEMMs.
+            .page = 6.3,
+            .recent_page = 4,
             .page_bytes = 4096,  // Assumed.
         },
     .sequence =
@@ -54,8 +55,9 @@ constexpr Timing npu2_timing = [] {
   host.read_bytes_per_cycle = 32;
   host.write_bytes_per_cycle = 30.5;
   host.bytes_per_cycle = 37;
-  host.run = 3.9;  // Both are fitted to ryzen-npu-linux's GEMMs.
-  host.page = 2;
+  host.run = 4;  // These three are fitted to ryzen-npu-linux's GEMMs.
+  host.page = 2.3;
+  host.recent_page = 1.5;
 
   Timing::Sequence& sequence = timing.sequence;
   sequence.write = 108;  // Measured by strix-halo-maxx, as are a poll and a wait.

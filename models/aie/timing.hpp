@@ -15,6 +15,7 @@ struct Timing {
     double bytes_per_cycle;  ///< Of reads and writes.
     double run;              ///< To ask for a contiguous run of words.
     double page;             ///< To go on to another page.
+    double recent_page;      ///< The same, if the last pass of that dimension was there too.
     unsigned page_bytes;
   };
 

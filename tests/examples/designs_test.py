@@ -34,13 +34,17 @@ def numbers(*shape):
     return np.random.default_rng(1).integers(-(2**28), 2**28, shape, dtype=np.int32)
 
 
-@pytest.mark.parametrize(("device", "words_per_cycle"), [("npu1", 1), ("npu2", 2)])
-def test_a_stream_bound_pipeline_runs_at_the_streams_rate(run, device, words_per_cycle):
+# What the slower of a shim tile's channels moves.
+BYTES_PER_CYCLE = {"npu1": 3.85, "npu2": 6.875}
+
+
+@pytest.mark.parametrize("device", BYTES_PER_CYCLE)
+def test_a_stream_bound_pipeline_runs_at_the_streams_rate(run, device):
     x = numbers(65536)
     done = run("ping_pong", x, edits=[("npu2", device)])
     assert (done.returncode, done.json["findings"]) == (0, []), done.text
     assert np.array_equal(done.y, 3 * x + 1)
-    streaming = x.size / words_per_cycle
+    streaming = x.nbytes / BYTES_PER_CYCLE[device]
     assert streaming < done.json["cycles"][0] < 1.1 * streaming
     assert "of tile" in done.json["bottleneck"]
     assert {channel["bytes"] for channel in done.json["channels"]} == {x.nbytes}
@@ -50,7 +54,8 @@ def test_double_buffering_overlaps_transfer_with_compute(run):
     x = numbers(65536)
     double, single = run("ping_pong", x), run("ping_pong", x, edits=[("2 : i32", "1 : i32")])
     assert np.array_equal(single.y, 3 * x + 1)
-    streaming, computing = x.size / 2, double.json["cores"][0]["cycles"]["busy"]
+    streaming = x.nbytes / BYTES_PER_CYCLE["npu2"]
+    computing = double.json["cores"][0]["cycles"]["busy"]
     assert double.json["cycles"][0] < streaming + computing / 2
     assert single.json["cycles"][0] > streaming + computing / 2
 

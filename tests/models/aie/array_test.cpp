@@ -145,15 +145,16 @@ TEST_CASE("array: a descriptor's addresses are those of its nested loops") {
   }
 }
 
-TEST_CASE("array: a stream moves a word a cycle on npu1, and two on npu2") {
-  CHECK(cycles_to_loop(npu1, 1, 30'000) - cycles_to_loop(npu1, 1, 10'000) == 20'000);
-  CHECK(cycles_to_loop(npu2, 1, 30'000) - cycles_to_loop(npu2, 1, 10'000) == 10'000);
-}
-
-TEST_CASE("array: eight readers share the host's 8 words a cycle, and four need not") {
-  CHECK(cycles_to_loop(npu2, 4, 30'000) - cycles_to_loop(npu2, 4, 10'000) == 10'000);
-  CHECK(cycles_to_loop(npu2, 8, 30'000) - cycles_to_loop(npu2, 8, 10'000) ==
-        doctest::Approx(20'000).epsilon(0.001));
+TEST_CASE("array: a loop through the host runs at its slowest part's bytes a cycle") {
+  const auto bytes_per_cycle = [](const Device& device, unsigned columns) {
+    const std::uint64_t cycles =
+        cycles_to_loop(device, columns, 300'000) - cycles_to_loop(device, columns, 100'000);
+    return doctest::Approx(4.0 * 200'000 * columns / static_cast<double>(cycles)).epsilon(0.001);
+  };
+  CHECK(bytes_per_cycle(npu1, 1) == 3.85);       // A channel that reads.
+  CHECK(bytes_per_cycle(npu2, 2) == 2 * 6.875);  // One that writes.
+  CHECK(bytes_per_cycle(npu2, 4) == 37 / 2.0);   // Reads and writes together.
+  CHECK(bytes_per_cycle(npu2, 8) == 37 / 2.0);
 }
 
 TEST_CASE("array: a sequence that ends early sees only the words whose time has come") {
@@ -161,10 +162,10 @@ TEST_CASE("array: a sequence that ends early sees only the words whose time has 
   Host host;
   host.transfer(receiver(shim), Words(10'000));
   host.transfer(sender(shim), counting(10'000));
-  host.commands.resize(host.commands.size() + 1000, {.address = lock_address({shim, 0})});
+  host.commands.resize(host.commands.size() + 30, {.address = lock_address({shim, 0})});
   host.run(npu);
-  // 4,000 cycles of writes, less the 1,330 that a first read takes to start.
-  CHECK(std::ranges::count(host.buffers[0], 0) == doctest::Approx(10'000 - 2'670).epsilon(0.002));
+  // 30 writes of 131 cycles, less the 1,330 that a first read takes to start, at 3.85 bytes each.
+  CHECK(std::ranges::count(host.buffers[0], 0) == doctest::Approx(10'000 - 2'502).epsilon(0.002));
 }
 
 TEST_CASE("array: an arbiter passes one whole packet at a time") {
@@ -178,6 +179,27 @@ TEST_CASE("array: an arbiter passes one whole packet at a time") {
   host.await(receiver(shim));
   REQUIRE(host.run(npu).end == End::finished);
   CHECK(host.buffers[0] == counting(2000, 0));
+}
+
+TEST_CASE("array: senders take turns at an arbiter") {
+  constexpr unsigned senders = 4, packets = 3, words = 20'000;
+  const auto port = [](unsigned id) { return sender({id / 2, 0}, id % 2); };
+  Topology topology{npu2, {shim, {1, 0}}};
+  for (unsigned id = 0; id < senders; ++id)
+    topology.routes.push_back({port(id), receiver(shim), id});
+  Npu npu(topology, {});
+  Host host;
+  host.transfer(receiver(shim), Words(senders * packets * words));
+  for (unsigned turn = 0; turn < senders * packets; ++turn) {
+    const unsigned id = turn % senders;
+    host.transfer(port(id), counting(words, turn * words), {.enable_packet = 1, .packet_id = id});
+  }
+  host.await(receiver(shim));
+  const DispatchOutcome outcome = host.run(npu);
+  REQUIRE(outcome.end == End::finished);
+  CHECK(host.buffers[0] == counting(senders * packets * words, 0));
+  // They share one channel's 6.875 bytes a cycle.
+  CHECK(outcome.cycles == doctest::Approx(4 * senders * packets * words / 6.875).epsilon(0.04));
 }
 
 TEST_CASE("array: a control packet writes registers, and another reads them back") {

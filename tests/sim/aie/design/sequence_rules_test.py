@@ -80,8 +80,8 @@ def test_an_affine_loop_is_unrolled(run):
 
 
 def test_a_rewrite_comes_no_sooner_than_on_a_device(run):
-    """The third task's descriptor is read 325 cycles after the first's token. Two tasks' writes
-    take a device longer than that, so it sends what was first asked, though nothing ensures it."""
+    """The first token does not show that the third task has read its descriptor. A device's
+    controller is slow enough that it has, so it sends what was first asked."""
     first = [copy("%x", "in", at, 8, 8 * at).replace("{id", "{issue_token, id") for at in range(3)]
     again = [copy("%x", "in", at, 8, 24 + 8 * at) for at in range(3)]
     wait = "aiex.npu.dma_wait {{symbol = @{}}}\n".format
