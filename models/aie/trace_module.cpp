@@ -163,9 +163,7 @@ void EventModule::evaluate_edges() {
   }
 }
 
-bool EventModule::is_asserted(unsigned event) const {
-  if (event == 0) return false;
-  if (is_raised(Signal::event(event))) return true;
+bool EventModule::is_derived(unsigned event) const {
   switch (const unsigned index = events_[event].index; events_[event].source) {
     case Source::unmodelled:
     case Source::signal: return false;

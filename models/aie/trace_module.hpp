@@ -38,6 +38,7 @@ class EventModule {
  public:
   const ModuleId id;
   TraceUnit unit;
+  bool is_used = false;  ///< A register of it has been written, or its trace has a flow.
 
   explicit EventModule(ModuleId id);
 
@@ -68,7 +69,10 @@ class EventModule {
   [[nodiscard]] std::vector<unsigned> named_events(bool with_trace) const;
 
   [[nodiscard]] bool is_raised(Signal signal) const { return counts_[signal.index] > 0; }
-  [[nodiscard]] bool is_asserted(unsigned event) const;
+  [[nodiscard]] bool is_asserted(unsigned event) const {
+    return event != 0 && (is_raised(Signal::event(event)) || is_derived(event));
+  }
+  [[nodiscard]] bool is_derived(unsigned event) const;
   [[nodiscard]] bool is_any_asserted(unsigned group) const;
   [[nodiscard]] bool is_channel_asserted(unsigned index) const;
   [[nodiscard]] bool is_lock_asserted(unsigned index) const;

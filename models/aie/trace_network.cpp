@@ -130,9 +130,9 @@ bool TraceNetwork::feeds(const Port& receiver) {
   Interconnect& interconnect = array_.interconnect;
   if (std::exchange(receivers_generation_, interconnect.generation) != interconnect.generation) {
     receivers_.clear();
-    for (const ModuleId module : timeline_->used()) {
+    for (const EventModule* module : timeline_->used()) {
       for (unsigned id = 0; id <= packet_id_mask; ++id) {
-        for (const Path::End& end : interconnect.switches.trace(module.trace_port(), id).ends)
+        for (const Path::End& end : interconnect.switches.trace(module->id.trace_port(), id).ends)
           receivers_.insert(end.port);
       }
     }
@@ -169,11 +169,10 @@ void TraceNetwork::run_on(std::uint64_t cycles) {
 
 void TraceNetwork::note_units() {
   std::set<std::string> unmodelled, unstarted, unstopped;
-  for (const ModuleId id : timeline_->used()) {
-    const EventModule& module = (*timeline_)[id];
-    module.add_unmodelled(unmodelled);
-    if (module.awaits_first_start()) unstarted.insert(to_string(id));
-    if (module.unit.state() == TraceUnit::State::running) unstopped.insert(to_string(id));
+  for (const EventModule* module : timeline_->used()) {
+    module->add_unmodelled(unmodelled);
+    if (module->awaits_first_start()) unstarted.insert(to_string(module->id));
+    if (module->unit.state() == TraceUnit::State::running) unstopped.insert(to_string(module->id));
   }
   const auto note = [&](const char* what, const std::set<std::string>& names) {
     if (!names.empty()) outcome_.notes.insert(what + listed(names));

@@ -151,7 +151,7 @@ const std::vector<TraceProbe::Tap>& TraceProbe::taps() {
   const Timing& timing = interconnect_.timing;
   for (const auto& [tile, side, port] : ports) {
     const ModuleId id = ModuleId::of_switch(tile);
-    if (!timeline_.used().contains(id)) continue;
+    if (!timeline_[id].is_used) continue;
     const auto [columns, rows] = distance(source.tile, tile);
     const bool is_master = side == Side::master;
     const auto drops_header = [&](const Path::End& end) {

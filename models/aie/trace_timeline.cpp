@@ -37,6 +37,11 @@ EventTimeline::EventTimeline(const Device& device) {
 
 // ---- Booking
 
+void EventTimeline::use(ModuleId id) {
+  EventModule& module = (*this)[id];
+  if (!std::exchange(module.is_used, true)) used_.push_back(&module);
+}
+
 void EventTimeline::extend(std::uint64_t cycle) {
   if (cycle + aftermath_cycles <= end_) return;
   end_ = cycle + aftermath_cycles;
@@ -44,7 +49,7 @@ void EventTimeline::extend(std::uint64_t cycle) {
 }
 
 void EventTimeline::change(EventModule& module, Signal signal, int step, std::uint64_t cycle) {
-  changes_.push({std::max(cycle, played_until_), &module, signal, step});
+  changes_.add(cycle, {&module, signal, step});
   extend(cycle);
 }
 
@@ -58,6 +63,7 @@ std::uint64_t EventTimeline::run_port(EventModule& module, Signal running, std::
 
 void EventTimeline::issue(EventModule& core, std::span<const std::uint8_t> bundles,
                           std::uint64_t cycle) {
+  if (!core.is_used) return;
   std::deque<Loop>& loops = loops_[&core];
   const bool goes_round = !loops.empty() && loops.back().bundles.data() == bundles.data() &&
                           loops.back().cycle + loops.back().passes * bundles.size() == cycle;
@@ -83,26 +89,29 @@ void EventTimeline::reset(std::uint64_t cycle) {
 // ---- Playing
 
 void EventTimeline::play_until(std::uint64_t watermark) {
-  if (watermark <= played_until_) return;
-  for (auto& [core, loops] : loops_) unroll(*core, loops, watermark);
+  while (played_until_ < watermark)
+    play_slice(std::min(watermark, played_until_ + Calendar<Change>::reach / 2));
+}
+
+void EventTimeline::play_slice(std::uint64_t end) {
+  for (auto& [core, loops] : loops_) unroll(*core, loops, end);
   while (true) {
-    const std::uint64_t next = std::min(changes_.empty() ? watermark : changes_.top().cycle,
-                                        writes_.empty() ? watermark : writes_.front().cycle);
-    if (next >= watermark) break;
+    const std::uint64_t next =
+        changes_.advance(writes_.empty() ? end : std::min(end, writes_.front().cycle));
+    if (next == end) break;
     play(next);
   }
-  played_until_ = watermark;
-  for (const ModuleId id : used_) {
-    EventModule& module = (*this)[id];
-    module.unit.record_until(watermark);
-    if (!module.unit.frames.packets.empty()) on_packets(module);
+  played_until_ = end;
+  for (EventModule* module : used_) {
+    module->unit.record_until(end);
+    if (!module->unit.frames.packets.empty()) on_packets(*module);
   }
 }
 
 // A kernel's bundles far outnumber all other changes, so they are dropped unless they are wanted.
 void EventTimeline::unroll(EventModule& core, std::deque<Loop>& loops, std::uint64_t watermark) {
   const std::span events = bundle_events();
-  const bool is_wanted = used_.contains(core.id) && (!writes_.empty() || core.listens_to(events));
+  const bool is_wanted = !loops.empty() && (!writes_.empty() || core.listens_to(events));
   while (!loops.empty()) {
     auto& [cycle, bundles, passes] = loops.front();
     if (cycle + (is_wanted ? 1 : bundles.size()) > watermark) return;
@@ -110,7 +119,7 @@ void EventTimeline::unroll(EventModule& core, std::deque<Loop>& loops, std::uint
       const unsigned now = at < bundles.size() ? bundles[at] : 0;
       for (unsigned bit = 0; (now ^ before) >> bit != 0; ++bit) {
         const int step = static_cast<int>(now >> bit & 1) - static_cast<int>(before >> bit & 1);
-        if (step != 0) change(core, Signal::event(events[bit]), step, cycle + at);
+        if (step != 0) changes_.add(cycle + at, {&core, Signal::event(events[bit]), step});
       }
       before = now;
     }
@@ -121,36 +130,34 @@ void EventTimeline::unroll(EventModule& core, std::deque<Loop>& loops, std::uint
 
 void EventTimeline::play(std::uint64_t cycle) {
   touched_.clear();
-  for (; !changes_.empty() && changes_.top().cycle == cycle; changes_.pop()) {
-    const Change& change = changes_.top();
+  changes_.take([&](const Change& change) {
     change.module->change(change.signal, change.step);
-    touched_.push_back(change.module);
-  }
+    touch(*change.module);
+  });
   for (; !writes_.empty() && writes_.front().cycle == cycle; writes_.pop_front())
     apply(writes_.front());
-  std::ranges::sort(touched_, {}, &EventModule::id);
-  touched_.erase(std::ranges::unique(touched_).begin(), touched_.end());
-  for (EventModule* module : touched_) {
-    if (used_.contains(module->id)) evaluate(*module, cycle);
-  }
+  for (EventModule* module : touched_) evaluate(*module, cycle);
+}
+
+void EventTimeline::touch(EventModule& module) {
+  if (module.is_used && std::ranges::count(touched_, &module) == 0) touched_.push_back(&module);
 }
 
 void EventTimeline::apply(const Write& write) {
   if (write.address) {
     EventModule& module = (*this)[ModuleId::at(*write.address)];
     module.write(*write.address & tile_offset_mask, write.value, write.cycle);
-    touched_.push_back(&module);
-    return;
+    return touch(module);
   }
   for (auto& [id, module] : modules_) {
     module.reset();
-    touched_.push_back(&module);
+    touch(module);
   }
 }
 
 void EventTimeline::evaluate(EventModule& module, std::uint64_t cycle) {
   const unsigned before = module.broadcasts();
-  if (module.evaluate(cycle)) changes_.push({cycle + 1, &module, Signal::event(0), 0});
+  if (module.evaluate(cycle)) changes_.add(cycle + 1, {&module, Signal::event(0), 0});
   if (!module.unit.frames.packets.empty()) on_packets(module);
 
   const unsigned changed = before ^ module.broadcasts();
@@ -158,9 +165,9 @@ void EventTimeline::evaluate(EventModule& module, std::uint64_t cycle) {
     if ((changed >> channel & 1) == 0) continue;
     for (auto& [id, other] : modules_) {
       if (id == module.id) continue;
-      changes_.push({cycle + broadcast_delay(module.id, id), &other,
-                     Signal::event(broadcast_event(id.kind, channel)),
-                     (before >> channel & 1) != 0 ? -1 : 1});
+      changes_.add(cycle + broadcast_delay(module.id, id),
+                   {&other, Signal::event(broadcast_event(id.kind, channel)),
+                    (before >> channel & 1) != 0 ? -1 : 1});
     }
   }
 }

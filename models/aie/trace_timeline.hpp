@@ -3,8 +3,8 @@
 #include <deque>
 #include <functional>
 #include <map>
-#include <queue>
 
+#include "models/aie/calendar.hpp"
 #include "models/aie/trace_module.hpp"
 
 namespace tilesim::models::aie {
@@ -27,9 +27,8 @@ class EventTimeline {
   explicit EventTimeline(const Device& device);
 
   EventModule& operator[](ModuleId id) { return modules_.at(id); }
-  /// Those whose registers have been written, or whose trace has a flow.
-  [[nodiscard]] const std::set<ModuleId>& used() const { return used_; }
-  void use(ModuleId id) { used_.insert(id); }
+  [[nodiscard]] std::span<EventModule* const> used() const { return used_; }
+  void use(ModuleId id);
 
   void change(EventModule& module, Signal signal, int step, std::uint64_t cycle);
   void raise(EventModule& module, Signal signal, std::uint64_t begin, std::uint64_t cycles = 1) {
@@ -54,12 +53,9 @@ class EventTimeline {
 
  private:
   struct Change {
-    std::uint64_t cycle;
     EventModule* module;
     Signal signal;
     int step;
-
-    bool operator<(const Change& other) const { return cycle > other.cycle; }
   };
   struct Write {
     std::uint64_t cycle;
@@ -72,14 +68,16 @@ class EventTimeline {
     std::uint64_t passes;
   };
 
+  void play_slice(std::uint64_t end);
   void unroll(EventModule& core, std::deque<Loop>& loops, std::uint64_t watermark);
   void play(std::uint64_t cycle);
+  void touch(EventModule& module);
   void apply(const Write& write);
   void evaluate(EventModule& module, std::uint64_t cycle);
 
   std::map<ModuleId, EventModule> modules_;
-  std::set<ModuleId> used_;
-  std::priority_queue<Change> changes_;
+  std::vector<EventModule*> used_;
+  Calendar<Change> changes_;
   std::deque<Write> writes_;
   std::map<EventModule*, std::deque<Loop>> loops_;
   std::map<std::pair<EventModule*, unsigned>, std::uint64_t> ports_busy_until_;
