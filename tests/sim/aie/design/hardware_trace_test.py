@@ -70,13 +70,23 @@ MARKS = unit("core", "INSTR_EVENT_0 INSTR_EVENT_1")
 
 @pytest.fixture
 def run(tilesim, write):
-    def run(device, sequence, *flags, target="npu2", delay=20, status=0, calls=1, others=""):
+    def run(
+        device,
+        sequence,
+        *flags,
+        target="npu2",
+        delay=20,
+        status=0,
+        calls=1,
+        others="",
+        kernel=KERNEL,
+    ):
         write(
             "aie.mlir",
             f"""aie.device({target}) {{ {DEVICE} {device}
               aie.runtime_sequence(%x: {ALL}, %y: {ALL}) {{ {sequence} }} }} {others}""",
         )
-        write("twice.cc", KERNEL)
+        write("twice.cc", kernel)
         np.save("x.npy", np.tile(X, calls))
         done = tilesim(
             *("run", "aie.mlir", "twice.cc", f"-DDELAY={delay}", "--calls", calls),
@@ -151,6 +161,22 @@ def test_a_core_shows_its_locks_and_its_bundles(trace):
     assert len(vectors) == X.size // 16
     assert len(stores) == X.size // 16 + OBJECTS, "each call also stores its counter"
     assert active == list(range(core.stops[0]))
+
+
+def test_memory_stalls_are_those_of_the_profile(trace):
+    loads_in_pairs = f"""
+      #include <aie_api/aie.hpp>
+      alignas(64) int zeros[{WORDS}], more[{WORDS}];  // In one bank.
+      extern "C" void twice(const int* restrict a, int* restrict b) {{
+        const int *p = zeros, *q = more;
+        for (int i = 0; i < {WORDS}; i += 16, a += 16, p += 16, q += 16, b += 16) {{
+          const auto v = aie::load_v<16>(a);
+          const auto none = aie::add(aie::load_v<16>(p), aie::load_v<16>(q));
+          aie::store_v(b, aie::add(aie::add(v, v), none));
+        }}
+      }}"""
+    done = trace(unit("core", "MEMORY_STALL"), kernel=loads_in_pairs, target="npu1")
+    assert len(done.units[0].slots[0]) == done.json["cores"][0]["profile"]["causes"]["bank"] > 0
 
 
 def test_cores_show_their_streams_and_cascades(run):
