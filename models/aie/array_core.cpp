@@ -1,6 +1,7 @@
 #include "models/aie/array_core.hpp"
 
 #include "models/aie/array.hpp"
+#include "models/aie/bundle_bits.hpp"
 #include "models/aie/timing.hpp"
 
 namespace tilesim::models::aie {
@@ -126,7 +127,11 @@ void ArrayCore::acquire(unsigned lock, int request) {
 void ArrayCore::release(unsigned lock, int amount) {
   pulse(lock_release);
   in_step([&] { lock_for(lock).release(amount, port_, activity); });
-  services_->clock().cycle += timing_.lock + banks.take_stalls(timing_);
+  services_->clock().cycle += timing_.lock;
+  static constexpr std::array<std::uint8_t, 1> stalled{bank_stall};
+  const std::uint64_t stalls = banks.take_stalls(timing_);
+  issue(stalled, stalls);
+  services_->clock().cycle += stalls;
 }
 
 void ArrayCore::put_stream(std::uint32_t word, bool is_last) {

@@ -123,6 +123,10 @@ def trace(run):
     return trace
 
 
+def in_calls(core):
+    return {cycle for call in zip(*core.slots[:2], strict=True) for cycle in range(*call)}
+
+
 def intervals(core):
     return np.subtract(core.slots[1], core.slots[0]).tolist()
 
@@ -153,10 +157,10 @@ def test_a_core_shows_its_locks_and_its_bundles(trace):
     events = """INSTR_EVENT_0 INSTR_EVENT_1 INSTR_LOCK_ACQUIRE_REQ INSTR_LOCK_RELEASE_REQ LOCK_STALL
       INSTR_VECTOR INSTR_STORE ACTIVE"""
     (core,) = trace(unit("core", events), delay=0).units
-    begins, ends, acquires, releases, stalls, vectors, stores, active = core.slots
+    acquires, releases, stalls, vectors, stores, active = core.slots[2:]
     # The core has asked for its first object before the trace starts, and asks for a fifth.
     assert len(acquires) == len(releases) == 2 * OBJECTS
-    inside = {cycle for begin, end in zip(begins, ends, strict=True) for cycle in range(begin, end)}
+    inside = in_calls(core)
     assert stalls[0] == 0 and inside.isdisjoint(stalls) and inside.issuperset(vectors)
     assert len(vectors) == X.size // 16
     assert len(stores) == X.size // 16 + OBJECTS, "each call also stores its counter"
@@ -169,14 +173,19 @@ def test_memory_stalls_are_those_of_the_profile(trace):
       alignas(64) int zeros[{WORDS}], more[{WORDS}];  // In one bank.
       extern "C" void twice(const int* restrict a, int* restrict b) {{
         const int *p = zeros, *q = more;
+        event0();
         for (int i = 0; i < {WORDS}; i += 16, a += 16, p += 16, q += 16, b += 16) {{
           const auto v = aie::load_v<16>(a);
           const auto none = aie::add(aie::load_v<16>(p), aie::load_v<16>(q));
           aie::store_v(b, aie::add(aie::add(v, v), none));
         }}
+        event1();
       }}"""
-    done = trace(unit("core", "MEMORY_STALL"), kernel=loads_in_pairs, target="npu1")
-    assert len(done.units[0].slots[0]) == done.json["cores"][0]["profile"]["causes"]["bank"] > 0
+    events = "INSTR_EVENT_0 INSTR_EVENT_1 MEMORY_STALL"
+    done = trace(unit("core", events), kernel=loads_in_pairs, target="npu1")
+    (core,) = done.units
+    own = in_calls(core).intersection(core.slots[2])
+    assert len(own) == done.json["cores"][0]["profile"]["causes"]["bank"] > 0
 
 
 def test_cores_show_their_streams_and_cascades(run):

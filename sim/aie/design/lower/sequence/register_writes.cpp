@@ -121,11 +121,7 @@ void patch_address(const Step& step) {
   const Op& op = step.op;
   std::uint32_t address = op.required("addr")[0].integer();
   if (op.terms().has("addr")) address = step.scope.integer(op.terms().after("addr")[0]);
-  const std::uint64_t host = host_address(patched_argument(step)) + operand(step, 0, "arg_plus");
-  step.write(address, host);
-  step.stream().sequence.commands.back().kind = Command::Kind::address_patch;
-  step.write(address + 4, host >> 32, 0xFFFF);
-  step.stream().sequence.commands.back().kind = Command::Kind::block_word;
+  step.patch(address, host_address(patched_argument(step)) + operand(step, 0, "arg_plus"));
 }
 
 void write_parameter(const Step& step) {

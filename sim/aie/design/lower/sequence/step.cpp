@@ -72,4 +72,11 @@ void Step::write(std::uint32_t address, std::uint32_t value, std::uint32_t mask)
   stream().write(address, value, mask);
 }
 
+void Step::patch(std::uint32_t address, std::uint64_t host) const {
+  write(address, host);
+  stream().sequence.commands.back().kind = Command::Kind::address_patch;
+  write(address + 4, host >> 32, 0xFFFF);
+  stream().sequence.commands.back().kind = Command::Kind::block_word;
+}
+
 }  // namespace tilesim::design

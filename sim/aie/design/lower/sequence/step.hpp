@@ -44,6 +44,8 @@ struct Step {
   /// Refuses a register that is not modelled. `access` is such as "polling".
   void check_register(std::uint32_t address, std::string_view access) const;
   void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask = UINT32_MAX) const;
+  /// Points the shim's descriptor that has its offset at `address` into the host's memory.
+  void patch(std::uint32_t address, std::uint64_t host) const;
 };
 
 struct Rule {

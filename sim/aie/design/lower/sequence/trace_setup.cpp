@@ -35,9 +35,7 @@ void start_task(const Step& step, const Op& host, const Port& egress) {
   write_descriptor(
       {.buffer_length = static_cast<std::uint32_t>(bytes / 4), .enable_packet = 1, .valid_bd = 1},
       egress.tile, trace_descriptor, step.stream().sequence.commands);
-  const std::uint32_t address = descriptor_address(egress.tile, trace_descriptor) + 4;
-  step.write(address, start);
-  step.write(address + 4, start >> 32, 0xFFFF);
+  step.patch(descriptor_address(egress.tile, trace_descriptor) + 4, start);
   step.write(channel_control_address(egress), controller_id(egress.tile, step.design) << 8,
              controller_id_mask);
   step.write(queue_address(egress), Task{trace_descriptor, 0, true}.word());
