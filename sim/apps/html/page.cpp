@@ -77,9 +77,9 @@ std::string page(Json data, const std::vector<std::string>& sources) {
   std::string text = part("head.html") + "<style>\n" + part("style.css") + "</style>\n<body>\n";
   text += R"(<script id="data" type="application/json">)" + embedded(data) + "</script>\n";
   text += "<script>\n'use strict';\n";
-  for (const char* script :
-       {"parts.js", "source.js", "schedule.js", "memory.js", "words.js", "timeline.js", "tiles.js",
-        "floor_plan.js", "layers.js", "dataflow.js", "tile_memories.js", "design.js", "main.js"}) {
+  for (const char* script : {"parts.js", "source.js", "schedule.js", "memory.js", "words.js",
+                             "timeline.js", "tiles.js", "floor_plan.js", "layers.js", "dataflow.js",
+                             "tile_memories.js", "bottleneck.js", "design.js", "main.js"}) {
     text += part(script);
   }
   return text + "</script>\n";

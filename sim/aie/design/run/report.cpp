@@ -66,8 +66,10 @@ Json region_json(const MemoryRegion& region) {
 }  // namespace
 
 Json design_json(const DesignResult& result) {
-  // Key by key, since a list of pairs would copy each value.
-  Json json;
+  // An ordered object copies all its values whenever it grows.
+  constexpr std::size_t most_keys = 32;
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(most_keys);
   json["schema"] = schema;
   json["target"] = name(result.target);
   json["cycles"] = result.cycles;

@@ -44,6 +44,6 @@ function designSections(scope, view) {
     for (const node of found) node.open = true;
     found[0]?.scrollIntoView({behavior: 'smooth'});
   };
-  return [dataflowSection(view), floorPlanSection(view, select), designTimeline(view),
-          memoriesSection(view, memories), coresSection(scope, view, cores)];
+  return [bottleneckSection(view.report), dataflowSection(view), floorPlanSection(view, select),
+          designTimeline(view), memoriesSection(view, memories), coresSection(scope, view, cores)];
 }

@@ -50,8 +50,7 @@ function designPage(view) {
   return [
     heading(`${baseName(name)} on ${report.target}`, verdict(report.findings)),
     report.stopped && note('An error stopped the run before its end.'),
-    designFigures(report), !report.stopped && report.bottleneck && el('p', 'The bottleneck is ', el('b', report.bottleneck), '.'),
-    findingsSection(0, report.findings),
+    designFigures(report), findingsSection(0, report.findings),
     report.notes.length > 0 && folder('details.notes', el('a', counted(report.notes.length, 'note')), report.notes.length <= 4,
                                       () => report.notes.map(text => note(text.replace(name, () => baseName(name))))),
     designSections(0, view),

@@ -258,6 +258,17 @@ def test_a_design_has_its_dataflow_memories_and_profiles(write, tilesim):
     assert len(profiles) == 2 and all("Hot loops" in profile for profile in profiles)
 
 
+def test_a_design_has_its_bottleneck_and_its_advice(write, tilesim):
+    # With one object at each end, nothing overlaps.
+    report = run_ping_pong(write, tilesim, ("2 : i32", "1 : i32")).json
+    page = drawn()
+    assert f"The bottleneck: {report['bottleneck']}" in text(page)
+    shown = [row[1:] for row in rows(of_class(page, "advice")[0])[1:]]
+    assert shown == [[f"{one['cycles_saved']:,}", one["text"]] for one in report["advice"]]
+    steps = rows(of_class(page, "steps")[0])[1:]
+    assert sum(int(row[2].replace(",", "")) for row in steps) == report["cycles"][0]
+
+
 def wires_of(page, name):
     """The load step of each wire of the stream, or None for one that carried nothing."""
     (stream,) = [one for one in of_class(page, "stream") if text(one).startswith(name)]
