@@ -11,7 +11,7 @@ namespace {
 
 bool comment_allows(llvm::StringRef line, std::string_view id) {
   static const llvm::Regex mark(
-      R"((//|/\*).*tilesim[[:blank:]]*:[[:blank:]]*allow[[:blank:]]+([a-z0-9_-]+([[:blank:]]*,[[:blank:]]*[a-z0-9_-]+)*))",
+      R"((//|/\*|#).*tilesim[[:blank:]]*:[[:blank:]]*allow[[:blank:]]+([a-z0-9_-]+([[:blank:]]*,[[:blank:]]*[a-z0-9_-]+)*))",
       llvm::Regex::IgnoreCase);
   llvm::SmallVector<llvm::StringRef> found;
   return mark.match(line, &found) &&
@@ -22,8 +22,9 @@ bool source_allows(const Finding& finding, const report::SourceTexts& sources) {
   const auto& [file, line, column] = finding.place;
   if (line == 0) return false;
   const std::string above = report::source_line(file, line - 1, sources).value_or("");
+  const char* const comment = file.ends_with(".py") ? "#" : "/";
   return comment_allows(report::source_line(file, line, sources).value_or(""), finding.trap.id) ||
-         (llvm::StringRef(above).ltrim().starts_with("/") &&
+         (llvm::StringRef(above).ltrim().starts_with(comment) &&
           comment_allows(above, finding.trap.id));
 }
 

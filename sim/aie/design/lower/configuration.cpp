@@ -36,7 +36,7 @@ void check_stated_ids(const Design& design) {
           owners.try_emplace({chain.port.tile, *transfer.id}, transfer.place).first->second;
       if (owner.line == transfer.place.line && owner.column == transfer.place.column) continue;
       reject(transfer.place, fmt::format("line {} has descriptor {} of this tile already",
-                                         owner.line, *transfer.id));
+                                         owner.location().line, *transfer.id));
     }
   }
 }

@@ -8,6 +8,7 @@
 
 #include "sim/aie/design/mlir/generic_form.hpp"
 #include "sim/aie/design/mlir/lexer.hpp"
+#include "sim/aie/design/mlir/locations.hpp"
 #include "sim/aie/design/mlir/spellings.hpp"
 
 namespace tilesim::design {
@@ -23,7 +24,7 @@ bool may_be_alias(const Token& token) {
 
 class Parser {
  public:
-  explicit Parser(std::vector<Token> tokens) : tokens_(std::move(tokens)) {}
+  explicit Parser(std::vector<Token> tokens) : tokens_(std::move(tokens)), locations_(tokens_) {}
 
   std::vector<Op> file() {
     std::vector<Op> all = ops(0);
@@ -137,30 +138,25 @@ class Parser {
       reject(name.place, fmt::format("an operation may have {} results", max_results));
     op.name = name.text;
     op.place = name.place;
-    while (!at_closer() && !starts_op(at_, depth)) add_term(op.parts, depth);
+    Origin origin;
+    while (!at_closer() && !starts_op(at_, depth)) {
+      if (locations_.starts_at(at_)) origin = locations_.origin_at(at_);
+      add_term(op.parts, depth);
+    }
     if (name.kind == Kind::string) to_custom_form(op);
     respell(op);
+    if (!origin.file.empty()) set_origin(op, origin);
     return op;
   }
 
   void add_term(std::vector<Term>& terms, unsigned depth) {
     const Token& first = token(at_);
-    if (first.kind == Kind::word && first.text == "loc" && is_mark(at_ + 1, "(")) {
-      skip_location();
+    if (locations_.starts_at(at_)) {
+      at_ = locations_.end_of(at_);
     } else if (may_be_alias(first) && aliases_.contains(first.text)) {
       expand_alias(terms, depth);
     } else {
       terms.push_back(term(depth));
-    }
-  }
-
-  // Messages give lines of the design itself. A location may nest as deep as Python's stack did.
-  void skip_location() {
-    const Place place = token(at_ + 1).place;
-    at_ += 2;
-    for (int open = 1; open != 0; ++at_) {
-      if (is_mark(at_, "")) reject(place, "this '(' is never closed");
-      open += is_mark(at_, "(") - is_mark(at_, ")");
     }
   }
 
@@ -195,6 +191,7 @@ class Parser {
   }
 
   std::vector<Token> tokens_;
+  Locations locations_;
   std::map<std::string_view, std::pair<std::size_t, std::size_t>> aliases_;  // Ranges of tokens.
   std::size_t at_ = 0, expanded_tokens_ = 0;
 };

@@ -10,7 +10,7 @@ inline constexpr unsigned max_nesting = 100;
 inline constexpr std::int64_t max_results = 256;
 
 /// The operations at the top of a file, each in its custom form and today's spelling, with aliases
-/// written out and locations dropped. They point into `text` and `file`. Throws BadRequest, or
+/// written out and locations made origins. They point into `text` and `file`. Throws BadRequest, or
 /// CannotBuild.
 std::vector<Op> parse(std::string_view text, std::string_view file);
 

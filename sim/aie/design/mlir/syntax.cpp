@@ -1,6 +1,7 @@
 #include "sim/aie/design/mlir/syntax.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,8 +12,40 @@ namespace tilesim::design {
 
 using Kind = Term::Kind;
 
+namespace {
+
+// MLIR writes a backslash as two, and any other byte that it escapes as two hex digits.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    std::uint8_t byte = text[at];
+    if (byte == '\\' && at + 2 < text.size()) {
+      const bool is_hex = llvm::tryGetHexFromNibbles(text[at + 1], text[at + 2], byte);
+      if (!is_hex) byte = text[at + 1];
+      at += is_hex ? 2 : 1;
+    }
+    plain += static_cast<char>(byte);
+  }
+  return plain;
+}
+
+// One line of a script makes many operations, so the place in the text is given too.
+std::string located(const Place& place, const std::string& message) {
+  std::string text = to_string(place.location()) + ": " + message;
+  if (place.origin.file.empty()) return text;
+  return fmt::format("{}\n{}:{}:{}: note: the MLIR that it made is here", text, place.file,
+                     place.line, place.column);
+}
+
+}  // namespace
+
+SourceLocation Place::location() const {
+  if (origin.file.empty()) return {std::string(file), line, column};
+  return {unescaped(origin.file), origin.line};
+}
+
 void reject(const Place& place, const std::string& message) {
-  throw BadRequest(to_string(place.location()) + ": " + message);
+  throw BadRequest(located(place, message));
 }
 
 void refuse(const Place& place, const std::string& what) {
@@ -20,7 +53,7 @@ void refuse(const Place& place, const std::string& what) {
 }
 
 void exceed(const Place& place, const std::string& message) {
-  throw CannotBuild(to_string(place.location()) + ": " + message);
+  throw CannotBuild(located(place, message));
 }
 
 Term::Term(Kind kind, std::string_view text, const Place& place)

@@ -14,11 +14,20 @@
 // they match or convert as read, and unread.hpp refuses the rest.
 namespace tilesim::design {
 
+/// The line of a Python script that made an operation.
+struct Origin {
+  std::string_view file;  ///< With MLIR's escapes. Empty if no location gives one.
+  unsigned line = 0;
+};
+
+/// In the design's text.
 struct Place {
   std::string_view file;
   unsigned line = 0, column = 0;
+  Origin origin = {};
 
-  [[nodiscard]] SourceLocation location() const { return {std::string(file), line, column}; }
+  /// Where to send the user: to the origin, if there is one.
+  [[nodiscard]] SourceLocation location() const;
 };
 
 /// The text is malformed. Throws BadRequest.

@@ -66,7 +66,7 @@ void add_streams(const DispatchRecord& record, DesignResult& result) {
 
 // In the design's file, it is a column of the C++ that stood for a core's body.
 void drop_column(SourceLocation& place, const std::string& file) {
-  if (place.file == file) place.column = 0;
+  if (place.file == file || place.file.ends_with(".py")) place.column = 0;
 }
 
 std::vector<Finding> findings_of(const report::FindingLog& log, const std::string& file) {

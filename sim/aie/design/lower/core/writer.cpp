@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "sim/aie/design/mlir/parser.hpp"
 #include "sim/aie/jit/runtime/guest_state.hpp"
@@ -49,13 +50,17 @@ std::string vector_class(const MemRef& type, const Place& place) {
 }
 
 std::string line_directive(const Place& place) {
+  const SourceLocation shown = place.location();
   std::string name;
-  for (const unsigned char byte : place.file) name += fmt::format("\\{:03o}", byte);
-  return fmt::format("#line {} \"{}\"\n", place.line, name);
+  for (const unsigned char byte : shown.file) name += fmt::format("\\{:03o}", byte);
+  return fmt::format("#line {} \"{}\"\n", shown.line, name);
 }
 
 void CoreWriter::emit(const Op& op, const std::string& statement) {
-  statements_ += fmt::format("#line {}\n{}\n", op.place.line, statement);
+  const SourceLocation shown = op.place.location();
+  const bool keeps_file = std::exchange(file_, shown.file) == shown.file;
+  statements_ += keeps_file ? fmt::format("#line {}\n", shown.line) : line_directive(op.place);
+  statements_ += statement + '\n';
   if (statements_.size() > max_text_bytes) refuse(op.place, "a core whose code is this long");
 }
 

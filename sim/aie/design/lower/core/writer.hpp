@@ -94,6 +94,7 @@ class CoreWriter {
   std::map<std::string_view, Value> symbols_;
   std::set<std::string> counters_;
   std::string declarations_, statements_;
+  std::string file_;  // That the latest statement came from.
   unsigned names_ = 0;
 };
 

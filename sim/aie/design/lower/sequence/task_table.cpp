@@ -16,8 +16,9 @@ std::size_t TaskTable::configure(const Design& design, Slices slices, const Sett
     if (author == authors_.end() || settings.borrows_ids) continue;
     const Configured& holder = tasks_[author->second];
     if (holder.state != Configured::State::live) continue;
-    reject(transfer.place, fmt::format("the task of line {} holds descriptor {}; await or free it",
-                                       holder.slices.chains[0].place.line, *transfer.id));
+    reject(transfer.place,
+           fmt::format("the task of line {} holds descriptor {}; await or free it",
+                       holder.slices.chains[0].place.location().line, *transfer.id));
   }
   tasks_.push_back({&design, std::move(slices), settings});
   write(tasks_.size() - 1);
