@@ -77,6 +77,7 @@ std::vector<std::string> system_header_arguments(const BuildRequest& request) {
 std::vector<std::string> user_header_arguments(const Source& source, const BuildRequest& request) {
   std::vector<std::string> arguments;
   std::vector<fs::path> users = request.include_dirs;
+  users.insert(users.end(), source.include_dirs.begin(), source.include_dirs.end());
   users.push_back(source.path.has_parent_path() ? source.path.parent_path() : ".");
   for (const fs::path& dir : users) {
     arguments.insert(arguments.end(), {holds_aie_api(dir) ? "-idirafter" : "-I", dir});

@@ -36,7 +36,7 @@ using namespace tilesim::jit;
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-FIELDS(Source, path, defines, text, object, prefix)
+FIELDS(Source, path, defines, text, object, prefix, prefixed, dirs, includes)
 FIELDS(BuildRequest, sources, target, entries, defines, dirs, stages, api, overlays, lines, tiering,
        includes)
 FIELDS(compile::NamedObject, name, merges)

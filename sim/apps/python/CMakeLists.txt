@@ -6,10 +6,12 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
 nanobind_add_module(engine NB_SUPPRESS_WARNINGS ${sources})
 expose_headers(engine own ${PROJECT_SOURCE_DIR} sim/apps/python)
-target_link_libraries(engine PRIVATE tilesim_check fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(engine PRIVATE tilesim_html fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(engine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The package's folder is the install prefix, so it holds bin/ and share/ too.
 install(TARGETS engine DESTINATION _lib COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY tilesim/ DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
         PATTERN __pycache__ EXCLUDE)
+# It stands beside the package, so that pytest can load it and not load the engine.
+install(FILES pytest_tilesim.py DESTINATION .. COMPONENT python EXCLUDE_FROM_ALL)

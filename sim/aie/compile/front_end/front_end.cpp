@@ -138,8 +138,9 @@ TranslationUnit translate(const Source& source, const BuildRequest& request,
   unit.warnings = compiler.messages();
   unit.dependencies = compiler.dependencies();
   unit.findings = compiler.findings();
-  if (!source.prefix.empty()) prefix_symbols(*unit.module, source.prefix);
+  if (!source.prefix.empty()) prefix_symbols(*unit.module, source.prefix, source.prefixed);
   for (Signature& signature : unit.signatures) {
+    if (!source.prefixed.empty() && signature.symbol != source.prefixed) continue;
     signature.name.insert(0, source.prefix);
     signature.symbol.insert(0, source.prefix);
   }

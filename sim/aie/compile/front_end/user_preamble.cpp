@@ -1,6 +1,7 @@
 #include "sim/aie/compile/front_end/user_preamble.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "sim/errors.hpp"
 
@@ -28,7 +29,8 @@ UserPreamble user_preamble(const Source& source, const BuildRequest& request) {
       }
     }
   }
-  for (const std::filesystem::path& header : request.forced_includes) {
+  for (const std::filesystem::path& header :
+       llvm::concat<const std::filesystem::path>(request.forced_includes, source.forced_includes)) {
     if (header.native().find_first_of("\"\r\n") != std::string::npos)
       throw BadRequest(fmt::format("a header cannot be called '{}'", header.native()));
     preamble.text += fmt::format("#include \"{}\"\n", header.native());

@@ -95,11 +95,11 @@ void merge(std::vector<Part>& parts, std::span<const std::string> symbols,
 
 }  // namespace
 
-void prefix_symbols(llvm::Module& module, const std::string& prefix) {
+void prefix_symbols(llvm::Module& module, const std::string& prefix, const std::string& only) {
   // Names are freed first, since the source may define both `f` and a prefixed `f`.
   std::vector<std::pair<GlobalValue*, std::string>> renamed;
   for (GlobalValue& global : module.global_values()) {
-    if (!is_public_definition(global)) continue;
+    if (!is_public_definition(global) || (!only.empty() && global.getName() != only)) continue;
     renamed.emplace_back(&global, prefix + global.getName().str());
     global.setName("");
   }

@@ -12,8 +12,8 @@
 // the parts are joined afterwards, so that nothing is inlined or folded from one into another.
 namespace tilesim::compile {
 
-/// Puts `prefix` before each symbol that the module defines for others.
-void prefix_symbols(llvm::Module& module, const std::string& prefix);
+/// Puts `prefix` before each symbol that the module defines for others, or before `only` that one.
+void prefix_symbols(llvm::Module& module, const std::string& prefix, const std::string& only);
 
 /// Null unless the module defines the symbol for others.
 const llvm::GlobalValue* definition_in(const llvm::Module& module, const std::string& symbol);

@@ -34,10 +34,27 @@ HostArguments::HostArguments(std::span<const DesignParameter> parameters,
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const Parameter& parameter = parameters[index].parameter;
     if (parameter.is_buffer) {
-      prepare(index, std::get_if<Buffer>(&arguments_[index]));
+      if (!std::holds_alternative<SameBuffer>(arguments_[index]))
+        prepare(index, std::get_if<Buffer>(&arguments_[index]));
     } else {
       scalars_[index] = scalar_value(index, parameter, std::get_if<Scalar>(&arguments_[index]));
     }
+  }
+  for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    if (const auto* same = std::get_if<SameBuffer>(&arguments_[index])) check_shared(index, *same);
+  }
+}
+
+void HostArguments::check_shared(std::size_t index, const SameBuffer& same) const {
+  const auto& [parameter, needed] = parameters_[index];
+  const Buffer* whole =
+      same.index < arguments_.size() ? std::get_if<Buffer>(&arguments_[same.index]) : nullptr;
+  if (whole == nullptr || whole->role != Role::inout || same.offset % 4 != 0 ||
+      same.offset + needed > whole->data.bytes.size()) {
+    throw BadRequest(
+        fmt::format("argument {} ({}) can only share an inout buffer, from a multiple of 4 bytes "
+                    "that leaves it {}",
+                    index, parameter.declaration, needed));
   }
 }
 
@@ -65,6 +82,10 @@ void HostArguments::prepare(std::size_t index, Buffer* buffer) {
 
 std::span<models::aie::HostBuffer> HostArguments::buffers_for(std::uint32_t call) {
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    if (const auto* same = std::get_if<SameBuffer>(&arguments_[index])) {
+      buffers_[index].bytes =
+          std::span(std::get<Buffer>(arguments_[same->index]).data.bytes).subspan(same->offset);
+    }
     auto* buffer = std::get_if<Buffer>(&arguments_[index]);
     if (buffer == nullptr) continue;
     const std::span all = buffer->data.bytes;

@@ -26,6 +26,7 @@ class HostArguments {
 
  private:
   void prepare(std::size_t index, Buffer* buffer);
+  void check_shared(std::size_t index, const SameBuffer& same) const;
 
   std::span<const DesignParameter> parameters_;
   std::vector<Argument> arguments_;

@@ -11,6 +11,7 @@
 #include "sim/apps/python/engine/bindings.hpp"
 #include "sim/apps/python/engine/interruptible.hpp"
 #include "sim/base/names.hpp"
+#include "sim/base/source_text.hpp"
 #include "sim/report/policy.hpp"
 #include "sim/report/text.hpp"
 
@@ -21,7 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 using Paths = std::vector<fs::path>;
-using Sources = std::vector<std::tuple<fs::path, Names, std::string, std::string>>;
+using Sources =
+    std::vector<std::tuple<fs::path, Names, std::string, std::string, std::string, Paths, Paths>>;
 
 void make_build(BuildRequest* build, const Sources& sources, const std::string& target,
                 const Names& entries, const Names& defines, const Paths& include_dirs,
@@ -37,8 +39,9 @@ void make_build(BuildRequest* build, const Sources& sources, const std::string& 
   request.target = choose(aie_target_names, target, "the target");
   request.max_stages = max_stages.value_or(request.max_stages);
   for (const auto& [path, text] : files) request.overlays[path] = {text.c_str(), text.size()};
-  for (const auto& [path, macros, object, prefix] : sources) {
-    Source& source = request.sources.emplace_back(path, macros, std::nullopt, object, prefix);
+  for (const auto& [path, macros, object, prefix, prefixed, folders, headers] : sources) {
+    Source& source = request.sources.emplace_back(path, macros, std::nullopt, object, prefix,
+                                                  prefixed, folders, headers);
     if (files.contains(path)) source.text = request.overlays[path];
   }
   new (build) BuildRequest(std::move(request));
@@ -72,15 +75,22 @@ nb::tuple design_remarks(const DesignRequest& request, const std::optional<fs::p
                        request.kernels);
 }
 
+nb::tuple source_parts(const std::string& spelling) {
+  const Source source = parse_source(spelling);
+  return nb::make_tuple(source.path, source.defines, source.object, source.prefix);
+}
+
 }  // namespace
 
 void bind_builds(nb::module_& module) {
+  module.def("parse_source", source_parts);
   nb::class_<BuildRequest>(module, "Build")
       .def("__init__", make_build, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
            nb::arg().none(), nb::arg().none(), nb::arg())
       .def("remarks", kernel_remarks, nb::arg(), nb::arg().none());
   nb::class_<DesignRequest>(module, "DesignBuild")
       .def("__init__", make_design_build)
+      .def("path", [](const DesignRequest& request) { return to_str(request.path.native()); })
       .def("remarks", design_remarks, nb::arg().none());
 }
 

@@ -4,9 +4,11 @@
 #include <nanobind/stl/vector.h>
 
 #include "sim/aie/design/run/report.hpp"
+#include "sim/apps/html/page.hpp"
 #include "sim/apps/python/engine/arguments.hpp"
 #include "sim/apps/python/engine/interruptible.hpp"
 #include "sim/report/policy.hpp"
+#include "sim/report/text.hpp"
 
 namespace tilesim::python {
 namespace {
@@ -34,23 +36,47 @@ nb::list parameters_of(const ArrayDesign& design) {
 Context configure(const ArrayDesign& design) { return {std::make_shared<HardwareContext>(design)}; }
 
 nb::tuple dispatch(const Context& context, nb::handle arguments, std::uint32_t calls,
-                   std::map<std::string, std::vector<double>> parameters,
-                   std::uint64_t max_cycles) {
+                   std::map<std::string, std::vector<double>> parameters, std::uint64_t max_cycles,
+                   const FindingPolicy& policy, bool records_timeline) {
   const auto printed = std::make_shared<std::ostringstream>();
   const auto settings = std::make_shared<DesignRun>(take_arguments(arguments));
   settings->calls = calls;
   settings->parameters = std::move(parameters);
   settings->max_cycles = max_cycles;
+  settings->records_timeline = records_timeline;
   settings->output = printed.get();
   DesignResult result = interruptibly(
       [context, printed, settings] { return context.array->dispatch(std::move(*settings)); });
-  FindingPolicy().apply(result.findings, result.stopped);
-  return to_tuple(result, report::to_json(result), report::summary(result), *printed);
+  policy.apply(result.findings, result.stopped);
+  const nb::tuple ran =
+      to_tuple(result, report::to_json(result), report::summary(result), *printed);
+  return nb::make_tuple(ran, std::move(result));
+}
+
+void make_policy(FindingPolicy* policy, const std::vector<std::string>& allowed, bool werror) {
+  FindingPolicy made;
+  for (const std::string& ids : allowed) made.allow(ids);
+  made.warnings_are_errors = werror;
+  new (policy) FindingPolicy(std::move(made));
+}
+
+nb::list notes_of(const DesignResult& result) {
+  nb::list notes;
+  for (const std::string& note : result.notes) notes.append(to_str(note));
+  return notes;
 }
 
 }  // namespace
 
 void bind_designs(nb::module_& module) {
+  nb::class_<FindingPolicy>(module, "Policy").def("__init__", make_policy);
+  nb::class_<DesignResult>(module, "Dispatched")
+      .def("findings",
+           [](const DesignResult& result) { return to_str(report::to_text(result.findings)); })
+      .def("notes", notes_of)
+      .def("page", [](const DesignResult& result, const std::string& path) {
+        return to_str(html::design_page(path, result));
+      });
   nb::class_<Context>(module, "Context").def("dispatch", dispatch);
   nb::class_<ArrayDesign>(module, "Design")
       .def("__init__", build)

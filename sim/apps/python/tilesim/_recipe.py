@@ -21,6 +21,20 @@ class BuildOptions(TypedDict, total=False):
     aie_api: File | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Unit(Source):
+    """A source with all that a compiler's command line can give it alone."""
+
+    prefixed: str = ""
+    """If given, the one symbol that takes the prefix."""
+    include_dirs: Sequence[str] = ()
+    forced_includes: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, source: File | Source) -> "Unit":
+        return cls(**vars(source)) if isinstance(source, Source) else cls(source)
+
+
 def listed(sources: Sources) -> list[File | Source]:
     return [sources] if isinstance(sources, str | os.PathLike | Source) else list(sources)
 
@@ -83,9 +97,19 @@ class Recipe:
         return replace(self, sources=(*self.sources, path), files=((path, text.encode()),))
 
     def build(self) -> engine.Build:
-        sources = [one if isinstance(one, Source) else Source(one) for one in self.sources]
         return engine.Build(
-            [(Path(one.path), macros(one.defines), one.object, one.prefix) for one in sources],
+            [
+                (
+                    Path(one.path),
+                    macros(one.defines),
+                    one.object,
+                    one.prefix,
+                    one.prefixed,
+                    one.include_dirs,
+                    one.forced_includes,
+                )
+                for one in map(Unit.of, self.sources)
+            ],
             self.target or "aie2p",
             self.entries,
             self.defines,

@@ -1,7 +1,8 @@
 """A whole design on a configured array, dispatched on arrays."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,34 @@ from .errors import BadRequest
 from .result import Result
 from .source import File, Sources
 from .static_report import Remarks, folder
+
+
+@dataclass(frozen=True)
+class _Page:
+    """Drawn only when it is asked for, or pickled."""
+
+    dispatched: engine.Dispatched
+    path: str
+
+    def __str__(self) -> str:
+        return self.dispatched.page(self.path)
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)
+
+
+@dataclass(frozen=True, eq=False)
+class DesignResult(Result):
+    findings_text: str = field(repr=False)
+    """The part of `text` that tells the findings."""
+    notes: list[str] = field(repr=False)
+    _page: _Page | str | None = field(repr=False)
+
+    def html(self) -> str:
+        """The page that the command's --html writes."""
+        if self._page is None:
+            raise BadRequest("a page needs a dispatch with timeline=True")
+        return str(self._page)
 
 
 class Design:
@@ -51,6 +80,11 @@ class Design:
         return self._lowered.target()
 
     @property
+    def signature(self) -> list[Parameter]:
+        """Of the sequence."""
+        return list(self._parameters)
+
+    @property
     def warnings(self) -> str:
         """The compiler's, as it printed them."""
         return self._lowered.warnings()
@@ -61,7 +95,10 @@ class Design:
         calls: int = 1,
         parameters: Mapping[str, ArrayLike] | None = None,
         max_cycles: int = 10**10,
-    ) -> Result:
+        allow: Sequence[str] = (),
+        werror: bool = False,
+        timeline: bool = False,
+    ) -> DesignResult:
         """Dispatches the sequence `calls` times, with an argument for each of its own.
 
         `parameters` gives each scratchpad parameter one value, or one for each dispatch.
@@ -76,6 +113,7 @@ class Design:
             for name, value in (parameters or {}).items()
         }
         binding = Binding([Call(self._parameters[: len(arguments)], arguments, calls)])
+        policy = engine.Policy([allow] if isinstance(allow, str) else allow, werror)
         with self._turn:
             context, self._context = self._context, None
             if context is None:
@@ -83,13 +121,20 @@ class Design:
                     "the last dispatch did not finish; reset() configures the array anew"
                 )
             try:
-                ran = context.dispatch(binding.arguments[0], calls, values, max_cycles)
+                ran, dispatched = context.dispatch(
+                    binding.arguments[0], calls, values, max_cycles, policy, timeline
+                )
             except BadRequest:  # Nothing has run.
                 self._context = context
                 raise
             result = binding.result(*ran)
             self._context = None if result.report["stopped"] else context
-        return result
+        return DesignResult(
+            **vars(result),
+            findings_text=dispatched.findings(),
+            notes=dispatched.notes(),
+            _page=_Page(dispatched, self._build.path()) if timeline else None,
+        )
 
     def reset(self) -> None:
         """Configures the array anew, as a new hardware context does. Nothing is compiled again."""

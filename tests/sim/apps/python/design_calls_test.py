@@ -122,3 +122,21 @@ def test_each_dispatch_has_its_own_scratchpad_parameters(write):
         reference=lambda x: np.stack([x[3:7], x[7:11]]),
     )
     assert contract.check()
+
+
+def test_arguments_may_share_an_inout_buffer():
+    design = tilesim.Design(MLIR, KERNELS)
+    after = design(InOut(FRAMES[0]), tilesim.Same("frame", offset=7 * 128)).output
+    assert np.array_equal(after, [*FRAMES[0, :7], PEAKS[0]])
+    for frame, offset in (FRAMES[0], 0), (InOut(FRAMES[0]), 2), (InOut(FRAMES[0]), 7 * 128 + 4):
+        with pytest.raises(tilesim.BadRequest, match="can only share an inout buffer"):
+            design(frame, tilesim.Same(0, offset=offset))
+
+
+def test_a_dispatch_with_a_timeline_has_a_page_that_pickles():
+    design = tilesim.Design(MLIR, KERNELS)
+    result = design(FRAMES[0], Out(), timeline=True)
+    assert "aie.objectfifo @rows" in result.html()
+    assert pickle.loads(pickle.dumps(result)).html() == result.html()
+    with pytest.raises(tilesim.BadRequest, match="timeline=True"):
+        design(FRAMES[0], Out()).html()

@@ -22,10 +22,13 @@ _Parameter: TypeAlias = tuple[str, str, bool, str | None, int]
 _Ran: TypeAlias = tuple[dict[int, NDArray[np.uint8]], str, str, str]
 """The outputs by argument, the JSON, the text, and what the kernels printed."""
 
+def parse_source(spelling: str, /) -> tuple[Path, list[str], str, str]:
+    """The path, the macros, the object and the prefix."""
+
 class Build:
     def __init__(
         self,
-        sources: Sequence[tuple[Path, Sequence[str], str, str]],
+        sources: Sequence[tuple[Path, Sequence[str], str, str, str, Sequence[str], Sequence[str]]],
         target: str,
         entries: Sequence[str],
         defines: Sequence[str],
@@ -41,6 +44,7 @@ class Build:
 
 class DesignBuild:
     def __init__(self, build: Build, keeps_target: bool, device: str, sequence: str, /) -> None: ...
+    def path(self) -> str: ...
     def remarks(self, baseline: Path | None, /) -> tuple[str, str]: ...
 
 class Kernel:
@@ -61,6 +65,14 @@ class Kernel:
         /,
     ) -> _Ran: ...
 
+class Policy:
+    def __init__(self, allowed: Sequence[str], werror: bool, /) -> None: ...
+
+class Dispatched:
+    def findings(self) -> str: ...
+    def notes(self) -> list[str]: ...
+    def page(self, path: str, /) -> str: ...
+
 class Context:
     def dispatch(
         self,
@@ -68,8 +80,10 @@ class Context:
         calls: int,
         parameters: Mapping[str, Sequence[float]],
         max_cycles: int,
+        policy: Policy,
+        records_timeline: bool,
         /,
-    ) -> _Ran: ...
+    ) -> tuple[_Ran, Dispatched]: ...
 
 class Design:
     def __init__(self, build: DesignBuild, /) -> None: ...
