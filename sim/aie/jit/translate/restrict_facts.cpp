@@ -78,6 +78,20 @@ void add_access(const Instruction& access, const Value& pointer, Promises& promi
     promises[scope.getNode()].clear.add(access, objects);
 }
 
+// Straight-line code whose last access needs the results of all the others has only one order.
+bool has_one_order(const llvm::Function& function, llvm::ArrayRef<const Instruction*> accesses) {
+  if (function.size() != 1 || accesses.empty()) return false;
+  Values needed;
+  needed.insert(accesses.back());
+  for (std::size_t done = 0; done < needed.size(); ++done) {
+    if (const auto* instruction = llvm::dyn_cast<Instruction>(needed[done]))
+      needed.insert(instruction->value_op_begin(), instruction->value_op_end());
+  }
+  return llvm::all_of(accesses.drop_back(), [&](const Instruction* access) {
+    return !access->mayWriteToMemory() && needed.contains(access);
+  });
+}
+
 // Whether any bytes could break it. It adds what decides that to `facts` and `pointers`.
 bool could_break(const Promise& promise, RestrictFunction& facts, Values& pointers) {
   bool could = false;
@@ -117,6 +131,7 @@ bool add_arguments_behind(Values values, Values& arguments) {
 RestrictFacts::RestrictFacts(llvm::Function& function, RestrictTable& table) {
   Promises promises;
   Values steering;
+  std::vector<const Instruction*> accesses;
   for (const Instruction& instruction : llvm::instructions(function)) {
     if (llvm::isa<llvm::BranchInst, llvm::SwitchInst>(instruction)) steering.insert(&instruction);
     const Value* pointer = compile::accessed_pointer(instruction);
@@ -124,8 +139,10 @@ RestrictFacts::RestrictFacts(llvm::Function& function, RestrictTable& table) {
     if (pointer != nullptr && !llvm::isa<llvm::IntrinsicInst>(instruction) &&
         (call == nullptr || !compile::marker_of(*call))) {
       add_access(instruction, *pointer, promises);
+      accesses.push_back(&instruction);
     }
   }
+  if (has_one_order(function, accesses)) return;
 
   RestrictFunction facts;
   Values words;

@@ -148,3 +148,14 @@ def test_a_table_lookup_is_held_to_its_tables(run):
     assert strays(64, 100) == []
     assert strays(256, 10) == []
     assert strays(256, 200) == [("out-of-bounds", "warning", 6)]
+
+
+@pytest.mark.parametrize(
+    ("code", "errors"),
+    [("*c = *a > *b ? *a : *b;", 0), ("*c = *b; c[1] = *a;", 1), ("*b = *a + 1; *c = 5;", 1)],
+)
+def test_code_that_has_only_one_order_may_run_in_place(run, code, errors):
+    before = f"""[[gnu::noinline]] void pick(int* restrict a, int* restrict b,
+      int* restrict c) {{ {code} }}\n"""
+    findings = found(run("pick(next, small, next + at);", 0, before))
+    assert [one[:2] for one in findings] == [("broken-promise", "error")] * errors
