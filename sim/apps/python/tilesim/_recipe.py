@@ -29,6 +29,8 @@ class Unit(Source):
     """If given, the one symbol that takes the prefix."""
     include_dirs: Sequence[str] = ()
     forced_includes: Sequence[str] = ()
+    max_stages: int | None = None
+    """What it asks for. A build has one limit for all its sources."""
 
     @classmethod
     def of(cls, source: File | Source) -> "Unit":

@@ -1,0 +1,2 @@
+def get_user_code_loc():
+    return ""

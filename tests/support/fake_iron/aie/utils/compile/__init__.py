@@ -1,0 +1,3 @@
+from pathlib import Path
+
+NPU_CACHE_HOME = Path("npu_cache").absolute()

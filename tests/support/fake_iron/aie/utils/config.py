@@ -1,0 +1,5 @@
+import os
+
+
+def root_path():
+    return os.path.abspath("install")
