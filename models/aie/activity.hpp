@@ -73,10 +73,6 @@ struct Activity {
     return cycles[static_cast<unsigned>(which)];
   }
 
-  [[nodiscard]] std::uint64_t working() const {
-    return (*this)[State::busy] + (*this)[State::starting];
-  }
-
   /// A stream's sender books its receivers' time, and so `now` may lie a little ahead.
   void enter(State next, std::uint64_t now) {
     now = std::max(now, since);

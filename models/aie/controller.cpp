@@ -64,8 +64,7 @@ void Controller::obey(const Command& command) {
 }
 
 void Controller::take_token(const Command& command) {
-  const std::uint64_t issued =
-      array_.channel(channel_at(command.address)).take_token(array_.controller);
+  const std::uint64_t issued = array_.channel(channel_at(command.address)).take_token();
   heard_ = std::max(heard_, issued);
   token_arrival_ = std::max(token_arrival_, issued + timing_.sequence.token_latency);
 }

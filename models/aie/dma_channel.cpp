@@ -47,7 +47,8 @@ void DmaChannel::push(Task task, Causality& by) {
   changed_.notify();
 }
 
-std::uint64_t DmaChannel::take_token(Causality& by) {
+std::uint64_t DmaChannel::take_token() {
+  Causality& by = tile_.array.controller;
   by.trail.worked(present_cycle());
   while (tokens_.empty()) sc_core::wait(changed_);
   const Token token = tokens_.front();

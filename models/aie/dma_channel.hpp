@@ -28,7 +28,7 @@ class DmaChannel : public sc_core::sc_module {
   void push(Task task, Causality& by);
   [[nodiscard]] bool is_full() const { return queue_.size() >= task_queue_depth; }
   /// Blocks the caller's thread until a token has been issued, and returns that cycle.
-  std::uint64_t take_token(Causality& by);
+  std::uint64_t take_token();
   /// Drops its tasks and tokens.
   void reset();
 
