@@ -26,7 +26,7 @@ ByWork<std::uint64_t> all_work(const DependenceGraph& graph);
 struct WhatIf {
   explicit WhatIf(const DependenceGraph& graph) : cuts(graph.actors.size()) {}
 
-  ByWork<float> cuts;  ///< The share of the work that goes.
+  ByWork<float> cuts;  ///< The share of the work that goes. Below 0, it grows.
   /// Whoever takes one of these waits only for what it waited for so many turns before. That is a
   /// deeper FIFO, or a sequence that starts more tasks before it awaits one.
   std::map<Resource, unsigned> slack = {};

@@ -21,10 +21,15 @@ std::uint64_t sum_of(const auto& cycles, Kinds kinds) {
   return sum;
 }
 
+bool is_near(std::uint64_t figure, std::uint64_t most) { return figure >= most - most / 10; }
+
 class Adviser {
  public:
   Adviser(const DispatchRecord& record, const DependenceGraph& graph)
-      : experiments_(record, graph), record_(record), graph_(graph) {}
+      : experiments_(record, graph), record_(record), graph_(graph) {
+    for (const DependenceGraph::Step& step : graph.steps)
+      tasks_[step.actor] += step.work == Work::task_start && is_shim(step.actor);
+  }
 
   [[nodiscard]] std::vector<Bottleneck::Part> parts() const {
     std::vector<Bottleneck::Part> parts;
@@ -70,26 +75,54 @@ class Adviser {
   // ---- The levers
 
   [[nodiscard]] std::optional<Advice> faster_cores() const {
-    return halve_busiest("faster-cores", {Work::compute}, {Work::compute},
-                         "halve the cycles of {}, by a faster kernel or twice the cores");
+    if (!could_matter({Work::compute})) return std::nullopt;
+    WhatIf change(graph_);
+    const auto names = halve_busiest(change, most_critical({Work::compute}), {Work::compute});
+    return Advice{"faster-cores",
+                  fmt::format("halve the cycles of {}, by a faster kernel or twice the cores",
+                              and_others(names, "as busy")),
+                  experiments_.gain(change), names};
   }
 
+  // A shim's channel that is split needs twice the commands, and the new channels get their first
+  // tasks after all the old ones.
   [[nodiscard]] std::optional<Advice> more_channels() const {
-    return halve_busiest("more-channels", {Work::stream}, moving,
-                         "halve the words of {}, by twice the channels or less data");
+    if (!could_matter({Work::stream})) return std::nullopt;
+    WhatIf change(graph_);
+    const std::size_t first = most_critical({Work::stream});
+    const auto names = halve_busiest(change, first, moving);
+    std::uint64_t gain = experiments_.gain(change);
+    unsigned all_tasks = 0, new_tasks = 0, new_channels = 0;
+    for (std::size_t actor = 0; actor < tasks_.size(); ++actor) {
+      all_tasks += tasks_[actor];
+      if (tasks_[actor] == 0 || !is_near(words_of(actor), words_of(first))) continue;
+      new_tasks += tasks_[actor];
+      ++new_channels;
+    }
+    if (new_tasks != 0) {
+      gain -=
+          std::min(gain, sum_of(experiments_.work[0], {Work::sequence}) * new_channels / all_tasks);
+      cut(change, 0, {Work::sequence}, -static_cast<double>(new_tasks) / all_tasks);
+      gain = std::min(gain, experiments_.gain(change));
+    }
+    return Advice{
+        "more-channels",
+        fmt::format("spread the words of {} over twice the channels", and_others(names, "as busy")),
+        gain, names};
   }
 
   [[nodiscard]] std::optional<Advice> fewer_bytes() const {
     if (!could_matter({Work::host_memory, Work::short_runs})) return std::nullopt;
     WhatIf change(graph_);
     for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor) {
-      if (is_shim(actor) || sum_of(work_[actor], {Work::host_memory, Work::short_runs}) != 0)
+      if (is_shim(actor) ||
+          sum_of(experiments_.work[actor], {Work::host_memory, Work::short_runs}) != 0)
         cut(change, actor, moving, 0.5);
     }
     const std::uint64_t cycles = record_.outcome.cycles, host_cycles = record_.outcome.host_cycles;
     std::string text =
         "halve the bytes to and from the host, by reuse in the array or narrower types";
-    if (host_cycles > cycles - cycles / 10) text += "; more channels would gain nothing";
+    if (is_near(host_cycles, cycles)) text += "; more channels would gain nothing";
     return Advice{"fewer-bytes", text, experiments_.gain(change, host_cycles / 2)};
   }
 
@@ -99,31 +132,26 @@ class Adviser {
     WhatIf change(graph_);
     std::vector<std::string> names;
     for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor) {
-      if (sum_of(work_[actor], {Work::short_runs}) == 0) continue;
-      const auto found = record_.outcome.actors.find(*graph_.actors[actor]);
-      if (found == record_.outcome.actors.end()) continue;
-      const double spent = experiments_.scaled(sum_of(work_[actor], moving));
-      cut(change, actor, moving, std::max(0.0, 1 - found->second.words / spent / rate));
+      if (sum_of(experiments_.work[actor], {Work::short_runs}) == 0) continue;
+      const double spent = experiments_.scaled(sum_of(experiments_.work[actor], moving));
+      cut(change, actor, moving, std::max(0.0, 1 - words_of(actor) / spent / rate));
       names.push_back(name_of(actor));
     }
-    return Advice{
-        "longer-runs",
-        fmt::format("store the host's data in a row for {}", and_others(names, "like it")),
-        experiments_.gain(change, record_.outcome.contiguous_host_cycles), names};
+    return Advice{"longer-runs",
+                  fmt::format("store the host's data in the order of the transfers of {}",
+                              and_others(names, "like it")),
+                  experiments_.gain(change, record_.outcome.contiguous_host_cycles), names};
   }
 
   // The first task of each channel stays.
   [[nodiscard]] std::optional<Advice> fewer_tasks() const {
     if (!could_matter({Work::sequence, Work::task_start})) return std::nullopt;
-    std::vector<unsigned> tasks(graph_.actors.size());
-    for (const DependenceGraph::Step& step : graph_.steps)
-      tasks[step.actor] += step.work == Work::task_start && is_shim(step.actor);
     WhatIf change(graph_);
     unsigned all = 0, merged = 0;
-    for (std::size_t actor = 0; actor < tasks.size(); ++actor) {
-      if (tasks[actor] > 1) cut(change, actor, {Work::task_start}, 0.5);
-      all += tasks[actor];
-      merged += tasks[actor] / 2;
+    for (std::size_t actor = 0; actor < tasks_.size(); ++actor) {
+      if (tasks_[actor] > 1) cut(change, actor, {Work::task_start}, 0.5);
+      all += tasks_[actor];
+      merged += tasks_[actor] / 2;
     }
     if (merged == 0) return std::nullopt;
     cut(change, 0, {Work::sequence}, static_cast<double>(merged) / all);
@@ -144,24 +172,21 @@ class Adviser {
                   experiments_.gain(change)};
   }
 
-  // To relieve one actor gains nothing while others are as busy, so they go with it.
-  [[nodiscard]] std::optional<Advice> halve_busiest(const char* lever, Kinds critical, Kinds kinds,
-                                                    fmt::format_string<std::string> text) const {
-    if (!could_matter(critical)) return std::nullopt;
-    const std::size_t first = most_critical(critical);
-    const std::uint64_t its_cycles = sum_of(work_[first], kinds);
-    WhatIf change(graph_);
+  // ---- Their means
+
+  // To relieve one actor gains nothing while others are as busy, so they go with it. Names them
+  // all.
+  std::vector<std::string> halve_busiest(WhatIf& change, std::size_t first, Kinds kinds) const {
     std::vector<std::string> names{name_of(first)};
     for (std::size_t actor = 0; actor < graph_.actors.size(); ++actor) {
-      if (sum_of(work_[actor], kinds) < its_cycles - its_cycles / 10) continue;
+      if (!is_near(sum_of(experiments_.work[actor], kinds),
+                   sum_of(experiments_.work[first], kinds)))
+        continue;
       cut(change, actor, kinds, 0.5);
       if (actor != first) names.push_back(name_of(actor));
     }
-    return Advice{lever, fmt::format(text, and_others(names, "as busy")), experiments_.gain(change),
-                  names};
+    return names;
   }
-
-  // ---- Their means
 
   static void cut(WhatIf& change, std::size_t actor, Kinds kinds, double share) {
     for (const Work kind : kinds) change.cuts[actor][static_cast<unsigned>(kind)] = share;
@@ -185,6 +210,11 @@ class Adviser {
   [[nodiscard]] bool is_shim(std::size_t actor) const {
     return actor != 0 && graph_.actors[actor]->tile.kind() == TileKind::shim;
   }
+  [[nodiscard]] std::uint64_t words_of(std::size_t actor) const {
+    const auto& ran = record_.outcome.actors;
+    const auto found = actor == 0 ? ran.end() : ran.find(*graph_.actors[actor]);
+    return found == ran.end() ? 0 : found->second.words;
+  }
   [[nodiscard]] std::string name_of(std::size_t actor) const {
     return actor == 0 ? "the sequence" : record_.describe(*graph_.actors[actor]);
   }
@@ -192,7 +222,7 @@ class Adviser {
   const Experiments experiments_;
   const DispatchRecord& record_;
   const DependenceGraph& graph_;
-  const models::aie::ByWork<std::uint64_t> work_ = all_work(graph_);
+  std::vector<unsigned> tasks_ = std::vector<unsigned>(graph_.actors.size());  // Of shims only.
 };
 
 }  // namespace

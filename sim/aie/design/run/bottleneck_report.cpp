@@ -40,6 +40,18 @@ std::string shares_of(const Bottleneck& bottleneck, double cycles) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
+// Broken at spaces to fit a screen, with the later lines indented.
+std::string folded(std::string line) {
+  constexpr std::size_t width = 120;
+  for (std::size_t start = 0; line.size() - start > width;) {
+    const std::size_t space = line.rfind(' ', start + width);
+    if (space == std::string::npos || space < start + width / 2) break;
+    line.replace(space, 1, "\n    ");
+    start = space + 1;
+  }
+  return line + '\n';
+}
+
 Json part_json(const Bottleneck::Part& part) {
   return {{"name", part.name},
           {"work", work_names[static_cast<unsigned>(part.work)].key},
@@ -69,10 +81,11 @@ std::string bottleneck_text(const DesignResult& result) {
       fmt::format("bottleneck: {}; the critical path is {}", found.name, shares_of(found, cycles));
   if (found.examined < 1)
     text += fmt::format(", by its first {:.0f}%", std::floor(100 * found.examined));
-  text += '\n';
+  text = folded(text);
   for (const Advice& advice : found.advice) {
-    text += fmt::format("  to save {} cycles ({:.0f}%), {}\n", advice.cycles_saved,
-                        100 * static_cast<double>(advice.cycles_saved) / cycles, advice.text);
+    text +=
+        folded(fmt::format("  to save {} cycles ({:.0f}%), {}", advice.cycles_saved,
+                           100 * static_cast<double>(advice.cycles_saved) / cycles, advice.text));
   }
   const models::aie::Timing& timing = result.device().timing();
   const double fixed = timing.dispatch_microseconds / timing.microseconds(result.cycles.back());

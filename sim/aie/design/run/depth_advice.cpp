@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "sim/aie/design/run/alike.hpp"
 #include "sim/aie/design/run/memory_map.hpp"
@@ -11,11 +12,14 @@ namespace tilesim::design {
 namespace {
 
 using models::aie::DependenceGraph;
+using models::aie::LockId;
 using End = LoweredFifo::End;
 
 // Each costs a pass over the graph.
 constexpr std::size_t most_families = 12;
 constexpr unsigned most_objects_added = 16;
+// A core picks each object by a switch over all of its ring's. From our schedules of such loops.
+constexpr double cycles_of_a_case = 5;
 
 // A ring of objects, with the ends that share it.
 struct Ring {
@@ -103,6 +107,39 @@ bool has_room(const DeviceCode& device, std::span<const Family> families, unsign
   return fits;
 }
 
+WhatIf deepened(const DependenceGraph& graph, std::span<const Family> families, unsigned added) {
+  WhatIf change(graph);
+  for (const Family& family : families) {
+    for (const models::aie::Resource lock : family.empty_locks) change.slack[lock] = added;
+  }
+  return change;
+}
+
+// The share by which each actor's compute grows for each object that the rings gain.
+std::vector<double> costs_of_choosing(const Experiments& experiments,
+                                      std::span<const Family> families) {
+  const DependenceGraph& graph = experiments.graph;
+  const Design& design = experiments.record.device.design;
+  std::vector<std::uint32_t> turns(std::numeric_limits<models::aie::Resource>::max() + 1);
+  for (const DependenceGraph::Step& step : graph.steps) ++turns[step.resource];
+  std::map<TileId, double> cycles;
+  for (const Family& family : families) {
+    for (const Ring& ring : family.rings) {
+      for (const auto& [fifo, end] : ring.ends) {
+        const LockId lock = design.locks[end->locks.front().empty].id();
+        cycles[end->tile] += cycles_of_a_case * turns[DependenceGraph::count_of(lock)];
+      }
+    }
+  }
+  std::vector<double> shares(graph.actors.size());
+  for (std::size_t actor = 1; actor < shares.size(); ++actor) {
+    const auto compute = experiments.work[actor][static_cast<unsigned>(Work::compute)];
+    if (compute != 0)
+      shares[actor] = cycles[graph.actors[actor]->tile] / static_cast<double>(compute);
+  }
+  return shares;
+}
+
 // "'c0' and 7 like it to 3 at each producer's compute tile".
 std::string describe(const Family& family, unsigned added) {
   std::vector<std::string> names;
@@ -152,11 +189,7 @@ std::optional<Advice> advise_on_depths(const Experiments& experiments) {
   if (chosen.empty()) return std::nullopt;
 
   const auto gain_of = [&](std::span<const Family> families, unsigned added) {
-    WhatIf change(experiments.graph);
-    for (const Family& family : families) {
-      for (const models::aie::Resource lock : family.empty_locks) change.slack[lock] = added;
-    }
-    return experiments.gain(change);
+    return experiments.gain(deepened(experiments.graph, families, added));
   };
   unsigned added = 1;
   const auto gain_with_all_room = [&] {
@@ -180,7 +213,22 @@ std::optional<Advice> advise_on_depths(const Experiments& experiments) {
     const unsigned middle = (too_few + added) / 2;
     (suffices(chosen, middle) ? added : too_few) = middle;
   }
-  return advice_for(chosen, added, gain_of(chosen, added));
+
+  // Where calls are short, the last objects can cost the cores more than they gain.
+  const std::vector<double> costs = costs_of_choosing(experiments, chosen);
+  const auto net_gain = [&](unsigned count) {
+    WhatIf change = deepened(experiments.graph, chosen, count);
+    for (std::size_t actor = 0; actor < costs.size(); ++actor)
+      change.cuts[actor][static_cast<unsigned>(Work::compute)] = -costs[actor] * count;
+    return experiments.gain(change);
+  };
+  std::uint64_t gain = net_gain(added);
+  for (; added > 1; --added) {
+    const std::uint64_t with_fewer = net_gain(added - 1);
+    if (with_fewer < gain) break;
+    gain = with_fewer;
+  }
+  return advice_for(chosen, added, gain);
 }
 
 }  // namespace tilesim::design

@@ -16,6 +16,7 @@ class Experiments {
   const DispatchRecord& record;
   const models::aie::DependenceGraph& graph;
   const models::aie::CriticalPath path;
+  const models::aie::ByWork<std::uint64_t> work = all_work(graph);
 
   /// From cycles of a graph that is cut to those of the whole dispatch.
   [[nodiscard]] std::uint64_t scaled(std::uint64_t cycles) const;

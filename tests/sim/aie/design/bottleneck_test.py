@@ -5,36 +5,26 @@ import pytest
 KERNEL = """
 #include <aie_api/aie.hpp>
 extern "C" void work(const int *__restrict x, int *__restrict y, int rounds) {
-  for (int i = 0; i < 256; i += 16) aie::store_v(y + i, aie::load_v<16>(x + i));
+  for (int i = 0; i < 1024; i += 16) aie::store_v(y + i, aie::zeros<int, 16>());
   for (int round = 0; round < rounds; ++round)
-    for (int i = 0; i < 256; i += 16) aie::store_v(y + i, aie::add(aie::load_v<16>(x + i), round));
+    for (int i = 0; i < 1024; i += 16) aie::store_v(y + i, aie::add(aie::load_v<16>(x + i), round));
 }
 """
-OBJECT = "memref<256xi32>"
+OBJECT = "memref<1024xi32>"
 FIFO = f"!aie.objectfifo<{OBJECT}>"
 
 
-def through_memory(column):
+def through_memory(column, fifo="!aie.objectfifo<memref<256xi32>>"):
     return f"""
     %s{column} = aie.tile({column}, 0)
     %m{column} = aie.tile({column}, 1)
-    aie.objectfifo @x{column}(%s{column}, {{%m{column}}}, 2 : i32) : {FIFO}
-    aie.objectfifo @y{column}(%m{column}, {{%s{column}}}, 2 : i32) : {FIFO}
+    aie.objectfifo @x{column}(%s{column}, {{%m{column}}}, 2 : i32) : {fifo}
+    aie.objectfifo @y{column}(%m{column}, {{%s{column}}}, 2 : i32) : {fifo}
     aie.objectfifo.link [@x{column}] -> [@y{column}] ([] [])"""
 
 
-def through_core(column, rounds, depths):
-    """The core's turns take these numbers of rounds, over and over."""
-    turns = "".join(
-        f"""
-        %x{turn} = aie.objectfifo.acquire @x{column}(Consume, 1) : {OBJECT}
-        %y{turn} = aie.objectfifo.acquire @y{column}(Produce, 1) : {OBJECT}
-        %n{turn} = arith.constant {count} : i32
-        func.call @work(%x{turn}, %y{turn}, %n{turn}) : ({OBJECT}, {OBJECT}, i32) -> ()
-        aie.objectfifo.release @x{column}(Consume, 1)
-        aie.objectfifo.release @y{column}(Produce, 1)"""
-        for turn, count in enumerate(rounds)
-    )
+def through_core(column, rounds, every, depths):
+    """One in `every` of the core's turns takes that many rounds, and the others none."""
     x, y = (depths.get(f"{name}{column}", depths["usual"]) for name in "xy")
     return f"""
     %s{column} = aie.tile({column}, 0)
@@ -42,18 +32,32 @@ def through_core(column, rounds, depths):
     aie.objectfifo @x{column}(%s{column}, {{%c{column}}}, [{x}, {x}]) : {FIFO}
     aie.objectfifo @y{column}(%c{column}, {{%s{column}}}, [{y}, {y}]) : {FIFO}
     aie.core(%c{column}) {{
-      affine.for %i = 0 to 1000000 {{ {turns} }}
-      aie.end
+      %none = arith.constant 0 : i32
+      %rounds = arith.constant {rounds} : i32
+      %every = arith.constant {every} : i32
+      %one = arith.constant 1 : i32
+      cf.br ^turn(%one : i32)
+    ^turn(%count: i32):
+      %is_slow = arith.cmpi eq, %count, %every : i32
+      %n = arith.select %is_slow, %rounds, %none : i32
+      %x = aie.objectfifo.acquire @x{column}(Consume, 1) : {OBJECT}
+      %y = aie.objectfifo.acquire @y{column}(Produce, 1) : {OBJECT}
+      func.call @work(%x, %y, %n) : ({OBJECT}, {OBJECT}, i32) -> ()
+      aie.objectfifo.release @x{column}(Consume, 1)
+      aie.objectfifo.release @y{column}(Produce, 1)
+      %more = arith.addi %count, %one : i32
+      %next = arith.select %is_slow, %one, %more : i32
+      cf.br ^turn(%next : i32)
     }}"""
 
 
-def design(words=1 << 17, columns=1, rounds=None, depths=None, tasks=1, lag=0, run=None):
+def design(words=1 << 17, columns=1, rounds=0, every=1, depths=None, tasks=1, lag=0, run=None):
     """Each column copies its part. An await comes `lag` tasks after the one that it is for."""
     host, part = f"memref<{words}xi32>", words // columns // tasks
     text = f"aie.device(npu2) {{ func.func private @work({OBJECT}, {OBJECT}, i32)"
     for column in range(columns):
         if rounds:
-            text += through_core(column, rounds, {"usual": 2, **(depths or {})})
+            text += through_core(column, rounds, every, {"usual": 2, **(depths or {})})
         else:
             text += through_memory(column)
     text += f"\naie.runtime_sequence(%x: {host}, %y: {host}) {{\n"
@@ -104,10 +108,11 @@ def assert_gains_what_it_said(advice, before, after):
         (
             "core (",
             "faster-cores",
-            {"rounds": [32], "columns": 3, "words": 3 << 15},
-            {"rounds": [16]},
+            {"rounds": 32, "columns": 3, "words": 3 << 15},
+            {"rounds": 16},
         ),
         ("MM2S", "more-channels", {}, {"columns": 2}),
+        ("MM2S", "more-channels", {"words": 1 << 13}, {"columns": 2}),
         ("MM2S", "more-channels", {"columns": 2, "words": 1 << 20}, {"columns": 4}),
         ("host memory", "fewer-bytes", {"columns": 8, "words": 1 << 20}, {"words": 1 << 19}),
         ("host memory", "longer-runs", {"run": 2}, {"run": None}),
@@ -122,12 +127,12 @@ def test_a_lever_gains_what_it_said(report, bottleneck, lever, shape, change):
 
 
 @pytest.mark.parametrize(
-    ("rounds", "usual", "least"),
-    [([3], 1, 2), ([0, 0, 0, 0, 0, 4], 2, 4)],
-    ids=["single buffers", "a slow turn in six"],
+    ("rounds", "every", "usual", "least"),
+    [(3, 1, 1, 2), (3, 6, 2, 3), (5, 12, 2, 4)],
+    ids=["single buffers", "a slow turn in six", "a slower turn in twelve"],
 )
-def test_deeper_fifos_gain_what_was_said(report, rounds, usual, least):
-    shape = {"rounds": rounds, "columns": 2}
+def test_deeper_fifos_gain_what_was_said(report, rounds, every, usual, least):
+    shape = {"rounds": rounds, "every": every, "columns": 2, "words": 3 << 18}
     before = report(**shape, depths={"usual": usual})
     advice = advice_of(before, "deeper-fifos")
     depths = {end["fifo"]: end["depth"] for end in advice["depths"]}
@@ -136,20 +141,20 @@ def test_deeper_fifos_gain_what_was_said(report, rounds, usual, least):
 
 
 def test_what_would_gain_nothing_is_not_advised(report):
-    busy_cores = report(rounds=[32], words=1 << 16)
+    busy_cores = report(rounds=32, words=1 << 16)
     assert [advice["lever"] for advice in busy_cores["advice"]] == ["faster-cores"]
     crowded = report(columns=8, words=1 << 20)
     assert [advice["lever"] for advice in crowded["advice"]] == ["fewer-bytes"]
 
 
-def test_no_depth_is_advised_that_a_tile_has_no_descriptors_for(report):
-    bursts = report(rounds=[0] * 23 + [16], depths={"usual": 6})
+def test_no_depth_is_advised_that_a_tile_has_no_room_for(report):
+    bursts = report(rounds=16, every=32, words=1 << 19, depths={"usual": 4})
     depths = [end["depth"] for end in advice_of(bursts, "deeper-fifos")["depths"]]
-    assert sum(depths) == 16
+    assert 12 <= sum(depths) <= 15  # 16 objects would leave no memory for the stack.
 
 
 def test_the_critical_path_is_as_long_as_the_last_dispatch(report):
-    twice = report("--calls", 2, rounds=[32], words=1 << 14)
+    twice = report("--calls", 2, rounds=32, words=1 << 14)
     path = twice["critical_path"]
     assert sum(part["cycles"] for part in path) == twice["cycles"][1]
     (core,) = twice["cores"]
