@@ -16,7 +16,8 @@ struct Timing {
     double run;              ///< To ask for a contiguous run of words.
     double page;             ///< To go on to another page.
     double recent_page;      ///< The same, if the last pass of that dimension was there too.
-    unsigned page_bytes;
+    double table_line;       ///< To go on to a page that another line of the page table maps.
+    unsigned page_bytes, table_line_bytes;
   };
 
   /// The operations of a runtime sequence.

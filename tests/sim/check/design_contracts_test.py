@@ -97,7 +97,12 @@ def test_diff_sees_the_design_and_its_kernels(tilesim, edit):
 
     status, case = diff()
     assert (status, case["same_code"]) == (0, True)
-    edit("peak.mlir", "2 : i32", "1 : i32")
+    wait = "aiex.npu.dma_wait"
+    edit(
+        "peak.mlir",
+        wait,
+        f"aiex.npu.write32 {{address = 0x20F000 : ui32, value = 1 : ui32}} {wait}",
+    )
     status, case = diff()
     assert (status, case["same_code"], case["cycles"][0] < case["cycles"][1]) == (0, False, True)
     edit("peak.cc", "aie::max", "aie::min")

@@ -51,7 +51,7 @@ def streams(run, target, reads=0, writes=0, words=MIB, **pattern):
     """Channels between the host and memory tiles, which drop or make up the words."""
     columns = {"npu1": 4, "npu2": 8}[target]
     device, rings, starts, waits = tiles(columns), [""] * columns, "", ""
-    total = 4 * MIB if pattern else words * max(reads, writes)
+    total = 32 * MIB if pattern else words * max(reads, writes)
     ends = [("MM2S", "S2MM", "%x", at) for at in range(reads)]
     ends += [("S2MM", "MM2S", "%y", at) for at in range(writes)]
     for shim_way, mem_way, argument, at in ends:
@@ -177,7 +177,7 @@ def test_a_core_of_npu2_passes_16_objects_and_240_more_in_the_measured_time(
 
 def test_a_writer_keeps_its_pace_beside_readers_at_their_cap(run):
     report = streams(run, "npu1", reads=8, writes=1)
-    (writer,) = [one for one in report["channels"] if one["name"].startswith("S2MM 0 of tile (0, 0)")]
+    (writer,) = [one for one in report["channels"] if "S2MM 0 of tile (0, 0)" in one["name"]]
     assert cycles(report) - writer["cycles"]["idle"] == pytest.approx(MIB, rel=0.01)
     assert cycles(report) == pytest.approx(8 * 4 * MIB / 15.6, rel=0.01)
 
@@ -186,10 +186,10 @@ def test_a_writer_keeps_its_pace_beside_readers_at_their_cap(run):
 @pytest.mark.parametrize(
     ("row", "pitch", "across", "each"),
     [
-        (8, 1024, 1032, 3.4 + 6.3),  # Each run is on a page of its own.
-        (8, 4096, 1024, 3.4 + 6.3),
-        (8, 256, 1032, 3.4 + 6.3 / 4),  # Four share a page.
-        (8, 1024, 8, 3.4 + 4),  # Each pass goes through the pages of the last.
+        (8, 1024, 1032, 3.4 + 4.5 + 8 / 8),  # Each run has a page, and 8 share a line of the table.
+        (8, 8192, 1024, 3.4 + 4.5 + 8),
+        (8, 256, 1032, 3.4 + 4.5 / 4 + 8 / 32),  # Four share a page.
+        (8, 8192, 8, 3.4 + 4.5),  # Each pass goes through the pages of the last.
         (8, 8, 8, 32 / 15.6),  # The rows touch, so they are one run.
         (64, 1024, 1024, 256 / 15.6),  # The words take longer than their request.
     ],
@@ -233,7 +233,9 @@ def cycles_of_each(run, target, operations):
     ],
 )
 def test_an_operation_takes_the_measured_time(run, target, operation, nanoseconds):
-    assert cycles_of_each(run, target, operation) / CLOCK_GHZ == pytest.approx(nanoseconds, rel=0.02)
+    assert cycles_of_each(run, target, operation) / CLOCK_GHZ == pytest.approx(
+        nanoseconds, rel=0.02
+    )
 
 
 def test_a_task_on_npu2_takes_the_measured_time(run):
@@ -260,7 +262,9 @@ def test_a_load_takes_time_for_each_cores_program(run):
             f"%t{at} = aie.tile({at}, 2) aie.core(%t{at}) {{ aie.end }}\n" for at in range(count)
         )
         devices = f"aie.device(npu2) @empty {{}} aie.device(npu2) @full {{ {cores} }}"
-        return cycles(run("npu2", "", "aiex.configure @empty {} aiex.configure @full {}", others=devices))
+        return cycles(
+            run("npu2", "", "aiex.configure @empty {} aiex.configure @full {}", others=devices)
+        )
 
     # Xilinx/mlir-air#1334 saved 8465 us on 23 loads of 32 cores by leaving their programs out.
     assert (with_cores(5) - with_cores(1)) / 4 / CLOCK_GHZ == within_a_tenth(8465e3 / 23 / 32)

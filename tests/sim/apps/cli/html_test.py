@@ -278,10 +278,11 @@ def wires_of(page, name):
 def test_the_floor_plan_follows_each_stream_through_the_switches(write, tilesim):
     run_ping_pong(write, tilesim, ("aie.tile(0, 3)", "aie.tile(2, 4)"))
     page = drawn()
-    # A stream crosses one switch more than the tiles are apart. These run near their full rate.
-    assert wires_of(page, "'x'") == ["4"] * 3
-    assert wires_of(page, "'scaled'") == ["4"] * 5
-    assert wires_of(page, "'y'") == ["4"] * 7
+    # A stream crosses one switch more than the tiles are apart. The host gives these 7 bytes a
+    # cycle of their 8, after a slow start.
+    assert wires_of(page, "'x'") == ["3"] * 3
+    assert wires_of(page, "'scaled'") == ["3"] * 5
+    assert wires_of(page, "'y'") == ["3"] * 7
     assert len(of_class(page, "tile")) == 3 * 5
 
 

@@ -96,7 +96,7 @@ def test_the_pipeliners_stage_count_is_obeyed():
     done = run_script("""
         source = '''extern "C" void step(int* restrict x, int* restrict y) {
           _Pragma("clang loop unroll(disable)")
-          for (int i = 0; i < 16; ++i) y[i] = x[i] * x[i] * x[i]; }'''
+          for (int i = 0; i < 1024; ++i) y[i % 16] = x[i % 16] * i * i; }'''
         for stages in 1, 8:
             flags = ["-mllvm", f"--aie-pipeliner-max-stagecount={stages}"]
             ExternalFunction("step", text=source, flags=flags)
