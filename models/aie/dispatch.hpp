@@ -18,7 +18,9 @@ namespace tilesim::models::aie {
 /// The caller's own memory, which the shim tiles read and write in place.
 struct HostBuffer {
   std::span<std::uint8_t> bytes;
-  boost::dynamic_bitset<> written = {};  ///< For each 32-bit word. A dispatch fills it in.
+  // A dispatch fills these in.
+  boost::dynamic_bitset<> written = {};  ///< For each 32-bit word, by the sequence's end.
+  std::uint64_t late_bytes = 0;          ///< That came after it, but before the host woke.
 };
 
 /// One run of a sequence.

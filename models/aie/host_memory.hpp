@@ -11,8 +11,9 @@ class HostMemory : public sc_core::sc_module {
  public:
   tlm_utils::simple_target_socket<HostMemory> socket{"socket"};
   std::span<HostBuffer> buffers;
-  bool drops_writes = false;   ///< The host has read its results, so later words come too late.
-  std::set<HostRange> traces;  ///< But a trace is meant to end while the host wakes.
+  /// Once the host is awake it has read its results, so later words are lost to it.
+  enum class Host { waiting, waking, awake } host = Host::waiting;
+  std::set<HostRange> traces;  ///< They are meant to end after the sequence, so are never late.
 
   explicit HostMemory(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.register_b_transport(this, &HostMemory::transport);
@@ -45,12 +46,15 @@ class HostMemory : public sc_core::sc_module {
       payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
       return;
     }
-    auto& [bytes, written] = buffers[index];
+    auto& [bytes, written, late_bytes] = buffers[index];
     if (payload.is_read()) {
       std::copy_n(&bytes[offset], length, payload.get_data_ptr());
-    } else if (!drops_writes || is_trace(payload.get_address())) {
+    } else if (host == Host::waiting || is_trace(payload.get_address())) {
       std::copy_n(payload.get_data_ptr(), length, &bytes[offset]);
       written.set(offset / 4, length / 4, true);
+    } else if (host == Host::waking) {
+      std::copy_n(payload.get_data_ptr(), length, &bytes[offset]);
+      late_bytes += length;
     }
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }

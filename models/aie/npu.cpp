@@ -12,10 +12,11 @@ namespace tilesim::models::aie {
 namespace {
 
 using End = DispatchOutcome::End;
+using Host = HostMemory::Host;
 
 // SystemC counts picoseconds in 64 bits.
 constexpr std::uint64_t longest_run = 1'000'000'000'000'000;
-// The array runs on while the host wakes and submits again, which takes about 100 microseconds.
+// The array runs on while the host wakes and submits again, which take about 50 microseconds each.
 constexpr std::uint64_t cycles_between_dispatches = 200'000;
 constexpr std::uint64_t cycles_between_interrupts = 100'000;
 
@@ -90,13 +91,13 @@ Npu::Npu(const Topology& topology, const std::map<TileId, ArrayProgram*>& progra
 Npu::~Npu() { platform_->simulation.lock(); }
 
 DispatchOutcome Npu::run(const Dispatch& dispatch) {
-  auto& [simulation, array, host, controller, cores] = *platform_;
+  auto& [simulation, array, memory, controller, cores] = *platform_;
   const std::scoped_lock turn(simulation);
   const std::uint64_t begin = present_cycle();
   for (HostBuffer& buffer : dispatch.host)
-    buffer.written = boost::dynamic_bitset<>(buffer.bytes.size() / 4);
-  host.buffers = dispatch.host;
-  host.drops_writes = false;
+    buffer = {buffer.bytes, boost::dynamic_bitset<>(buffer.bytes.size() / 4)};
+  memory.buffers = dispatch.host;
+  memory.host = Host::waiting;
   array.for_each_actor([&](const Port&, Activity& activity, StreamOutput&) {
     activity.restart(begin, dispatch.records_spans);
   });
@@ -118,10 +119,11 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
   array.stop_meters();
   if (dispatch.records_spans) outcome.traffic = platform_->traffic();
   if (controller.has_finished()) array.trace->run_on(cycles_between_dispatches / 2);
-  if (controller.has_finished() && !outcome.failure && sc_core::sc_pending_activity()) {
-    host.drops_writes = true;
-    host.traces = array.trace->buffers();
-    platform_->run_until(present_cycle() + cycles_between_dispatches);
+  for (const Host host : {Host::waking, Host::awake}) {
+    if (!controller.has_finished() || outcome.failure || !sc_core::sc_pending_activity()) break;
+    memory.host = host;
+    memory.traces = array.trace->buffers();
+    platform_->run_until(present_cycle() + cycles_between_dispatches / 2);
     outcome.failure = array.failure();
   }
 

@@ -15,6 +15,9 @@ inline constexpr Trap unacquired_buffer{"unacquired-buffer", Severity::warning,
 inline constexpr Trap data_race{
     "data-race", Severity::warning,
     "have one side release a lock after its access, and the other acquire it before its own"};
+inline constexpr Trap late_output{
+    "data-race", Severity::warning,
+    "make the sequence wait for the channel that writes them, or the host may read too soon"};
 inline constexpr Trap unfilled_object{
     "unwritten-output", Severity::warning,
     "write all of the object before its release, or make sure that nothing uses the rest"};

@@ -99,7 +99,7 @@ void HostArguments::clear_rest_of(const std::set<models::aie::HostRange>& traces
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
     if (buffer == nullptr || buffer->role != Role::out) continue;
-    auto& [bytes, written] = buffers_[index];
+    auto& [bytes, written, late_bytes] = buffers_[index];
     for (const auto& [address, size] : traces) {
       const std::uint64_t first = (address - models::aie::host_address(index)) / 4;
       for (std::uint64_t word = first; word < std::min(first + size / 4, written.size()); ++word) {
@@ -112,9 +112,14 @@ void HostArguments::clear_rest_of(const std::set<models::aie::HostRange>& traces
 void HostArguments::check_written(const SourceLocation& place, report::FindingLog& log) const {
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
-    if (buffer == nullptr || buffer->role != Role::out) continue;
-    const auto& [bytes, written] = buffers_[index];
-    if (written.count() == written.size()) continue;
+    const auto& [bytes, written, late_bytes] = buffers_[index];
+    if (buffer == nullptr || buffer->role != Role::out || written.all()) {
+      if (late_bytes == 0) continue;
+      log.note(trap::late_output, place,
+               fmt::format("{} bytes reach {} after the sequence has ended, while the host wakes",
+                           late_bytes, parameters_[index].parameter.name));
+      continue;
+    }
     const std::uint64_t first = 4 * (~written).find_first();
     if (buffer->valid && first >= *buffer->valid * traits(buffer->data.type).bytes) continue;
     log.note(trap::unfilled_output, place,

@@ -4,6 +4,7 @@ import os
 import resource
 from functools import partial
 
+import numpy as np
 import pytest
 from design_support import (
     RECEIVE,
@@ -170,3 +171,14 @@ def test_recursion_with_large_host_frames_ends_in_a_finding(run):
     kernel = f'extern "C" void f(int* y) {{ {loads} if (y[0] != 1) f(y); {stores} }}'
     device = core(f"func.call @f(%b) : ({T}) -> ()", f"func.func private @f({T})")
     assert "stack-overflow" in run(device, kernel=kernel, status=1).ids
+
+
+def test_words_that_come_while_the_host_wakes_are_kept_with_a_finding(tilesim, write):
+    unawaited = copy("%x", "in", 0) + copy("%y", "out", 1)
+    sequence = f"aie.runtime_sequence(%x: {T}, %y: {T}) {{ {unawaited} }}"
+    write("aie.mlir", f"aie.device(npu2) {{ {linked()} {sequence} }}")
+    np.save("x.npy", X)
+    done = tilesim("run", "aie.mlir", "--arg", "in:x.npy", "--arg", "inout:zeros:y.npy")
+    assert (done.returncode, [one["id"] for one in done.json["findings"]]) == (0, ["data-race"])
+    assert f"{X.nbytes} bytes reach %y after the sequence has ended" in done.text
+    assert np.array_equal(np.load("y.npy"), X)
