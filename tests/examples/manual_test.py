@@ -150,9 +150,25 @@ def test_each_path_that_the_manual_names_exists():
     assert [path for path in paths if not exists(path)] == []
 
 
+def rows_of(table):
+    lines = (ROOT / table).read_text().splitlines()
+    return list(csv.DictReader(line for line in lines if not line.startswith("#")))
+
+
+def test_the_accuracy_of_designs_is_that_of_the_data():
+    rows = rows_of("docs/aie/design-timing.csv")
+    page = (ROOT / "docs/aie/design-timing.md").read_text()
+    for name in ("All", "Set aside", "npu1", "npu2"):
+        chosen = [row for row in rows if name.lower() in ("all", row["set"], row["device"])]
+        errors = np.array([int(row["predicted"]) / int(row["published"]) - 1 for row in chosen])
+        counts = [np.sum(np.abs(errors) <= bound) for bound in (0.1, 0.25)]
+        span = f"{errors.min():+.0%} to {errors.max():+.0%}"
+        cells = [name, len(chosen), f"{np.median(np.abs(errors)):.1%}", *counts, span]
+        assert " | ".join(map(str, cells)) in page
+
+
 def test_the_accuracy_of_cycles_is_that_of_the_data():
-    lines = (ROOT / "docs/aie/cycles.csv").read_text().splitlines()
-    rows = list(csv.DictReader(line for line in lines if not line.startswith("#")))
+    rows = rows_of("docs/aie/cycles.csv")
 
     def figures(name):
         chosen = [row for row in rows if name.lower() in ("all", row["set"], row["target"])]
