@@ -207,3 +207,20 @@ def test_run_takes_the_stage_cap_and_says_nothing_of_pragmas():
     )
     assert done.returncode == 0
     assert not re.search("not unrolled|ignored-pragma|not-pipelined", done.stdout + done.stderr)
+
+
+@pytest.mark.parametrize(("pointers", "is_pipelined"), [(7, True), (8, False)])
+def test_a_loop_that_walks_every_pointer_register_is_not_pipelined(pointers, is_pipelined):
+    names = [f"x{at}" for at in range(1, pointers)]
+    write(
+        "k.cc",
+        f"""#include <aie_api/aie.hpp>
+        #include <aie_api/operators.hpp>
+        using namespace aie::operators;
+        using V = aie::vector<int32, 16>;
+        extern "C" void sum(V* __restrict y, {", ".join(f"const V* {x}" for x in names)}) {{
+          _Pragma("clang loop unroll(disable)")
+          for (int i = 0; i < 64; ++i) *y++ = {" + ".join(f"*{x}++" for x in names)};
+        }}""",
+    )
+    assert ("no pointer register to spare" not in remarks().stdout) == is_pipelined
