@@ -1,0 +1,38 @@
+#include "isa/aie/encoding/bundle.hpp"
+
+#include <bit>
+
+namespace tilesim::aie::encoding {
+
+std::array<std::uint8_t, longest_bundle> Bundle::encode() const {
+  BundleBits bits = format->opcode;
+  for (const Instruction& instruction : instructions())
+    bits |= BundleBits{instruction.word} << format->position[index(instruction.form->slot)];
+  return std::bit_cast<std::array<std::uint8_t, longest_bundle>>(bits);
+}
+
+std::string to_text(const Instruction& instruction, std::string_view symbol) {
+  const Form& form = *instruction.form;
+  std::string text = form.mnemonic;
+  for (unsigned i = 0; i < form.operands.size(); ++i) {
+    text += form.punctuation[i];
+    if (form.operands[i].registers)
+      text += instruction.reg(i).name;
+    else if (form.slot == Slot::lng && !symbol.empty())
+      text += symbol;
+    else
+      text += std::to_string(instruction.number(i));
+  }
+  return text += form.punctuation.back();
+}
+
+std::string to_text(const Bundle& bundle, std::string_view symbol) {
+  std::string text;
+  for (const Instruction& instruction : bundle.instructions()) {
+    if (!text.empty()) text += "; ";
+    text += to_text(instruction, symbol);
+  }
+  return text;
+}
+
+}  // namespace tilesim::aie::encoding
