@@ -1,6 +1,8 @@
 #include "isa/aie/encoding/bundle.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <functional>
 
 namespace tilesim::aie::encoding {
 
@@ -27,8 +29,13 @@ std::string to_text(const Instruction& instruction, std::string_view symbol) {
 }
 
 std::string to_text(const Bundle& bundle, std::string_view symbol) {
+  SlotContents highest_first = bundle.slots;
+  std::ranges::sort(highest_first, std::greater(), [&](const Instruction& each) {
+    return each.form ? bundle.format->position[index(each.form->slot)] : 0;
+  });
   std::string text;
-  for (const Instruction& instruction : bundle.instructions()) {
+  for (const Instruction& instruction : highest_first) {
+    if (!instruction.form) break;
     if (!text.empty()) text += "; ";
     text += to_text(instruction, symbol);
   }

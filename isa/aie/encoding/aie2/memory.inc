@@ -63,14 +63,13 @@ constexpr Family lda[] = {
   {"padda [{p+p}], #{i:int*4}",                   "ppp iiiiiiiiii 11-- 1110"},
   {"padda [{+sp}], #{i:int*32}",                  "iiiiiiiiiiiii 11-- 1010"},
   {"mova {d=set_by_a}, #{i:int}",                 "iiiiiiiiiii 00 ddddddd 1"},
-  {"mov<B> {d=r}, SS",                            "B00 000000 0110 ddddd 000",   {{'B', {{"", "0"}, {".nb", "1"}}}}},
+  {"mov<B> {d=r}, SS",                            "B00 000000 0110 ddddd 000",   {blocking}},
   {"vmov {d=to_512}, SCD",                        "000 000000 0000 dddddd 10"},
-  {"vmov.<H> {d+cm}, SCD",                        "000 000111 0000 dddd H100",   {{'H', {{"lo", "0"}, {"hi", "1"}}}}},
+  {"vmov.<H> {d+cm}, SCD",                        "000 000111 0000 dddd H100",   {table_half}},
   {"nopa",                                        "000 000000 0000 00000 000"},
 };
 
 constexpr Choice unpacked{'T', {{"<S>8.<S>4", "S0"}, {"<S>16.<S>8", "S1"}}};
-constexpr Choice table_entry{'T', {{"16", "00"}, {"32", "01"}, {"64", "10"}}};
 constexpr Choice sparse_lane{'T', {{"4", "01"}, {"8", "10"}, {"16", "11"}}};
 constexpr Choice refill{'O', {{"fill", "0"}, {"reset", "1"}}};
 constexpr Choice take{'O', {{"pop", "0"}, {"peek", "1"}}};
@@ -80,7 +79,7 @@ constexpr Family ldb[] = {
   {"vldb<A>.128 {d=w}, <A2>",             "AAAAAAAA0 ddddd 11",    {register_address}},
   {"vldb<A>.unpack.<T> {d=x}, <A2>",      "AAAAAAAA1 dddd TT0",    {unpacked, sign, register_address}},
   {"vunpack.<T> {d=x}, {a:w}",            "aaaaa 0100 dddd TT0",   {unpacked, sign}},
-  {"vldb.4x<T>.<H> {d=w}, {a:w}",         "aaaaa HTT1 ddddd 11",   {table_entry, {'H', {{"lo", "0"}, {"hi", "1"}}}}},
+  {"vldb.4x<T>.<H> {d=w}, {a:w}",         "aaaaa HTT1 ddddd 11",   {table_entry, table_half}},
   {"vldb.compr.<O> [{p+p}]",              "ppp O0 00 10 00000 00", {refill}},
   {"vldb.compr.<O> {d=w}, [{p+p}]",       "ppp O1 00 10 ddddd 00", {take}},
   {"vldb.sparse.<O>.<T> [{p+p}]",         "ppp O0 TT 10 00000 00", {refill, sparse_lane}},
@@ -99,10 +98,6 @@ constexpr Choice shifted{'T', {
   {"<S>16.s32|bm", "0S aaaaa 110"}, {"<S>8.s32|cm",  "0S aaaa 0010"},
   {"<S>32.s64|bm", "1S aaaaa 110"}, {"<S>16.s64|cm", "1S aaaa 0010"}}};
 constexpr Choice halved{'T', {{"<S>16.s32", "0S"}, {"<S>32.s64", "1S"}}};
-
-// A write to the stream: whether it blocks, and whether it ends its packet.
-constexpr Choice blocking{'B', {{"", "0"}, {".nb", "1"}}};
-constexpr Choice last{'L', {{"|", "00"}, {".tlast|", "01"}, {"|, {:r28}", "10"}}};
 
 constexpr Family st[] = {
   {"<T><A><T5> {a:<T2>}, <A2(<T3>)>",                             "AAAAAAAAAAAAA TTTTTTTT",      {stored, far_address}},

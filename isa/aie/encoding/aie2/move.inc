@@ -13,8 +13,6 @@ constexpr Choice extracted{'E', {
 constexpr Choice any_width{'W', {{"8", "00"}, {"16", "01"}, {"32", "10"}, {"64", "11"}}};
 constexpr Choice lane_index{'I', {{"{i:r}", "0"}, {"#{i:uint}", "1"}}};
 
-constexpr Choice comparison{'O', {{"vlt", "0"}, {"vge", "1"}}};
-constexpr Choice extreme{'O', {{"vmin_ge", "0"}, {"vmax_lt", "1"}}};
 constexpr Choice difference{'O', {{"vmaxdiff_lt", "00"}, {"vsub_lt", "01"}, {"vsub_ge", "10"}}};
 constexpr Choice against_zero{'O', {{"vabs_gtz.<S>", "0011S"}, {"vbneg_ltz.s", "01110"}, {"vneg_gtz", "11011"}}};
 
@@ -23,12 +21,9 @@ constexpr Choice widened{'T', {
   {"s32.<S>8|cm|w_mv",  "dddd0 0S11 aaaaa"}, {"s64.<S>16|cm|w_mv", "dddd0 1S11 aaaaa"},
   {"s32.<S>16|cm|x",    "dddd0 0S10 0aaaa"}, {"s64.<S>32|cm|x",    "dddd0 1S10 0aaaa"}}};
 
-constexpr Choice delay{'D', {
-  {"1", "00 0"}, {"2", "00 1"}, {"3", "01 0"}, {"4", "01 1"}, {"5", "10 0"}, {"6", "10 1"}}};
-
 constexpr Family mv[] = {
-  {"<O>.<W> {d=x}, {a:x}, {b:x}",                    "dddd 000 000O0 aaaa bbbb WW",  {{'O', {{"vadd", "0"}, {"vsub", "1"}}}, lanes}},
-  {"<O>.<W> {d=x}, {a:x}, {b:x}, {m:<W2>}",          "dddd mmm 0010O aaaa bbbb WW",  {{'O', {{"vsel", "0"}, {"vaddsub", "1"}}}, lanes}},
+  {"<O>.<W> {d=x}, {a:x}, {b:x}",                    "dddd 000 000O0 aaaa bbbb WW",  {add_or_sub, lanes}},
+  {"<O>.<W> {d=x}, {a:x}, {b:x}, {m:<W2>}",          "dddd mmm 0010O aaaa bbbb WW",  {blend, lanes}},
   {"<O>.<S><W> {d=x}, {m=<W2>}, {a:x}, {b:x}",       "dddd mmm 01OOS aaaa bbbb WW",  {difference, sign, lanes}},
   {"<O>.<S><W> {d=x}, {m=<W2>}, {a:x}, {b:x}",       "dddd mmm 10O0S aaaa bbbb WW",  {extreme, sign, lanes}},
   {"<O>.bf16 {d=x}, {m=mask}, {a:x}, {b:x}",         "dddd mmm 10O10 aaaa bbbb 01",  {extreme}},
@@ -36,7 +31,7 @@ constexpr Family mv[] = {
   {"<O>.bf16 {m=mask}, {a:x}, {b:x}",                "0000 mmm 11O10 aaaa bbbb 01",  {comparison}},
   {"<O><W> {d=x}, {m=<W2>}, {b:x}",                  "dddd mmm OOOOO 0000 bbbb WW",  {against_zero, sign, lanes}},
   {"veqz.<W> {m=<W2>}, {b:x}",                       "0000 mmm 01111 0000 bbbb WW",  {lanes}},
-  {"<O> {d=x}, {a:x}, {b:x}",                        "dddd 000 10O11 aaaa bbbb 10",  {{'O', {{"vband", "0"}, {"vbor", "1"}}}}},
+  {"<O> {d=x}, {a:x}, {b:x}",                        "dddd 000 10O11 aaaa bbbb 10",  {bitwise}},
 
   {"vshuffle {d=shuffled}, {a:x}, {b:x}, {r:r}",     "ddddd00 rrrrr aaaa bbbb 11"},
   {"vshift {d=x}, {a:x}, {b:x}, {r:r}",              "dddd010 rrrrr aaaa bbbb 11"},

@@ -5,12 +5,10 @@ constexpr Choice factors{'F', {
   {"{x:x}, {y:qx}", "xxxx 11yy"},
   {"{x:y}, {y:qx}", "11xx 11yy"}}};
 
-constexpr Choice product{'O', {{"vmul", "0"}, {"vnegmul", "1"}}};
 constexpr Choice accumulate{'O', {{"vmac", "00"}, {"vnegmsc", "01"}, {"vmsc", "10"}, {"vnegmac", "11"}}};
 constexpr Choice accumulate_two{'O', {{"vaddmac", "00"}, {"vaddmsc", "01"}, {"vsubmac", "10"}, {"vsubmsc", "11"}}};
 constexpr Choice sum{'O', {{"vadd", "00"}, {"vnegsub", "01"}, {"vsub", "10"}, {"vnegadd", "11"}}};
 
-constexpr Choice float_accumulate{'O', {{"mac", "0"}, {"msc", "1"}}};
 constexpr Choice float_sum{'O', {{"vadd", "00"}, {"vsub", "01"}, {"vnegsub", "10"}, {"vnegadd", "11"}}};
 
 constexpr Family vec[] = {

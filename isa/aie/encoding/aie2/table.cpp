@@ -4,6 +4,8 @@
 namespace tilesim::aie::encoding {
 namespace {
 
+#include "isa/aie/encoding/common_choices.inc"
+
 #include "isa/aie/encoding/aie2/formats.inc"
 #include "isa/aie/encoding/aie2/memory.inc"
 #include "isa/aie/encoding/aie2/move.inc"
