@@ -6,11 +6,12 @@
 
 namespace tilesim::aie::encoding {
 
-std::array<std::uint8_t, longest_bundle> Bundle::encode() const {
+std::vector<std::uint8_t> Bundle::encode() const {
   BundleBits bits = format->opcode;
   for (const Instruction& instruction : instructions())
     bits |= BundleBits{instruction.word} << format->position[index(instruction.form->slot)];
-  return std::bit_cast<std::array<std::uint8_t, longest_bundle>>(bits);
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, longest_bundle>>(bits);
+  return {bytes.begin(), bytes.begin() + format->bytes};
 }
 
 std::string to_text(const Instruction& instruction, std::string_view symbol) {

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "isa/aie/encoding/form.hpp"
 
@@ -55,8 +56,7 @@ struct Bundle {
     return slots | std::views::filter([](const Instruction& each) { return each.form; });
   }
 
-  /// Of which `format->bytes` count.
-  [[nodiscard]] std::array<std::uint8_t, longest_bundle> encode() const;
+  [[nodiscard]] std::vector<std::uint8_t> encode() const;
 
   bool operator==(const Bundle&) const = default;
 };

@@ -7,6 +7,7 @@
 
 #include "models/interrupt.hpp"
 #include "sim/apps/cli/contract_commands.hpp"
+#include "sim/apps/cli/disassemble_command.hpp"
 #include "sim/apps/cli/remarks_command.hpp"
 #include "sim/apps/cli/riscv_command.hpp"
 #include "sim/apps/cli/run_command.hpp"
@@ -62,6 +63,13 @@ constexpr const char* mutate_footer = R"(Example:
   tilesim mutate axpy.toml -k aie2p
 
 Exit status: 0 the contract caught every fault, 1 it missed one, 2 bad request, 3 cannot be built.)";
+
+constexpr const char* disassemble_footer = R"(Example:
+  tilesim disassemble kernel.o
+  tilesim disassemble kernel.s --target aie2p --json
+
+Exit status: 0 all is well, 1 a bundle is unknown or a number was cut short, 2 bad request,
+3 cannot be assembled.)";
 
 constexpr const char* design_group = "Designs";
 constexpr const char* html_help = "Write the report as one page for a browser";
@@ -265,6 +273,17 @@ void add_contract_commands(CLI::App& app, ContractFlags& flags) {
                        mutate_footer, flags);
 }
 
+void add_disassemble_flags(CLI::App& command, DisassembleFlags& flags) {
+  command.add_option("file", flags.file, "An object, an executable, an archive or assembly (.s)")
+      ->type_name("FILE")
+      ->required();
+  add_flag(command, "--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2), for assembly");
+  add_flag(command, "--json", "[FILE]", flags.json, "Write JSON to FILE, or to standard output")
+      ->expected(0, 1)
+      ->default_str("-");
+  command.footer(disassemble_footer);
+}
+
 void add_explain_flags(CLI::App& command, ExplainFlags& flags) {
   command.add_option("id", flags.id, "A finding; with none, list them all")->type_name("ID");
   add_flag(command, "--json", "FILE", flags.json,
@@ -314,6 +333,9 @@ int dispatch(int argc, char** argv) {
   RemarksFlags remarks;
   add_remarks_flags(*app.add_subcommand("remarks", "Predict each loop's schedule, with no data"),
                     remarks);
+  DisassembleFlags disassemble;
+  add_disassemble_flags(*app.add_subcommand("disassemble", "List the bundles of AIE machine code"),
+                        disassemble);
   AdapterFlags adapter;
   add_adapter_flags(*app.add_subcommand("adapter", "Serve AME-operator's test runner"), adapter);
   ContractFlags contracts;
@@ -334,6 +356,7 @@ int dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? all_well : bad_request;
   }
   if (app.got_subcommand("adapter")) return adapter_command(adapter);
+  if (app.got_subcommand("disassemble")) return disassemble_command(disassemble);
   if (app.got_subcommand("init")) return init_command(init);
   if (app.got_subcommand("explain")) return explain_command(explain);
   if (app.got_subcommand("check")) return check_command(contracts);

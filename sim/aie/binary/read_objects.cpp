@@ -1,0 +1,80 @@
+#include "sim/aie/binary/read_objects.hpp"
+
+#include <fmt/format.h>
+#include <llvm/BinaryFormat/ELF.h>
+#include <llvm/Object/Archive.h>
+
+#include "sim/aie/binary/assembler/assemble.hpp"
+#include "sim/aie/binary/elf.hpp"
+#include "sim/aie/binary/reject.hpp"
+#include "sim/base/files.hpp"
+
+namespace tilesim::binary {
+namespace {
+
+constexpr std::uint64_t largest_binary_bytes = 1 << 30, largest_assembly_bytes = 16 << 20;
+
+constexpr std::pair<std::string_view, std::string_view> foreign_signatures[] = {
+    {"xclbin2", "is an xclbin, which tilesim does not read"},
+    {"BC\xc0\xde", "is LLVM bitcode, and holds no machine code"},
+    {"!<thin>", "is a thin archive; name its members instead"},
+};
+
+bool is_assembly(llvm::StringRef name) {
+  return name.ends_with_insensitive(".s") || name.ends_with_insensitive(".asm");
+}
+
+Object read_member(const std::string& name, std::string_view contents) {
+  if (contents.starts_with(llvm::ELF::ElfMagic)) return read_elf(name, contents);
+  if (contents.empty()) reject(name, "is empty");
+  for (const auto& [signature, why] : foreign_signatures)
+    if (contents.starts_with(signature)) reject(name, why);
+  reject(name, "is not an ELF file, an archive, or assembly in a .s file");
+}
+
+std::vector<Object> read_archive(const std::string& name, std::string_view contents) {
+  const auto archive = whole(name, llvm::object::Archive::create({contents, name}));
+  std::vector<llvm::object::Archive::Child> members;
+  llvm::Error error = llvm::Error::success();
+  for (const auto& member : archive->children(error)) members.push_back(member);
+  if (error) reject_damaged(name, toString(std::move(error)));
+
+  std::vector<Object> objects;
+  objects.reserve(members.size());
+  for (const auto& member : members) {
+    const std::string_view member_name = whole(name, member.getName());
+    objects.push_back(read_member(fmt::format("{}({:.255})", name, member_name),
+                                  whole(name, member.getBuffer())));
+  }
+  return objects;
+}
+
+}  // namespace
+
+std::vector<Object> read_objects(const std::filesystem::path& path,
+                                 std::optional<aie::Architecture> target) {
+  const std::string name = path.string();
+  return read_objects(
+      name, read_file(path, is_assembly(name) ? largest_assembly_bytes : largest_binary_bytes),
+      target);
+}
+
+std::vector<Object> read_objects(const std::string& name, std::string_view contents,
+                                 std::optional<aie::Architecture> target) {
+  std::vector<Object> objects;
+  if (contents.starts_with(llvm::object::ArchiveMagic)) {
+    objects = read_archive(name, contents);
+  } else if (contents.starts_with(llvm::ELF::ElfMagic) || !is_assembly(name)) {
+    objects.push_back(read_member(name, contents));
+  } else {
+    if (!target) reject(name, "is assembly, which needs --target");
+    objects.push_back(assemble(name, contents, *target));
+  }
+  for (const Object& object : objects)
+    if (target && object.architecture != *target)
+      reject(object.name,
+             fmt::format("is for {}, not {}", aie::name(object.architecture), aie::name(*target)));
+  return objects;
+}
+
+}  // namespace tilesim::binary
