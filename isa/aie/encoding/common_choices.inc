@@ -38,4 +38,4 @@ constexpr Choice comparison{'O', {{"vlt", "0"}, {"vge", "1"}}};
 constexpr Choice extreme{'O', {{"vmin_ge", "0"}, {"vmax_lt", "1"}}};
 
 constexpr Choice product{'O', {{"vmul", "0"}, {"vnegmul", "1"}}};
-constexpr Choice float_accumulate{'O', {{"mac", "0"}, {"msc", "1"}}};
+constexpr Choice mac_or_msc{'O', {{"mac", "0"}, {"msc", "1"}}};

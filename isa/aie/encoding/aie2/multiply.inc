@@ -21,8 +21,8 @@ constexpr Family vec[] = {
   {"vclr {d=cm}",                                  "00000 00000 1111 0000 dddd 1000"},
 
   {"<O>.f {d=bm}, <F>, {c:r}",                     "ccccc 11111 FFFFFFFF ddddd O01",  {product, factors}},
-  {"v<O>.f {d=bm}, {a:bm}, <F>, {c:r}",            "ccccc aaaaa FFFFFFFF ddddd O01",  {float_accumulate, factors}},
-  {"vadd<O>.f {a=bm}, {a:bm}, {b:bm}, <F>, {c:r}", "ccccc aaaaa FFFFFFFF bbbbb O11",  {float_accumulate, factors}},
+  {"v<O>.f {d=bm}, {a:bm}, <F>, {c:r}",            "ccccc aaaaa FFFFFFFF ddddd O01",  {mac_or_msc, factors}},
+  {"vadd<O>.f {a=bm}, {a:bm}, {b:bm}, <F>, {c:r}", "ccccc aaaaa FFFFFFFF bbbbb O11",  {mac_or_msc, factors}},
   {"<O>.f {d=bm}, {a:bm}, {b:bm}, {c:r}",          "ccccc aaaaa O00 bbbbb ddddd O10", {float_sum}},
   {"vneg.f {d=bm}, {a:bm}, {c:r}",                 "ccccc aaaaa 1111 0000 ddddd 001"},
   {"vclr {d=bm}",                                  "00000 11111 1111 0000 ddddd 001"},

@@ -18,11 +18,11 @@ constexpr Choice integer_or_float{'T', {{"", "0"}, {".f", "1"}}};
 constexpr Family vec[] = {
   {"<O> {d=dm}, <F>, {c:r}",                    "ccccc ddd 111 FFFFFFFFFFF O100",  {product, integer_factors}},
   {"<O>.f {d=dm}, <F>, {c:r}",                  "ccccc ddd 111 FFFFFFFFFFF O101",  {product, float_factors}},
-  {"v<O> {d=dm}, {a:dm}, <F>, {c:r}",           "ccccc ddd aaa FFFFFFFFFFF O100",  {float_accumulate, integer_factors}},
-  {"v<O>.f {d=dm}, {a:dm}, <F>, {c:r}",         "ccccc ddd aaa FFFFFFFFFFF O101",  {float_accumulate, float_factors}},
+  {"v<O> {d=dm}, {a:dm}, <F>, {c:r}",           "ccccc ddd aaa FFFFFFFFFFF O100",  {mac_or_msc, integer_factors}},
+  {"v<O>.f {d=dm}, {a:dm}, <F>, {c:r}",         "ccccc ddd aaa FFFFFFFFFFF O101",  {mac_or_msc, float_factors}},
   // The two accumulators of the float forms are the other way round.
-  {"vadd<O> {a=dm}, {a:dm}, <B>, <F>, {c:r}",   "ccccc aaa BBB FFFFFFFFFFF O000",  {float_accumulate, addend, integer_factors}},
-  {"vadd<O>.f {a=dm}, {a:dm}, <B>, <F>, {c:r}", "ccccc BBB aaa FFFFFFFFFFF O001",  {float_accumulate, addend, float_factors}},
+  {"vadd<O> {a=dm}, {a:dm}, <B>, <F>, {c:r}",   "ccccc aaa BBB FFFFFFFFFFF O000",  {mac_or_msc, addend, integer_factors}},
+  {"vadd<O>.f {a=dm}, {a:dm}, <B>, <F>, {c:r}", "ccccc BBB aaa FFFFFFFFFFF O001",  {mac_or_msc, addend, float_factors}},
 
   {"<O><T> {d=dm}, {a:dm}, <B>, {c:r}",         "ccccc ddd aaa BBB 00001111 O10T", {add_or_sub, integer_or_float, addend}},
   {"vneg<T> {d=dm}, {a:dm}, {c:r}",             "ccccc ddd aaa 000 00000111 110T", {integer_or_float}},

@@ -9,7 +9,7 @@ constexpr Choice from_fixed{'F', {{"", "0"}, {".fx2flt, {:s2}", "1"}}};
 
 constexpr Family alu[] = {
   {"<O> {d=r}, {a:r}, {b:r}",             "aaaaa ddddd bbbbb OOOO1",  {binary}},
-  {"<O> {d=r}, {d:r}, {a:r}, {b:r}",      "aaaaa ddddd bbbbb O1100",  {float_accumulate}},
+  {"<O> {d=r}, {d:r}, {a:r}, {b:r}",      "aaaaa ddddd bbbbb O1100",  {mac_or_msc}},
   {"sel.<C> {d=r}, {a:r}, {b:r}, {:r27}", "aaaaa ddddd bbbbb C0100",  {select_if}},
   {"divs {d=r}, {+r31}, {a:r}, {b:r}",    "aaaaa ddddd bbbbb 11000"},
   {"add {d=r}, {a:r}, #{i:int}",          "aaaaa ddddd iiiiiii 110"},
