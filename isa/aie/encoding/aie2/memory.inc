@@ -114,6 +114,8 @@ constexpr Family st[] = {
   {"vfloor.s32.bf16 {d=x}, {a:am}, {s:s}",                        "dddd1 0000 ss00 aaaaaa 01"},
   {"padds<A> [{p+p}], <A2>",                                      "ppp AAAAAA ---- 11-- 0101",   {pointer_step}},
   {"padds [{p+p}], #{i:int*4}",                                   "ppp iiiiiiiiii 11-- 1101"},
+  // Peano lacks this one. Its bits follow those of padda, and Chess opens stack frames with them.
+  {"padds [{+sp}], #{i:int*32}",                                  "iiiiiiiiiiiii 11-- 1001"},
   {"mov<B><L> ms, {a:stored}<L2>",                                "BLL 000111 1000 aaaaaaa 0",   {blocking, last}},
   {"mov.ph<B><L> ms, {a:r}, #{t:uint}<L2>",                       "BLL 000ttt 0100 aaaaa 100",   {blocking, last}},
   {"mov.cph<B><L> ms, {m:m}, #{n:uint}, #{o:uint}, {a:r}<L2>",    "BLL mmm oo nn 100 aaaaa 000", {blocking, last}},

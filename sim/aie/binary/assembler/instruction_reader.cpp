@@ -95,6 +95,7 @@ class Attempt {
 
   std::optional<Word> immediate_bits(const Operand& operand, Scanner& line,
                                      ObjectBuilder& builder) {
+    line.take("#");  // Some versions of Peano print two before a symbol.
     const Value value = read_expression(line, builder);
     if (value.is_number())
       if (const auto bits = operand.encode(value.number); bits || !is_truncated(operand))
