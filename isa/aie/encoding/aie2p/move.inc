@@ -1,9 +1,9 @@
 // The mv slot.
 
-// A lane's width, and where a mask with one bit for each lane is: in a class, or in a fixed place.
-// Some families count the widths upward, and some downward.
-constexpr Choice lanes_up{'W',   {{"8|pair|r17:r16", "00"}, {"16|mask|r16", "01"}, {"32|mask|r16", "10"}}};
-constexpr Choice lanes_down{'W', {{"8|pair|r17:r16", "10"}, {"16|mask|r16", "01"}, {"32|mask|r16", "00"}}};
+// A lane's width, and the class of a mask that has one bit for each lane. The families that count
+// the widths downward mostly write their mask to a fixed register, which is the third column.
+constexpr Choice lanes_up{'W', {{"8|pair", "00"}, {"16|mask", "01"}, {"32|mask", "10"}}};
+constexpr Choice lanes_down{'W', {{"32|mask|r16", "00"}, {"16|mask|r16", "01"}, {"8|pair|r17:r16", "10"}}};
 
 constexpr Choice difference{'O', {
   {"vmaxdiff_lt", "000"}, {"vsub_lt", "001"}, {"vsub_ge", "010"}, {"vmin_ge", "011"}, {"vmax_lt", "100"}}};
