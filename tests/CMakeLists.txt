@@ -18,6 +18,7 @@ set(own_cache XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 # One test program per folder, from every .cpp file in it. Guest kernels are .cc files.
 function(add_test_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX binary/fuzz_target.cpp)  # A program has room for one such entry.
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
   target_precompile_headers(${name}_tests PRIVATE ${common_headers} <doctest/doctest.h> <fmt/format.h>)
@@ -45,11 +46,16 @@ add_executable(design_platform ${PROJECT_SOURCE_DIR}/examples/designs/platform.c
 target_link_libraries(design_platform PRIVATE tilesim_models)
 add_test(NAME "examples: a SystemC platform links the array" COMMAND design_platform)
 
-# It is guided by coverage only in the `fuzz` preset. Elsewhere it can replay inputs.
+# These are guided by coverage only in the `fuzz` preset. Elsewhere they can replay inputs.
 add_executable(design_fuzzer sim/aie/design/fuzz_target.cpp)
 target_link_libraries(design_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
 file(GLOB seeds CONFIGURE_DEPENDS sim/aie/design/*.mlir ../examples/designs/*.mlir)
 add_test(NAME "sim: the fuzz target replays its seeds" COMMAND design_fuzzer ${seeds})
+add_executable(binary_fuzzer sim/aie/binary/fuzz_target.cpp)
+target_include_directories(binary_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(binary_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
+file(GLOB seeds CONFIGURE_DEPENDS sim/aie/binary/*.s ../examples/assembly/*.s)
+add_test(NAME "sim: the fuzz target of machine code replays its seeds" COMMAND binary_fuzzer ${seeds})
 
 # Debian's Python, since its NumPy and pytest are the ones that scripts/install-packages installs.
 find_program(TEST_PYTHON python3 REQUIRED HINTS /usr/bin)

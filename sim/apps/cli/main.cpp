@@ -275,13 +275,18 @@ void add_contract_commands(CLI::App& app, ContractFlags& flags) {
 
 void add_disassemble_flags(CLI::App& command, DisassembleFlags& flags) {
   command.add_option("file", flags.file, "An object, an executable, an archive or assembly (.s)")
-      ->type_name("FILE")
-      ->required();
+      ->type_name("FILE");
   add_flag(command, "--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2), for assembly");
   add_flag(command, "--json", "[FILE]", flags.json, "Write JSON to FILE, or to standard output")
       ->expected(0, 1)
       ->default_str("-");
   command.footer(disassemble_footer);
+  command.callback([&flags] {
+    // In "--json kernel.o", the file is the input.
+    if (flags.file.empty() && flags.json.value_or("-") != "-")
+      flags.file = *std::exchange(flags.json, "-");
+    if (flags.file.empty()) throw BadRequest("name a file to disassemble");
+  });
 }
 
 void add_explain_flags(CLI::App& command, ExplainFlags& flags) {

@@ -1,0 +1,9 @@
+// The entry that libFuzzer calls, for ELF files, archives and assembly.
+#include <cstdint>
+
+#include "tests/sim/aie/binary/fuzz.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  tilesim::test::read_and_list({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
