@@ -54,7 +54,10 @@ def replay(tmp_path):
     return replay_page
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/start/tutorial.md", "docs/ame/timing.md"])
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", "docs/start/tutorial.md", "docs/aie/machine-code.md", "docs/ame/timing.md"],
+)
 def test_a_page_prints_what_it_shows(replay, page):
     replay(ROOT / page)
 

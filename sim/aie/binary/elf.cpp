@@ -112,6 +112,7 @@ class ElfReader {
     const llvm::StringRef names = whole(name_, file_.getStringTableForSymtab(table));
     for (const File::Elf_Sym& entry : whole(name_, file_.symbols(&table))) {
       Symbol& symbol = object_.symbols.emplace_back();
+      if (entry.getType() == elf::STT_FILE) continue;  // It only keeps the others' numbers.
       symbol.kind = kind_of(entry);
       symbol.binding = binding_of(entry);
       symbol.is_defined = entry.isDefined() && !entry.isCommon();

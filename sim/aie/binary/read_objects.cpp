@@ -13,6 +13,7 @@ namespace tilesim::binary {
 namespace {
 
 constexpr std::uint64_t largest_binary_bytes = 1 << 30, largest_assembly_bytes = 16 << 20;
+constexpr std::uint64_t most_code_bytes = 4 << 20;  // A core holds 16 KiB, and a library more.
 
 constexpr std::pair<std::string_view, std::string_view> foreign_signatures[] = {
     {"xclbin2", "is an xclbin, which tilesim does not read"},
@@ -26,7 +27,6 @@ bool is_assembly(llvm::StringRef name) {
 
 Object read_member(const std::string& name, std::string_view contents) {
   if (contents.starts_with(llvm::ELF::ElfMagic)) return read_elf(name, contents);
-  if (contents.empty()) reject(name, "is empty");
   for (const auto& [signature, why] : foreign_signatures)
     if (contents.starts_with(signature)) reject(name, why);
   reject(name, "is not an ELF file, an archive, or assembly in a .s file");
@@ -49,6 +49,14 @@ std::vector<Object> read_archive(const std::string& name, std::string_view conte
   return objects;
 }
 
+std::uint64_t code_bytes(const std::vector<Object>& objects) {
+  std::uint64_t bytes = 0;
+  for (const Object& object : objects)
+    for (const Section& section : object.sections)
+      if (section.kind == Section::Kind::code) bytes += section.size;
+  return bytes;
+}
+
 }  // namespace
 
 std::vector<Object> read_objects(const std::filesystem::path& path,
@@ -61,6 +69,7 @@ std::vector<Object> read_objects(const std::filesystem::path& path,
 
 std::vector<Object> read_objects(const std::string& name, std::string_view contents,
                                  std::optional<aie::Architecture> target) {
+  if (contents.empty()) reject(name, "is empty");
   std::vector<Object> objects;
   if (contents.starts_with(llvm::object::ArchiveMagic)) {
     objects = read_archive(name, contents);
@@ -74,6 +83,8 @@ std::vector<Object> read_objects(const std::string& name, std::string_view conte
     if (target && object.architecture != *target)
       reject(object.name,
              fmt::format("is for {}, not {}", aie::name(object.architecture), aie::name(*target)));
+  if (code_bytes(objects) > most_code_bytes)
+    reject(name, fmt::format("holds more than {} MiB of code", most_code_bytes >> 20));
   return objects;
 }
 

@@ -136,6 +136,11 @@ def test_any_other_file_is_refused(tilesim, write, name, text, message):
     assert f"'{name}' {message}" in report.text
 
 
+def test_more_code_than_any_library_holds_is_refused(tilesim, write):
+    write("k.s", ".space 5 << 20")
+    assert "holds more than 4 MiB of code" in tilesim("disassemble", "k.s", "--target", "aie2").text
+
+
 def test_a_damaged_object_never_crashes(elf):
     image = Path(elf()).read_bytes()
     for length in range(4, len(image), 23):
