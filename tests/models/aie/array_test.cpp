@@ -32,6 +32,7 @@ Words counting(std::size_t count, std::uint32_t first = 1) {
 struct Host {
   std::vector<Command> commands;
   std::vector<Words> buffers;
+  std::vector<HostBuffer> given;  // As the last run left them.
 
   void write(std::uint32_t address, std::uint32_t value) {
     commands.push_back({.address = address, .value = value});
@@ -57,11 +58,11 @@ struct Host {
   }
 
   DispatchOutcome run(Npu& npu) {
-    std::vector<HostBuffer> host;
-    host.reserve(buffers.size());
+    given.clear();
+    given.reserve(buffers.size());
     for (Words& words : buffers)
-      host.push_back({{reinterpret_cast<std::uint8_t*>(words.data()), 4 * words.size()}});
-    return npu.run({.sequence = commands, .host = host});
+      given.push_back({{reinterpret_cast<std::uint8_t*>(words.data()), 4 * words.size()}});
+    return npu.run({.sequence = commands, .host = given});
   }
 };
 
@@ -165,7 +166,9 @@ TEST_CASE("array: a sequence that ends early sees only the words whose time has 
   host.commands.resize(host.commands.size() + 30, {.address = lock_address({shim, 0})});
   host.run(npu);
   // 30 writes of 131 cycles, less the 1,330 that a first read takes to start, at 3.85 bytes each.
-  CHECK(std::ranges::count(host.buffers[0], 0) == doctest::Approx(10'000 - 2'502).epsilon(0.002));
+  const HostBuffer& received = host.given[0];
+  CHECK(received.written.count() == doctest::Approx(2'502).epsilon(0.006));
+  CHECK(received.late_bytes == 4 * (10'000 - received.written.count()));
 }
 
 TEST_CASE("array: an arbiter passes one whole packet at a time") {
