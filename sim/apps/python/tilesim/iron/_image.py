@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,7 @@ class Image:
 
     @classmethod
     def of(cls, content: dict[str, Any]) -> "Image":
-        return cls(**content | {"units": [Unit(**unit) for unit in content["units"]]})
+        return replace(cls(**content), units=[Unit(**unit) for unit in content["units"]])
 
 
 class Store:

@@ -78,9 +78,9 @@ def _image_of(kernel: Any) -> Image:
     if elf := getattr(kernel, "elf_path", None):
         if getattr(kernel, "init_kernel_name", None) not in (None, kernel.kernel_name):
             raise host.HostRuntimeError("a full ELF's separate init entry is not modelled")
-        [image] = _images_in(elf).values()
+        [whole] = _images_in(elf).values()
         device, _, sequence = kernel.kernel_name.partition(":")
-        return replace(image, device=device, sequence=sequence)
+        return replace(whole, device=device, sequence=sequence)
     images = _images_in(kernel.xclbin_path)
     image = images.get(kernel.kernel_name or next(iter(images)))
     if image is None:

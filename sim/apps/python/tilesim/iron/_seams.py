@@ -125,7 +125,12 @@ def _keep_builds_apart() -> Path:
     """
     home: Path = _find("aie.utils.compile:NPU_CACHE_HOME")
     fresh, owner = Path(tempfile.mkdtemp(prefix="tilesim-")), os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(fresh, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:  # A forked child leaves it to its parent.
+            shutil.rmtree(fresh, ignore_errors=True)
+
     rebind("aie.utils.compile:NPU_CACHE_HOME", fresh)
 
     # A build to a path of the script's own is known by this key.
