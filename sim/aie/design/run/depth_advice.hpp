@@ -5,7 +5,7 @@
 
 namespace tilesim::design {
 
-/// The fewest FIFOs to deepen, by the least, for nearly all the gain that their tiles have room for.
+/// The fewest FIFOs to deepen, by the least, for nearly all the gain that there is room for.
 std::optional<Advice> advise_on_depths(const Experiments& experiments);
 
 }  // namespace tilesim::design
