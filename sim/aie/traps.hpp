@@ -68,6 +68,17 @@ inline constexpr Trap program_memory{"program-memory", warning,
                                      "unroll less, or spread the functions over more cores"};
 inline constexpr Trap program_far_too_large{"program-memory", error, program_memory.advice};
 
+// Only machine code raises these.
+inline constexpr Trap unknown_bundle{
+    "unknown-bundle", error, "check the target, each jump's address, and that the code returns"};
+inline constexpr Trap write_conflict{
+    "write-conflict", error, "move one of the two by a bundle, or give it another register"};
+inline constexpr Trap misaligned_jump{
+    "misaligned-jump", error,
+    "put .p2align 4 before the label, and pad a call's delay slots to it"};
+inline constexpr Trap truncated_immediate{"truncated-immediate", error,
+                                          "use movxm, which takes 32 bits"};
+
 // Only the static report raises these.
 inline constexpr Trap failed_pragma{
     "ignored-pragma", warning,

@@ -143,6 +143,20 @@ ParsedArgument parse_argument(std::string_view text, const Parameter& parameter,
   }
 }
 
+UntypedArgument infer_parameter(std::string_view text) {
+  StringRef number = StringRef(text).trim();
+  const bool is_scalar = parse_number(number.split(',').first).has_value();
+  if (!is_scalar) {
+    // Files say their own type, if they can.
+    const bool has_type =
+        StringRef(input_file(text).value_or("").native()).ends_with_insensitive(".npy");
+    return {std::string(text),
+            {"", "a pointer", true, has_type ? std::nullopt : std::optional(ElementType::uint8)}};
+  }
+  const std::optional<ElementType> type = take_suffixes(number).type;
+  return {number.str(), parameter_for(parse_number(number).value_or(Scalar()), type)};
+}
+
 std::optional<std::filesystem::path> input_file(std::string_view text) {
   return has_role(text, "in") || has_role(text, "param") ? after_role(text).str()
                                                          : inout_file(text);

@@ -18,6 +18,13 @@ struct ParsedArgument {
 ParsedArgument parse_argument(std::string_view text, const Parameter& parameter,
                               std::uint32_t calls, std::uint64_t seed);
 
+/// For machine code: the parameter that an `--arg` implies, and its text for parse_argument.
+struct UntypedArgument {
+  std::string text;
+  Parameter parameter;
+};
+UntypedArgument infer_parameter(std::string_view text);
+
 /// The file that an `--arg` reads, if any. It reads no data, and leaves errors to parse_argument.
 std::optional<std::filesystem::path> input_file(std::string_view text);
 /// The same, for an `inout` alone.

@@ -32,6 +32,17 @@ void save_tile(const Buffer& buffer, std::uint32_t call, std::span<const std::ui
   std::ranges::copy(memory, output.bytes.begin() + position);
 }
 
+Parameter parameter_for(const Argument& argument, std::optional<ElementType> type) {
+  const auto* scalar = std::get_if<Scalar>(&argument);
+  if (scalar == nullptr) {
+    const auto* buffer = std::get_if<Buffer>(&argument);
+    return {"", "a pointer", true, buffer != nullptr ? std::optional(buffer->data.type) : type};
+  }
+  type = type.value_or(std::holds_alternative<double>(*scalar) ? ElementType::float32
+                                                               : ElementType::int32);
+  return {"", std::string(traits(*type).name), false, type};
+}
+
 void check_argument_count(const Signature& entry, std::size_t count) {
   if (count == entry.parameters.size()) return;
   std::vector<std::string> parameters;

@@ -34,6 +34,9 @@ void load_tile(const Buffer& buffer, std::uint32_t call, std::span<std::uint8_t>
 void save_tile(const Buffer& buffer, std::uint32_t call, std::span<const std::uint8_t> memory,
                Array& output);
 
+/// What machine code is taken to expect, from what it is given.
+Parameter parameter_for(const Argument& argument, std::optional<ElementType> type);
+
 /// Throws BadRequest unless that is how many parameters the function has.
 void check_argument_count(const Signature& entry, std::size_t count);
 

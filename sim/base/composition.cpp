@@ -23,6 +23,16 @@ void check_buffer(const Slot& slot, const Buffer& buffer) {
 
 bool has_many_tiles(const Slot& slot) { return slot.calls > 1 && is_streamed(slot.buffer()->role); }
 
+// Machine code takes whatever it is given.
+Signature infer(Signature entry, const Step& step) {
+  for (const Argument& argument : step.arguments) {
+    const auto given = step.scalar_types.find(entry.parameters.size());
+    entry.parameters.push_back(parameter_for(
+        argument, given == step.scalar_types.end() ? std::nullopt : std::optional(given->second)));
+  }
+  return entry;
+}
+
 }  // namespace
 
 std::uint64_t Slot::bits() const {
@@ -47,7 +57,9 @@ Composition::Composition(std::span<const Signature> entries, std::span<const Ste
     throw BadRequest(fmt::format("the number of calls must be 1 to {}", max_calls));
   for (const Step& step : steps) {
     if (step.entry >= entries.size()) throw BadRequest("a step names no entry of the kernel");
-    const Signature& entry = entries[step.entry];
+    const Signature& entry = entries[step.entry].is_machine_code
+                                 ? inferred_.emplace_back(infer(entries[step.entry], step))
+                                 : entries[step.entry];
     check_argument_count(entry, step.arguments.size());
     for (std::size_t at = 0; at < step.arguments.size(); ++at) {
       const Slot& slot =

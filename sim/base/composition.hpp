@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <span>
 #include <string>
 #include <vector>
@@ -66,6 +67,7 @@ class Composition {
 
   std::span<const Step> steps_;
   std::uint32_t calls_;
+  std::list<Signature> inferred_;  // For the steps that call machine code.
   std::vector<Slot> slots_;
 };
 

@@ -19,8 +19,9 @@ bool comment_allows(llvm::StringRef line, std::string_view id) {
 }
 
 bool source_allows(const Finding& finding, const report::SourceTexts& sources) {
-  const auto& [file, line, column] = finding.place;
-  if (line == 0) return false;
+  const std::string& file = finding.place.file;
+  const unsigned line = finding.place.line;
+  if (line == 0 || !finding.place.symbol.empty()) return false;
   const std::string above = report::source_line(file, line - 1, sources).value_or("");
   const char* const comment = file.ends_with(".py") ? "#" : "/";
   return comment_allows(report::source_line(file, line, sources).value_or(""), finding.trap.id) ||

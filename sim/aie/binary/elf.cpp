@@ -3,6 +3,7 @@
 #include <llvm/Object/ELF.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "sim/aie/binary/reject.hpp"
 
@@ -144,6 +145,14 @@ class ElfReader {
 };
 
 }  // namespace
+
+bool is_aie_elf(std::string_view contents) {
+  if (contents.size() < sizeof(File::Elf_Ehdr) || !contents.starts_with(elf::ElfMagic))
+    return false;
+  File::Elf_Ehdr header;
+  std::memcpy(&header, contents.data(), sizeof header);
+  return header.e_machine == aie_machine || header.e_ident[elf::EI_OSABI] == whole_design_abi;
+}
 
 Object read_elf(const std::string& name, std::string_view contents) {
   return ElfReader(name, contents).read();

@@ -7,6 +7,9 @@
 
 namespace tilesim::binary {
 
+/// Whether it starts as an ELF file for some AI Engine does.
+bool is_aie_elf(std::string_view contents);
+
 /// An object or an executable, as Peano or Chess writes it. Throws BadRequest.
 Object read_elf(const std::string& name, std::string_view contents);
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "isa/aie/architecture.hpp"
+#include "sim/source_location.hpp"
 
 namespace tilesim::binary {
 
@@ -31,6 +32,7 @@ struct Section {
   std::vector<std::uint8_t> bytes;          ///< None for `zeros`.
   std::vector<Relocation> relocations;      ///< By offset.
   std::map<std::uint32_t, unsigned> lines;  ///< In assembly, the line of the bundle at each offset.
+  std::map<std::uint32_t, SourceLocation> source_lines;  ///< From each offset on, by debug data.
 };
 
 struct Symbol {
@@ -50,6 +52,7 @@ struct Object {
   std::string name;  ///< The file, or "library.a(member.o)".
   aie::Architecture architecture = aie::Architecture::aie2;
   std::optional<std::uint32_t> entry;  ///< Only a linked executable has one.
+  bool is_member = false;              ///< Of an archive.
   std::vector<Section> sections;
   std::vector<Symbol> symbols;
   /// By line, the errors in assembly that Peano would pass in silence. The bytes are Peano's.

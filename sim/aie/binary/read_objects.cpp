@@ -1,6 +1,7 @@
 #include "sim/aie/binary/read_objects.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/Object/Archive.h>
 
@@ -21,10 +22,6 @@ constexpr std::pair<std::string_view, std::string_view> foreign_signatures[] = {
     {"!<thin>", "is a thin archive; name its members instead"},
 };
 
-bool is_assembly(llvm::StringRef name) {
-  return name.ends_with_insensitive(".s") || name.ends_with_insensitive(".asm");
-}
-
 Object read_member(const std::string& name, std::string_view contents) {
   if (contents.starts_with(llvm::ELF::ElfMagic)) return read_elf(name, contents);
   for (const auto& [signature, why] : foreign_signatures)
@@ -32,20 +29,28 @@ Object read_member(const std::string& name, std::string_view contents) {
   reject(name, "is not an ELF file, an archive, or assembly in a .s file");
 }
 
-std::vector<Object> read_archive(const std::string& name, std::string_view contents) {
+// The name and the contents of each.
+auto members_of(const std::string& name, std::string_view contents) {
   const auto archive = whole(name, llvm::object::Archive::create({contents, name}));
   std::vector<llvm::object::Archive::Child> members;
   llvm::Error error = llvm::Error::success();
   for (const auto& member : archive->children(error)) members.push_back(member);
   if (error) reject_damaged(name, toString(std::move(error)));
 
-  std::vector<Object> objects;
-  objects.reserve(members.size());
+  std::vector<std::pair<std::string, std::string_view>> named;
+  named.reserve(members.size());
   for (const auto& member : members) {
     const std::string_view member_name = whole(name, member.getName());
-    objects.push_back(read_member(fmt::format("{}({:.255})", name, member_name),
-                                  whole(name, member.getBuffer())));
+    named.emplace_back(fmt::format("{}({:.255})", name, member_name),
+                       whole(name, member.getBuffer()));
   }
+  return named;
+}
+
+std::vector<Object> read_archive(const std::string& name, std::string_view contents) {
+  std::vector<Object> objects;
+  for (const auto& [member, bytes] : members_of(name, contents))
+    objects.emplace_back(read_member(member, bytes)).is_member = true;
   return objects;
 }
 
@@ -58,6 +63,30 @@ std::uint64_t code_bytes(const std::vector<Object>& objects) {
 }
 
 }  // namespace
+
+bool is_assembly(const std::filesystem::path& path) {
+  const std::string extension = llvm::StringRef(path.extension().native()).lower();
+  return extension == ".s" || extension == ".asm";
+}
+
+bool is_machine_code(const std::filesystem::path& path, std::string_view contents) {
+  return is_assembly(path) || contents.starts_with(llvm::ELF::ElfMagic) ||
+         contents.starts_with(llvm::object::ArchiveMagic) ||
+         llvm::is_contained({".o", ".a", ".elf"},
+                            llvm::StringRef(path.extension().native()).lower());
+}
+
+std::optional<aie::Architecture> target_of(const std::filesystem::path& path) {
+  // A pipe can be read only once.
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return std::nullopt;
+  const std::string name = path.string(), contents = read_file(path, largest_binary_bytes);
+  std::vector<std::pair<std::string, std::string_view>> parts{{name, contents}};
+  if (contents.starts_with(llvm::object::ArchiveMagic)) parts = members_of(name, contents);
+  for (const auto& [part, bytes] : parts) {
+    if (is_aie_elf(bytes)) return read_elf(part, bytes).architecture;
+  }
+  return std::nullopt;
+}
 
 std::vector<Object> read_objects(const std::filesystem::path& path,
                                  std::optional<aie::Architecture> target) {

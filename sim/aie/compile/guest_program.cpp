@@ -10,6 +10,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
+#include "sim/aie/binary/read_objects.hpp"
 #include "sim/aie/compile/by_value.hpp"
 #include "sim/aie/compile/checks/accumulator_overflow.hpp"
 #include "sim/aie/compile/checks/checks.hpp"
@@ -27,6 +28,7 @@
 #include "sim/aie/compile/legalise.hpp"
 #include "sim/aie/compile/link/core_inputs.hpp"
 #include "sim/aie/compile/link/link.hpp"
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
 #include "sim/clang/line_starts.hpp"
 #include "sim/clang/read_signatures.hpp"
 #include "sim/errors.hpp"
@@ -67,8 +69,14 @@ void collect_loops(const llvm::Function& function, std::vector<SourceLoop>& loop
 // A request's sources, each compiled by itself. Any number of programs can be made from them.
 class Sources {
  public:
-  Sources(const BuildRequest& request, llvm::LLVMContext& context) : request_(request) {
-    for (const Source& source : request.sources) add(translate(source, request, context));
+  Sources(const BuildRequest& request, llvm::LLVMContext& context)
+      : request_(request), context_(context) {
+    for (Source source : request.sources) {
+      source.text = text_of(source);
+      add(binary::is_machine_code(source.path, *source.text)
+              ? machine_code_.read(source, request.target, context)
+              : translate(source, request, context));
+    }
   }
 
   const llvm::Module& add(TranslationUnit unit) {
@@ -84,7 +92,7 @@ class Sources {
   [[nodiscard]] const std::vector<Signature>& signatures() const { return all_.signatures; }
 
   [[nodiscard]] GuestProgram build(const std::vector<std::string>& entries,
-                                   const LinkInputs& inputs) const {
+                                   LinkInputs inputs) const {
     GuestProgram program{.target = request_.target,
                          .max_stages = request_.max_stages,
                          .module = {},
@@ -98,8 +106,16 @@ class Sources {
     for (const std::string& name : entries) {
       symbols.push_back(program.entries.emplace_back(find_entry(all_.signatures, name)).symbol);
     }
+    program.machine_code = machine_code_.take_from(inputs);
+    if (inputs.objects.empty()) {
+      program.module = std::make_unique<llvm::Module>("machine code", context_);
+      return program;
+    }
     std::vector<Part> parts = resolve_symbols(inputs, symbols, program.findings);
-    for (const Part& part : parts) compile(part, program);
+    for (const Part& part : parts) {
+      bind_machine_code(*part.module, program.machine_code);
+      compile(part, program);
+    }
     program.module = join(std::move(parts), program.findings).module;
 
     drop_unreached(*program.module, symbols);
@@ -143,6 +159,8 @@ class Sources {
   }
 
   const BuildRequest& request_;
+  llvm::LLVMContext& context_;
+  MachineCodeInputs machine_code_;
   std::vector<std::unique_ptr<llvm::Module>> owned_;
   TranslationUnit all_;  // With no module.
 };

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/aie/binary/objects.hpp"
 #include "sim/aie/compile/front_end/chess_hints.hpp"
 #include "sim/aie/compile/front_end/dependencies.hpp"
 #include "sim/aie/compile/link/design_link.hpp"
@@ -35,6 +36,7 @@ struct GuestProgram {
   std::map<std::filesystem::path, std::string> files = {};
   Dependencies dependencies = {};
   std::vector<Finding> findings = {};  ///< Of the compiler and the linker.
+  binary::Objects machine_code = {};   ///< That it may call, or whose functions are entries.
 };
 
 GuestProgram build_guest_program(const BuildRequest& request, llvm::LLVMContext& context);

@@ -43,9 +43,10 @@ FIELDS(compile::NamedObject, name, merges)
 FIELDS(compile::CoreLink, objects, callees)
 FIELDS(compile::ProgramLink, link, entries)
 FIELDS(compile::DesignLink, bodies, programs, named, is_traced)
-FIELDS(SourceLocation, file, line, column)
+FIELDS(SourceLocation, file, line, column, symbol, bundle)
 FIELDS(Parameter, name, declaration, is_buffer, type)
-FIELDS(Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location)
+FIELDS(Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location,
+       is_machine_code)
 FIELDS(Extent, begin, size)
 FIELDS(Region, name, extent)
 FIELDS(GlobalImage, blocks, bytes, regions, pointers)
@@ -59,7 +60,7 @@ FIELDS(RestrictFunction, scopes, pointer_count, always_risks, follows_arguments)
 FIELDS(RestrictTable, locals, functions)
 FIELDS(Shape, size, lane_size)
 FIELDS(Image, target, signatures, initialisers, globals, profile_counters, restricts, lines,
-       warnings, files, code_bytes, sites, finding_count, bitcode)
+       warnings, files, code_bytes, sites, finding_count, bitcode, has_machine_code)
 #undef FIELDS
 
 // A string would convert to a path, so these take the exact type.

@@ -97,7 +97,7 @@ Json to_json(const std::vector<Clamps>& clamps) {
 }
 
 std::string to_json(const Kernel& kernel, const RunResult& result) {
-  return dump({{"schema", schema},
+  Json report({{"schema", schema},
                {"target", name(kernel.target())},
                {"entry", kernel.entries().front().name},
                {"cycles", result.cycles},
@@ -107,6 +107,8 @@ std::string to_json(const Kernel& kernel, const RunResult& result) {
                {"stack_bytes", result.stack_bytes},
                {"stopped", result.stopped},
                {"findings", to_json(result.findings)}});
+  if (!result.bundles.empty()) report["bundles"] = result.bundles;
+  return dump(report);
 }
 
 std::string to_text(const std::vector<Clamps>& clamps) {

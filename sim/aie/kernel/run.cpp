@@ -1,5 +1,7 @@
 #include "sim/run/run.hpp"
 
+#include <utility>
+
 #include "models/aie/lone_tile.hpp"
 #include "sim/aie/jit/executable.hpp"
 #include "sim/aie/jit/runtime/machine.hpp"
@@ -88,7 +90,12 @@ class Harness final : public models::aie::Program, private Processor {
       stopped = true;
     }
     code_.count(core_->clock().cycle - start);
-    return {machine_->count_call(), stopped};
+    const std::uint64_t cycles = machine_->count_call();
+    if (code_.has_machine_code) {
+      const std::uint64_t stalls = code_.profile_counters.stalls(machine_->stopwatch().totals());
+      result_.bundles.push_back(cycles - (stalls - std::exchange(stalls_, stalls)));
+    }
+    return {cycles, stopped};
   }
 
   void construct_globals() {
@@ -104,6 +111,7 @@ class Harness final : public models::aie::Program, private Processor {
   Machine* machine_ = nullptr;
   report::FindingLog log_;
   RunResult result_;
+  std::uint64_t stalls_ = 0;  // Of the calls so far.
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/legalise.hpp"
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
 #include "sim/aie/fitted.hpp"
 
 namespace tilesim::schedule {
@@ -33,7 +34,8 @@ std::string routine_called(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call == nullptr) return compile::helper_routine(instruction);
   const auto* callee = llvm::dyn_cast<llvm::Function>(call->getCalledOperand());
-  const bool is_routine = callee != nullptr && callee->isDeclaration() && is_real_call(*call);
+  const bool is_routine = callee != nullptr && callee->isDeclaration() &&
+                          !compile::is_machine_code(*callee) && is_real_call(*call);
   return is_routine ? callee->getName().str() : "";
 }
 

@@ -217,7 +217,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     const auto* callee = llvm::dyn_cast<llvm::Function>(instruction.getCalledOperand());
     const std::string name = callee != nullptr ? callee->getName().str() : "a pointer";
     return call(instruction, llvm::demangle(name),
-                callee != nullptr && callee->isDeclaration() ? routine_cycles(name) : 0);
+                routine_called(instruction).empty() ? 0 : routine_cycles(name));
   }
 
   Pieces visitTerminator(Instruction& terminator) {

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "sim/aie/binary/read_objects.hpp"
 #include "sim/aie/design/design_request.hpp"
 #include "sim/base/scalars.hpp"
 #include "sim/base/source_text.hpp"
@@ -23,10 +24,19 @@ std::vector<Source> BuildFlags::parsed_sources() const {
   return parsed;
 }
 
+std::optional<aie::Architecture> BuildFlags::target_of_objects() const {
+  for (const Source& source : parsed_sources()) {
+    if (const auto chip = binary::target_of(source.path)) return chip;
+  }
+  return std::nullopt;
+}
+
 BuildRequest BuildFlags::request() const {
-  if (target.empty() && !has_design()) throw BadRequest("--target is required");
+  const std::optional<aie::Architecture> chip =
+      target.empty() ? target_of_objects() : choose(aie_target_names, target, "--target");
+  if (!chip && !has_design()) throw BadRequest("--target is required");
   BuildRequest request{parsed_sources(),
-                       choose(aie_target_names, target.empty() ? "aie2p" : target, "--target"),
+                       chip.value_or(aie::Architecture::aie2p),
                        {entry},
                        defines,
                        {include_dirs.begin(), include_dirs.end()}};

@@ -27,6 +27,8 @@ struct BuildFlags {
   std::optional<std::string> aie_api, max_stages, stack;
 
   [[nodiscard]] std::vector<Source> parsed_sources() const;
+  /// None unless a source is an AI Engine's object, executable or archive.
+  [[nodiscard]] std::optional<aie::Architecture> target_of_objects() const;
   [[nodiscard]] BuildRequest request() const;
   [[nodiscard]] bool has_design() const;
   [[nodiscard]] DesignRequest design_request() const;

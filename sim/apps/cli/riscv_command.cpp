@@ -96,6 +96,7 @@ class TraceFile {
 }  // namespace
 
 bool is_for_riscv(const BuildFlags& flags) {
+  if (flags.target_of_objects()) return false;
   for (const Source& source : flags.parsed_sources()) {
     if (source.path.extension() != ".elf") continue;
     if (flags.sources.size() == 1) return true;

@@ -46,13 +46,19 @@ ExitStatus run_kernel(RunSession& session) {
   const Kernel kernel(build);
   std::cerr << kernel.warnings();
 
-  for (auto typed = flags.steps.begin(); auto& [entry, arguments, phase] : request.steps) {
+  for (auto typed = flags.steps.begin();
+       auto& [entry, arguments, phase, scalar_types] : request.steps) {
     const Signature& signature = kernel.entries()[entry];
     const std::vector<std::string>& texts = typed++->arguments;
-    check_argument_count(signature, texts.size());
-    for (const Parameter& parameter : signature.parameters) {
-      arguments.push_back(session.next_argument(texts[arguments.size()], parameter,
-                                                times_called(phase, request.calls)));
+    if (!signature.is_machine_code) check_argument_count(signature, texts.size());
+    for (const std::string& typed_text : texts) {
+      const auto [text, parameter] =
+          signature.is_machine_code
+              ? infer_parameter(typed_text)
+              : UntypedArgument{typed_text, signature.parameters[arguments.size()]};
+      if (!parameter.is_buffer && parameter.type) scalar_types[arguments.size()] = *parameter.type;
+      arguments.push_back(
+          session.next_argument(text, parameter, times_called(phase, request.calls)));
     }
   }
   session.outputs.check();

@@ -57,8 +57,8 @@ Mutator::Mutator(std::vector<Case> cases, std::vector<Coverage> coverage, Sampli
   std::set<std::string> seen;
   std::map<std::tuple<std::string, unsigned, unsigned, std::string>, Mutation> distinct;
   const auto add = [&](const Mutation& mutation) {
-    const auto& [file, line, column] = mutation.place;
-    distinct.try_emplace({file, line, column, mutation.change}, mutation);
+    const SourceLocation& place = mutation.place;
+    distinct.try_emplace({place.file, place.line, place.column, mutation.change}, mutation);
   };
   for (std::size_t index = 0; index < cases_.size(); ++index) {
     const Case& one = cases_[index];

@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 
 #include "sim/aie/compile/ir/places.hpp"
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
 #include "sim/aie/traps.hpp"
 
 namespace tilesim::compile {
@@ -36,7 +37,11 @@ SourceLocation first_call(const llvm::Function& core, const std::string& symbol)
 
 void check_callee(const std::string& symbol, const Names& named_for_it, const llvm::Function& core,
                   const LinkInputs& inputs, std::span<const Object> sources) {
-  const auto defines = [&](const llvm::Module* module) { return definition_in(*module, symbol); };
+  const auto defines = [&](const llvm::Module* module) {
+    const llvm::Function* function = module->getFunction(symbol);
+    return definition_in(*module, symbol) != nullptr ||
+           (function != nullptr && is_machine_code(*function));
+  };
   if (llvm::any_of(inputs.objects, defines)) return;
 
   const auto definer = std::ranges::find_if(sources, defines, &Object::module);

@@ -23,6 +23,18 @@ GuestMemory::GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regi
       regions_(std::move(regions)),
       log_(log) {}
 
+const std::uint32_t* GuestMemory::owners() {
+  constexpr std::uint32_t cell_bytes = 1 << guard_shift;
+  owners_.resize(guards_.size() + 1);
+  for (const auto& [name, extent] : regions_) {
+    if (!data_memory.contains(extent)) continue;
+    const std::uint32_t first = (extent.begin - data_memory.begin + cell_bytes - 1) / cell_bytes;
+    for (std::uint32_t cell = first; cell < (extent.end() - data_memory.begin) / cell_bytes; ++cell)
+      owners_[cell] = pointer_to(extent).bits >> object_offset_shift;
+  }
+  return owners_.data();
+}
+
 void GuestMemory::add_neighbour(unsigned side, std::span<std::uint8_t> bytes) {
   memories_.at(side) = bytes;
 }

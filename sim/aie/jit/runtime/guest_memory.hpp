@@ -85,6 +85,9 @@ class GuestMemory final : public aie::Memory {
   /// object needs no check, and only sets `written`.
   static constexpr unsigned guard_shift = 5;
   [[nodiscard]] const std::uint8_t* guards() const { return guards_.data(); }
+  /// For the same cells and one more: the high half of a pointer to the region that fills it, or 0.
+  /// Machine code's addresses get their object from this.
+  [[nodiscard]] const std::uint32_t* owners();
 
  private:
   static unsigned side_of(Extent extent) {
@@ -116,6 +119,7 @@ class GuestMemory final : public aie::Memory {
   Observer observer_;
   std::vector<std::uint8_t> written_;
   std::array<std::uint8_t, (data_memory.size >> guard_shift)> guards_{};
+  std::vector<std::uint32_t> owners_;
   std::vector<Region> regions_;
   report::FindingLog& log_;
   const Site* site_ = nullptr;

@@ -11,6 +11,7 @@ namespace tilesim::jit {
 class Machine;
 
 inline constexpr unsigned max_arguments = 64;
+inline constexpr unsigned register_bytes = 4608;
 
 /// What host code and the machine share. Every translated function takes a pointer to it.
 struct GuestState {
@@ -22,10 +23,11 @@ struct GuestState {
   /// One for each of the Machine's `services`, which takes the number of a site.
   std::array<std::uint64_t (*)(GuestState*, std::uint32_t), 32> thunks{};
 
-  // What shortcuts reach without the Machine. GuestMemory describes the first three.
+  // What shortcuts reach without the Machine. GuestMemory describes the first four.
   std::uint8_t* memory = nullptr;
   std::uint8_t* written = nullptr;
   const std::uint8_t* guards = nullptr;
+  const std::uint32_t* owners = nullptr;
   const aie::Modes* modes = nullptr;
   // The LaneWatch's, by site.
   std::uint64_t* clamped_lanes = nullptr;
@@ -36,6 +38,9 @@ struct GuestState {
   aie::Operands operands;
   aie::Register result;
   std::uint64_t banks = 0;  ///< That the latest operation reached.
+
+  /// Those of machine code, as a binary::RegisterFile lays them out.
+  alignas(64) std::array<std::uint8_t, register_bytes> registers{};
 };
 
 /// Host code for an entry, which takes its arguments from `words`.

@@ -57,6 +57,7 @@ Machine::Machine(models::aie::CoreServices& core, const Image& image, std::vecto
   state_.memory = memory_.bytes(data_memory).data();
   state_.written = memory_.written(data_memory).data();
   state_.guards = memory_.guards();
+  if (image.has_machine_code) state_.owners = memory_.owners();
   state_.modes = &context_.modes;
   state_.clamped_lanes = watch_.clamped_lanes();
   state_.sums = watch_.sums();
@@ -235,8 +236,13 @@ std::uint64_t Machine::leave_loop(const Site& site) {
   return 0;
 }
 
-std::uint64_t Machine::raise_finding(const Site& site) {
+std::uint64_t Machine::note_finding(const Site& site) {
   log_.raise(*site.trap, site.place, [&] { return site.message; }, &site);
+  return 0;
+}
+
+std::uint64_t Machine::raise_finding(const Site& site) {
+  note_finding(site);
   if (site.trap->severity == Severity::error) throw Stop{};
   return 0;
 }

@@ -85,7 +85,11 @@ class Machine {
   std::uint64_t leave_unset(const Site& site);
   std::uint64_t store_unset(const Site& site);
   std::uint64_t use_unset(const Site& site);
-  std::uint64_t raise_finding(const Site& site);
+  std::uint64_t note_finding(const Site& site);
+  std::uint64_t raise_finding(const Site& site);  ///< An error stops the run.
+  std::uint64_t pass_on_stack(const Site& site);
+  std::uint64_t jump_astray(const Site& site);
+  std::uint64_t refuse(const Site& site);
 
  private:
   void shape_registers(const Site& site);
@@ -150,6 +154,10 @@ inline constexpr std::array services{&Machine::locate,
                                      &Machine::leave_unset,
                                      &Machine::store_unset,
                                      &Machine::use_unset,
-                                     &Machine::raise_finding};
+                                     &Machine::note_finding,
+                                     &Machine::raise_finding,
+                                     &Machine::pass_on_stack,
+                                     &Machine::jump_astray,
+                                     &Machine::refuse};
 
 }  // namespace tilesim::jit

@@ -67,4 +67,14 @@ std::uint64_t ProfileCounters::multiplies(std::span<const std::uint64_t> counts)
   return std::transform_reduce(counts.begin(), counts.end(), multiplies_.begin(), std::uint64_t{0});
 }
 
+// A stall has a counter of its own.
+std::uint64_t ProfileCounters::stalls(std::span<const std::uint64_t> counts) const {
+  std::uint64_t sum = 0;
+  for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
+    const auto& shares = counters_[counter];
+    if (!shares.empty() && shares.front().cause == Cause::bank) sum += counts[counter];
+  }
+  return sum;
+}
+
 }  // namespace tilesim::jit

@@ -23,6 +23,7 @@ class ProfileCounters {
   [[nodiscard]] Profile profile(std::span<const std::uint64_t> counts,
                                 const Profile& others = {}) const;
   [[nodiscard]] std::uint64_t multiplies(std::span<const std::uint64_t> counts) const;
+  [[nodiscard]] std::uint64_t stalls(std::span<const std::uint64_t> counts) const;
 
   void serialize(auto& archive) { archive(loops_, counters_, multiplies_); }
 

@@ -53,7 +53,9 @@ struct Site {
 };
 
 inline constexpr std::array site_traps{
-    &trap::assertion_failed,    &trap::emulated_f32,    &trap::libcall,          &trap::stalled_sum,
-    &trap::undefined_behaviour, &trap::undefined_macro, &trap::rival_definitions};
+    &trap::assertion_failed,  &trap::emulated_f32,        &trap::libcall,
+    &trap::stalled_sum,       &trap::undefined_behaviour, &trap::undefined_macro,
+    &trap::rival_definitions, &trap::assumed_semantics,   &trap::unknown_bundle,
+    &trap::write_conflict,    &trap::misaligned_jump,     &trap::truncated_immediate};
 
 }  // namespace tilesim::jit

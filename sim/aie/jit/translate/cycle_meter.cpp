@@ -44,11 +44,6 @@ CycleMeter::CycleMeter(const schedule::Plan& plan, ProfileCounters& profile_coun
   }
 }
 
-void CycleMeter::enter() {
-  clock_ = builder_.CreateLoad(builder_.getPtrTy(), builder_.field(offsetof(GuestState, clock)));
-  counts_ = builder_.CreateLoad(builder_.getPtrTy(), builder_.field(offsetof(GuestState, counts)));
-}
-
 void CycleMeter::pay_before(const llvm::Instruction& instruction) {
   const auto found = plan_.charges.find(&instruction);
   if (found == plan_.charges.end()) return;
@@ -58,9 +53,10 @@ void CycleMeter::pay_before(const llvm::Instruction& instruction) {
   for (schedule::Share& share : shares) {
     if (share.loop) *share.loop += first_loop_;
   }
-  trace(charge.bundles, builder_.getInt64(1));
-  count(profile_counters_.add_counter(std::move(shares), multiplies_from(instruction, plan_)),
-        builder_.getInt64(1), charge.cycles);
+  clock_->trace(host_, charge.bundles, builder_.getInt64(1));
+  clock_->count(
+      profile_counters_.add_counter(std::move(shares), multiplies_from(instruction, plan_)),
+      builder_.getInt64(1), charge.cycles);
 }
 
 void CycleMeter::stall_if_banks_meet(const llvm::Instruction& access, Value* banks) {
@@ -76,15 +72,15 @@ void CycleMeter::stall_if_banks_meet(const llvm::Instruction& access, Value* ban
     Value* meet = builder_.CreateIsNotNull(builder_.CreateAnd(banks, busy));
     stalls = builder_.CreateAdd(builder_.to_word(meet), stalls);
   }
-  trace({models::aie::bank_stall}, stalls);
-  count(add_counter(access, Cause::bank), stalls, 1);
+  clock_->trace(host_, {models::aie::bank_stall}, stalls);
+  clock_->count(add_counter(access, Cause::bank), stalls, 1);
 }
 
 void CycleMeter::stall_if_one_bank(const llvm::Instruction& gather, Value* banks) {
   Value* reached = builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, banks);
   Value* is_one = builder_.CreateICmpEQ(reached, builder_.getInt64(1));
-  trace({models::aie::bank_stall}, is_one);
-  count(add_counter(gather, Cause::bank), builder_.to_word(is_one), 1);
+  clock_->trace(host_, {models::aie::bank_stall}, is_one);
+  clock_->count(add_counter(gather, Cause::bank), builder_.to_word(is_one), 1);
 }
 
 std::size_t CycleMeter::add_counter(const llvm::Instruction& instruction, Cause cause) {
@@ -96,22 +92,6 @@ std::optional<std::size_t> CycleMeter::loop_of(const schedule::Charge& charge) c
   if (charge.shares.empty()) return std::nullopt;
   const auto outermost = std::ranges::min(charge.shares, {}, &schedule::Share::loop).loop;
   return outermost ? std::optional(first_loop_ + *outermost) : std::nullopt;
-}
-
-void CycleMeter::trace(std::vector<std::uint8_t> bundles, Value* times) {
-  if (!host_.is_traced || std::ranges::all_of(bundles, std::logical_not())) return;
-  Site& site = host_.add_site({});
-  site.bundles = std::move(bundles);
-  builder_.call<&Machine::trace_bundles>(site, {times});
-}
-
-void CycleMeter::count(std::size_t counter, Value* times, std::uint32_t cycles_each) {
-  const auto add = [&](Value* to, Value* amount) {
-    Value* before = builder_.CreateLoad(builder_.getInt64Ty(), to);
-    builder_.CreateStore(builder_.CreateAdd(before, amount), to);
-  };
-  add(builder_.CreateConstGEP1_64(builder_.getInt64Ty(), counts_, counter), times);
-  add(clock_, builder_.CreateMul(times, builder_.getInt64(cycles_each)));
 }
 
 }  // namespace tilesim::jit

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-#include "sim/aie/jit/emit/host_builder.hpp"
+#include "sim/aie/jit/emit/clock.hpp"
 #include "sim/aie/jit/runtime/profile_counters.hpp"
 #include "sim/aie/jit/translate/host_module.hpp"
 
@@ -16,8 +16,8 @@ class CycleMeter {
              HostBuilder& builder);
 
   /// At the top of the function.
-  void enter();
-  [[nodiscard]] llvm::Value* clock() const { return clock_; }
+  void enter() { clock_.emplace(builder_); }
+  void watch_the_horizon(const Site& site) { clock_->watch_the_horizon(site); }
 
   /// Before each instruction, in the order of its block.
   void pay_before(const llvm::Instruction& instruction);
@@ -35,8 +35,6 @@ class CycleMeter {
 
  private:
   [[nodiscard]] std::optional<std::size_t> loop_of(const schedule::Charge& charge) const;
-  void trace(std::vector<std::uint8_t> bundles, llvm::Value* times);
-  void count(std::size_t counter, llvm::Value* times, std::uint32_t cycles_each);
 
   const schedule::Plan& plan_;
   ProfileCounters& profile_counters_;
@@ -44,8 +42,7 @@ class CycleMeter {
   HostBuilder& builder_;
   std::size_t first_loop_;
 
-  llvm::Value* clock_ = nullptr;
-  llvm::Value* counts_ = nullptr;
+  std::optional<ClockEmitter> clock_;
   std::optional<std::size_t> present_loop_;
   llvm::DenseMap<const llvm::Instruction*, std::vector<const schedule::SharedBundle*>> bundles_;
   llvm::DenseMap<const llvm::Instruction*, llvm::Value*> banks_;  // Null until it is translated.

@@ -12,6 +12,8 @@
 
 namespace tilesim::jit {
 
+class MachineCode;
+
 /// The host module under construction, and how guest types, constants and functions map into it.
 /// A pointer becomes 64 bits, as guest_pointer.hpp draws it. A bf16 becomes its 16 bits, so that
 /// the host's code generator cannot touch them.
@@ -23,6 +25,7 @@ class HostModule {
   SiteFacts facts;
   UnsetFacts unset;
   RestrictTable& restricts;
+  const MachineCode* machine_code = nullptr;
   bool is_in_array = false, is_traced = false;
   std::unique_ptr<llvm::Module> module;
 

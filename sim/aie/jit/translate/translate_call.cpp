@@ -9,8 +9,10 @@
 #include "sim/aie/compile/ir/machine_calls.hpp"
 #include "sim/aie/compile/ir/places.hpp"
 #include "sim/aie/compile/link/core_calls.hpp"
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
 #include "sim/aie/jit/emit/shape.hpp"
 #include "sim/aie/jit/runtime/library.hpp"
+#include "sim/aie/jit/translate/machine_code.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::jit {
@@ -37,6 +39,10 @@ bool runs_as_is(llvm::Intrinsic::ID id) {
   // clang-format on
 }
 
+bool is_of_the_library(const llvm::Function& callee) {
+  return callee.isDeclaration() && !compile::is_machine_code(callee);
+}
+
 }  // namespace
 
 Value* CallTranslator::translate(const llvm::CallInst& call, Values operands) {
@@ -48,10 +54,10 @@ Value* CallTranslator::translate(const llvm::CallInst& call, Values operands) {
   if (llvm::isa<llvm::IntrinsicInst>(call)) return intrinsic(call, arguments);
 
   const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand());
-  if (callee != nullptr && callee->isDeclaration()) return library(call, *callee, arguments);
+  if (callee != nullptr && is_of_the_library(*callee)) return library(call, *callee, arguments);
   if (call.getFunctionType()->isVarArg()) refuse(call, "a variadic function of the kernel's own");
   if (call.getCalledFunction() == nullptr) return indirect(call, operands.back(), arguments);
-  Value* result = direct(*callee, arguments);
+  Value* result = direct(call, *callee, arguments);
   if (call.getFunction()->getName().starts_with(compile::core_prefix))
     builder_.call<&Machine::leave_kernel>(host_.add_site(place_of(call)),
                                           {builder_.getInt64(arguments.size())});
@@ -198,7 +204,12 @@ Value* CallTranslator::library(const llvm::CallInst& call, const llvm::Function&
   return builder_.from_word(result, host_.type_for(call.getType()));
 }
 
-Value* CallTranslator::direct(const llvm::Function& callee, Values arguments) {
+Value* CallTranslator::direct(const llvm::CallInst& call, const llvm::Function& callee,
+                              Values arguments) {
+  if (compile::is_machine_code(callee)) {
+    Value* word = host_.machine_code->call(builder_, call, callee, arguments);
+    return word == nullptr ? nullptr : builder_.from_word(word, host_.type_for(call.getType()));
+  }
   llvm::SmallVector<Value*> all{builder_.state()};
   all.append(arguments.begin(), arguments.end());
   return builder_.CreateCall(host_.function_for(callee), all);
@@ -218,8 +229,8 @@ Value* CallTranslator::indirect(const llvm::CallInst& call, Value* pointer, Valu
     builder_.SetInsertPoint(builder_.new_block());
     dispatch->addCase(llvm::cast<llvm::ConstantInt>(host_.constant_for(callee)),
                       builder_.GetInsertBlock());
-    Value* value =
-        callee.isDeclaration() ? library(call, callee, arguments) : direct(callee, arguments);
+    Value* value = is_of_the_library(callee) ? library(call, callee, arguments)
+                                             : direct(call, callee, arguments);
     if (result != nullptr) result->addIncoming(value, builder_.GetInsertBlock());
     builder_.CreateBr(after);
   }

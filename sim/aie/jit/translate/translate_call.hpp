@@ -39,7 +39,7 @@ class CallTranslator {
   void sum_step(const llvm::CallInst& call, Values arguments);
   llvm::Value* intrinsic(const llvm::CallInst& call, Values arguments);
   llvm::Value* library(const llvm::CallInst& call, const llvm::Function& callee, Values arguments);
-  llvm::Value* direct(const llvm::Function& callee, Values arguments);
+  llvm::Value* direct(const llvm::CallInst& call, const llvm::Function& callee, Values arguments);
   llvm::Value* indirect(const llvm::CallInst& call, llvm::Value* pointer, Values arguments);
 
   Site& site_for(const llvm::CallInst& call);

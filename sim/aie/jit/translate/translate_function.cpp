@@ -202,7 +202,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         {builder_.getInt64(plan_.frame.bytes), builder_.getInt64(plan_.frame.routine_bytes)});
     enter_restrict_scopes();
     origins_.enter(guest_);
-    watch_the_horizon(place_of(guest_));
+    meter_.watch_the_horizon(host_.add_site(place_of(guest_)));
     builder_.CreateBr(llvm::cast<llvm::BasicBlock>(values_[&guest_.getEntryBlock()]));
   }
 
@@ -233,7 +233,7 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
           instruction.isTerminator() && llvm::any_of(llvm::successors(&block), [&](auto* next) {
             return last_block_of_.contains(next);
           });
-      if (jumps_back) watch_the_horizon(place_of(instruction));
+      if (jumps_back) meter_.watch_the_horizon(host_.add_site(place_of(instruction)));
       if (const auto scope = restricts_.renewed_by(instruction)) renew_restrict_scope(*scope);
       if (only_informs(instruction)) continue;
 
@@ -256,16 +256,6 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
         for (Shadows* each : shadows_) each->connect(phi, *incoming, *from);
       }
     }
-  }
-
-  void watch_the_horizon(SourceLocation place) {
-    Value* horizon = builder_.CreateLoad(
-        builder_.getInt64Ty(),
-        builder_.CreatePtrAdd(meter_.clock(),
-                              builder_.getInt64(offsetof(models::aie::Clock, horizon))));
-    builder_.when(
-        builder_.CreateICmpUGT(builder_.CreateLoad(builder_.getInt64Ty(), meter_.clock()), horizon),
-        [&] { builder_.call<&Machine::synchronise>(host_.add_site(std::move(place))); });
   }
 
   static bool only_informs(const Instruction& instruction) {

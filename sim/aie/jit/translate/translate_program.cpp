@@ -6,6 +6,7 @@
 #include "sim/aie/compile/ir/reach.hpp"
 #include "sim/aie/jit/emit/host_builder.hpp"
 #include "sim/aie/jit/translate/host_module.hpp"
+#include "sim/aie/jit/translate/machine_code.hpp"
 #include "sim/aie/jit/translate/translate_function.hpp"
 #include "sim/aie/jit/translate/undefined_lanes.hpp"
 #include "sim/aie/program_memory.hpp"
@@ -14,14 +15,24 @@
 namespace tilesim::jit {
 namespace {
 
-// An EntryPoint that calls `guest`.
+llvm::Function& declare_entry_point(HostModule& host, std::size_t index) {
+  llvm::LLVMContext& context = host.module->getContext();
+  return *host.add_function(Image::entry_symbol(index),
+                            llvm::FunctionType::get(llvm::Type::getVoidTy(context),
+                                                    llvm::PointerType::get(context, 0), false));
+}
+
+// An EntryPoint that calls machine code.
+void add_entry_point(HostModule& host, const std::string& symbol, std::size_t index) {
+  HostBuilder builder(declare_entry_point(host, index));
+  host.machine_code->call(builder, symbol);
+  builder.CreateRetVoid();
+}
+
+// One that calls `guest`.
 void add_entry_point(HostModule& host, const llvm::Function& guest, std::size_t index) {
   llvm::Function* callee = host.function_for(guest);
-  llvm::Type* nothing = llvm::Type::getVoidTy(callee->getContext());
-  llvm::Function* entry =
-      host.add_function(Image::entry_symbol(index),
-                        llvm::FunctionType::get(nothing, callee->getArg(0)->getType(), false));
-  HostBuilder builder(*entry);
+  HostBuilder builder(declare_entry_point(host, index));
   llvm::SmallVector<llvm::Value*> arguments{builder.state()};
   for (const llvm::Argument& parameter : guest.args()) {
     llvm::Value* word =
@@ -87,11 +98,13 @@ Image translate_program(const compile::GuestProgram& guest, Home home, bool is_t
   for (llvm::Function& function : *guest.module) {
     if (!function.isDeclaration()) mark_undefined_lanes(function, guest.target);
   }
+  MachineCode machine_code(guest);
   const Globals addresses(*guest.module);
   image.globals = addresses.image();
   HostModule host(guest, addresses, image);
   host.is_in_array = home == Home::array;
   host.is_traced = is_traced;
+  host.machine_code = &machine_code;
   for (const Finding& finding : guest.findings) {
     Site& site = host.add_site(finding.place);
     site.trap = site_traps.at(std::ranges::find(site_traps, finding.trap.advice, &Trap::advice) -
@@ -99,9 +112,14 @@ Image translate_program(const compile::GuestProgram& guest, Home home, bool is_t
     site.message = finding.message;
   }
   image.finding_count = guest.findings.size();
+  machine_code.lift(addresses, host, image);
   std::size_t index = 0;
   for (const Signature& signature : image.signatures) {
-    add_entry_point(host, callable(*guest.module, signature), index++);
+    if (signature.is_machine_code) {
+      add_entry_point(host, signature.symbol, index++);
+    } else {
+      add_entry_point(host, callable(*guest.module, signature), index++);
+    }
   }
   for (const llvm::Function* function : global_initialisers(*guest.module)) {
     add_entry_point(host, *function, index + image.initialiser_count++);
@@ -111,8 +129,11 @@ Image translate_program(const compile::GuestProgram& guest, Home home, bool is_t
     if (!function.isDeclaration())
       sizes[&function] = translate_function(function, host, image.profile_counters);
   }
-  for (const Signature& signature : image.signatures)
-    image.code_bytes.push_back(code_reached(callable(*guest.module, signature), sizes));
+  for (const Signature& signature : image.signatures) {
+    auto& bytes = image.code_bytes.emplace_back(machine_code.code_bytes());
+    if (!signature.is_machine_code)
+      bytes.merge(code_reached(callable(*guest.module, signature), sizes));
+  }
 
   std::string flaws;
   llvm::raw_string_ostream complaints(flaws), bitcode(image.bitcode);

@@ -25,6 +25,8 @@ struct Signature {
   bool returns_aggregate = false;
   std::vector<Parameter> parameters;
   SourceLocation location;
+  /// Then it has no `parameters`, and takes whatever it is given.
+  bool is_machine_code = false;
 };
 
 }  // namespace tilesim

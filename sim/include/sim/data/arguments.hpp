@@ -44,6 +44,8 @@ struct Step {
   std::size_t entry = 0;  ///< Its index among the entries that were built.
   std::vector<Argument> arguments;
   Phase phase = Phase::each;
+  /// For machine code, by argument. A scalar that is not here is an int32, or a float32.
+  std::map<std::size_t, ElementType> scalar_types = {};
 };
 
 inline constexpr std::uint32_t max_calls = 1 << 20;

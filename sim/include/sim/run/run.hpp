@@ -28,6 +28,7 @@ struct RunRequest {
 
 struct RunResult : CallResults {
   std::vector<std::uint64_t> intervals;  ///< Predicted, from each event0() to the next event1().
+  std::vector<std::uint64_t> bundles;    ///< With machine code: `cycles` less their stalls.
   Profile profile;                       ///< Divides the sum of `cycles`.
   std::uint64_t stack_bytes = 0;         ///< The deepest that the frames reached.
   std::vector<Clamps> clamps;            ///< The line with the most first.

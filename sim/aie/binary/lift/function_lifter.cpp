@@ -1,0 +1,179 @@
+#include "sim/aie/binary/lift/function_lifter.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "isa/aie/encoding/instruction_set.hpp"
+#include "models/interrupt.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::binary {
+namespace {
+
+constexpr std::uint32_t line_bytes = aie::encoding::longest_bundle;
+constexpr std::size_t most_bundles = 200'000;  // Some 25 times what a core can hold.
+
+}  // namespace
+
+llvm::FunctionType* FunctionLifter::type(llvm::LLVMContext& context) {
+  return llvm::FunctionType::get(
+      llvm::Type::getInt64Ty(context),
+      {llvm::PointerType::get(context, 0), llvm::Type::getInt32Ty(context)}, false);
+}
+
+void FunctionLifter::lift(std::span<const std::uint32_t> entries) {
+  llvm::BasicBlock* never = ir_.new_block();
+  llvm::SwitchInst* choice = ir_.CreateSwitch(never->getParent()->getArg(1), never);
+  ir_.SetInsertPoint(never);
+  ir_.CreateUnreachable();
+  for (const std::uint32_t entry : entries) {
+    ir_.SetInsertPoint(ir_.new_block());
+    choice->addCase(ir_.getInt32(entry), ir_.GetInsertBlock());
+    go_on_to(entry, {});
+  }
+  for (; !pending_.empty(); pending_.pop_front()) lift(*pending_.front());
+}
+
+void FunctionLifter::lift(const Block& block) {
+  check_interrupt();
+  ir_.SetInsertPoint(block.start);
+  Pipeline pipeline(ir_, meter_, block.flights);
+  for (std::uint32_t address = block.address;;) {
+    ir_.address = address;
+    if (++bundles_lifted_ > most_bundles) {
+      throw CannotBuild(to_string(ir_.program.place_of(address)) +
+                        ": a function with so many paths is not modelled");
+    }
+    const auto bundle = ir_.program.decode(address);
+    if (!bundle) return stop_at_unknown_bundle();
+    const std::optional<Flight> jump = pipeline.issue(*bundle, address);
+    const std::uint32_t next = address + bundle->format->bytes;
+    if (jump) return branch(pipeline, *jump, next);
+    if (ir_.survey.loop_ends.contains(address)) return end_loop(pipeline, next);
+    if (ir_.survey.leaders.contains(next)) return go_on_to(next, pipeline.flights);
+    address = next;
+  }
+}
+
+void FunctionLifter::stop_at_unknown_bundle() {
+  const std::span code = ir_.program.code_at(ir_.address);
+  std::string message = fmt::format("the code runs on to {:#x}, past its end", ir_.address);
+  if (!code.empty()) {
+    const std::size_t length = aie::encoding::instruction_set(ir_.program.target).length(code[0]);
+    const llvm::ArrayRef bytes(code.data(), std::min(length, code.size()));
+    message = fmt::format("the bytes {} at {:#x} are no bundle of {}", llvm::toHex(bytes, true),
+                          ir_.address, name(ir_.program.target));
+  }
+  meter_.settle();
+  ir_.raise(trap::unknown_bundle, message, true);
+  ir_.CreateUnreachable();
+}
+
+void FunctionLifter::branch(Pipeline& pipeline, const Flight& flight, std::uint32_t next) {
+  const Flight::Jump& jump = *flight.jump;
+  const auto take = [&] {
+    ir_.address = flight.address;
+    if (flight.meaning->role == Role::call) {
+      if (jump.is_direct) check_alignment(*jump.likely_target, "calls");
+      check_alignment(next, "returns to");
+      return leave(pipeline, jump.target);
+    }
+    if (jump.is_direct && !ir_.program.routines.contains(*jump.likely_target))
+      return jump_to(*jump.likely_target, pipeline.flights);
+    jump_through(pipeline, jump.target, jump.likely_target);
+  };
+  meter_.settle();
+  if (jump.condition == nullptr) return take();
+  fork(jump.condition, take, [&] { go_on_to(next, pipeline.flights); });
+}
+
+// The count is of trips, so the last one leaves it at 0.
+void FunctionLifter::end_loop(const Pipeline& pipeline, std::uint32_t next) {
+  meter_.settle();
+  const std::uint32_t last = ir_.address;
+  Value* count = ir_.read("lc");
+  Value* is_active = ir_.CreateAnd(ir_.CreateICmpEQ(ir_.read("le"), ir_.getInt32(last)),
+                                   ir_.CreateIsNotNull(count));
+  Value* left = ir_.CreateSub(count, ir_.CreateZExt(is_active, ir_.getInt32Ty()));
+  ir_.write("lc", left);
+  const auto likely = ir_.survey.likely_value(ir_.registers.named("ls"), last);
+  fork(
+      ir_.CreateAnd(is_active, ir_.CreateIsNotNull(left)),
+      [&] { jump_through(pipeline, ir_.read("ls"), likely); },
+      [&] { go_on_to(next, pipeline.flights); });
+}
+
+void FunctionLifter::fork(Value* condition, llvm::function_ref<void()> if_true,
+                          llvm::function_ref<void()> if_false) {
+  const std::uint32_t address = ir_.address;
+  const std::array starts{ir_.new_block(), ir_.new_block()};
+  ir_.CreateCondBr(condition, starts[0], starts[1]);
+  for (const auto& [start, arm] : llvm::zip(starts, std::array{if_true, if_false})) {
+    ir_.SetInsertPoint(start);
+    ir_.address = address;
+    arm();
+  }
+}
+
+void FunctionLifter::jump_through(const Pipeline& pipeline, Value* target,
+                                  std::optional<std::uint32_t> likely) {
+  if (!likely || ir_.program.code_at(*likely).empty()) return leave(pipeline, target);
+  fork(
+      ir_.CreateICmpEQ(target, ir_.getInt32(*likely)), [&] { jump_to(*likely, pipeline.flights); },
+      [&] { leave(pipeline, target); });
+}
+
+void FunctionLifter::jump_to(std::uint32_t address, const std::vector<Flight>& flights) {
+  check_alignment(address, "jumps to");
+  if (address <= ir_.program.skip(ir_.address, aie::encoding::delay_slots))
+    meter_.watch_the_horizon();
+  go_on_to(address, flights);
+}
+
+void FunctionLifter::go_on_to(std::uint32_t address, std::vector<Flight> flights) {
+  meter_.settle();
+  std::vector<std::uint32_t> key{address};
+  for (const Flight& flight : flights)
+    key.insert(key.end(), {flight.address, index(flight.instruction.form->slot), flight.stage});
+  auto found = blocks_.find(key);
+  if (found == blocks_.end()) {
+    found = blocks_.emplace(key, Block{address, ir_.new_block(), flights}).first;
+    Block& block = found->second;
+    for (Flight& flight : block.flights) {
+      flight.for_each_value([&](Value*& value) {
+        value = llvm::PHINode::Create(value->getType(), 2, "", block.start);
+      });
+    }
+    pending_.push_back(&block);
+  }
+  auto phi = found->second.start->phis().begin();
+  for (Flight& flight : flights)
+    flight.for_each_value(
+        [&](Value*& value) { (phi++)->addIncoming(value, ir_.GetInsertBlock()); });
+  ir_.CreateBr(found->second.start);
+}
+
+// A core fetches whole lines, and starts at the first byte of one. Nops before the target are safe.
+void FunctionLifter::check_alignment(std::uint32_t target, std::string_view what) {
+  std::uint32_t address = target - target % line_bytes;
+  for (; address < target; address = ir_.program.skip(address, 1)) {
+    const auto bundle = ir_.program.decode(address);
+    const auto is_nop = [](const auto& each) {
+      return aie::encoding::Outline(each).matches("nop*");
+    };
+    if (!bundle || !std::ranges::all_of(bundle->instructions(), is_nop)) break;
+  }
+  if (address == target) return;
+  ir_.raise(trap::misaligned_jump,
+            fmt::format("this {} {}, which is {} bytes past a boundary of {}", what,
+                        to_string(ir_.program.place_of(target)), target % line_bytes, line_bytes));
+}
+
+// The calling convention leaves nothing in flight that the other side could tell from landed.
+void FunctionLifter::leave(Pipeline pipeline, Value* target) {
+  pipeline.drain();
+  const std::uint64_t site = ir_.add_site().number;
+  ir_.CreateRet(ir_.CreateOr(ir_.to_word(target), site << 32));
+}
+
+}  // namespace tilesim::binary

@@ -1,0 +1,215 @@
+#include "sim/aie/binary/lift/pipeline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace tilesim::binary {
+namespace {
+
+using aie::encoding::Addressing;
+using aie::encoding::Bypass;
+using aie::encoding::bypass_for;
+using Write = Flight::Write;
+
+constexpr unsigned jump_stage = 1 + aie::encoding::delay_slots;
+
+struct Read {
+  Flight* flight;
+  unsigned operand;
+  File file;
+
+  [[nodiscard]] const MachineRegister& from() const { return flight->instruction.reg(operand); }
+
+  [[nodiscard]] unsigned stage() const {
+    const auto [mode, pointer, modifier] = flight->instruction.form->address;
+    const bool is_of_the_address =
+        mode != Addressing::none &&
+        (operand == pointer || (mode != Addressing::pointer && operand == modifier));
+    return is_of_the_address ? 1 : flight->itinerary->read_stage(file);
+  }
+
+  [[nodiscard]] bool is_fed_by(const Flight& writer, const Write& write) const {
+    const Bypass way = bypass_for(file);
+    return way != Bypass::none && way == flight->itinerary->takes &&
+           way == writer.itinerary->gives && write.stage <= writer.stage && write.file == file &&
+           write.to->overlaps(from());
+  }
+};
+
+std::vector<Read> reads_of(Flight& flight, const RegisterFile& registers) {
+  std::vector<Read> reads;
+  const auto& operands = flight.instruction.form->operands;
+  for (unsigned index = 0; index < operands.size(); ++index) {
+    if (operands[index].registers == nullptr || !operands[index].read) continue;
+    for (const RegisterFile::Run& run : registers.runs(flight.instruction.reg(index)))
+      reads.push_back({&flight, index, run.file});
+  }
+  return reads;
+}
+
+// When it has all that it needs.
+unsigned computing_stage(Flight& flight, const RegisterFile& registers) {
+  unsigned stage = flight.itinerary->modes;
+  if (flight.meaning->loads != nullptr) stage = std::max<unsigned>(stage, flight.itinerary->memory);
+  for (const Read& read : reads_of(flight, registers)) stage = std::max(stage, read.stage());
+  return stage;
+}
+
+bool is_due(const Flight& flight, const Write& write) { return write.stage <= flight.stage; }
+
+}  // namespace
+
+std::optional<Flight> Pipeline::issue(const aie::encoding::Bundle& bundle, std::uint32_t address) {
+  for (const aie::encoding::Instruction& instruction : bundle.instructions()) {
+    const aie::encoding::Outline outline(instruction);
+    if (outline.matches("nop*")) continue;
+    flights.push_back(
+        {address, instruction, &itinerary_of(ir_.program.target, outline), &meaning_of(outline)});
+  }
+  std::optional<Flight> jump = advance();
+  meter_.add(bundle, address);
+  ir_.address = address;
+  return jump;
+}
+
+void Pipeline::drain() {
+  const std::uint32_t address = ir_.address;
+  while (!flights.empty()) {
+    if (advance()) ir_.refuse("a jump in the delay slots of a call or a return");
+  }
+  ir_.address = address;
+}
+
+// Everything reads before anything writes.
+std::optional<Flight> Pipeline::advance() {
+  for (Flight& flight : flights) ++flight.stage;
+  read_operands();
+  std::vector<Value*> pointers;
+  for (Flight& flight : flights) {
+    ir_.address = flight.address;
+    if (flight.stage == 1) begin(flight);
+    if (flight.meaning->loads != nullptr) reach_memory(flight, false, pointers);
+    if (flight.stage == computing_stage(flight, ir_.registers)) compute(flight);
+  }
+  for (Flight& flight : flights) {
+    if (flight.stored != nullptr) reach_memory(flight, true, pointers);
+  }
+  meter_.meet_in_banks(pointers);
+  check_conflicts();
+  land(is_due);
+
+  std::optional<Flight> jump;
+  for (Flight& flight : flights) {
+    if (!flight.jump || flight.stage != jump_stage) continue;
+    jump = flight;
+    flight.jump.reset();
+  }
+  std::erase_if(flights, [&](Flight& flight) {
+    return flight.stage >= computing_stage(flight, ir_.registers) && flight.writes.empty() &&
+           flight.stored == nullptr && !flight.jump;
+  });
+  return jump;
+}
+
+void Pipeline::read_operands() {
+  const auto perform = [&](const Read& read) {
+    ir_.address = read.flight->address;
+    read.flight->operands[{read.operand, read.file}] = {ir_.read(read.from(), read.file),
+                                                        ir_.origin_of(read.from())};
+  };
+  std::vector<Read> bypassed;
+  for (Flight& flight : flights) {
+    for (const Read& read : reads_of(flight, ir_.registers)) {
+      if (read.stage() != flight.stage) continue;
+      const bool is_fed = std::ranges::any_of(flights, [&](const Flight& writer) {
+        return std::ranges::any_of(
+            writer.writes, [&](const Write& write) { return read.is_fed_by(writer, write); });
+      });
+      is_fed ? bypassed.push_back(read) : perform(read);
+    }
+  }
+  land([&](const Flight& writer, const Write& write) {
+    return std::ranges::any_of(bypassed,
+                               [&](const Read& read) { return read.is_fed_by(writer, write); });
+  });
+  std::ranges::for_each(bypassed, perform);
+}
+
+// The address generator's work.
+void Pipeline::begin(Flight& flight) {
+  Execution execution(ir_, meter_, flight);
+  const auto [mode, pointer, modifier] = flight.instruction.form->address;
+  if (flight.meaning->prepare != nullptr) {
+    flight.meaning->prepare(execution);
+  } else if (mode != Addressing::none) {
+    Value* at = execution.read(pointer);
+    if (mode == Addressing::offset) at = ir_.CreateAdd(at, execution.read(modifier));
+    if (mode > Addressing::offset) execution.step_pointer(pointer, modifier, mode);
+    if (flight.itinerary->memory != 0) execution.aim(at, execution.origin(pointer));
+  }
+  for (Write& write : flight.writes) write.stage = 1;
+}
+
+void Pipeline::compute(Flight& flight) {
+  Execution execution(ir_, meter_, flight);
+  flight.meaning->compute(execution);
+  flight.operands.clear();
+  flight.kept.clear();
+  flight.loaded = nullptr;
+}
+
+void Pipeline::reach_memory(Flight& flight, bool writes, std::vector<Value*>& pointers) {
+  if (flight.pointer == nullptr || flight.stage < flight.itinerary->memory) return;
+  ir_.address = flight.address;
+  const unsigned bytes = writes ? flight.stored->getType()->getPrimitiveSizeInBits() / 8
+                                : flight.meaning->loads(flight.instruction);
+  Value* pointer = std::exchange(flight.pointer, nullptr);
+  // An unaligned access counts on the low bits being dropped, so there that is no mistake.
+  if (bytes >= 16 && ir_.survey.realigns(flight.address)) {
+    const std::uint64_t granule = aie::access_granule(ir_.program.target, bytes, bytes);
+    pointer = ir_.pointer(ir_.CreateTrunc(ir_.CreateAnd(pointer, -granule), ir_.getInt32Ty()),
+                          ir_.getInt32(CoreBuilder::any_object));
+  }
+  pointers.push_back(pointer);
+  Value* host_bytes = ir_.locate(pointer, bytes, writes);
+  if (writes) {
+    ir_.CreateAlignedStore(std::exchange(flight.stored, nullptr), host_bytes, llvm::Align(1));
+  } else {
+    flight.loaded = ir_.CreateAlignedLoad(ir_.type_of_bytes(bytes), host_bytes, llvm::Align(1));
+  }
+}
+
+void Pipeline::land(llvm::function_ref<bool(const Flight&, const Write&)> is_chosen) {
+  for (Flight& flight : flights) {
+    ir_.address = flight.address;
+    std::erase_if(flight.writes, [&](const Write& write) {
+      if (!is_chosen(flight, write)) return false;
+      ir_.write(*write.to, write.file, write.held.value, write.held.origin);
+      return true;
+    });
+  }
+}
+
+void Pipeline::check_conflicts() {
+  std::vector<std::pair<const Flight*, const Write*>> landing;
+  for (const Flight& flight : flights) {
+    for (const Write& write : flight.writes) {
+      if (!write.is_shown || !is_due(flight, write)) continue;
+      for (const auto& [other, earlier] : landing) {
+        if (other == &flight || earlier->file != write.file || !earlier->to->overlaps(*write.to))
+          continue;
+        ir_.address = flight.address;
+        ir_.raise(
+            trap::write_conflict,
+            fmt::format("'{}' writes {} in the same cycle as '{}', of {}",
+                        to_text(flight.instruction), write.to->name, to_text(other->instruction),
+                        to_string(ir_.program.place_of(other->address))));
+      }
+      landing.emplace_back(&flight, &write);
+    }
+  }
+}
+
+}  // namespace tilesim::binary

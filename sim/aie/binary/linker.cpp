@@ -1,0 +1,220 @@
+#include "sim/aie/binary/linker.hpp"
+
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+
+#include "isa/aie/encoding/instruction_set.hpp"
+#include "sim/aie/binary/exports.hpp"
+#include "sim/aie/binary/reject.hpp"
+#include "sim/aie/jit/runtime/guest_pointer.hpp"
+#include "sim/aie/jit/runtime/library.hpp"
+
+namespace tilesim::binary {
+namespace {
+
+using Binding = Symbol::Binding;
+using Kind = Section::Kind;
+
+constexpr std::uint32_t line_bytes = aie::encoding::longest_bundle;
+// Far more than a core holds. Code must lie below data, or an address could be of either.
+constexpr std::uint32_t most_code_bytes = jit::neighbourhood.begin / 2;
+
+bool is_public(const Symbol& symbol) {
+  return symbol.is_defined && symbol.binding != Binding::local;
+}
+
+std::string name_of(const Object& object, const Section& section) {
+  std::vector<std::string> names;
+  for (const Symbol& symbol : object.symbols) {
+    const bool is_here = symbol.section && &object.sections[*symbol.section] == &section;
+    if (is_here && symbol.kind != Symbol::Kind::section) names.push_back(symbol.name);
+  }
+  return names.size() == 1 ? llvm::demangle(names.front()) : section.name;
+}
+
+// In code, only the immediate of the lng slot can hold an address.
+void patch_bundle(const Object& object, std::span<std::uint8_t> code, std::uint32_t value) {
+  auto bundle = aie::encoding::instruction_set(object.architecture).decode(code);
+  constexpr unsigned lng = index(aie::encoding::Slot::lng);
+  if (!bundle || bundle->slots[lng].form == nullptr || bundle->slots[lng].form->operands.empty())
+    reject_damaged(object.name, "a relocation is for a bundle that takes no address");
+  auto& [form, word] = bundle->slots[lng];
+  const std::optional<aie::encoding::Word> bits = form->operands.back().encode(value);
+  if (!bits) reject_damaged(object.name, "a relocation does not fit its instruction");
+  word = (word & ~form->operands.back().field) | *bits;
+  std::ranges::copy(bundle->encode(), code.begin());
+}
+
+}  // namespace
+
+const Object* definer_of(const Objects& objects, const std::string& symbol) {
+  for (const auto& object : objects) {
+    const auto defines = [&](const Symbol& each) { return is_public(each) && each.name == symbol; };
+    if (std::ranges::any_of(object->symbols, defines)) return object.get();
+  }
+  return nullptr;
+}
+
+Linker::Linker(const Objects& objects, std::span<const std::string> roots) {
+  for (const auto& object : objects) add_definitions(*object);
+  for (const std::string& name : roots) {
+    const auto [object, symbol] = roots_[name] = find_root(objects, name);
+    keep(*object, object->sections[*symbol->section]);
+  }
+  keep_all_that_is_used();
+  for (const auto& [object, section] : kept_) {
+    if (section->kind != Kind::code && section->size != 0)
+      data_.push_back({object, section, name_of(*object, *section)});
+  }
+}
+
+void Linker::add_definitions(const Object& object) {
+  for (const Symbol& symbol : object.symbols) {
+    if (!is_public(symbol)) continue;
+    const auto [known, is_new] = definitions_.try_emplace(symbol.name, &object, &symbol);
+    if (is_new || symbol.binding == Binding::weak) continue;
+    if (known->second.symbol->binding == Binding::weak) {
+      known->second = {&object, &symbol};
+    } else if (!object.is_member) {
+      throw CannotBuild(fmt::format("'{}' is defined both by {} and by {}",
+                                    llvm::demangle(symbol.name), known->second.object->name,
+                                    object.name));
+    }
+  }
+}
+
+// One that stays undefined comes back as it is.
+Linker::Definition Linker::resolve(const Object& object, const Symbol& symbol) const {
+  const auto found = definitions_.find(symbol.name);
+  const bool is_own = symbol.binding == Binding::local && symbol.is_defined;
+  return is_own || found == definitions_.end() ? Definition{&object, &symbol} : found->second;
+}
+
+Linker::Definition Linker::find_root(const Objects& objects, const std::string& name) const {
+  for (const auto& object : objects) {
+    for (const Symbol& symbol : object->symbols) {
+      if (symbol.name != name || !is_function(symbol, *object)) continue;
+      const Definition chosen = resolve(*object, symbol);
+      if (is_function(*chosen.symbol, *chosen.object)) return chosen;
+    }
+  }
+  throw CannotBuild(fmt::format("'{}' is called, but is no function", llvm::demangle(name)));
+}
+
+void Linker::keep(const Object& object, const Section& section) {
+  if (addresses_.try_emplace(&section, section.address).second)
+    kept_.emplace_back(&object, &section);
+}
+
+void Linker::keep_all_that_is_used() {
+  for (std::size_t done = 0; done < kept_.size();) {  // It grows meanwhile.
+    const auto [object, section] = kept_[done++];
+    for (const Section& other : object->sections) {
+      if (object->entry) {
+        keep(*object, other);  // An executable no longer says what uses what.
+      } else if (other.size != 0 && (other.name == ".ctors" || other.name == ".init_array")) {
+        throw CannotBuild(object->name +
+                          ": a global's constructor in machine code is not modelled");
+      }
+    }
+    for (const Relocation& relocation : section->relocations) {
+      const auto [home, symbol] = resolve(*object, object->symbols[relocation.symbol]);
+      if (symbol->section) keep(*home, home->sections[*symbol->section]);
+      if (symbol->is_defined || symbol->binding == Binding::weak ||
+          jit::find_library_function(symbol->name) != nullptr)
+        continue;
+      throw CannotBuild(fmt::format(
+          "{}: '{}' is not defined by the machine code that is linked, and is not a library "
+          "function that is modelled",
+          object->name, llvm::demangle(symbol->name)));
+    }
+  }
+}
+
+Program Linker::link(std::span<const std::uint32_t> addresses, const Store& store) {
+  Program program;
+  for (std::size_t index = 0; index < data_.size(); ++index)
+    addresses_[data_[index].section] = addresses[index];
+  place_code(program);
+  for (auto& [address, piece] : program.pieces)
+    piece.bytes = relocated(*piece.object, *piece.section, program);
+  for (const auto& [object, section, name] : data_) {
+    const std::vector<std::uint8_t> bytes = relocated(*object, *section, program);
+    store(addresses_.at(section), bytes);
+    // In an executable, any word could be an entry of a jump table.
+    for (std::size_t at = 0; object->entry && at + 4 <= bytes.size(); at += 4) {
+      const std::uint32_t word = llvm::support::endian::read32le(&bytes[at]);
+      if (word != 0 && word % line_bytes == 0 && program.decode(word))
+        program.taken_addresses.insert(word);
+    }
+  }
+  for (const auto& [name, root] : roots_) program.entries[name] = address_of(root, program);
+  return program;
+}
+
+// Objects go after an executable, and never at 0, which would pass for a null pointer.
+void Linker::place_code(Program& program) {
+  std::uint64_t free = line_bytes;
+  std::ranges::stable_partition(kept_,
+                                [](const auto& each) { return each.first->entry.has_value(); });
+  for (const auto& [object, section] : kept_) {
+    if (section->kind != Kind::code || section->size == 0) continue;
+    std::uint64_t address = section->address;
+    if (!object->entry) address = llvm::alignTo(free, std::max(section->alignment, line_bytes));
+    free = std::max(free, address + section->size);
+    if (free > most_code_bytes)
+      reject(object->name, fmt::format("takes the code past {} KiB", most_code_bytes >> 10));
+    if (!program.code_at(address).empty()) reject(object->name, "has code where other code lies");
+    addresses_[section] = address;
+    program.target = object->architecture;
+    program.pieces[address] = {object, section, section->bytes};
+    for (const Symbol& symbol : object->symbols) {
+      if (is_function(symbol, *object) && &object->sections[*symbol.section] == section)
+        program.functions.try_emplace(address_of({object, &symbol}, program), symbol.name);
+    }
+  }
+  if (program.pieces.empty()) reject(kept_.front().first->name, "has no code to run");
+}
+
+std::uint32_t Linker::address_of(Definition definition, Program& program) const {
+  const auto [object, symbol] = definition;
+  if (symbol->section) {
+    const Section& section = object->sections[*symbol->section];
+    return addresses_.at(&section) - section.address + symbol->value;
+  }
+  if (symbol->is_defined) return symbol->value;
+  if (jit::find_library_function(symbol->name) == nullptr) return 0;  // It is weak.
+  for (const auto& [address, name] : program.routines) {
+    if (name == symbol->name) return address;
+  }
+  const std::uint32_t address = most_code_bytes + program.routines.size() * line_bytes;
+  program.routines[address] = symbol->name;
+  return address;
+}
+
+std::vector<std::uint8_t> Linker::relocated(const Object& object, const Section& section,
+                                            Program& program) const {
+  std::vector<std::uint8_t> bytes = section.bytes;
+  for (const Relocation& relocation : section.relocations) {
+    const Definition target = resolve(object, object.symbols[relocation.symbol]);
+    const std::uint32_t value = address_of(target, program) + relocation.addend;
+    const std::span place = std::span(bytes).subspan(relocation.offset);
+    if (section.kind == Kind::code) {
+      patch_bundle(object, place, value);
+    } else if (place.size() < 4) {
+      reject_damaged(object.name, "a relocation lies outside its section");
+    } else {
+      llvm::support::endian::write32le(place.data(), value);
+    }
+    const bool is_code = !program.code_at(value).empty();
+    if (is_code && (section.kind != Kind::code || program.functions.contains(value)))
+      program.taken_addresses.insert(value);
+  }
+  return bytes;
+}
+
+}  // namespace tilesim::binary

@@ -1,0 +1,23 @@
+#include "sim/aie/binary/meanings/meaning.hpp"
+
+#include "sim/aie/binary/lift/execution.hpp"
+
+namespace tilesim::binary {
+
+const Meaning& meaning_of(const aie::encoding::Outline& outline) {
+  static constexpr Meaning none{"", [](Execution& run) { run.refuse(); }};
+  for (const std::span table : {
+           control_meanings(),
+           scalar_meanings(),
+           memory_meanings(),
+           multiply_meanings(),
+           vector_meanings(),
+       }) {
+    for (const Meaning& row : table) {
+      if (outline.matches(row.outlines)) return row;
+    }
+  }
+  return none;
+}
+
+}  // namespace tilesim::binary

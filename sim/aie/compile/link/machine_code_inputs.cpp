@@ -1,0 +1,73 @@
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
+
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+
+#include "sim/aie/binary/exports.hpp"
+#include "sim/aie/binary/linker.hpp"
+#include "sim/aie/binary/read_objects.hpp"
+#include "sim/aie/traps.hpp"
+#include "sim/errors.hpp"
+
+namespace tilesim::compile {
+namespace {
+
+constexpr llvm::StringLiteral attribute = "tilesim-machine-code";
+
+}  // namespace
+
+bool is_machine_code(const llvm::Function& function) { return function.hasFnAttribute(attribute); }
+
+TranslationUnit MachineCodeInputs::read(const Source& source, aie::Architecture target,
+                                        llvm::LLVMContext& context) {
+  const std::string name = source.path, contents = text_of(source);
+  TranslationUnit unit;
+  unit.module = std::make_unique<llvm::Module>(name, context);
+  binary::Objects& objects = objects_[unit.module.get()];
+  for (binary::Object& object : binary::read_objects(name, contents, target)) {
+    binary::prefix_symbols(object, source.prefix, source.prefixed);
+    llvm::append_range(unit.signatures, binary::signatures_of(object));
+    for (const auto& [line, message] : object.errors)
+      unit.findings.push_back({trap::truncated_immediate, {name, line}, 1, message});
+    objects.push_back(std::make_shared<binary::Object>(std::move(object)));
+  }
+  if (binary::is_assembly(name)) unit.files[name] = contents;
+  for (const Signature& function : unit.signatures) {
+    if (binary::definer_of(objects, function.symbol) == nullptr) continue;
+    auto callee = unit.module->getOrInsertFunction(function.symbol, llvm::Type::getVoidTy(context));
+    llvm::cast<llvm::Function>(callee.getCallee())->addFnAttr(attribute);
+  }
+  return unit;
+}
+
+binary::Objects MachineCodeInputs::take_from(LinkInputs& inputs) const {
+  binary::Objects taken;
+  for (std::vector<const llvm::Module*>* modules : {&inputs.objects, &inputs.library}) {
+    std::erase_if(*modules, [&](const llvm::Module* module) {
+      const auto found = objects_.find(module);
+      if (found != objects_.end()) llvm::append_range(taken, found->second);
+      return found != objects_.end();
+    });
+  }
+  // An archive's members only supply what the others lack.
+  std::ranges::stable_partition(taken, [](const auto& object) { return !object->is_member; });
+  return taken;
+}
+
+void bind_machine_code(llvm::Module& module, const binary::Objects& objects) {
+  for (llvm::Function& function : module) {
+    const binary::Object* definer = binary::definer_of(objects, function.getName().str());
+    if (definer == nullptr) continue;
+    if (function.isDeclaration()) {
+      function.addFnAttr(attribute);
+      function.addFnAttr(llvm::Attribute::NoBuiltin);
+    } else if (function.hasExternalLinkage() && !definer->is_member) {
+      throw CannotBuild(fmt::format("'{}' is defined both by {} and by {}",
+                                    llvm::demangle(function.getName()), module.getName().str(),
+                                    definer->name));
+    }
+  }
+}
+
+}  // namespace tilesim::compile

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "sim/aie/binary/objects.hpp"
+#include "sim/aie/compile/front_end/front_end.hpp"
+#include "sim/aie/compile/link/link.hpp"
+
+namespace tilesim::compile {
+
+/// Whether it is only declared here, and machine code defines it.
+bool is_machine_code(const llvm::Function& function);
+
+/// The sources that are objects, archives, executables or assembly. For the linker, a module that
+/// declares its functions stands for each.
+class MachineCodeInputs {
+ public:
+  TranslationUnit read(const Source& source, aie::Architecture target, llvm::LLVMContext& context);
+
+  /// Takes the modules that stand for machine code out of the inputs, and returns that code.
+  binary::Objects take_from(LinkInputs& inputs) const;
+
+ private:
+  std::map<const llvm::Module*, binary::Objects> objects_;
+};
+
+/// Marks the functions that a linked module leaves to machine code, before anything is optimised.
+void bind_machine_code(llvm::Module& module, const binary::Objects& objects);
+
+}  // namespace tilesim::compile

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/aie/jit/emit/host_builder.hpp"
+#include "sim/aie/jit/translate/host_module.hpp"
+
+namespace tilesim::jit {
+
+/// Emits the host code that advances a core's clock, and the counters of its profile.
+class ClockEmitter {
+ public:
+  /// At the top of a function.
+  explicit ClockEmitter(HostBuilder& builder)
+      : builder_(builder),
+        clock_(builder.CreateLoad(builder.getPtrTy(), builder.field(offsetof(GuestState, clock)))),
+        counts_(
+            builder.CreateLoad(builder.getPtrTy(), builder.field(offsetof(GuestState, counts)))) {}
+
+  void count(std::size_t counter, llvm::Value* times, std::uint32_t cycles_each) {
+    add(builder_.CreateConstGEP1_64(builder_.getInt64Ty(), counts_, counter), times);
+    add(clock_, builder_.CreateMul(times, builder_.getInt64(cycles_each)));
+  }
+
+  /// Tells a traced core's array what these bundles hold, and how many times they run.
+  void trace(HostModule& host, std::vector<std::uint8_t> bundles, llvm::Value* times) {
+    if (!host.is_traced || std::ranges::all_of(bundles, std::logical_not())) return;
+    Site& site = host.add_site({});
+    site.bundles = std::move(bundles);
+    builder_.call<&Machine::trace_bundles>(site, {times});
+  }
+
+  /// Lets the rest of the simulation catch up, if the core is far ahead.
+  void watch_the_horizon(const Site& site) {
+    llvm::Value* horizon = load(
+        builder_.CreatePtrAdd(clock_, builder_.getInt64(offsetof(models::aie::Clock, horizon))));
+    builder_.when(builder_.CreateICmpUGT(load(clock_), horizon),
+                  [&] { builder_.call<&Machine::synchronise>(site); });
+  }
+
+ private:
+  llvm::Value* load(llvm::Value* from) { return builder_.CreateLoad(builder_.getInt64Ty(), from); }
+  void add(llvm::Value* to, llvm::Value* amount) {
+    builder_.CreateStore(builder_.CreateAdd(load(to), amount), to);
+  }
+
+  HostBuilder& builder_;
+  llvm::Value* clock_;
+  llvm::Value* counts_;
+};
+
+}  // namespace tilesim::jit

@@ -1,0 +1,120 @@
+#include "sim/aie/jit/translate/machine_code.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/aie/binary/calling_convention.hpp"
+#include "sim/aie/binary/lift/lift.hpp"
+#include "sim/aie/binary/reject.hpp"
+#include "sim/aie/compile/ir/places.hpp"
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
+
+namespace tilesim::jit {
+namespace {
+
+using binary::Passed;
+using llvm::Value;
+
+const llvm::GlobalVariable* declare(llvm::Module& module, const binary::Linker::Data& data) {
+  auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), data.section->size);
+  auto* global = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
+                                          llvm::Constant::getNullValue(type), data.name);
+  if (!std::has_single_bit(data.section->alignment) || data.section->alignment > data_memory.size)
+    binary::reject_damaged(data.object->name, "a section has no valid alignment");
+  global->setAlignment(llvm::Align(data.section->alignment));
+  global->setSection(data.section->name);
+  return global;
+}
+
+// An executable's data lies where it was linked for.
+std::uint32_t reserve(const binary::Linker::Data& data, GlobalImage& image) {
+  const Extent extent{data.section->address, data.section->size};
+  const auto overlaps = [&](Extent other) {
+    return other.begin < extent.end() && extent.begin < other.end();
+  };
+  if (!data_memory.contains(extent) || std::ranges::any_of(image.blocks, overlaps)) {
+    binary::reject(data.object->name,
+                   fmt::format("has '{}' at {:#x}, which is taken or is not the tile's own memory",
+                               data.name, extent.begin));
+  }
+  image.blocks.push_back(extent);
+  std::ranges::sort(image.blocks, std::greater(), &Extent::begin);
+  image.regions.push_back({"'" + data.name + "'", extent});
+  return extent.begin;
+}
+
+Passed how_passed(const llvm::Type* type, const llvm::CallInst& call) {
+  if (type->isVoidTy()) return Passed::nothing;
+  if (type->isPointerTy()) return Passed::pointer;
+  if (!type->isIntegerTy() && !type->isFloatingPointTy())
+    compile::refuse(call, "passing a vector or a struct to or from machine code");
+  return type->getPrimitiveSizeInBits() > 32 ? Passed::double_word : Passed::word;
+}
+
+}  // namespace
+
+MachineCode::MachineCode(const compile::GuestProgram& guest) {
+  std::vector<std::string> roots;
+  for (const Signature& entry : guest.entries) {
+    if (entry.is_machine_code) roots.push_back(entry.symbol);
+  }
+  for (const llvm::Function& function : *guest.module) {
+    if (compile::is_machine_code(function)) roots.push_back(function.getName().str());
+  }
+  if (roots.empty()) return;
+  for (const binary::Linker::Data& data : linker_.emplace(guest.machine_code, roots).data())
+    globals_.push_back(data.object->entry ? nullptr : declare(*guest.module, data));
+}
+
+void MachineCode::lift(const Globals& globals, HostModule& host, Image& image) {
+  if (!linker_) return;
+  std::vector<std::uint32_t> addresses;
+  addresses.reserve(globals_.size());
+  for (const auto& [data, global] : llvm::zip(linker_->data(), globals_)) {
+    addresses.push_back(global == nullptr ? reserve(data, image.globals)
+                                          : aie::Pointer{globals.evaluate(*global)}.address());
+  }
+  program_ = linker_->link(addresses, [&](std::uint32_t at, std::span<const std::uint8_t> bytes) {
+    std::ranges::copy(bytes, image.globals.bytes.begin() + (at - data_memory.begin));
+  });
+  image.has_machine_code = true;
+  gateway_ = binary::lift(program_, host, image.profile_counters);
+}
+
+void MachineCode::call(HostBuilder& builder, const std::string& symbol) const {
+  builder.CreateCall(gateway_, {builder.state(), builder.getInt32(program_.entries.at(symbol))});
+}
+
+Value* MachineCode::call(HostBuilder& builder, const llvm::CallInst& from,
+                         const llvm::Function& callee, llvm::ArrayRef<Value*> arguments) const {
+  std::vector<Passed> kinds;
+  kinds.reserve(arguments.size());
+  for (const Value* argument : from.args()) kinds.push_back(how_passed(argument->getType(), from));
+  const Passed result = how_passed(from.getType(), from);
+  const auto [places, stack_words] = binary::place_arguments(result, kinds);
+  for (unsigned index = 0; index < arguments.size(); ++index) {
+    Value* bits = builder.to_word(arguments[index]);
+    if (arguments[index]->getType()->isIntegerTy() &&
+        from.getArgOperand(index)->getType()->isIntegerTy() &&
+        !from.paramHasAttr(index, llvm::Attribute::ZExt))
+      bits = builder.CreateSExt(arguments[index], builder.getInt64Ty());
+    for (const unsigned place : places[index]) {
+      builder.CreateStore(
+          kinds[index] == Passed::pointer ? bits : builder.CreateAnd(bits, UINT32_MAX),
+          builder.word(place));
+      bits = builder.CreateLShr(bits, 32);
+    }
+  }
+  builder.CreateStore(builder.getInt64(stack_words), builder.word(binary::stack_count_word));
+  call(builder, callee.getName().str());
+  if (result == Passed::nothing) return nullptr;
+  return builder.CreateLoad(builder.getInt64Ty(), builder.word(result == Passed::pointer ? 1 : 0));
+}
+
+std::map<std::string, std::uint32_t> MachineCode::code_bytes() const {
+  std::map<std::string, std::uint32_t> bytes;
+  for (const auto& [address, piece] : program_.pieces)
+    bytes[fmt::format("{}@{}", piece.object->name, address)] = piece.bytes.size();
+  return bytes;
+}
+
+}  // namespace tilesim::jit
