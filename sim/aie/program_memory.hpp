@@ -11,8 +11,9 @@ inline constexpr std::uint64_t routine_code_bytes = 512;
 
 namespace report {
 
-inline std::string program_too_large(const std::string& name, std::uint64_t bytes) {
-  return name + " is predicted to take " + std::to_string(bytes) +
+inline std::string program_too_large(const std::string& name, std::uint64_t bytes,
+                                     bool is_predicted) {
+  return name + (is_predicted ? " is predicted to take " : " takes ") + std::to_string(bytes) +
          " bytes of program memory, and a core has " + std::to_string(program_memory_bytes);
 }
 

@@ -132,6 +132,10 @@ std::string text_key(const char* key, std::string_view value) {
 Starter starter_for(const BuildRequest& request, bool keeps_target) {
   const Kernel kernel(request);
   const Signature& entry = kernel.entries().front();
+  if (entry.is_machine_code)
+    throw BadRequest(
+        "machine code does not say what it takes; start from its source, or write the contract by "
+        "hand");
   const fs::path& source = request.sources.front().path;
   const std::string targets =
       keeps_target ? quoted(std::string(name(request.target))) : R"("aie2", "aie2p")";

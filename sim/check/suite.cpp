@@ -6,6 +6,8 @@
 #include <ostream>
 #include <set>
 
+#include "sim/aie/binary/read_objects.hpp"
+#include "sim/base/source_text.hpp"
 #include "sim/base/wording.hpp"
 #include "sim/check/report/json.hpp"
 #include "sim/check/report/junit.hpp"
@@ -141,11 +143,18 @@ SuiteReport check(const std::vector<Case>& cases, const SuiteOptions& options) {
   return report;
 }
 
-SuiteReport diff(const std::vector<Case>& cases, const std::filesystem::path& baseline,
+SuiteReport diff(const std::vector<Case>& all, const std::filesystem::path& baseline,
                  const SuiteOptions& options) {
-  std::vector<Case> base;
-  base.reserve(cases.size());
-  for (const Case& one : cases) base.push_back(with_sources_from(one, baseline));
+  std::vector<Case> cases, base;
+  for (const Case& one : all) {
+    Case earlier = with_sources_from(one, baseline);
+    // An object is for one chip, and a contract is often for both.
+    const auto chip = binary::target_among(earlier.sources);
+    if (chip && name(*chip) != one.target) continue;
+    cases.push_back(one);
+    base.push_back(std::move(earlier));
+  }
+  if (cases.empty()) throw BadRequest("no case is for the chip of the baseline's machine code");
   BuildCache builds;
   const Tally tally = run_cases(cases, options, [&](std::size_t index) -> Json {
     const DiffResult result = diff_case(base[index], cases[index], options.sampling, builds);
@@ -190,6 +199,13 @@ SuiteReport diff(const std::vector<Case>& cases, const std::filesystem::path& ba
 }
 
 SuiteReport mutate(const std::vector<Case>& cases, const SuiteOptions& options) {
+  for (const Case& one : cases) {
+    if (has_machine_code(one) && std::ranges::all_of(one.sources, [](auto& each) {
+          return is_machine_code(each) || is_mlir(each);
+        }))
+      throw BadRequest(to_string(one.place) +
+                       ": mutate edits C++, and this case has only machine code");
+  }
   BuildCache builds;
   Tally tally = run_checks(cases, options, builds);
   Json json{{"schema", report::schema},

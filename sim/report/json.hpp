@@ -24,17 +24,25 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
+/// The same object, with what machine code has for a line.
+inline Json with_symbol(Json object, const SourceLocation& place) {
+  if (!place.symbol.empty()) object["symbol"] = place.symbol;
+  if (!place.bundle.empty()) object["bundle"] = place.bundle;
+  return object;
+}
+
 inline Json to_json(const std::vector<Finding>& findings) {
   Json list = Json::array();
   for (const Finding& finding : findings) {
-    list.push_back({{"id", finding.trap.id},
-                    {"severity", name(finding.trap.severity)},
-                    {"file", finding.place.file},
-                    {"line", finding.place.line},
-                    {"column", finding.place.column},
-                    {"count", finding.count},
-                    {"message", finding.message},
-                    {"advice", finding.trap.advice}});
+    list.push_back(with_symbol({{"id", finding.trap.id},
+                                {"severity", name(finding.trap.severity)},
+                                {"file", finding.place.file},
+                                {"line", finding.place.line},
+                                {"column", finding.place.column},
+                                {"count", finding.count},
+                                {"message", finding.message},
+                                {"advice", finding.trap.advice}},
+                               finding.place));
   }
   return list;
 }

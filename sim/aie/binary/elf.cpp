@@ -1,6 +1,7 @@
 #include "sim/aie/binary/elf.hpp"
 
 #include <llvm/Object/ELF.h>
+#include <llvm/Support/Endian.h>
 
 #include <algorithm>
 #include <cstring>
@@ -95,7 +96,7 @@ class ElfReader {
 
   void read_section(const File::Elf_Shdr& header) {
     kept_.emplace_back();
-    if (!(header.sh_flags & elf::SHF_ALLOC)) return;
+    if (!(header.sh_flags & elf::SHF_ALLOC)) return read_debug_section(header);
     kept_.back() = object_.sections.size();
     Section& section = object_.sections.emplace_back();
     section.name = copied(whole(name_, file_.getSectionName(header)));
@@ -107,6 +108,29 @@ class ElfReader {
       reject_damaged(name_, "a section runs past the last address");
     if (section.kind != Section::Kind::zeros)
       section.bytes = copied(whole(name_, file_.getSectionContents(header))).vec();
+    // An object's sections all start at 0, so its debug data could not tell them apart.
+    section.debug_address = object_.entry ? section.address : next_debug_address_;
+    next_debug_address_ += section.bytes.size();
+  }
+
+  void read_debug_section(const File::Elf_Shdr& header) {
+    const llvm::StringRef name = whole(name_, file_.getSectionName(header));
+    if (!name.starts_with(".debug_") || (header.sh_flags & elf::SHF_COMPRESSED) != 0) return;
+    std::vector<std::uint8_t>& bytes = object_.debug_sections[copied(name).drop_front().str()];
+    bytes = copied(whole(name_, file_.getSectionContents(header))).vec();
+    debug_bytes_[kept_.size() - 1] = &bytes;
+  }
+
+  void relocate_debug_section(const File::Elf_Shdr& table, std::vector<std::uint8_t>& bytes) {
+    for (const File::Elf_Rela& entry : copied(whole(name_, file_.relas(table)))) {
+      const unsigned index = entry.getSymbol(false);
+      if (index >= object_.symbols.size() || entry.r_offset + 4ULL > bytes.size()) continue;
+      const Symbol& symbol = object_.symbols[index];
+      const std::uint32_t base =
+          symbol.section ? object_.sections[*symbol.section].debug_address : 0;
+      llvm::support::endian::write32le(&bytes[entry.r_offset],
+                                       base + symbol.value + entry.r_addend);
+    }
   }
 
   void read_symbols(const File::Elf_Shdr& table) {
@@ -127,6 +151,8 @@ class ElfReader {
   }
 
   void read_relocations(const File::Elf_Shdr& table) {
+    if (const auto debug = debug_bytes_.find(table.sh_info); debug != debug_bytes_.end())
+      relocate_debug_section(table, *debug->second);
     if (!kept(table.sh_info)) return;
     Section& section = object_.sections[*kept(table.sh_info)];
     for (const File::Elf_Rela& entry : copied(whole(name_, file_.relas(table)))) {
@@ -141,6 +167,8 @@ class ElfReader {
   File file_;
   std::size_t allowance_;
   std::vector<std::optional<unsigned>> kept_;  ///< Our number for each of the file's sections.
+  std::map<unsigned, std::vector<std::uint8_t>*> debug_bytes_;  ///< By the file's numbers too.
+  std::uint32_t next_debug_address_ = 16;  ///< To DWARF, 0 is code that was dropped.
   Object object_;
 };
 

@@ -2,7 +2,8 @@
 
 #include <llvm/Demangle/Demangle.h>
 
-#include <algorithm>
+#include <cstdlib>
+#include <memory>
 
 namespace tilesim::binary {
 
@@ -12,15 +13,23 @@ bool is_function(const Symbol& symbol, const Object& object) {
          (symbol.kind == Symbol::Kind::label && symbol.binding != Symbol::Binding::local);
 }
 
+std::string short_name(const Symbol& symbol) {
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.name.c_str()) || !demangler.isFunction()) return symbol.name;
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      demangler.getFunctionName(nullptr, nullptr), std::free);
+  return name.get();
+}
+
 std::vector<Signature> signatures_of(const Object& object) {
   std::vector<Signature> signatures;
   for (const Symbol& symbol : object.symbols) {
     if (!is_function(symbol, object)) continue;
-    const std::string spelt = llvm::demangle(symbol.name);
+    const std::string spelt = short_name(symbol);
     const auto& lines = object.sections[*symbol.section].lines;
     const auto line = lines.find(symbol.value);
     signatures.push_back(
-        {.name = spelt.substr(0, spelt.find('(')),
+        {.name = spelt,
          .symbol = symbol.name,
          .is_extern_c = spelt == symbol.name && symbol.binding != Symbol::Binding::local,
          .parameters = {},
@@ -33,8 +42,7 @@ std::vector<Signature> signatures_of(const Object& object) {
 
 void prefix_symbols(Object& object, const std::string& prefix, const std::string& only) {
   for (Symbol& symbol : object.symbols) {
-    const bool is_public = symbol.is_defined && symbol.binding != Symbol::Binding::local;
-    if (is_public && (only.empty() || symbol.name == only)) symbol.name.insert(0, prefix);
+    if (symbol.is_public() && (only.empty() || symbol.name == only)) symbol.name.insert(0, prefix);
   }
 }
 

@@ -10,6 +10,9 @@ namespace tilesim::binary {
 /// Whether it names a place in code, and is more than a label of the compiler's own.
 bool is_function(const Symbol& symbol, const Object& object);
 
+/// As the source has it, less its parameters.
+std::string short_name(const Symbol& symbol);
+
 /// What could be called from outside. Machine code does not say what its functions take.
 std::vector<Signature> signatures_of(const Object& object);
 

@@ -9,9 +9,9 @@
 
 #include "isa/aie/encoding/instruction_set.hpp"
 #include "sim/aie/binary/exports.hpp"
+#include "sim/aie/binary/lift/routine_calls.hpp"
 #include "sim/aie/binary/reject.hpp"
 #include "sim/aie/jit/runtime/guest_pointer.hpp"
-#include "sim/aie/jit/runtime/library.hpp"
 
 namespace tilesim::binary {
 namespace {
@@ -22,10 +22,6 @@ using Kind = Section::Kind;
 constexpr std::uint32_t line_bytes = aie::encoding::longest_bundle;
 // Far more than a core holds. Code must lie below data, or an address could be of either.
 constexpr std::uint32_t most_code_bytes = jit::neighbourhood.begin / 2;
-
-bool is_public(const Symbol& symbol) {
-  return symbol.is_defined && symbol.binding != Binding::local;
-}
 
 std::string name_of(const Object& object, const Section& section) {
   std::vector<std::string> names;
@@ -51,14 +47,6 @@ void patch_bundle(const Object& object, std::span<std::uint8_t> code, std::uint3
 
 }  // namespace
 
-const Object* definer_of(const Objects& objects, const std::string& symbol) {
-  for (const auto& object : objects) {
-    const auto defines = [&](const Symbol& each) { return is_public(each) && each.name == symbol; };
-    if (std::ranges::any_of(object->symbols, defines)) return object.get();
-  }
-  return nullptr;
-}
-
 Linker::Linker(const Objects& objects, std::span<const std::string> roots) {
   for (const auto& object : objects) add_definitions(*object);
   for (const std::string& name : roots) {
@@ -74,7 +62,7 @@ Linker::Linker(const Objects& objects, std::span<const std::string> roots) {
 
 void Linker::add_definitions(const Object& object) {
   for (const Symbol& symbol : object.symbols) {
-    if (!is_public(symbol)) continue;
+    if (!symbol.is_public()) continue;
     const auto [known, is_new] = definitions_.try_emplace(symbol.name, &object, &symbol);
     if (is_new || symbol.binding == Binding::weak) continue;
     if (known->second.symbol->binding == Binding::weak) {
@@ -124,8 +112,7 @@ void Linker::keep_all_that_is_used() {
     for (const Relocation& relocation : section->relocations) {
       const auto [home, symbol] = resolve(*object, object->symbols[relocation.symbol]);
       if (symbol->section) keep(*home, home->sections[*symbol->section]);
-      if (symbol->is_defined || symbol->binding == Binding::weak ||
-          jit::find_library_function(symbol->name) != nullptr)
+      if (symbol->is_defined || symbol->binding == Binding::weak || is_routine(symbol->name))
         continue;
       throw CannotBuild(fmt::format(
           "{}: '{}' is not defined by the machine code that is linked, and is not a library "
@@ -172,6 +159,7 @@ void Linker::place_code(Program& program) {
     addresses_[section] = address;
     program.target = object->architecture;
     program.pieces[address] = {object, section, section->bytes};
+    program.places.try_emplace(object, *object);
     for (const Symbol& symbol : object->symbols) {
       if (is_function(symbol, *object) && &object->sections[*symbol.section] == section)
         program.functions.try_emplace(address_of({object, &symbol}, program), symbol.name);
@@ -187,7 +175,7 @@ std::uint32_t Linker::address_of(Definition definition, Program& program) const 
     return addresses_.at(&section) - section.address + symbol->value;
   }
   if (symbol->is_defined) return symbol->value;
-  if (jit::find_library_function(symbol->name) == nullptr) return 0;  // It is weak.
+  if (!is_routine(symbol->name)) return 0;  // It is weak.
   for (const auto& [address, name] : program.routines) {
     if (name == symbol->name) return address;
   }

@@ -11,9 +11,6 @@
 
 namespace tilesim::binary {
 
-/// Null unless one of them defines the symbol for others.
-const Object* definer_of(const Objects& objects, const std::string& symbol);
-
 /// Keeps the sections that some functions reach, as --gc-sections does, and joins them.
 class Linker {
  public:

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "isa/aie/architecture.hpp"
-#include "sim/source_location.hpp"
 
 namespace tilesim::binary {
 
@@ -32,7 +31,7 @@ struct Section {
   std::vector<std::uint8_t> bytes;          ///< None for `zeros`.
   std::vector<Relocation> relocations;      ///< By offset.
   std::map<std::uint32_t, unsigned> lines;  ///< In assembly, the line of the bundle at each offset.
-  std::map<std::uint32_t, SourceLocation> source_lines;  ///< From each offset on, by debug data.
+  std::uint32_t debug_address = 0;          ///< Where its code lies, as the debug data has it.
 };
 
 struct Symbol {
@@ -46,6 +45,8 @@ struct Symbol {
   std::optional<unsigned> section;  ///< A defined symbol with none is a plain number.
   std::uint32_t value = 0;          ///< Its section's address, plus its offset there.
   std::uint32_t size = 0;
+
+  [[nodiscard]] bool is_public() const { return is_defined && binding != Binding::local; }
 };
 
 struct Object {
@@ -55,6 +56,7 @@ struct Object {
   bool is_member = false;              ///< Of an archive.
   std::vector<Section> sections;
   std::vector<Symbol> symbols;
+  std::map<std::string, std::vector<std::uint8_t>> debug_sections;  ///< Relocated, as "debug_line".
   /// By line, the errors in assembly that Peano would pass in silence. The bytes are Peano's.
   std::map<unsigned, std::string> errors;
 };

@@ -1,7 +1,5 @@
 #include "sim/aie/binary/program.hpp"
 
-#include <fmt/format.h>
-
 #include "isa/aie/encoding/instruction_set.hpp"
 
 namespace tilesim::binary {
@@ -13,6 +11,11 @@ const std::pair<const std::uint32_t, Value>* holder_of(const std::map<std::uint3
                                                        std::uint32_t address) {
   const auto after = all.upper_bound(address);
   return after == all.begin() ? nullptr : &*std::prev(after);
+}
+
+const auto& nearest_piece(const Program& program, std::uint32_t address) {
+  const auto* holder = holder_of(program.pieces, address);
+  return holder != nullptr ? *holder : *program.pieces.begin();
 }
 
 }  // namespace
@@ -38,16 +41,20 @@ std::uint32_t Program::end() const {
   return pieces.empty() ? 0 : pieces.rbegin()->first + pieces.rbegin()->second.bytes.size();
 }
 
+std::uint32_t Program::code_bytes() const {
+  std::uint32_t bytes = 0;
+  for (const auto& [address, piece] : pieces) bytes += piece.bytes.size();
+  return bytes;
+}
+
 SourceLocation Program::place_of(std::uint32_t address) const {
-  const auto* holder = holder_of(pieces, address);
-  const auto& [start, piece] = holder != nullptr ? *holder : *pieces.begin();
-  if (const auto* line = holder_of(piece.section->lines, address - start))
-    return {piece.object->name, line->second};
-  const auto* function = holder_of(functions, address);
-  const bool is_named = function != nullptr && function->first >= start;
-  return {.file = piece.object->name,
-          .symbol = fmt::format("{}+{:#x}", is_named ? function->second : piece.section->name,
-                                address - (is_named ? function->first : start))};
+  const auto& [start, piece] = nearest_piece(*this, address);
+  return places.at(piece.object).of_bundle(*piece.section, address - start);
+}
+
+SourceLocation Program::source_of(std::uint32_t address) const {
+  const auto& [start, piece] = nearest_piece(*this, address);
+  return places.at(piece.object).in_source(*piece.section, address - start);
 }
 
 std::string Program::function_at(std::uint32_t address) const {

@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "isa/aie/encoding/bundle.hpp"
-#include "sim/aie/binary/object.hpp"
-#include "sim/source_location.hpp"
+#include "sim/aie/binary/places.hpp"
 
 namespace tilesim::binary {
 
@@ -30,6 +29,7 @@ struct Program {
 
   std::map<std::string, std::uint32_t> entries;  ///< What the host or compiled code may call.
   std::set<std::uint32_t> taken_addresses;       ///< Of code, and held by data or a relocation.
+  std::map<const Object*, Places> places;
 
   /// From that address to the end of its piece. Empty where there is no code.
   [[nodiscard]] std::span<const std::uint8_t> code_at(std::uint32_t address) const;
@@ -37,8 +37,11 @@ struct Program {
   /// The address that lies so many bundles further on.
   [[nodiscard]] std::uint32_t skip(std::uint32_t address, unsigned bundles) const;
   [[nodiscard]] std::uint32_t end() const;
+  [[nodiscard]] std::uint32_t code_bytes() const;
 
+  /// As Places has them.
   [[nodiscard]] SourceLocation place_of(std::uint32_t address) const;
+  [[nodiscard]] SourceLocation source_of(std::uint32_t address) const;
   /// Empty before the first.
   [[nodiscard]] std::string function_at(std::uint32_t address) const;
 };

@@ -62,6 +62,18 @@ std::uint64_t code_bytes(const std::vector<Object>& objects) {
   return bytes;
 }
 
+std::optional<aie::Architecture> target_of(const std::filesystem::path& path) {
+  // A pipe can be read only once.
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return std::nullopt;
+  const std::string name = path.string(), contents = read_file(path, largest_binary_bytes);
+  std::vector<std::pair<std::string, std::string_view>> parts{{name, contents}};
+  if (contents.starts_with(llvm::object::ArchiveMagic)) parts = members_of(name, contents);
+  for (const auto& [part, bytes] : parts) {
+    if (is_aie_elf(bytes)) return read_elf(part, bytes).architecture;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool is_assembly(const std::filesystem::path& path) {
@@ -76,14 +88,9 @@ bool is_machine_code(const std::filesystem::path& path, std::string_view content
                             llvm::StringRef(path.extension().native()).lower());
 }
 
-std::optional<aie::Architecture> target_of(const std::filesystem::path& path) {
-  // A pipe can be read only once.
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return std::nullopt;
-  const std::string name = path.string(), contents = read_file(path, largest_binary_bytes);
-  std::vector<std::pair<std::string, std::string_view>> parts{{name, contents}};
-  if (contents.starts_with(llvm::object::ArchiveMagic)) parts = members_of(name, contents);
-  for (const auto& [part, bytes] : parts) {
-    if (is_aie_elf(bytes)) return read_elf(part, bytes).architecture;
+std::optional<aie::Architecture> target_among(std::span<const Source> sources) {
+  for (const Source& source : sources) {
+    if (const auto target = target_of(source.path)) return target;
   }
   return std::nullopt;
 }

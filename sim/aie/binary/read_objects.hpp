@@ -2,11 +2,13 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "sim/aie/binary/object.hpp"
+#include "sim/compile/source.hpp"
 
 namespace tilesim::binary {
 
@@ -14,8 +16,8 @@ bool is_assembly(const std::filesystem::path& path);
 /// Whether a source is for read_objects(), and not for the compiler.
 bool is_machine_code(const std::filesystem::path& path, std::string_view contents);
 
-/// The chip that an AI Engine's object, executable or archive is for. None for any other file.
-std::optional<aie::Architecture> target_of(const std::filesystem::path& path);
+/// The chip of the first that is an AI Engine's object, executable or archive, if any is.
+std::optional<aie::Architecture> target_among(std::span<const Source> sources);
 
 /// The one object of an ELF or assembly file, or the members of an archive. Assembly is known by
 /// its name, and needs a `target`. Throws BadRequest, or CannotBuild for an error in assembly.

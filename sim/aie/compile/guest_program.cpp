@@ -202,7 +202,7 @@ std::string code_text(const BuildRequest& request) {
   program.module->setSourceFileName("");
   std::string text;
   llvm::raw_string_ostream(text) << *program.module;
-  return text;
+  return text + binary::contents_of(program.machine_code);
 }
 
 std::vector<GuestProgram> build_each_entry(const BuildRequest& request,

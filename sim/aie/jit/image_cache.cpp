@@ -53,14 +53,15 @@ FIELDS(GlobalImage, blocks, bytes, regions, pointers)
 FIELDS(ScheduledInstruction, name, place, cycle, slot)
 FIELDS(Bound, kind, explanation, chain)
 FIELDS(LoopReport, function, block, place, depth, trips, least_trips, is_zero_overhead, pipeliner,
-       bound, ii, stages, resource_ii, recurrence_ii, prologue, epilogue, code_bytes, instructions)
+       bound, ii, stages, resource_ii, recurrence_ii, prologue, epilogue, code_bytes, instructions,
+       is_machine_code)
 FIELDS(schedule::Share, place, cause, cycles, loop)
 FIELDS(RestrictScopes, through, clear_of)
 FIELDS(RestrictFunction, scopes, pointer_count, always_risks, follows_arguments)
 FIELDS(RestrictTable, locals, functions)
 FIELDS(Shape, size, lane_size)
 FIELDS(Image, target, signatures, initialisers, globals, profile_counters, restricts, lines,
-       warnings, files, code_bytes, sites, finding_count, bitcode, has_machine_code)
+       warnings, files, code_bytes, sites, finding_count, bitcode, machine_code_bytes)
 #undef FIELDS
 
 // A string would convert to a path, so these take the exact type.

@@ -13,23 +13,38 @@ namespace {
 
 constexpr std::size_t hottest_shown = 3;
 
-std::string cycles_of(std::size_t entry, const RunResult& result) {
-  std::vector<std::uint64_t> cycles;
-  for (std::size_t call = 0; call < result.cycles.size(); ++call) {
-    if (result.callees[call] == entry) cycles.push_back(result.cycles[call]);
+// Over the calls of one entry.
+std::string range_of(std::span<const std::uint64_t> figures, const char* unit, std::size_t entry,
+                     const RunResult& result) {
+  std::uint64_t least = UINT64_MAX, most = 0;
+  for (std::size_t call = 0; call < figures.size(); ++call) {
+    if (result.callees[call] != entry) continue;
+    least = std::min(least, figures[call]);
+    most = std::max(most, figures[call]);
   }
-  if (cycles.empty()) return "not called";
-  const auto [least, most] = std::ranges::minmax(cycles);
-  const std::string range =
-      least == most ? counted(least, "cycle") : fmt::format("{} to {} cycles", least, most);
-  if (cycles.size() == 1) return range + " predicted";
-  return fmt::format("{} predicted for each of {} calls", range, cycles.size());
+  return least == most ? counted(least, unit) : fmt::format("{} to {} {}s", least, most, unit);
 }
 
-std::string loop_text(const LoopReport& loop) {
+std::string cycles_of(std::size_t entry, bool is_machine_code, const RunResult& result) {
+  const auto calls = std::ranges::count(result.callees, entry);
+  if (calls == 0) return "not called";
+  std::string text = range_of(result.cycles, "cycle", entry, result) + " predicted";
+  if (is_machine_code) text = range_of(result.bundles, "bundle", entry, result) + ", and " + text;
+  return calls == 1 ? text : fmt::format("{} for each of {} calls", text, calls);
+}
+
+std::string line_text(const Profile::Line& line) {
+  if (line.place.symbol.empty()) return "on the line at " + to_string(line.place);
+  return fmt::format("in the bundle at {}  {}", to_string(line.place), line.place.bundle);
+}
+
+std::string loop_text(const Profile::Loop& part) {
+  const LoopReport& loop = part.schedule;
+  const std::string text =
+      fmt::format("in the loop at {}:{}  II {}", loop.place.file, within_file(loop.place), loop.ii);
+  if (loop.is_machine_code) return text;
   const bool is_pipelined = loop.pipeliner != LoopReport::Pipeliner::none;
-  return fmt::format("{}:{}  II {}, {}", loop.place.file, loop.place.line, loop.ii,
-                     is_pipelined ? counted(loop.stages, "stage") : "not pipelined");
+  return text + ", " + (is_pipelined ? counted(loop.stages, "stage") : "not pipelined");
 }
 
 Json causes_json(const CyclesByCause& cycles) {
@@ -42,22 +57,27 @@ Json causes_json(const CyclesByCause& cycles) {
 
 Json to_json(const Profile& profile) {
   Json loops = Json::array();
-  for (const auto& [loop, cycles] : profile.loops) {
-    loops.push_back({{"file", loop.place.file},
+  for (const Profile::Loop& part : profile.loops) {
+    const LoopReport& loop = part.schedule;
+    const auto if_known = [&](const Json& value) { return loop.is_machine_code ? Json() : value; };
+    loops.push_back(
+        with_symbol({{"file", loop.place.file},
                      {"line", loop.place.line},
                      {"column", loop.place.column},
                      {"ii", loop.ii},
-                     {"stages", loop.stages},
-                     {"pipelined", loop.pipeliner != LoopReport::Pipeliner::none},
-                     {"cycles", cycles.total()},
-                     {"causes", causes_json(cycles)}});
+                     {"stages", if_known(loop.stages)},
+                     {"pipelined", if_known(loop.pipeliner != LoopReport::Pipeliner::none)},
+                     {"cycles", part.cycles.total()},
+                     {"causes", causes_json(part.cycles)}},
+                    loop.place));
   }
   Json lines = Json::array();
   for (const auto& [place, cycles] : profile.lines) {
-    lines.push_back({{"file", place.file},
-                     {"line", place.line},
-                     {"cycles", cycles.total()},
-                     {"causes", causes_json(cycles)}});
+    lines.push_back(with_symbol({{"file", place.file},
+                                 {"line", place.line},
+                                 {"cycles", cycles.total()},
+                                 {"causes", causes_json(cycles)}},
+                                place));
   }
   return {{"cycles", profile.cycles.total()},
           {"causes", causes_json(profile.cycles)},
@@ -79,20 +99,21 @@ std::string to_text(const Profile& profile) {
     std::ranges::replace(causes.back(), '_', ' ');
   }
   std::string text = fmt::format("  predicted causes: {}\n", fmt::join(causes, ", "));
-  const auto list = [&](const char* kind, const auto& parts, const auto& describe) {
+  const auto list = [&](const auto& parts, const auto& describe) {
     for (const auto& part : std::span(parts).first(std::min(parts.size(), hottest_shown))) {
-      text += fmt::format("  {:>4} {} {}\n", percent(part.cycles.total()), kind, describe(part));
+      text += fmt::format("  {:>4} {}\n", percent(part.cycles.total()), describe(part));
     }
   };
-  list("in the loop at", profile.loops, [](const auto& loop) { return loop_text(loop.schedule); });
-  list("on the line at", profile.lines, [](const auto& line) { return to_string(line.place); });
+  list(profile.loops, loop_text);
+  list(profile.lines, line_text);
   return text;
 }
 
 Json to_json(const std::vector<Clamps>& clamps) {
   Json lines = Json::array();
   for (const auto& [place, lanes] : clamps)
-    lines.push_back({{"file", place.file}, {"line", place.line}, {"lanes", lanes}});
+    lines.push_back(
+        with_symbol({{"file", place.file}, {"line", place.line}, {"lanes", lanes}}, place));
   return lines;
 }
 
@@ -128,7 +149,7 @@ std::string summary(const Kernel& kernel, const RunResult& result) {
   });
   for (const std::size_t entry : entries) {
     text += fmt::format("{} on {}: {}\n", kernel.entries()[entry].name, name(kernel.target()),
-                        cycles_of(entry, result));
+                        cycles_of(entry, kernel.entries()[entry].is_machine_code, result));
   }
   return text + to_text(result.profile) + to_text(result.clamps) +
          tally(result.findings, result.stopped);

@@ -91,7 +91,7 @@ class Harness final : public models::aie::Program, private Processor {
     }
     code_.count(core_->clock().cycle - start);
     const std::uint64_t cycles = machine_->count_call();
-    if (code_.has_machine_code) {
+    if (code_.machine_code_bytes != 0) {
       const std::uint64_t stalls = code_.profile_counters.stalls(machine_->stopwatch().totals());
       result_.bundles.push_back(cycles - (stalls - std::exchange(stalls_, stalls)));
     }

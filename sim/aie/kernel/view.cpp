@@ -12,11 +12,12 @@ constexpr std::size_t loops_drawn = 8;
 Json schedule_json(const LoopReport& loop) {
   Json list = Json::array();
   for (const ScheduledInstruction& one : loop.instructions) {
-    list.push_back({{"name", one.name},
-                    {"cycle", one.cycle},
-                    {"slot", one.slot},
-                    {"file", one.place.file},
-                    {"line", one.place.line}});
+    list.push_back(with_symbol({{"name", one.name},
+                                {"cycle", one.cycle},
+                                {"slot", one.slot},
+                                {"file", one.place.file},
+                                {"line", one.place.line}},
+                               one.place));
   }
   return {{"slots", slot_names}, {"bound", loop.bound.explanation}, {"instructions", list}};
 }

@@ -4,9 +4,11 @@
 #include <llvm/IR/Module.h>
 
 #include "sim/aie/compile/ir/reach.hpp"
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
 #include "sim/aie/jit/runtime/library.hpp"
 #include "sim/aie/remarks/findings.hpp"
 #include "sim/aie/remarks/levers.hpp"
+#include "sim/aie/remarks/machine_code.hpp"
 #include "sim/aie/schedule/plan.hpp"
 
 namespace tilesim::remarks {
@@ -47,10 +49,6 @@ void Describer::plan(llvm::Function& function) {
 
 BuildRemarks Describer::describe(const Signature& entry, std::uint32_t stack_budget,
                                  const std::set<std::string>& kernels) const {
-  const llvm::Function* root = program_.module->getFunction(entry.symbol);
-  if (root == nullptr || root->isDeclaration()) {
-    throw CannotBuild(to_string(entry.location) + ": an entry that leaves no code is not modelled");
-  }
   BuildRemarks build;
   build.entry = entry.name;
   build.symbol = entry.symbol;
@@ -58,7 +56,17 @@ BuildRemarks Describer::describe(const Signature& entry, std::uint32_t stack_bud
   build.stack_budget = stack_budget;
   build.failed_pragmas = program_.failed_pragmas;
   build.code_hash = code_hash_;
+  build.is_machine_code = entry.is_machine_code;
+  if (entry.is_machine_code) {
+    build.stack_bytes = 0;
+    add_machine_code(program_.machine_code, {entry.symbol}, build);
+    return build;
+  }
 
+  const llvm::Function* root = program_.module->getFunction(entry.symbol);
+  if (root == nullptr || root->isDeclaration()) {
+    throw CannotBuild(to_string(entry.location) + ": an entry that leaves no code is not modelled");
+  }
   const compile::Reached reached =
       compile::reached_from({root, compile::initialisers_of(*program_.module)});
   for (const auto& [function, code_bytes, loops] : functions_) {
@@ -78,6 +86,12 @@ BuildRemarks Describer::describe(const Signature& entry, std::uint32_t stack_bud
     build.stack_bytes = path->stack_bytes;
     build.deepest_path = path->functions;
   }
+  std::vector<std::string> assembled;
+  for (const llvm::Function& function : *program_.module) {
+    if (reached.contains(&function) && compile::is_machine_code(function))
+      assembled.push_back(function.getName().str());
+  }
+  add_machine_code(program_.machine_code, assembled, build);
   return build;
 }
 

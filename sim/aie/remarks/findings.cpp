@@ -66,7 +66,7 @@ void note_findings(const BuildRemarks& build, std::span<const compile::ChessHint
     log.note(trap::libcall, call.place, "the loop calls the runtime routine " + call.routine);
   }
   for (const LoopRemarks& loop : build.loops) {
-    if (!build.only_steers(loop)) note_loop(loop, hints, log);
+    if (!build.only_steers(loop) && !loop.is_machine_code) note_loop(loop, hints, log);
   }
   if (build.stack_bytes > build.stack_budget) {
     log.note(
@@ -76,7 +76,8 @@ void note_findings(const BuildRemarks& build, std::span<const compile::ChessHint
   }
   if (build.program_bytes() > program_memory_bytes) {
     log.note(trap::program_memory, build.place,
-             report::program_too_large(build.entry, build.program_bytes()));
+             report::program_too_large(build.entry, build.program_bytes(),
+                                       !build.is_machine_code || !build.libcalls.empty()));
   }
 }
 

@@ -39,36 +39,43 @@ Json baseline_json(const Remarks& found) {
 }
 
 Json instruction_json(const ScheduledInstruction& instruction) {
-  return {{"name", instruction.name},
-          {"cycle", instruction.cycle},
-          {"slot", slot_names.at(instruction.slot)},
-          {"file", instruction.place.file},
-          {"line", instruction.place.line}};
+  return report::with_symbol({{"name", instruction.name},
+                              {"cycle", instruction.cycle},
+                              {"slot", slot_names.at(instruction.slot)},
+                              {"file", instruction.place.file},
+                              {"line", instruction.place.line}},
+                             instruction.place);
 }
 
 Json lever_json(const Lever& lever) { return {{"id", lever.id}, {"advice", lever.advice}}; }
 
+// Machine code does not say how its compiler came by a schedule.
+Json if_predicted(const LoopRemarks& loop, const Json& value) {
+  return loop.is_machine_code ? Json() : value;
+}
+
 Json loop_json(const LoopRemarks& loop) {
-  return {{"function", loop.function},
-          {"block", loop.block},
-          {"file", loop.place.file},
-          {"line", loop.place.line},
-          {"depth", loop.depth},
-          {"ii", loop.ii},
-          {"stages", loop.stages},
-          {"trips", or_null(loop.trips)},
-          {"least_trips", or_null(loop.least_trips)},
-          {"ii_x_trips", or_null(loop.ii_x_trips())},
-          {"pipelined", loop.is_pipelined()},
-          {"zero_overhead", loop.is_zero_overhead},
-          {"resource_ii", loop.resource_ii},
-          {"recurrence_ii", loop.recurrence_ii},
-          {"bound",
-           {{"kind", name(loop.bound.kind)},
-            {"explanation", loop.bound.explanation},
-            {"chain", list_of(loop.bound.chain, instruction_json)}}},
-          {"levers", list_of(loop.levers, lever_json)},
-          {"schedule", list_of(loop.instructions, instruction_json)}};
+  return report::with_symbol({{"function", loop.function},
+                              {"block", loop.block},
+                              {"file", loop.place.file},
+                              {"line", loop.place.line},
+                              {"depth", loop.depth},
+                              {"ii", loop.ii},
+                              {"stages", if_predicted(loop, loop.stages)},
+                              {"trips", or_null(loop.trips)},
+                              {"least_trips", or_null(loop.least_trips)},
+                              {"ii_x_trips", or_null(loop.ii_x_trips())},
+                              {"pipelined", if_predicted(loop, loop.is_pipelined())},
+                              {"zero_overhead", loop.is_zero_overhead},
+                              {"resource_ii", loop.resource_ii},
+                              {"recurrence_ii", if_predicted(loop, loop.recurrence_ii)},
+                              {"bound",
+                               {{"kind", name(loop.bound.kind)},
+                                {"explanation", loop.bound.explanation},
+                                {"chain", list_of(loop.bound.chain, instruction_json)}}},
+                              {"levers", list_of(loop.levers, lever_json)},
+                              {"schedule", list_of(loop.instructions, instruction_json)}},
+                             loop.place);
 }
 
 Json build_json(const BuildRemarks& build) {
@@ -97,10 +104,10 @@ Json loop_meta(const LoopRemarks& loop) {
   return {{"function", loop.function},
           {"block", loop.block},
           {"ii", if_straight(loop.ii)},
-          {"ns", if_straight(loop.stages)},
-          {"prologue_bundles", if_straight(loop.prologue_bundles)},
-          {"epilogue_bundles", if_straight(loop.epilogue_bundles)},
-          {"pipelined", loop.is_pipelined()},
+          {"ns", if_predicted(loop, if_straight(loop.stages))},
+          {"prologue_bundles", if_predicted(loop, if_straight(loop.prologue_bundles))},
+          {"epilogue_bundles", if_predicted(loop, if_straight(loop.epilogue_bundles))},
+          {"pipelined", if_predicted(loop, loop.is_pipelined())},
           {"pipeliner", or_null(pipeliner_name(loop))},
           {"missed_reason", loop.is_pipelined() ? Json() : Json(loop.bound.explanation)},
           {"zol", loop.is_zero_overhead},
@@ -115,7 +122,7 @@ Json build_meta(const BuildRemarks& build) {
   Json loops = Json::object(), notes = Json::array();
   for (const LoopRemarks& loop : build.loops) {
     loops[loop.function + '/' + loop.block] = loop_meta(loop);
-    if (!loop.is_straight()) continue;
+    if (!loop.is_straight() || loop.is_machine_code) continue;
     notes.push_back(fmt::format("{}@L{}: MII = {} (rec={}, res={}); {}", loop.function,
                                 loop.place.line, std::max(loop.recurrence_ii, loop.resource_ii),
                                 loop.recurrence_ii, loop.resource_ii, loop.bound.explanation));
@@ -144,7 +151,8 @@ Json build_meta(const BuildRemarks& build) {
 std::string to_json(const Remarks& found) {
   Json json{{"schema", report::schema},
             {"target", name(found.target)},
-            {"predicted", true},
+            {"predicted", found.builds.empty() ||
+                              !std::ranges::all_of(found.builds, &BuildRemarks::is_machine_code)},
             {"stack_budget", found.stack_budget},
             {"builds", list_of(found.builds, build_json)},
             {"findings", report::to_json(found.findings)}};

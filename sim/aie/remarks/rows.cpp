@@ -9,9 +9,12 @@ namespace {
 
 // Peano gives an II only to a loop that its pipeliners can take.
 void add_loop_rows(const std::string& prefix, const LoopRemarks& loop, std::vector<Row>& rows) {
-  const std::string at = fmt::format(
-      "at {}:{}", std::filesystem::path(loop.place.file).filename().string(), loop.place.line);
-  if (loop.is_straight()) {
+  const std::string at =
+      fmt::format("at {}:{}", std::filesystem::path(loop.place.file).filename().string(),
+                  within_file(loop.place));
+  if (loop.is_straight() && loop.is_machine_code) {
+    rows.push_back({prefix + "/II", "cycles", loop.ii, at, &loop});
+  } else if (loop.is_straight()) {
     rows.push_back({prefix + "/II", "cycles", loop.ii,
                     fmt::format("NS={} pro={} epi={} zol={} trips={} via={} {}", loop.stages,
                                 loop.prologue_bundles, loop.epilogue_bundles,
@@ -32,8 +35,10 @@ void add_loop_rows(const std::string& prefix, const LoopRemarks& loop, std::vect
 std::vector<Row> rows_of(const BuildRemarks& build) {
   const auto named = [&](const char* row) { return build.entry + '/' + row; };
   const auto count = [&](auto member) { return std::ranges::count(build.loops, false, member); };
+  const bool is_predicted = std::ranges::none_of(build.loops, &LoopReport::is_machine_code);
   std::vector<Row> rows{
-      {named("unpipelined_loops"), "loops", count(&LoopRemarks::is_pipelined)},
+      {named("unpipelined_loops"), "loops",
+       is_predicted ? std::optional(count(&LoopRemarks::is_pipelined)) : std::nullopt},
       {named("non_zol_loops"), "loops", count(&LoopRemarks::is_zero_overhead)},
       {named("missing_bank_loads"), "loads", std::nullopt},
       {named("pass_failed_warnings"), "warnings", build.failed_pragmas.size()},

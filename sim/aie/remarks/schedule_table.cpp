@@ -44,13 +44,16 @@ std::string schedule_table(const LoopReport& loop) {
   for (const ScheduledInstruction& instruction : loop.instructions) {
     std::string& cell = rows[1 + instruction.cycle % bundles].at(1 + instruction.slot);
     if (cell == ".") cell.clear();
-    cell +=
-        fmt::format("{}{}:{}", cell.empty() ? "" : " ", instruction.name, instruction.place.line);
+    cell += (cell.empty() ? "" : " ") + instruction.name;
+    if (!loop.is_machine_code) cell += fmt::format(":{}", instruction.place.line);
     if (loop.stages > 1) cell += fmt::format("[{}]", instruction.cycle / bundles);
   }
-  return fmt::format("loop at {}:{}: predicted II {}, {}; each cell is operation:line{}\n{}",
-                     loop.place.file, loop.place.line, loop.ii, counted(loop.stages, "stage"),
-                     loop.stages > 1 ? "[stage]" : "",
+  const std::string figures =
+      loop.is_machine_code
+          ? fmt::format("II {}", loop.ii)
+          : fmt::format("predicted II {}, {}; each cell is operation:line{}", loop.ii,
+                        counted(loop.stages, "stage"), loop.stages > 1 ? "[stage]" : "");
+  return fmt::format("loop at {}:{}: {}\n{}", loop.place.file, within_file(loop.place), figures,
                      fmt::join(align_columns(rows, ">" + std::string(slot_names.size(), '<')), ""));
 }
 

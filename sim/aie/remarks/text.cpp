@@ -17,12 +17,13 @@ Cells cells_of(const LoopRemarks& loop) {
   const auto yes_or_no = [](bool holds) { return holds ? "yes" : "no"; };
   const std::string at_least = loop.least_trips ? fmt::format("{}+", *loop.least_trips) : "?";
   return {fmt::format("{:{}}{}:{}", "", 2 * (loop.depth - 1),
-                      std::filesystem::path(loop.place.file).filename().string(), loop.place.line),
+                      std::filesystem::path(loop.place.file).filename().string(),
+                      within_file(loop.place)),
           loop.is_straight() ? std::to_string(loop.ii) : fmt::format("({})", loop.ii),
-          std::to_string(loop.stages),
+          loop.is_machine_code ? "?" : std::to_string(loop.stages),
           figure(loop.trips, at_least.c_str()),
           figure(loop.ii_x_trips(), "-"),
-          yes_or_no(loop.is_pipelined()),
+          loop.is_machine_code ? "?" : yes_or_no(loop.is_pipelined()),
           yes_or_no(loop.is_zero_overhead),
           std::string(name(loop.bound.kind))};
 }
@@ -42,8 +43,10 @@ std::string diagnosis(const LoopRemarks& loop) {
   return text;
 }
 
-std::string loop_table(const std::vector<LoopRemarks>& loops) {
-  if (loops.empty()) return "  no loop is left after optimisation\n";
+std::string loop_table(const BuildRemarks& build) {
+  const std::vector<LoopRemarks>& loops = build.loops;
+  if (loops.empty())
+    return build.is_machine_code ? "  it has no loop\n" : "  no loop is left after optimisation\n";
   std::vector<Cells> rows{
       {"loop", "II", "stages", "trips", "II x trips", "pipelined", "zero-overhead", "bound"}};
   for (const LoopRemarks& loop : loops) rows.push_back(cells_of(loop));
@@ -68,6 +71,13 @@ std::string cores_text(const BuildRemarks& build) {
                         fmt::join(build.missing_kernels, " "));
   }
   return text;
+}
+
+const char* basis_of(const BuildRemarks& build) {
+  if (build.is_machine_code) return "counted in its machine code";
+  return std::ranges::any_of(build.loops, &LoopReport::is_machine_code)
+             ? "every figure is a prediction, but those of machine code"
+             : "every figure is a prediction";
 }
 
 std::string totals(const BuildRemarks& build) {
@@ -103,6 +113,7 @@ std::string_view name(Bound::Kind kind) {
     case call: return "call";
     case uncounted: return "uncounted";
     case branches: return "branches";
+    case scheduled: return "as-scheduled";
     case outer: break;
   }
   return "outer";
@@ -114,9 +125,9 @@ std::string to_text(const Remarks& found) {
   std::vector<std::string> builds;
   builds.reserve(found.builds.size());
   for (const BuildRemarks& build : found.builds) {
-    builds.push_back(fmt::format("{} on {}, from {} (every figure is a prediction)\n{}{}{}",
-                                 build.entry, name(found.target), build.place.file,
-                                 cores_text(build), loop_table(build.loops), totals(build)));
+    builds.push_back(fmt::format("{} on {}, from {} ({})\n{}{}{}", build.entry, name(found.target),
+                                 build.place.file, basis_of(build), cores_text(build),
+                                 loop_table(build), totals(build)));
   }
   return fmt::to_string(fmt::join(builds, "\n"));
 }

@@ -25,10 +25,7 @@ std::vector<Source> BuildFlags::parsed_sources() const {
 }
 
 std::optional<aie::Architecture> BuildFlags::target_of_objects() const {
-  for (const Source& source : parsed_sources()) {
-    if (const auto chip = binary::target_of(source.path)) return chip;
-  }
-  return std::nullopt;
+  return binary::target_among(parsed_sources());
 }
 
 BuildRequest BuildFlags::request() const {

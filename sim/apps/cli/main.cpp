@@ -264,7 +264,8 @@ void add_contract_commands(CLI::App& app, ContractFlags& flags) {
   add_flag(check, "--junit", "FILE", flags.junit, "Write the report as JUnit XML");
   CLI::App& diff =
       add_contract_command(app, "diff", "Compare two versions word for word", diff_footer, flags);
-  add_flag(diff, "--baseline-sources", "DIR", flags.baseline, "Stands in for the contract's folder")
+  add_flag(diff, "--baseline-sources", "DIR", flags.baseline,
+           "Stands in for the contract's folder. It may hold, or be, the sources' objects")
       ->required();
   add_flag(diff, "--perf-out", "FILE", flags.performance_rows, "Write mlir-aie's performance rows");
   for (CLI::App* command : {&check, &diff})

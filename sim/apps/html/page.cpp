@@ -27,8 +27,8 @@ void collect(const Json& json, const char* key, std::set<std::string>& found) {
 
 // A page gets passed on, and an ELF's debug information can name any file at all.
 bool is_source(const std::filesystem::path& path) {
-  constexpr std::array extensions{".c",   ".cc",  ".cpp", ".cxx",  ".h", ".hh",
-                                  ".hpp", ".inc", ".s",   ".mlir", ".py"};
+  constexpr std::array extensions{".c",   ".cc",  ".cpp", ".cxx", ".h",    ".hh",
+                                  ".hpp", ".inc", ".s",   ".asm", ".mlir", ".py"};
   return std::ranges::any_of(
       extensions, [&](const char* one) { return same_name(path.extension().string(), one); });
 }

@@ -21,6 +21,16 @@ std::vector<std::size_t> arguments_of(const CallSpec& call, const Signature& ent
   return indices;
 }
 
+Parameter parameter_for(const ArgumentSpec& spec) {
+  const bool is_buffer = spec.role != Role::param || spec.is_scratch || spec.count ||
+                         !spec.file.empty() || !spec.same.empty() || spec.value.size() > 1;
+  if (is_buffer) return {spec.name, "a pointer of machine code", true, spec.type};
+  Parameter scalar =
+      tilesim::parameter_for(spec.has_point ? Scalar(0.0) : Scalar(std::int64_t{0}), spec.type);
+  scalar.name = spec.name;
+  return scalar;
+}
+
 }  // namespace
 
 const ArgumentSpec& argument_named(const std::string& name, const Case& one, const CallSpec& call) {
@@ -48,6 +58,22 @@ std::vector<CallSpec> calls_of(const Case& one) {
     calls.front().place = spec.place;
   }
   return calls;
+}
+
+std::vector<Signature> with_parameters(const Case& one, std::span<const Signature> entries) {
+  std::vector<Signature> known(entries.begin(), entries.end());
+  for (auto entry = known.begin(); const CallSpec& call : calls_of(one)) {
+    Signature& callee = *entry++;
+    if (!callee.is_machine_code) continue;
+    if (!call.arguments) {
+      throw BadRequest(fmt::format(
+          R"({}: machine code does not name its parameters; write {{ entry = "{}", arg = [...] }})",
+          to_string(call.place), call.entry));
+    }
+    for (const std::string& name : *call.arguments)
+      callee.parameters.push_back(parameter_for(argument_named(name, one, call)));
+  }
+  return known;
 }
 
 std::vector<Call> bind_calls(const Case& one, std::span<const Signature> entries) {

@@ -10,6 +10,9 @@ std::vector<CallSpec> calls_of(const Case& one);
 /// Throws BadRequest, with the line of the call that asks for it.
 const ArgumentSpec& argument_named(const std::string& name, const Case& one, const CallSpec& call);
 
+/// The same entries, where those of machine code have the parameters that their arguments imply.
+std::vector<Signature> with_parameters(const Case& one, std::span<const Signature> entries);
+
 /// One of those, held against its signature.
 struct Call {
   std::size_t entry;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/aie/binary/read_objects.hpp"
+#include "sim/base/source_text.hpp"
 #include "sim/check/contract/keys.hpp"
 #include "sim/errors.hpp"
 
@@ -43,6 +45,31 @@ void name_apart(std::vector<Case>& cases) {
   }
 }
 
+fs::path object_name(const Source& source) {
+  return source.object.empty() ? source.path.filename().replace_extension(".o")
+                               : fs::path(source.object);
+}
+
+// It stands for the source of its name, or else for all of a kernel's.
+Case with_object(Case current, const fs::path& object) {
+  if (!is_machine_code({.path = object}) || current.riscv) {
+    throw BadRequest(fmt::format(
+        "the baseline '{}' is neither a folder nor an AI Engine's machine code", object.string()));
+  }
+  const auto own = std::ranges::find_if(current.sources, [&](const Source& source) {
+    return !is_mlir(source) && object_name(source).stem() == object.stem();
+  });
+  if (own != current.sources.end()) {
+    *own = {.path = object};
+  } else if (current.design) {
+    throw BadRequest(fmt::format("{}: no source has the name of '{}'", to_string(current.place),
+                                 object.string()));
+  } else {
+    current.sources = {{.path = object}};
+  }
+  return current;
+}
+
 }  // namespace
 
 std::vector<Case> load_contract(const fs::path& path) { return load_contract(load_settings(path)); }
@@ -64,7 +91,15 @@ std::vector<Case> select_cases(std::vector<Case> cases, const std::string& name)
   return cases;
 }
 
+bool is_machine_code(const Source& source) { return binary::is_machine_code(source.path, ""); }
+
+bool has_machine_code(const Case& one) {
+  return !one.riscv && std::ranges::any_of(one.sources, is_machine_code);
+}
+
 Case with_sources_from(Case current, const fs::path& folder) {
+  if (std::error_code ignored; fs::is_regular_file(folder, ignored))
+    return with_object(std::move(current), folder);
   const fs::path home = fs::absolute(current.place.file).parent_path().lexically_normal();
   const auto relative = [&](const fs::path& path) {
     return fs::absolute(path).lexically_normal().lexically_relative(home);
@@ -75,6 +110,9 @@ Case with_sources_from(Case current, const fs::path& folder) {
     const bool is_shared = *relative(source).begin() == "..";
     if (std::error_code ignored; fs::exists(moved(source), ignored)) {
       source = moved(source);
+    } else if (const fs::path object = moved(source).replace_filename(object_name(each));
+               !current.riscv && !is_mlir(each) && fs::exists(object, ignored)) {
+      each = {.path = object};  // Its macros and its prefix are built in.
     } else if (!is_shared) {
       throw BadRequest(fmt::format("the baseline has no '{}'; '{}' stands in for the folder of {}",
                                    moved(source).string(), folder.string(), current.place.file));

@@ -41,6 +41,7 @@ struct ArgumentSpec {
   Step::Phase phase = Step::Phase::each;  ///< Of the call that declares it.
   /// The kernel's own state: a `param` that starts as poison, and that no reference sees.
   bool is_scratch = false;
+  bool has_point = false;  ///< Its value was written as a float.
 };
 
 /// A function to call.
@@ -146,7 +147,11 @@ std::vector<Case> load_contract(const Setting& contract);
 /// The case of exactly this name, or else those whose names hold it. Throws BadRequest if none do.
 std::vector<Case> select_cases(std::vector<Case> cases, const std::string& name);
 
-/// The same case, with `folder` in place of its contract's when sources are looked up.
+bool is_machine_code(const Source& source);
+bool has_machine_code(const Case& one);
+
+/// The same case, with `folder` in place of its contract's when sources are looked up. There an
+/// object may stand for the source that it was built from. `folder` may be such an object, too.
 Case with_sources_from(Case current, const std::filesystem::path& folder);
 
 }  // namespace tilesim::check

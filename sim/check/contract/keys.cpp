@@ -5,6 +5,7 @@
 #include <cfloat>
 
 #include "models/aie/memory_map.hpp"
+#include "sim/aie/binary/read_objects.hpp"
 #include "sim/base/inputs.hpp"
 #include "sim/base/source_text.hpp"
 #include "sim/check/contract/composition_keys.hpp"
@@ -149,8 +150,12 @@ Layout layout(const Setting& setting) {
 
 // ---- Arguments
 
-void read_value(const Setting& given, ArgumentSpec& to) {
+void read_numbers(const Setting& given, ArgumentSpec& to) {
   to.value = one_or_more(given, number);
+  to.has_point |= given.is<double>();
+}
+void read_value(const Setting& given, ArgumentSpec& to) {
+  read_numbers(given, to);
   if (to.role != Role::out) to.file.clear();
 }
 void read_count(const Setting& given, ArgumentSpec& to) { to.count = size(given); }
@@ -185,7 +190,7 @@ constexpr Key<ArgumentSpec> argument_keys[] = {
     {"role", read_role},
     {"count", read_count},
     {"type", [](auto& given, auto& to) { to.type = type(given); }},
-    {"value", [](auto& given, auto& to) { to.value = one_or_more(given, number); }},
+    {"value", read_numbers},
     {"file", [](auto& given, auto& to) { to.file = path(given); }},
     {"expected", [](auto& given, auto& to) { to.expected = path(given); }},
     {"range", read_range},
@@ -340,6 +345,10 @@ void add_cases(Draft draft, const CaseTables& tables, std::vector<Case>& cases) 
   if (draft.sources.empty()) throw lack("'source'");
   read_composition(tables, draft);
   for (const Setting* given : draft.by_argument) read_by_argument(*given, draft.arguments);
+  if (tables.find("targets") == nullptr) {
+    const auto chip = blame(draft.place, [&] { return binary::target_among(draft.sources); });
+    if (chip) draft.targets = {std::string(name(*chip))};
+  }
   read_design(tables, draft, draft.targets);
   if (tables.find("operators") != nullptr && tables.find("targets") == nullptr) {
     draft.targets = {"rv32-ame", "rv64-ame"};

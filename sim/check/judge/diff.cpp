@@ -19,6 +19,7 @@ std::uint64_t count_differing(const Array& base, const Array& current) {
 }
 
 void check_same_parameters(const Signature& base, const Signature& current) {
+  if (base.is_machine_code || current.is_machine_code) return;
   const auto shape = [](const Parameter& one) { return std::pair(one.is_buffer, one.type); };
   if (std::ranges::equal(base.parameters, current.parameters, {}, shape, shape)) return;
   throw BadRequest(fmt::format("{}: the baseline's {} takes other parameters than that at {}",
@@ -94,6 +95,7 @@ DiffResult diff_case(const Case& base, const Case& current, const Sampling& samp
   const Judge judge(bench, builds);
 
   DiffResult result{{}, {{}, {}, after->warnings()}};
+  result.is_against_object = has_machine_code(base) && !has_machine_code(current);
   for (const Operand& operand : bench.operands()) {
     if (operand.is_judged()) result.ops_per_call += operand.values_in(operand.valid());
   }

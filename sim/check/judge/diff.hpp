@@ -29,6 +29,7 @@ struct DiffResult {
   std::uint64_t words_compared = 0;
   std::uint64_t ops_per_call = 0;
   bool same_code = false;
+  bool is_against_object = false;  ///< The baseline is what a compiler really made of the sources.
 
   [[nodiscard]] std::uint64_t words_differ() const;
   [[nodiscard]] std::uint64_t signed_zeros() const;

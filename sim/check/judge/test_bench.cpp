@@ -65,8 +65,9 @@ Array valid_part(Array words, const Operand& operand) {
 
 TestBench::TestBench(Case one, const Subject& subject)
     : case_(std::move(one)),
-      calls_(bind_calls(case_, subject.entries())),
-      operands_(bind_operands(case_, subject.entries(), calls_, subject.argument_bytes())),
+      calls_(bind_calls(case_, with_parameters(case_, subject.entries()))),
+      operands_(bind_operands(case_, with_parameters(case_, subject.entries()), calls_,
+                              subject.argument_bytes())),
       slots_(operands_.size(), SIZE_MAX),
       entry_place_(subject.entries().front().location) {
   for (std::size_t slot = 0; const Call& call : calls_) {
@@ -211,6 +212,8 @@ std::vector<Step> TestBench::steps_with(std::vector<Argument> arguments) const {
   for (std::size_t slot = 0; const Call& call : calls_) {
     Step& step = steps.emplace_back(call.entry, std::vector<Argument>(), call.phase);
     for (const std::size_t index : call.arguments) {
+      if (!operands_[index].is_buffer)
+        step.scalar_types[step.arguments.size()] = operands_[index].type;
       Argument& passed = step.arguments.emplace_back(SameBuffer{slots_[index]});
       if (!std::holds_alternative<Buffer>(arguments[index])) {
         passed = arguments[index];

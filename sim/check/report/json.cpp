@@ -144,6 +144,8 @@ Json to_json(const Case& one, const DiffResult& result) {
                {"same_code", result.same_code},
                {"findings", report::to_json(result.current.findings())},
                {"differences", differences}});
+  if (const double real = result.base.cycles().min; result.is_against_object && real != 0)
+    json["prediction_error"] = result.current.cycles().min / real - 1;
   return json;
 }
 

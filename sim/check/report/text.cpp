@@ -195,8 +195,13 @@ std::string to_text(const Case& one, const DiffResult& result) {
       !result.base.trials.back().problem.empty()) {
     details += "in the baseline:\n" + errors_text(result.base);
   }
-  return fmt::format("{}: {}; predicted cycles {} -> {}{}\n{}", one.name, words, base, current,
-                     change, indented(details + errors_text(result.current)));
+  const std::string cycles =
+      result.is_against_object
+          ? fmt::format("the object takes {}, and its source is predicted at {}",
+                        counted(base, "cycle"), current)
+          : fmt::format("predicted cycles {} -> {}", base, current);
+  return fmt::format("{}: {}; {}{}\n{}", one.name, words, cycles, change,
+                     indented(details + errors_text(result.current)));
 }
 
 std::string to_text(const Mutation& mutation, const MutantResult& result) {

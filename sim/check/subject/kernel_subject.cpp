@@ -53,8 +53,9 @@ BuildRequest aie_request(const Case& one, bool records_lines) {
 void read_aie_sources(const BuildRequest& request, const compile::AstReader& reader) {
   compile::on_large_stack([&] {
     llvm::LLVMContext context;
-    for (const Source& source : request.sources)
-      compile::translate(source, request, context, reader);
+    for (const Source& source : request.sources) {
+      if (!is_machine_code(source)) compile::translate(source, request, context, reader);
+    }
   });
 }
 

@@ -10,13 +10,17 @@ struct SourceLocation {
   unsigned line = 0;
   unsigned column = 0;
   /// In an object or an executable: where, as in "scale+0x1c", and the disassembly of that bundle.
-  /// The line is then one of the file's listing.
+  /// The line is then the bundle's number in its file.
   std::string symbol = {}, bundle = {};
 };
 
+/// Its line, or what stands for one.
+inline std::string within_file(const SourceLocation& place) {
+  return place.symbol.empty() ? std::to_string(place.line) : place.symbol;
+}
+
 inline std::string to_string(const SourceLocation& place) {
-  if (!place.symbol.empty()) return place.file + ':' + place.symbol;
-  return place.file + ':' + std::to_string(place.line) +
+  return place.file + ':' + within_file(place) +
          (place.column == 0 ? "" : ':' + std::to_string(place.column));
 }
 

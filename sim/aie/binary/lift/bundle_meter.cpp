@@ -49,6 +49,12 @@ void BundleMeter::meet_in_banks(llvm::ArrayRef<Value*> pointers) {
   clock_.count(counters_.add_counter({share_at(ir_.address, Cause::bank)}), stalls, 1);
 }
 
+std::size_t BundleMeter::spend_in_routine(std::uint32_t cycles) {
+  const std::size_t counter = counters_.add_counter({share_at(ir_.address, Cause::runtime_call)});
+  clock_.count(counter, ir_.getInt64(cycles), 1);
+  return counter;
+}
+
 schedule::Share BundleMeter::share_at(std::uint32_t address, Cause cause) const {
   std::optional<std::size_t> loop = ir_.survey.loop_of(address);
   if (loop) *loop += first_loop_;

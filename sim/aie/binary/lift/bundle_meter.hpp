@@ -18,6 +18,8 @@ class BundleMeter {
   void settle();
   /// These guest pointers are used in one cycle, which takes as long as its busiest bank.
   void meet_in_banks(llvm::ArrayRef<Value*> pointers);
+  /// Returns the counter to which the routine adds the cycles that depend on its data.
+  std::size_t spend_in_routine(std::uint32_t cycles);
   /// Lets the rest of the simulation catch up, if the core is far ahead.
   void watch_the_horizon() { clock_.watch_the_horizon(ir_.add_site()); }
 

@@ -157,7 +157,7 @@ Value* CoreBuilder::either(Value* condition, Arm if_true, Arm if_false) {
   return result;
 }
 
-jit::Site& CoreBuilder::add_site() { return host.add_site(program.place_of(address)); }
+jit::Site& CoreBuilder::add_site() { return host.add_site(program.source_of(address)); }
 
 void CoreBuilder::raise(const Trap& trap, std::string message, bool stops) {
   jit::Site& site = add_site();

@@ -5,6 +5,7 @@
 
 #include "isa/aie/encoding/instruction_set.hpp"
 #include "models/interrupt.hpp"
+#include "sim/aie/binary/lift/routine_calls.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::binary {
@@ -172,6 +173,11 @@ void FunctionLifter::check_alignment(std::uint32_t target, std::string_view what
 // The calling convention leaves nothing in flight that the other side could tell from landed.
 void FunctionLifter::leave(Pipeline pipeline, Value* target) {
   pipeline.drain();
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(target);
+  if (known != nullptr && ir_.program.routines.contains(known->getZExtValue())) {
+    call_routine(ir_, meter_, ir_.program.routines.at(known->getZExtValue()));
+    target = ir_.read("lr");
+  }
   const std::uint64_t site = ir_.add_site().number;
   ir_.CreateRet(ir_.CreateOr(ir_.to_word(target), site << 32));
 }

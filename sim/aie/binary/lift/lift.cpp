@@ -18,8 +18,7 @@ constexpr std::uint32_t return_to_host = 0xFFFF0;
 using Functions = std::map<std::uint32_t, llvm::Function*>;  // For each of the survey's entries.
 
 Functions lift_functions(const Program& program, const Survey& survey, jit::HostModule& host,
-                         jit::ProfileCounters& counters) {
-  const std::size_t first_loop = counters.add_loops(loop_reports(program, survey));
+                         jit::ProfileCounters& counters, std::size_t first_loop) {
   std::map<std::uint32_t, std::vector<std::uint32_t>> groups;
   for (const std::uint32_t entry : survey.entries)
     groups[survey.function_of(entry)].push_back(entry);
@@ -57,8 +56,7 @@ void pass_results(CoreBuilder& ir) {
 }
 
 // Goes from one function to the next, until the outermost returns.
-void dispatch(CoreBuilder& ir, Value* start, const Functions& functions,
-              jit::ProfileCounters& counters) {
+void dispatch(CoreBuilder& ir, BundleMeter& meter, Value* start, const Functions& functions) {
   llvm::BasicBlock* before = ir.GetInsertBlock();
   llvm::BasicBlock *again = ir.new_block(), *astray = ir.new_block(), *done = ir.new_block();
   Value* first = ir.to_word(start);
@@ -66,7 +64,7 @@ void dispatch(CoreBuilder& ir, Value* start, const Functions& functions,
   ir.SetInsertPoint(again);
   llvm::PHINode* jump = ir.CreatePHI(ir.getInt64Ty(), 0);
   jump->addIncoming(first, before);
-  jit::ClockEmitter(ir).watch_the_horizon(ir.add_site());
+  meter.watch_the_horizon();
   Value* target = ir.CreateTrunc(jump, ir.getInt32Ty());
   llvm::SwitchInst* choice = ir.CreateSwitch(target, astray);
   choice->addCase(ir.getInt32(return_to_host), done);
@@ -82,7 +80,7 @@ void dispatch(CoreBuilder& ir, Value* start, const Functions& functions,
     add_case(entry.first, [&] { return ir.CreateCall(entry.second, {ir.state(), target}); });
   for (const auto& routine : ir.program.routines) {
     add_case(routine.first, [&] {
-      call_routine(ir, routine.second, counters);
+      call_routine(ir, meter, routine.second);
       return ir.to_word(ir.read("lr"));
     });
   }
@@ -99,7 +97,8 @@ void dispatch(CoreBuilder& ir, Value* start, const Functions& functions,
 llvm::Function* lift(const Program& program, jit::HostModule& host,
                      jit::ProfileCounters& counters) {
   const Survey survey(program);
-  const Functions functions = lift_functions(program, survey, host, counters);
+  const std::size_t first_loop = counters.add_loops(loop_reports(program, survey));
+  const Functions functions = lift_functions(program, survey, host, counters, first_loop);
 
   llvm::LLVMContext& context = host.module->getContext();
   llvm::Function* gateway = host.add_function(
@@ -111,7 +110,8 @@ llvm::Function* lift(const Program& program, jit::HostModule& host,
   Value* stack_pointer = ir.field(offsetof(jit::GuestState, stack_pointer));
   Value* callers_stack = ir.CreateLoad(ir.getInt32Ty(), stack_pointer);
   pass_arguments(ir);
-  dispatch(ir, gateway->getArg(1), functions, counters);
+  BundleMeter meter(ir, counters, first_loop);
+  dispatch(ir, meter, gateway->getArg(1), functions);
   pass_results(ir);
   ir.CreateStore(callers_stack, stack_pointer);
   ir.CreateRetVoid();

@@ -1,9 +1,87 @@
 #include "sim/aie/binary/lift/routine_calls.hpp"
 
-namespace tilesim::binary {
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
 
-void call_routine(CoreBuilder& ir, const std::string& name, jit::ProfileCounters&) {
-  ir.refuse("calling " + name + " from machine code");
+#include "sim/aie/binary/calling_convention.hpp"
+#include "sim/aie/binary/lift/bundle_meter.hpp"
+#include "sim/aie/binary/lift/runtime_routines.hpp"
+#include "sim/aie/jit/runtime/library.hpp"
+#include "sim/aie/schedule/routine_costs.hpp"
+
+namespace tilesim::binary {
+namespace {
+
+using Values = llvm::SmallVector<Value*>;
+
+Passed how_passed(char letter) {
+  return letter == 'p'                    ? Passed::pointer
+         : letter == 'd' || letter == 'g' ? Passed::double_word
+                                          : Passed::word;
+}
+
+Value* pointer_in(CoreBuilder& ir, const std::string& name) {
+  return ir.pointer(ir.read(name), ir.origin_of(ir.registers.named(name)));
+}
+
+// No routine has so many that any is on the stack.
+Values read_arguments(CoreBuilder& ir, std::string_view signature) {
+  std::vector<Passed> kinds(signature.size() - 1);
+  std::ranges::transform(signature.substr(1), kinds.begin(), how_passed);
+  const auto scalar = [&](unsigned word) {
+    return ir.to_word(ir.read(fmt::format("r{}", word - first_scalar_word)));
+  };
+  Values arguments;
+  for (const std::vector<unsigned>& words :
+       place_arguments(how_passed(signature[0]), kinds).words) {
+    const char letter = signature[1 + arguments.size()];
+    Value* bits = letter == 'p' ? pointer_in(ir, fmt::format("p{}", words[0])) : scalar(words[0]);
+    if (words.size() == 2) bits = ir.CreateOr(bits, ir.CreateShl(scalar(words[1]), 32));
+    arguments.push_back(ir.from_word(bits, type_of(letter, ir)));
+  }
+  return arguments;
+}
+
+void write_result(CoreBuilder& ir, char letter, Value* result) {
+  Value* low = ir.CreateTrunc(ir.to_word(result), ir.getInt32Ty());
+  Value* high = ir.CreateTrunc(ir.CreateLShr(ir.to_word(result), 32), ir.getInt32Ty());
+  if (letter == 'p') return ir.write("p0", low, high);
+  ir.write("r0", low);
+  if (how_passed(letter) == Passed::double_word) ir.write("r1", high);
+}
+
+void call_library(CoreBuilder& ir, const jit::LibraryFunction* function, std::size_t counter) {
+  Values arguments = read_arguments(ir, function->signature);
+  if (function->name == "printf") {  // Its other arguments are on the stack, as a va_list has them.
+    function = jit::find_library_function("vprintf");
+    arguments.push_back(pointer_in(ir, "sp"));
+  }
+  jit::Site& site = ir.add_site();
+  site.function = function;
+  site.counter = counter;
+  site.operands.resize(arguments.size());
+  write_result(ir, function->signature[0], ir.call<&jit::Machine::call_library>(site, arguments));
+}
+
+}  // namespace
+
+bool is_routine(const std::string& symbol) {
+  return find_runtime_routine(symbol) != nullptr || jit::find_library_function(symbol) != nullptr ||
+         jit::is_failure(llvm::demangle(symbol));
+}
+
+void call_routine(CoreBuilder& ir, BundleMeter& meter, const std::string& symbol) {
+  const RuntimeRoutine* routine = find_runtime_routine(symbol);
+  const jit::LibraryFunction* function = jit::find_library_function(symbol);
+  if (routine == nullptr && function == nullptr)
+    return ir.raise(trap::assertion_failed, "the kernel called " + llvm::demangle(symbol), true);
+
+  if (ir.survey.loop_of(ir.address) && (function == nullptr || !function->prints))
+    ir.raise(trap::libcall, "the loop calls the runtime routine " + symbol);
+  const std::size_t counter = meter.spend_in_routine(schedule::routine_cycles(symbol));
+  if (function != nullptr) return call_library(ir, function, counter);
+  write_result(ir, routine->signature[0],
+               routine->compute(ir, read_arguments(ir, routine->signature)));
 }
 
 }  // namespace tilesim::binary

@@ -1,11 +1,16 @@
 #pragma once
 
-#include "sim/aie/binary/lift/core_builder.hpp"
+#include <string>
 
 namespace tilesim::binary {
 
-/// Emits a call of our own C library or runtime routine, with its arguments and its result in the
-/// registers that Peano gives them.
-void call_routine(CoreBuilder& ir, const std::string& name, jit::ProfileCounters& counters);
+class BundleMeter;
+class CoreBuilder;
+
+/// Whether we supply it, as a function of the C library or as a runtime routine.
+bool is_routine(const std::string& symbol);
+
+/// Emits a call of one, with its arguments and its result in the registers that Peano gives them.
+void call_routine(CoreBuilder& ir, BundleMeter& meter, const std::string& symbol);
 
 }  // namespace tilesim::binary

@@ -5,7 +5,6 @@
 #include <llvm/IR/Module.h>
 
 #include "sim/aie/binary/exports.hpp"
-#include "sim/aie/binary/linker.hpp"
 #include "sim/aie/binary/read_objects.hpp"
 #include "sim/aie/traps.hpp"
 #include "sim/errors.hpp"
@@ -32,7 +31,7 @@ TranslationUnit MachineCodeInputs::read(const Source& source, aie::Architecture 
       unit.findings.push_back({trap::truncated_immediate, {name, line}, 1, message});
     objects.push_back(std::make_shared<binary::Object>(std::move(object)));
   }
-  if (binary::is_assembly(name)) unit.files[name] = contents;
+  unit.files[name] = contents;
   for (const Signature& function : unit.signatures) {
     if (binary::definer_of(objects, function.symbol) == nullptr) continue;
     auto callee = unit.module->getOrInsertFunction(function.symbol, llvm::Type::getVoidTy(context));

@@ -17,8 +17,7 @@ constexpr long widest_field = 4096;
 // One directive, read from the text that follows its '%'.
 class Directive {
  public:
-  Directive(std::string_view& text, std::span<const std::uint64_t>& arguments)
-      : text_(text), arguments_(arguments) {}
+  Directive(std::string_view& text, const NextArgument& next) : text_(text), next_(next) {}
 
   std::optional<std::string> format(const std::function<std::string(std::uint64_t)>& read_string) {
     flags_ = take("-+ #0");
@@ -29,14 +28,15 @@ class Directive {
     const char conversion = text_.front();
     text_.remove_prefix(1);
     if (conversion == '%') return "%";
-    if (arguments_.empty()) return std::nullopt;
 
-    const std::uint64_t word = next();
     const int unused_bits = length == "hh"                    ? 56
                             : length == "h"                   ? 48
                             : length == "ll" || length == "j" ? 0
                                                               : 32;
     const auto is = [&](std::string_view set) { return set.find(conversion) != set.npos; };
+    const std::optional<std::uint64_t> argument = next_(unused_bits == 0 || is("aAeEfFgG"));
+    if (!argument) return std::nullopt;
+    const std::uint64_t word = *argument;
     if (is("di")) return print("lld", static_cast<long long>(word << unused_bits) >> unused_bits);
     if (is("uoxX")) {
       return print({'l', 'l', conversion},
@@ -57,17 +57,10 @@ class Directive {
     return taken;
   }
 
-  std::uint64_t next() {
-    if (arguments_.empty()) return 0;
-    const std::uint64_t word = arguments_.front();
-    arguments_ = arguments_.subspan(1);
-    return word;
-  }
-
   int number() {
     const long value = take("*").empty()
                            ? std::strtol(std::string(take("0123456789")).c_str(), nullptr, 10)
-                           : static_cast<std::int32_t>(next());
+                           : static_cast<std::int32_t>(next_(false).value_or(0));
     return std::clamp(value, -widest_field, widest_field);
   }
 
@@ -81,7 +74,7 @@ class Directive {
   }
 
   std::string_view& text_;
-  std::span<const std::uint64_t>& arguments_;
+  const NextArgument& next_;
   std::string flags_;
   int width_ = 0;
   int precision_ = -1;
@@ -98,14 +91,14 @@ void Console::write(std::string_view text) {
     *stream_ << "\n[tilesim: output past " << (max_bytes >> 20) << " MiB is dropped]\n";
 }
 
-std::string format_guest_text(std::string_view format, std::span<const std::uint64_t> arguments,
+std::string format_guest_text(std::string_view format, const NextArgument& next,
                               const std::function<std::string(std::uint64_t)>& read_string) {
   std::string text;
   for (std::size_t percent; (percent = format.find('%')) != std::string_view::npos;) {
     text += format.substr(0, percent);
     const std::string_view written = format.substr(percent);
     format.remove_prefix(percent + 1);
-    const std::optional<std::string> formatted = Directive(format, arguments).format(read_string);
+    const std::optional<std::string> formatted = Directive(format, next).format(read_string);
     text += formatted.value_or(std::string(written.substr(0, written.size() - format.size())));
   }
   return text += format;

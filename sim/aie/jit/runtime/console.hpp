@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,9 +24,12 @@ class Console {
   std::size_t written_ = 0;
 };
 
+/// Gives printf's next argument, which has 64 bits or 32. None if there is no more.
+using NextArgument = std::function<std::optional<std::uint64_t>(bool is_wide)>;
+
 /// printf's text for a 32-bit guest. A directive that is unknown, or lacks its argument, stays as
 /// it was written.
-std::string format_guest_text(std::string_view format, std::span<const std::uint64_t> arguments,
+std::string format_guest_text(std::string_view format, const NextArgument& next,
                               const std::function<std::string(std::uint64_t)>& read_string);
 
 }  // namespace tilesim::jit

@@ -14,7 +14,7 @@ std::uint64_t Image::program_bytes(std::span<const std::size_t> entries) const {
   std::map<std::string, std::uint32_t> linked;
   for (const std::size_t entry : entries)
     linked.insert(code_bytes[entry].begin(), code_bytes[entry].end());
-  std::uint64_t total = 0;
+  std::uint64_t total = machine_code_bytes;
   for (const auto& [function, bytes] : linked) total += bytes;
   return total;
 }
@@ -26,8 +26,9 @@ void Image::note_findings(std::span<const std::size_t> entries, const std::strin
 
   const std::uint64_t total = program_bytes(entries);
   if (total <= program_memory_bytes) return;
-  log.note(total > clearly_too_large ? trap::program_far_too_large : trap::program_memory, place,
-           report::program_too_large(name, total));
+  const bool is_sure = total > clearly_too_large || machine_code_bytes > program_memory_bytes;
+  log.note(is_sure ? trap::program_far_too_large : trap::program_memory, place,
+           report::program_too_large(name, total, total != machine_code_bytes));
 }
 
 }  // namespace tilesim::jit

@@ -31,7 +31,7 @@ struct Image {
   std::size_t finding_count = 0;  ///< The first sites are the compiler's and the linker's findings.
   /// Host IR with placeholders. Its entry points are the signatures', and then the initialisers.
   std::string bitcode;
-  bool has_machine_code = false;
+  std::uint32_t machine_code_bytes = 0;  ///< Of what came as such, and so are no prediction.
 
   /// Predicted, of all that these entries reach.
   [[nodiscard]] std::uint64_t program_bytes(std::span<const std::size_t> entries) const;

@@ -72,12 +72,30 @@ Word string_length(Machine& machine, const Site&, Arguments words) {
 
 // ---- Printing
 
-Word print_formatted(Machine& machine, const Site&, Arguments words) {
+Word print(Machine& machine, Word format, const NextArgument& next) {
   if (machine.console().is_full()) return 0;
-  const std::string text = format_guest_text(read_string(machine, words[0]), words.subspan(1),
+  const std::string text = format_guest_text(read_string(machine, format), next,
                                              [&](Word from) { return read_string(machine, from); });
   machine.console().write(text);
   return text.size();
+}
+
+Word print_formatted(Machine& machine, const Site&, Arguments words) {
+  std::size_t used = 1;
+  return print(machine, words[0], [&](bool /*is_wide*/) {
+    return used < words.size() ? std::optional(words[used++]) : std::nullopt;
+  });
+}
+
+// Peano's va_list points past the next argument, and moves down the stack.
+Word print_from_list(Machine& machine, const Site&, Arguments words) {
+  Word list = words[1];
+  return print(machine, words[0], [&](bool is_wide) {
+    const unsigned size = is_wide ? 8 : 4;
+    std::array<std::uint8_t, 8> bytes{};
+    machine.memory().read({list -= size}, std::span(bytes).first(size), exact);
+    return std::bit_cast<Word>(bytes);
+  });
 }
 
 Word print_line(Machine& machine, const Site&, Arguments words) {
@@ -156,36 +174,39 @@ Word split(Machine& machine, const Site&, Arguments words) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define MATH(name, shape, arguments, result)                      \
-  {#name, shape<double, std::name, Result::result>, arguments}, { \
-    #name "f", shape<float, std::name, Result::result>, arguments \
+#define MATH(name, shape, wide, narrow, result)                \
+  {#name, shape<double, std::name, Result::result>, wide}, {   \
+    #name "f", shape<float, std::name, Result::result>, narrow \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-#define EXACT(name) MATH(name, unary, 1, fixed_by_ieee)
-#define EXACT_2(name) MATH(name, binary, 2, fixed_by_ieee)
-#define APPROXIMATE(name) MATH(name, unary, 1, approximate)
-#define APPROXIMATE_2(name) MATH(name, binary, 2, approximate)
-#define TO_INTEGER(name, function) \
-  {#name, to_integer<double, std::function>, 1}, {#name "f", to_integer<float, std::function>, 1}
+#define EXACT(name) MATH(name, unary, "dd", "ww", fixed_by_ieee)
+#define EXACT_2(name) MATH(name, binary, "ddd", "www", fixed_by_ieee)
+#define APPROXIMATE(name) MATH(name, unary, "dd", "ww", approximate)
+#define APPROXIMATE_2(name) MATH(name, binary, "ddd", "www", approximate)
+#define TO_INTEGER(name, function, result)                \
+  {#name, to_integer<double, std::function>, result "d"}, \
+      {#name "f", to_integer<float, std::function>, result "w"}
 
 // clang-format off
 constexpr LibraryFunction library[] = {
-    {"memcpy", copy_bytes, 3}, {"memmove", copy_bytes, 3}, {"memset", fill_bytes, 3},
-    {"memcmp", compare_bytes, 3}, {"bcmp", compare_bytes, 3},
-    {"strcmp", compare_strings, 2}, {"strlen", string_length, 1},
-    {"printf", print_formatted, 1, true}, {"puts", print_line, 1, true},
-    {"putchar", print_character, 1, true},
+    {"memcpy", copy_bytes, "pppw"}, {"memmove", copy_bytes, "pppw"}, {"memset", fill_bytes, "ppww"},
+    {"memcmp", compare_bytes, "wppw"}, {"bcmp", compare_bytes, "wppw"},
+    {"strcmp", compare_strings, "wpp"}, {"strlen", string_length, "wp"},
+    {"printf", print_formatted, "wp", true}, {"vprintf", print_from_list, "wpp", true},
+    {"puts", print_line, "wp", true}, {"putchar", print_character, "ww", true},
 
     EXACT(sqrt), EXACT(floor), EXACT(ceil), EXACT(trunc), EXACT(round), EXACT(rint),
     EXACT(nearbyint), EXACT(fabs), EXACT(logb),
     EXACT_2(fmin), EXACT_2(fmax), EXACT_2(fmod), EXACT_2(remainder), EXACT_2(copysign),
-    TO_INTEGER(lround, llround), TO_INTEGER(llround, llround),
-    TO_INTEGER(lrint, llrint), TO_INTEGER(llrint, llrint),
-    {"fma", fused_multiply_add<double>, 3}, {"fmaf", fused_multiply_add<float>, 3},
-    {"ldexp", scale<double>, 2}, {"ldexpf", scale<float>, 2},
-    {"scalbn", scale<double>, 2}, {"scalbnf", scale<float>, 2},
-    {"frexp", split<double, int, std::frexp>, 2}, {"frexpf", split<float, int, std::frexp>, 2},
-    {"modf", split<double, double, std::modf>, 2}, {"modff", split<float, float, std::modf>, 2},
+    TO_INTEGER(lround, llround, "w"), TO_INTEGER(llround, llround, "d"),
+    TO_INTEGER(lrint, llrint, "w"), TO_INTEGER(llrint, llrint, "d"),
+    {"fma", fused_multiply_add<double>, "dddd"}, {"fmaf", fused_multiply_add<float>, "wwww"},
+    {"ldexp", scale<double>, "ddw"}, {"ldexpf", scale<float>, "www"},
+    {"scalbn", scale<double>, "ddw"}, {"scalbnf", scale<float>, "www"},
+    {"frexp", split<double, int, std::frexp>, "ddp"},
+    {"frexpf", split<float, int, std::frexp>, "wwp"},
+    {"modf", split<double, double, std::modf>, "ddp"},
+    {"modff", split<float, float, std::modf>, "wwp"},
 
     APPROXIMATE(exp), APPROXIMATE(exp2), APPROXIMATE(expm1), APPROXIMATE(log), APPROXIMATE(log2),
     APPROXIMATE(log10), APPROXIMATE(log1p), APPROXIMATE(sin), APPROXIMATE(cos), APPROXIMATE(tan),
@@ -197,6 +218,12 @@ constexpr LibraryFunction library[] = {
 // clang-format on
 
 }  // namespace
+
+bool is_failure(std::string_view demangled_name) {
+  const std::string_view name = demangled_name.substr(0, demangled_name.find('('));
+  return name == "abort" || name == "__cxa_pure_virtual" || name == "__assert_fail" ||
+         (name.starts_with("std::") && name.find("::__throw_") != std::string_view::npos);
+}
 
 const LibraryFunction* find_library_function(std::string_view name) {
   const auto* found = std::ranges::find(library, name, &LibraryFunction::name);

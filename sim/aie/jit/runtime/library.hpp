@@ -15,9 +15,14 @@ struct LibraryFunction {
 
   std::string_view name;
   std::uint64_t (*call)(Machine&, const Site&, Arguments);
-  unsigned least_arguments;
+  /// A letter for its result, and one for each fixed argument: `p` is a pointer, `w` a word and `d`
+  /// two words.
+  std::string_view signature;
   bool prints = false;  ///< Nobody times a kernel that prints, so no libcall is raised.
 };
+
+/// Whether it is `abort`, or another function that only reports a failure.
+bool is_failure(std::string_view demangled_name);
 
 /// Null when we have no such function.
 const LibraryFunction* find_library_function(std::string_view name);

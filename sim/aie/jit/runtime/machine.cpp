@@ -57,7 +57,7 @@ Machine::Machine(models::aie::CoreServices& core, const Image& image, std::vecto
   state_.memory = memory_.bytes(data_memory).data();
   state_.written = memory_.written(data_memory).data();
   state_.guards = memory_.guards();
-  if (image.has_machine_code) state_.owners = memory_.owners();
+  if (image.machine_code_bytes != 0) state_.owners = memory_.owners();
   state_.modes = &context_.modes;
   state_.clamped_lanes = watch_.clamped_lanes();
   state_.sums = watch_.sums();

@@ -40,8 +40,8 @@ Profile ProfileCounters::profile(std::span<const std::uint64_t> counts,
                                  const Profile& others) const {
   Profile profile{others.cycles, others.loops, others.outside_loops, {}};
   std::map<std::size_t, CyclesByCause> loops;
-  std::map<std::pair<std::string_view, unsigned>, CyclesByCause> lines;
-  for (const auto& [place, cycles] : others.lines) lines[{place.file, place.line}] = cycles;
+  std::map<std::pair<std::string_view, unsigned>, Profile::Line> lines;
+  for (const Profile::Line& line : others.lines) lines[{line.place.file, line.place.line}] = line;
   for (std::size_t counter = 0; counter < counters_.size(); ++counter) {
     if (counts[counter] == 0) continue;
     for (const schedule::Share& share : counters_[counter]) {
@@ -49,14 +49,14 @@ Profile ProfileCounters::profile(std::span<const std::uint64_t> counts,
       if (cycles == 0) continue;
       profile.cycles[share.cause] += cycles;
       (share.loop ? loops[*share.loop] : profile.outside_loops)[share.cause] += cycles;
-      lines[{share.place.file, share.place.line}][share.cause] += cycles;
+      const auto [line, is_new] = lines.try_emplace({share.place.file, share.place.line});
+      if (is_new) line->second.place = share.place;
+      line->second.cycles[share.cause] += cycles;
     }
   }
   for (const auto& [index, cycles] : loops)
     add_loop(loops_[index], cycles, others.loops.size(), profile);
-  for (const auto& [line, cycles] : lines) {
-    profile.lines.push_back({{std::string(line.first), line.second}, cycles});
-  }
+  for (auto& [key, line] : lines) profile.lines.emplace_back(std::move(line)).place.column = 0;
   const auto heat = [](const auto& part) { return part.cycles.total(); };
   std::ranges::stable_sort(profile.loops, std::greater(), heat);
   std::ranges::stable_sort(profile.lines, std::greater(), heat);

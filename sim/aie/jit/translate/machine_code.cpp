@@ -76,7 +76,7 @@ void MachineCode::lift(const Globals& globals, HostModule& host, Image& image) {
   program_ = linker_->link(addresses, [&](std::uint32_t at, std::span<const std::uint8_t> bytes) {
     std::ranges::copy(bytes, image.globals.bytes.begin() + (at - data_memory.begin));
   });
-  image.has_machine_code = true;
+  image.machine_code_bytes = program_.code_bytes();
   gateway_ = binary::lift(program_, host, image.profile_counters);
 }
 
@@ -108,13 +108,6 @@ Value* MachineCode::call(HostBuilder& builder, const llvm::CallInst& from,
   call(builder, callee.getName().str());
   if (result == Passed::nothing) return nullptr;
   return builder.CreateLoad(builder.getInt64Ty(), builder.word(result == Passed::pointer ? 1 : 0));
-}
-
-std::map<std::string, std::uint32_t> MachineCode::code_bytes() const {
-  std::map<std::string, std::uint32_t> bytes;
-  for (const auto& [address, piece] : program_.pieces)
-    bytes[fmt::format("{}@{}", piece.object->name, address)] = piece.bytes.size();
-  return bytes;
 }
 
 }  // namespace tilesim::jit

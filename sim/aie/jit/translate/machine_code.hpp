@@ -21,9 +21,6 @@ class MachineCode {
   llvm::Value* call(HostBuilder& builder, const llvm::CallInst& from, const llvm::Function& callee,
                     llvm::ArrayRef<llvm::Value*> arguments) const;
 
-  /// The bytes of each section of code.
-  [[nodiscard]] std::map<std::string, std::uint32_t> code_bytes() const;
-
  private:
   std::optional<binary::Linker> linker_;
   std::vector<const llvm::GlobalVariable*> globals_;  // For its data. Null where that is fixed.

@@ -180,7 +180,7 @@ Value* CallTranslator::intrinsic(const llvm::CallInst& call, Values arguments) {
 Value* CallTranslator::library(const llvm::CallInst& call, const llvm::Function& callee,
                                Values arguments) {
   const std::string name = llvm::demangle(callee.getName());
-  if (name == "abort" || name == "__cxa_pure_virtual" || name.starts_with("std::__throw_")) {
+  if (is_failure(name)) {
     raise_finding(call, trap::assertion_failed, "the kernel called " + name);
     return nothing(call);
   }
@@ -191,7 +191,7 @@ Value* CallTranslator::library(const llvm::CallInst& call, const llvm::Function&
                     "function that is modelled",
                     to_string(place_of(call)), name));
   }
-  if (arguments.size() < function->least_arguments || arguments.size() > max_arguments ||
+  if (arguments.size() + 1 < function->signature.size() || arguments.size() > max_arguments ||
       call.getType()->isStructTy()) {
     refuse(call, fmt::format("calling {} with these {} arguments", name, arguments.size()));
   }

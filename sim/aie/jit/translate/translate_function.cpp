@@ -8,6 +8,7 @@
 
 #include "sim/aie/compile/ir/places.hpp"
 #include "sim/aie/compile/legalise.hpp"
+#include "sim/aie/jit/emit/soft_arithmetic.hpp"
 #include "sim/aie/jit/translate/pointer_origins.hpp"
 #include "sim/aie/jit/translate/translate_call.hpp"
 #include "sim/aie/jit/translate/unset_twins.hpp"
@@ -79,14 +80,12 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
   }
 
   Value* visitBinaryOperator(llvm::BinaryOperator& binary) {
-    if (binary.isIntDivRem()) return divide(binary);
+    // A zero divisor has had its finding by now.
+    if (binary.isIntDivRem())
+      return divide(builder_, binary.getOpcode(), operand(binary, 0), operand(binary, 1));
     Value* result = copy(binary);
     if (!binary.getType()->isFPOrFPVectorTy()) return result;
-    // The host makes a negative NaN of an invalid operation, and soft float a positive one.
-    Value* is_invalid =
-        builder_.CreateAnd(builder_.CreateFCmpUNO(result, result),
-                           builder_.CreateFCmpORD(operand(binary, 0), operand(binary, 1)));
-    return builder_.CreateSelect(is_invalid, llvm::ConstantFP::getQNaN(result->getType()), result);
+    return with_soft_nan(builder_, result, operand(binary, 0), operand(binary, 1));
   }
 
   Value* visitCastInst(llvm::CastInst& cast) {
@@ -97,7 +96,9 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
       case Instruction::PtrToInt:
         return builder_.CreateZExtOrTrunc(builder_.address_of(source), type_of(cast));
       case Instruction::FPToSI:
-      case Instruction::FPToUI: return to_integer(cast, source);
+      case Instruction::FPToUI:
+        return to_integer(builder_, source, cast.getType(),
+                          cast.getOpcode() == Instruction::FPToSI);
       default: return builder_.CreateCast(cast.getOpcode(), source, type_of(cast));
     }
   }
@@ -304,35 +305,6 @@ class Translator : public llvm::InstVisitor<Translator, Value*> {
     host->dropUnknownNonDebugMetadata();
     host->setDebugLoc({});
     return builder_.Insert(host);
-  }
-
-  // A zero divisor has had its finding by now. Neither it nor INT_MIN / -1 may trap the host.
-  Value* divide(const llvm::BinaryOperator& division) {
-    llvm::Type* type = division.getType();
-    Value* dividend = operand(division, 0);
-    Value* divisor = builder_.CreateFreeze(operand(division, 1));
-    Value* would_trap = builder_.CreateIsNull(divisor);
-    if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {
-      dividend = builder_.CreateFreeze(dividend);
-      Value* least =
-          llvm::ConstantInt::get(type, llvm::APInt::getSignMask(type->getScalarSizeInBits()));
-      would_trap = builder_.CreateOr(
-          would_trap, builder_.CreateAnd(
-                          builder_.CreateICmpEQ(dividend, least),
-                          builder_.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type))));
-    }
-    return builder_.CreateBinOp(
-        division.getOpcode(), dividend,
-        builder_.CreateSelect(would_trap, llvm::ConstantInt::get(type, 1), divisor));
-  }
-
-  // The soft-float routines saturate to 32 or 64 bits, and a narrower result is cut from that.
-  Value* to_integer(const llvm::CastInst& cast, Value* source) {
-    llvm::Type* type = cast.getType();
-    llvm::Type* wide = type->getWithNewBitWidth(std::max(type->getScalarSizeInBits(), 32U));
-    const auto conversion = cast.getOpcode() == Instruction::FPToSI ? llvm::Intrinsic::fptosi_sat
-                                                                    : llvm::Intrinsic::fptoui_sat;
-    return builder_.CreateTrunc(builder_.CreateIntrinsic(wide, conversion, {source}), type);
   }
 
   Value* locate(Instruction& access) {

@@ -130,9 +130,8 @@ Image translate_program(const compile::GuestProgram& guest, Home home, bool is_t
       sizes[&function] = translate_function(function, host, image.profile_counters);
   }
   for (const Signature& signature : image.signatures) {
-    auto& bytes = image.code_bytes.emplace_back(machine_code.code_bytes());
-    if (!signature.is_machine_code)
-      bytes.merge(code_reached(callable(*guest.module, signature), sizes));
+    auto& bytes = image.code_bytes.emplace_back();
+    if (!signature.is_machine_code) bytes = code_reached(callable(*guest.module, signature), sizes);
   }
 
   std::string flaws;

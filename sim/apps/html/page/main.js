@@ -20,8 +20,8 @@ function kernelPage({report}) {
   return [
     heading(`${report.entry} on ${report.target}`, verdict(findings)),
     report.stopped && note('An error stopped the run before its end.'),
-    figures([number(profile.cycles), 'cycles, predicted'], cycles.length > 1 && [number(cycles.length), 'calls'],
-            [number(report.stack_bytes), 'bytes of stack, predicted']),
+    figures([number(profile.cycles), 'cycles, predicted'], report.bundles && [number(sum(report.bundles)), 'bundles'],
+            cycles.length > 1 && [number(cycles.length), 'calls'], [number(report.stack_bytes), 'bytes of stack, predicted']),
     shares(profile.causes), findingsSection(0, findings), kernelSections(0, report, findings),
   ];
 }

@@ -5,7 +5,7 @@ function scheduleTable(scope, {ii, stages, schedule: {slots, instructions}}) {
   for (const one of instructions) {
     cells[one.cycle % ii]?.[one.slot].push(el(
         'div', {style: `--tone: ${hue(Math.floor(one.cycle / ii))}`},
-        placeLink(scope, one, [one.name, one.line > 0 && el('span.faint', ` :${one.line}`)])));
+        placeLink(scope, one, [one.name, one.line > 0 && !one.symbol && el('span.faint', ` :${one.line}`)])));
   }
   const use = slot => instructions.filter(one => one.slot === slot).length;
   const stages_used = [...new Set(instructions.map(one => Math.floor(one.cycle / ii)))];
@@ -31,10 +31,10 @@ function scheduleTable(scope, {ii, stages, schedule: {slots, instructions}}) {
 
 function loopsSection(scope, profile) {
   const loops = profile.loops.filter(loop => loop.schedule);
-  return loops.length > 0 && section('Hot loops, with predicted schedules', loops.map((loop, rank) => folder(
+  return loops.length > 0 && section(`Hot loops, with ${loops.some(loop => loop.stages) ? 'predicted' : 'their'} schedules`, loops.map((loop, rank) => folder(
       'details',
       [placeLink(scope, loop), ` · ${counted(loop.cycles, 'cycle')} (${percent(loop.cycles / profile.cycles)})`,
-       ` · II ${loop.ii} · `, loop.stages > 1 ? `${loop.stages} stages` : 'not pipelined'],
+       ` · II ${loop.ii}`, loop.stages && (loop.stages > 1 ? ` · ${loop.stages} stages` : ' · not pipelined')],
       rank === 0 && loop.ii <= 64,
       () => [note(`Bound: ${loop.schedule.bound}.`), scheduleTable(scope, loop)])));
 }

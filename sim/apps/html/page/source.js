@@ -1,12 +1,16 @@
 // Findings, and the source with its findings and cycles by line.
 const files = Object.keys(data.sources);
+// An object has no text. It is shown as those of its bundles that the report names.
+const objects = new Set();
+JSON.stringify(data, (key, value) => (value?.symbol && value.bundle && objects.add(value.file), value));
+files.push(...objects);
 const baseName = file => file.slice(file.lastIndexOf('/') + 1);
 const anchor = (scope, file, line) => `s${scope}-${files.indexOf(file)}-${line}`;
 
 // `scope` tells apart the cases of one page, which show the same files.
-function placeLink(scope, {file, line}, text = baseName(file) + (line ? `:${line}` : '')) {
+function placeLink(scope, {file, line, symbol}, text = baseName(file) + (line ? `:${symbol ?? line}` : '')) {
   const is_shown = line > 0 && files.includes(file);
-  return el('a', {title: `${file}:${line}`}, is_shown && {href: `#${anchor(scope, file, line)}`}, text);
+  return el('a', {title: `${file}:${symbol ?? line}`}, is_shown && {href: `#${anchor(scope, file, line)}`}, text);
 }
 
 const findingText = ({severity, id, message, count}) =>
@@ -48,18 +52,26 @@ function folded(rows, is_notable) {
   return shown;
 }
 
+function linesOf(file, places) {
+  if (objects.has(file)) {
+    const bundles = new Map(places.map(({line, symbol, bundle}) => [line, {line, label: symbol, text: bundle}]));
+    return [...bundles.values()].filter(one => one.text).sort((a, b) => a.line - b.line);
+  }
+  const texts = data.sources[file].replace(/^\uFEFF|\r?\n$/g, '').split(/\r\n|\r|\n/);
+  return texts.map((text, index) => ({line: index + 1, label: index + 1, text}));
+}
+
 function listing(scope, file, findings, lines, hottest) {
   const costs = new Map(lines.map(one => [one.line, one]));
-  const texts = data.sources[file].replace(/^\uFEFF|\r?\n$/g, '').split(/\r\n|\r|\n/);
   const is_notable = [];
-  const rows = texts.map((text, index) => {
-    const line = index + 1, cost = costs.get(line);
+  const rows = linesOf(file, [...lines, ...findings]).map(({line, label, text}) => {
+    const cost = costs.get(line);
     const here = findings.filter(finding => finding.line === line);
     is_notable.push(Boolean(cost) || here.length > 0);
     return el('tr', {id: anchor(scope, file, line)},
               el('td.count', cost && number(cost.cycles)),
               el('td.share', cost && bar(cost.causes ?? {cycles: cost.cycles}, hottest)),
-              el('td.number', line),
+              el('td.number', label),
               el('td.text', text, here.map(one => el(`div.finding.${one.severity}`, findingText(one)))));
   });
   return el('table.source', is_notable.includes(true) ? folded(rows, is_notable) : rows);
@@ -76,7 +88,7 @@ function sourceSection(scope, findings, profile, main = '') {
   parts.sort((a, b) => b.is_main - a.is_main || b.findings.length - a.findings.length || b.cycles - a.cycles);
   const unplaced = sum(lines.filter(one => !one.line || !files.includes(one.file)).map(one => one.cycles));
   return parts.length > 0 && section(
-      profile ? 'Source, with predicted cycles by line' : 'Source',
+      !profile ? 'Source' : lines.every(one => one.bundle) ? 'Disassembly, with cycles by bundle' : 'Source, with predicted cycles by line',
       profile?.cut && note(`Only the first ${number(profile.cycles)} cycles were followed.`),
       parts.map((part, rank) => el(
           'details.file', {open: rank === 0 || part.findings.length > 0},

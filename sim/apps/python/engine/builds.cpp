@@ -2,9 +2,11 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "sim/aie/binary/read_objects.hpp"
 #include "sim/aie/design/design_request.hpp"
 #include "sim/aie/remarks/json.hpp"
 #include "sim/aie/remarks/text.hpp"
@@ -80,10 +82,18 @@ nb::tuple source_parts(const std::string& spelling) {
   return nb::make_tuple(source.path, source.defines, source.object, source.prefix);
 }
 
+std::string_view target_of_objects(const Paths& paths) {
+  std::vector<Source> sources(paths.size());
+  std::ranges::transform(paths, sources.begin(), [](auto& path) { return Source{.path = path}; });
+  const auto chip = binary::target_among(sources);
+  return chip ? name(*chip) : "";
+}
+
 }  // namespace
 
 void bind_builds(nb::module_& module) {
   module.def("parse_source", source_parts);
+  module.def("target_of_objects", target_of_objects);
   nb::class_<BuildRequest>(module, "Build")
       .def("__init__", make_build, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
            nb::arg().none(), nb::arg().none(), nb::arg())

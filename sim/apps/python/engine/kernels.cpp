@@ -25,7 +25,8 @@ nb::list signatures_of(const Kernel& kernel) {
   for (const Signature& entry : kernel.entries()) {
     nb::list parameters;
     for (const Parameter& parameter : entry.parameters) parameters.append(to_tuple(parameter));
-    signatures.append(nb::make_tuple(entry.name, parameters));
+    signatures.append(
+        nb::make_tuple(entry.name, entry.is_machine_code ? nb::none() : nb::object(parameters)));
   }
   return signatures;
 }
@@ -47,8 +48,12 @@ nb::tuple run_steps(const Kernel& kernel, const nb::list& steps, std::uint32_t c
                      .output = printed.get()};
   if (rounding) request.rounding = choose(aie::rounding_names, *rounding, "rounding");
   for (const nb::handle step : steps) {
-    request.steps.push_back({nb::cast<std::size_t>(step[0]), take_arguments(step[1]),
-                             choose(phase_names, nb::cast<std::string>(step[2]), "the phase")});
+    Step& added = request.steps.emplace_back(
+        nb::cast<std::size_t>(step[0]), take_arguments(step[1]),
+        choose(phase_names, nb::cast<std::string>(step[2]), "the phase"));
+    for (const auto [index, type] : nb::cast<nb::dict>(step[3]))
+      added.scalar_types[nb::cast<std::size_t>(index)] =
+          parse_type(nb::cast<std::string>(type), "a scalar's type");
   }
   RunResult result = interruptibly(
       [kernel, printed, request = std::move(request)] { return run(kernel, request); });

@@ -27,12 +27,25 @@ class Parameter(NamedTuple):
     bytes: int
     """Of a design's buffer. A kernel's signature does not say, so there it is 0."""
 
+    @classmethod
+    def implied_by(cls, argument: Argument) -> "Parameter":
+        """For machine code, which has no signature."""
+        if isinstance(argument, np.generic | np.ndarray) and np.ndim(argument) == 0:
+            name = type_name(argument.dtype)
+            return cls("", name, False, name, 0)
+        is_buffer = not isinstance(argument, int | float)
+        return cls("", "a pointer" if is_buffer else "a scalar", is_buffer, None, 0)
+
 
 class Call(NamedTuple):
     parameters: Sequence[Parameter]
     arguments: Sequence[Argument]
     times: int
     is_first: bool = False
+
+    def scalar_types(self) -> dict[int, str]:
+        parameters = enumerate(self.parameters)
+        return {index: one.type for index, one in parameters if one.type and not one.is_buffer}
 
 
 def whole(value: int, what: str, least: int = 0, most: int = 2**32 - 1) -> int:

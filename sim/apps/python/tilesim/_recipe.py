@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from ._binding import whole
 from ._lib import engine
+from .errors import BadRequest
 from .source import Defines, File, Paths, Source, Sources, macros
 
 
@@ -97,6 +98,14 @@ class Recipe:
             return self
         path = Path(name)
         return replace(self, sources=(*self.sources, path), files=((path, text.encode()),))
+
+    def for_a_kernel(self) -> "Recipe":
+        """With the target of its objects, if it has none of its own."""
+        paths = [Path(Unit.of(source).path) for source in self.sources]
+        target = self.target or engine.target_of_objects(paths)
+        if not target:
+            raise BadRequest("a kernel needs a target: aie2 or aie2p")
+        return replace(self, target=target)
 
     def build(self) -> engine.Build:
         return engine.Build(

@@ -51,20 +51,22 @@ class Kernel:
     Give either `source`, one file or several, or `text`. `entry` may be left out when there is one
     extern "C" function, and may list several for `run`, `first` and `last`. A pickled kernel
     carries its sources and headers as they were compiled, so it needs no shared disk.
+
+    A source may be an object, an archive, an executable or assembly. The first three know their
+    `target`. Machine code takes whatever it is given, and a NumPy scalar keeps its type.
     """
 
     def __init__(
         self,
         source: Sources = (),
         *,
-        target: str,
+        target: str = "",
         entry: str | Sequence[str] = "",
         text: str | None = None,
         **options: Unpack[BuildOptions],
     ) -> None:
-        if not target:
-            raise BadRequest("a kernel needs a target: aie2 or aie2p")
         recipe = Recipe.of(source, target, entry, **options).with_text("<text>", text)
+        recipe = recipe.for_a_kernel()
         self._compiled = engine.Kernel(recipe.build())
         self._recipe = replace(recipe, files=tuple(self._compiled.files().items()))
 
@@ -113,8 +115,11 @@ class Kernel:
                 if name not in names:
                     raise BadRequest(f"'{name}' is not among the entries {names}; see `entry`")
                 entry = names.index(name)
-                self._compiled.check_argument_count(entry, len(arguments))
-                parameters = list(map(Parameter._make, signatures[entry][1]))
+                if (declared := signatures[entry][1]) is None:
+                    parameters = list(map(Parameter.implied_by, arguments))
+                else:
+                    self._compiled.check_argument_count(entry, len(arguments))
+                    parameters = list(map(Parameter._make, declared))
                 times = calls if phase == "each" else 1
                 entries.append((entry, phase))
                 bound.append(Call(parameters, arguments, times, phase == "first"))
@@ -122,8 +127,10 @@ class Kernel:
         binding = Binding(bound)
         ran = self._compiled.run(
             [
-                (entry, arguments, phase)
-                for (entry, phase), arguments in zip(entries, binding.arguments, strict=True)
+                (entry, arguments, phase, call.scalar_types())
+                for (entry, phase), arguments, call in zip(
+                    entries, binding.arguments, bound, strict=True
+                )
             ],
             calls,
             rounding,

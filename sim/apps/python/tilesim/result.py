@@ -19,13 +19,17 @@ class Finding:
     count: int
     message: str
     advice: str
+    symbol: str = ""
+    """In an object, such as "scale+0x1c". The line is then the bundle's number."""
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.severity}: {self.message} [{self.id}]"
+        place = f"{self.file}:{self.symbol or self.line}"
+        return f"{place}: {self.severity}: {self.message} [{self.id}]"
 
 
 def findings_of(report: dict[str, Any]) -> list[Finding]:
-    return [Finding(*(one[part.name] for part in fields(Finding))) for one in report["findings"]]
+    names = {part.name for part in fields(Finding)}
+    return [Finding(**{key: one[key] for key in names & one.keys()}) for one in report["findings"]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +49,11 @@ class Result:
     @property
     def ok(self) -> bool:
         return all(finding.severity != "error" for finding in self.findings)
+
+    @property
+    def bundles(self) -> list[int]:
+        """For each call of a kernel that has machine code: its cycles less their stalls."""
+        return list(self.report.get("bundles", []))
 
     @property
     def output(self) -> Array:

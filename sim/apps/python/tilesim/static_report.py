@@ -66,7 +66,7 @@ def remarks(
         if entry or stack_bytes is not None:
             raise BadRequest("a design says what its cores call, and gives them their stacks")
         return Remarks.parse(*recipe.design_build(device, "").remarks(folder(baseline_sources)))
-    if device or not target:
+    if device:
         raise BadRequest("a kernel needs a target, aie2 or aie2p, and has no device")
     budget = whole(1024 if stack_bytes is None else stack_bytes, "stack_bytes")
-    return Remarks.parse(*recipe.build().remarks(budget, folder(baseline_sources)))
+    return Remarks.parse(*recipe.for_a_kernel().build().remarks(budget, folder(baseline_sources)))

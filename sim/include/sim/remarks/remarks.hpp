@@ -60,7 +60,8 @@ struct BuildRemarks {
   /// Of the deepest call path. Empty where recursion or a variable-length array leaves it open.
   std::optional<std::uint64_t> stack_bytes;
   std::vector<std::string> deepest_path;
-  std::size_t code_hash = 0;  ///< Of the optimised IR, whatever its lines and files.
+  std::size_t code_hash = 0;     ///< Of the optimised IR, whatever its lines and files.
+  bool is_machine_code = false;  ///< All of it, so that nothing is predicted.
 
   /// A loop of a core's body that calls kernels or waits for objects is not meant to be pipelined.
   [[nodiscard]] bool only_steers(const LoopRemarks& loop) const {

@@ -37,6 +37,7 @@ struct Bound {
     uncounted,     ///< Its trips are not known when it begins.
     branches,      ///< Its body is more than one block.
     outer,         ///< It holds another loop.
+    scheduled,     ///< It came as machine code, which does not say why a slot is left idle.
   };
 
   Kind kind = Kind::slot;
@@ -69,6 +70,8 @@ struct LoopReport {
   unsigned code_bytes = 0;
 
   std::vector<ScheduledInstruction> instructions;  ///< By cycle, less those of inner loops.
+  /// Then its bundles are counted and not predicted, and its stages are not known.
+  bool is_machine_code = false;
 };
 
 /// A loop pragma of the user's that the optimiser could not honour.

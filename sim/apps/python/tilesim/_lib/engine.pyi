@@ -25,6 +25,9 @@ _Ran: TypeAlias = tuple[dict[int, NDArray[np.uint8]], str, str, str]
 def parse_source(spelling: str, /) -> tuple[Path, list[str], str, str]:
     """The path, the macros, the object and the prefix."""
 
+def target_of_objects(paths: Sequence[Path], /) -> str:
+    """Empty unless one is an object, an archive or an executable."""
+
 class Build:
     def __init__(
         self,
@@ -51,12 +54,12 @@ class Kernel:
     def __init__(self, build: Build, /) -> None: ...
     def target(self) -> str: ...
     def warnings(self) -> str: ...
-    def signatures(self) -> list[tuple[str, list[_Parameter]]]: ...
+    def signatures(self) -> list[tuple[str, list[_Parameter] | None]]: ...
     def files(self) -> dict[Path, bytes]: ...
     def check_argument_count(self, entry: int, count: int, /) -> None: ...
     def run(
         self,
-        steps: list[tuple[int, list[_Argument], str]],
+        steps: list[tuple[int, list[_Argument], str, dict[int, str]]],
         calls: int,
         rounding: str | None,
         saturation: str,

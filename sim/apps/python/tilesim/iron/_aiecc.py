@@ -164,13 +164,13 @@ class Aiecc:
             if Path(name).stem in given:
                 continue
             path = next(filter(Path.is_file, (work_dir / name, Path(name))), None)
-            content = path and read_stand_in(path)
-            if not content:
-                fault = "is machine code" if path else "was not built"
+            if path is None:
                 raise BuildError(
-                    f"the design links '{name}', which {fault}. tilesim needs its source: "
-                    f"use an ExternalFunction, or give --source FILE,object={Path(name).name}"
+                    f"the design links '{name}', which was not built. Build it, use an "
+                    f"ExternalFunction, or give --source FILE,object={Path(name).name}"
                 )
+            # What is no stand-in is real machine code.
+            content = read_stand_in(path) or {"path": os.fspath(path.absolute())}
             units.append(replace(Unit(**content), object=name))
         return units
 
