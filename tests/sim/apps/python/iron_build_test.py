@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from iron_support import run_script
+from object_support import function, write_object
 
 pytestmark = pytest.mark.usefixtures("write")
 
@@ -65,13 +66,14 @@ def test_a_script_may_call_the_tools_itself(write):
     assert run_script(script, version="late").stdout == "5\n"
 
 
-def test_an_object_from_elsewhere_needs_its_source(write):
+def test_an_object_from_elsewhere_runs_as_it_is_or_from_its_source(write):
     write("k.cc", KERNEL)
     write("step.h", "#define BASE x")
     script = "print(run(CompilableDesign(mlir()).compile()))"
     assert "'step.o', which was not built" in run_script(script, status=1).stderr
-    Path("step.o").write_bytes(b"\x7fELF")
-    assert "'step.o', which is machine code" in run_script(script, status=1).stderr
+    add_four = "lda r0, [p0], #4\nadd r0, r0, #4\nst r0, [p1], #4\n"
+    write_object("step.o", function("step", add_four * 16), "aie2p")
+    assert run_script(script).stdout == "4\n"
     assert run_script(script, "--source", "k.cc,-DSTEP=9,object=step.o").stdout == "9\n"
 
 
