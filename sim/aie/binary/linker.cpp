@@ -82,15 +82,25 @@ Linker::Definition Linker::resolve(const Object& object, const Symbol& symbol) c
   return is_own || found == definitions_.end() ? Definition{&object, &symbol} : found->second;
 }
 
+// An entry may be a function that its object keeps to itself.
 Linker::Definition Linker::find_root(const Objects& objects, const std::string& name) const {
+  const auto found = definitions_.find(name);
+  if (found != definitions_.end() && found->second.symbol->section) return found->second;
   for (const auto& object : objects) {
     for (const Symbol& symbol : object->symbols) {
-      if (symbol.name != name || !is_function(symbol, *object)) continue;
-      const Definition chosen = resolve(*object, symbol);
-      if (is_function(*chosen.symbol, *chosen.object)) return chosen;
+      if (symbol.name == name && is_function(symbol, *object)) return {object.get(), &symbol};
     }
   }
-  throw CannotBuild(fmt::format("'{}' is called, but is no function", llvm::demangle(name)));
+  throw CannotBuild(fmt::format("'{}' is used, but is only a number", llvm::demangle(name)));
+}
+
+std::pair<std::size_t, std::uint32_t> Linker::find_variable(const std::string& root) const {
+  const auto [object, symbol] = roots_.at(root);
+  const Section& section = object->sections[*symbol->section];
+  const auto found = std::ranges::find(data_, &section, &Data::section);
+  if (found == data_.end())
+    reject(object->name, fmt::format("has no data at '{}'", llvm::demangle(root)));
+  return {found - data_.begin(), symbol->value - section.address};
 }
 
 void Linker::keep(const Object& object, const Section& section) {
@@ -112,17 +122,14 @@ void Linker::keep_all_that_is_used() {
     for (const Relocation& relocation : section->relocations) {
       const auto [home, symbol] = resolve(*object, object->symbols[relocation.symbol]);
       if (symbol->section) keep(*home, home->sections[*symbol->section]);
-      if (symbol->is_defined || symbol->binding == Binding::weak || is_routine(symbol->name))
-        continue;
-      throw CannotBuild(fmt::format(
-          "{}: '{}' is not defined by the machine code that is linked, and is not a library "
-          "function that is modelled",
-          object->name, llvm::demangle(symbol->name)));
+      if (!symbol->is_defined) imports_.insert(symbol->name);
     }
   }
 }
 
-Program Linker::link(std::span<const std::uint32_t> addresses, const Store& store) {
+Program Linker::link(std::span<const std::uint32_t> addresses, Outside outside,
+                     const Store& store) {
+  outside_ = std::move(outside);
   Program program;
   for (std::size_t index = 0; index < data_.size(); ++index)
     addresses_[data_[index].section] = addresses[index];
@@ -139,7 +146,12 @@ Program Linker::link(std::span<const std::uint32_t> addresses, const Store& stor
         program.taken_addresses.insert(word);
     }
   }
-  for (const auto& [name, root] : roots_) program.entries[name] = address_of(root, program);
+  for (const auto& [name, root] : roots_) {
+    if (!is_function(*root.symbol, *root.object)) continue;
+    const std::uint32_t address = program.entries[name] = address_of(root, program);
+    if (program.code_at(address).empty())
+      reject(root.object->name, fmt::format("has no code at '{}'", llvm::demangle(name)));
+  }
   return program;
 }
 
@@ -165,7 +177,6 @@ void Linker::place_code(Program& program) {
         program.functions.try_emplace(address_of({object, &symbol}, program), symbol.name);
     }
   }
-  if (program.pieces.empty()) reject(kept_.front().first->name, "has no code to run");
 }
 
 std::uint32_t Linker::address_of(Definition definition, Program& program) const {
@@ -175,7 +186,14 @@ std::uint32_t Linker::address_of(Definition definition, Program& program) const 
     return addresses_.at(&section) - section.address + symbol->value;
   }
   if (symbol->is_defined) return symbol->value;
-  if (!is_routine(symbol->name)) return 0;  // It is weak.
+  if (outside_.variables.contains(symbol->name)) return outside_.variables.at(symbol->name);
+  if (!outside_.functions.contains(symbol->name) && !is_routine(symbol->name)) {
+    if (symbol->binding == Binding::weak) return 0;
+    throw CannotBuild(
+        fmt::format("{}: '{}' is not defined by the files that are linked, and is not a library "
+                    "function that is modelled",
+                    object->name, llvm::demangle(symbol->name)));
+  }
   for (const auto& [address, name] : program.routines) {
     if (name == symbol->name) return address;
   }

@@ -21,14 +21,25 @@ class Linker {
     std::string name;
   };
 
-  /// Throws CannotBuild for a symbol that is defined twice, or that is used and not defined.
+  /// What compiled sources define.
+  struct Outside {
+    std::map<std::string, std::uint32_t> variables;  ///< With their addresses.
+    std::set<std::string> functions;
+  };
+
+  /// Throws CannotBuild for a symbol that is defined twice.
   Linker(const Objects& objects, std::span<const std::string> roots);
 
   [[nodiscard]] std::span<const Data> data() const { return data_; }
+  /// The symbols that are used, and that no object defines.
+  [[nodiscard]] const std::set<std::string>& imports() const { return imports_; }
+  /// Of a root that is a variable: its index among data(), and its offset there.
+  [[nodiscard]] std::pair<std::size_t, std::uint32_t> find_variable(const std::string& root) const;
 
-  /// `addresses` has one for each of data(), whose contents are given to `store`.
+  /// `addresses` has one for each of data(), whose contents are given to `store`. Throws
+  /// CannotBuild for an import that is neither outside nor a routine of ours.
   using Store = std::function<void(std::uint32_t address, std::span<const std::uint8_t> bytes)>;
-  Program link(std::span<const std::uint32_t> addresses, const Store& store);
+  Program link(std::span<const std::uint32_t> addresses, Outside outside, const Store& store);
 
  private:
   struct Definition {
@@ -50,6 +61,8 @@ class Linker {
   std::vector<std::pair<const Object*, const Section*>> kept_;
   std::map<const Section*, std::uint32_t> addresses_;  // Of those that are kept.
   std::vector<Data> data_;
+  std::set<std::string> imports_;
+  Outside outside_;
 };
 
 }  // namespace tilesim::binary

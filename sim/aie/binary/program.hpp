@@ -25,7 +25,7 @@ struct Program {
   // Each by its address.
   std::map<std::uint32_t, Piece> pieces;
   std::map<std::uint32_t, std::string> functions;
-  std::map<std::uint32_t, std::string> routines;  ///< That no object has, and so tilesim supplies.
+  std::map<std::uint32_t, std::string> routines;  ///< That a source or tilesim supplies.
 
   std::map<std::string, std::uint32_t> entries;  ///< What the host or compiled code may call.
   std::set<std::uint32_t> taken_addresses;       ///< Of code, and held by data or a relocation.

@@ -111,7 +111,7 @@ class Sources {
       program.module = std::make_unique<llvm::Module>("machine code", context_);
       return program;
     }
-    std::vector<Part> parts = resolve_symbols(inputs, symbols, program.findings);
+    std::vector<Part> parts = resolve_with_machine_code(inputs, program, symbols);
     for (const Part& part : parts) {
       bind_machine_code(*part.module, program.machine_code);
       compile(part, program);

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "sim/aie/binary/lift/routine_calls.hpp"
 #include "sim/aie/binary/linker.hpp"
 #include "sim/aie/binary/loop_reports.hpp"
 #include "sim/aie/binary/meanings/meaning.hpp"
@@ -88,9 +89,13 @@ void add_machine_code(const binary::Objects& objects, const std::vector<std::str
                       BuildRemarks& build) {
   if (functions.empty()) return;
   binary::Linker linker(objects, functions);
-  // No figure here depends on where data lies.
+  // No figure here depends on where data lies, or on who defines it.
+  binary::Linker::Outside outside;
+  for (const std::string& symbol : linker.imports()) {
+    if (!binary::is_routine(symbol)) outside.variables[symbol] = 0;
+  }
   const Program program =
-      linker.link(std::vector<std::uint32_t>(linker.data().size()), [](auto...) {});
+      linker.link(std::vector<std::uint32_t>(linker.data().size()), outside, [](auto...) {});
   const Survey survey(program);
   for (const LoopReport& loop : loop_reports(program, survey)) build.loops.push_back({loop});
   for (const auto& [address, routine] : program.routines) build.libcalls.insert(routine);

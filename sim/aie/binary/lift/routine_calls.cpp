@@ -15,6 +15,7 @@ namespace {
 using Values = llvm::SmallVector<Value*>;
 
 Passed how_passed(char letter) {
+  if (letter == 'v') return Passed::nothing;
   return letter == 'p'                    ? Passed::pointer
          : letter == 'd' || letter == 'g' ? Passed::double_word
                                           : Passed::word;
@@ -24,18 +25,25 @@ Value* pointer_in(CoreBuilder& ir, const std::string& name) {
   return ir.pointer(ir.read(name), ir.origin_of(ir.registers.named(name)));
 }
 
-// No routine has so many that any is on the stack.
 Values read_arguments(CoreBuilder& ir, std::string_view signature) {
   std::vector<Passed> kinds(signature.size() - 1);
   std::ranges::transform(signature.substr(1), kinds.begin(), how_passed);
-  const auto scalar = [&](unsigned word) {
+  const auto scalar = [&](unsigned word) -> Value* {
+    if (word >= first_stack_word) {
+      Value* at =
+          ir.CreateSub(pointer_in(ir, "sp"), ir.getInt64(4 * (word - first_stack_word + 1)));
+      return ir.to_word(ir.CreateLoad(ir.getInt32Ty(), ir.locate(at, 4, false)));
+    }
     return ir.to_word(ir.read(fmt::format("r{}", word - first_scalar_word)));
   };
   Values arguments;
   for (const std::vector<unsigned>& words :
        place_arguments(how_passed(signature[0]), kinds).words) {
     const char letter = signature[1 + arguments.size()];
-    Value* bits = letter == 'p' ? pointer_in(ir, fmt::format("p{}", words[0])) : scalar(words[0]);
+    Value* bits = words[0] < first_scalar_word ? pointer_in(ir, fmt::format("p{}", words[0]))
+                                               : scalar(words[0]);
+    if (letter == 'p' && words[0] >= first_stack_word)
+      bits = ir.pointer(ir.CreateTrunc(bits, ir.getInt32Ty()), ir.getInt32(0));
     if (words.size() == 2) bits = ir.CreateOr(bits, ir.CreateShl(scalar(words[1]), 32));
     arguments.push_back(ir.from_word(bits, type_of(letter, ir)));
   }
@@ -63,6 +71,40 @@ void call_library(CoreBuilder& ir, const jit::LibraryFunction* function, std::si
   write_result(ir, function->signature[0], ir.call<&jit::Machine::call_library>(site, arguments));
 }
 
+// None for a vector or a struct.
+std::optional<char> letter_of(const llvm::Type* type) {
+  if (type->isVoidTy()) return 'v';
+  if (type->isPointerTy()) return 'p';
+  if (!type->isIntegerTy() && !type->isFloatingPointTy()) return std::nullopt;
+  return type->getPrimitiveSizeInBits() > 32 ? 'd' : 'w';
+}
+
+void call_compiled(CoreBuilder& ir, const llvm::Function& callee) {
+  std::string signature;
+  for (const llvm::Type* type : callee.getFunctionType()->subtypes())
+    signature += letter_of(type).value_or('?');
+  const auto is_copied = [](const llvm::Argument& each) {
+    return each.hasByValAttr() || each.hasStructRetAttr();
+  };
+  if (signature.find('?') != std::string::npos || callee.isVarArg() ||
+      llvm::any_of(callee.args(), is_copied))
+    return ir.refuse("passing a vector or a struct to or from " + llvm::demangle(callee.getName()));
+
+  llvm::Function* function = ir.host.function_for(callee);
+  Values arguments{ir.state()};
+  for (Value* word : read_arguments(ir, signature))
+    arguments.push_back(ir.from_word(word, function->getArg(arguments.size())->getType()));
+  // It may call machine code in its turn.
+  Value *link = ir.read("lr"), *stack = ir.read("sp"),
+        *origin = ir.origin_of(ir.registers.named("sp"));
+  Value* result = ir.CreateCall(function, arguments);
+  ir.write("lr", link);
+  ir.write("sp", stack, origin);
+  if (callee.hasRetAttribute(llvm::Attribute::SExt))
+    result = ir.CreateSExt(result, ir.getInt64Ty());
+  if (signature[0] != 'v') write_result(ir, signature[0], result);
+}
+
 }  // namespace
 
 bool is_routine(const std::string& symbol) {
@@ -71,6 +113,8 @@ bool is_routine(const std::string& symbol) {
 }
 
 void call_routine(CoreBuilder& ir, BundleMeter& meter, const std::string& symbol) {
+  const llvm::Function* compiled = ir.host.guest.module->getFunction(symbol);
+  if (compiled != nullptr && !compiled->isDeclaration()) return call_compiled(ir, *compiled);
   const RuntimeRoutine* routine = find_runtime_routine(symbol);
   const jit::LibraryFunction* function = jit::find_library_function(symbol);
   if (routine == nullptr && function == nullptr)

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 
 #include "sim/aie/binary/exports.hpp"
+#include "sim/aie/binary/linker.hpp"
 #include "sim/aie/binary/read_objects.hpp"
 #include "sim/aie/traps.hpp"
 #include "sim/errors.hpp"
@@ -52,6 +53,41 @@ binary::Objects MachineCodeInputs::take_from(LinkInputs& inputs) const {
   // An archive's members only supply what the others lack.
   std::ranges::stable_partition(taken, [](const auto& object) { return !object->is_member; });
   return taken;
+}
+
+std::vector<std::string> machine_code_roots(std::span<const Signature> entries,
+                                            std::span<const llvm::Module* const> modules,
+                                            const binary::Objects& objects) {
+  std::vector<std::string> roots;
+  for (const Signature& entry : entries) {
+    if (entry.is_machine_code) roots.push_back(entry.symbol);
+  }
+  for (const llvm::Module* module : modules) {
+    for (const llvm::GlobalObject& global : module->global_objects()) {
+      const std::string name = global.getName().str();
+      if (global.isDeclaration() && binary::definer_of(objects, name) != nullptr)
+        roots.push_back(name);
+    }
+  }
+  return roots;
+}
+
+// Each side may bring in more of the other, so this goes on until neither does.
+std::vector<Part> resolve_with_machine_code(const LinkInputs& inputs, GuestProgram& program,
+                                            std::vector<std::string>& symbols) {
+  std::vector<Finding> findings;
+  std::vector<Part> parts = resolve_symbols(inputs, symbols, findings);
+  std::vector<const llvm::Module*> modules(parts.size());
+  std::ranges::transform(parts, modules.begin(), [](auto& part) { return part.module.get(); });
+  const binary::Linker linker(program.machine_code,
+                              machine_code_roots(program.entries, modules, program.machine_code));
+  const std::size_t known = symbols.size();
+  for (const std::string& symbol : linker.imports()) {
+    if (!llvm::is_contained(symbols, symbol)) symbols.push_back(symbol);
+  }
+  if (symbols.size() != known) return resolve_with_machine_code(inputs, program, symbols);
+  llvm::append_range(program.findings, findings);
+  return parts;
 }
 
 void bind_machine_code(llvm::Module& module, const binary::Objects& objects) {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "sim/aie/binary/objects.hpp"
 #include "sim/aie/compile/front_end/front_end.hpp"
+#include "sim/aie/compile/guest_program.hpp"
 #include "sim/aie/compile/link/link.hpp"
 
 namespace tilesim::compile {
@@ -23,6 +23,15 @@ class MachineCodeInputs {
  private:
   std::map<const llvm::Module*, binary::Objects> objects_;
 };
+
+/// The entries that are machine code, and its functions and variables that these modules use.
+std::vector<std::string> machine_code_roots(std::span<const Signature> entries,
+                                            std::span<const llvm::Module* const> modules,
+                                            const binary::Objects& objects);
+
+/// As resolve_symbols, and with all that machine code needs of the sources, which `symbols` gains.
+std::vector<Part> resolve_with_machine_code(const LinkInputs& inputs, GuestProgram& program,
+                                            std::vector<std::string>& symbols);
 
 /// Marks the functions that a linked module leaves to machine code, before anything is optimised.
 void bind_machine_code(llvm::Module& module, const binary::Objects& objects);

@@ -1,6 +1,7 @@
 #include "sim/aie/jit/translate/machine_code.hpp"
 
 #include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
 
 #include "sim/aie/binary/calling_convention.hpp"
 #include "sim/aie/binary/lift/lift.hpp"
@@ -14,7 +15,7 @@ namespace {
 using binary::Passed;
 using llvm::Value;
 
-const llvm::GlobalVariable* declare(llvm::Module& module, const binary::Linker::Data& data) {
+llvm::GlobalVariable* declare(llvm::Module& module, const binary::Linker::Data& data) {
   auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), data.section->size);
   auto* global = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
                                           llvm::Constant::getNullValue(type), data.name);
@@ -53,16 +54,27 @@ Passed how_passed(const llvm::Type* type, const llvm::CallInst& call) {
 }  // namespace
 
 MachineCode::MachineCode(const compile::GuestProgram& guest) {
-  std::vector<std::string> roots;
-  for (const Signature& entry : guest.entries) {
-    if (entry.is_machine_code) roots.push_back(entry.symbol);
-  }
-  for (const llvm::Function& function : *guest.module) {
-    if (compile::is_machine_code(function)) roots.push_back(function.getName().str());
-  }
+  llvm::Module& module = *guest.module;
+  const std::vector<std::string> roots = compile::machine_code_roots(
+      guest.entries, std::array<const llvm::Module*, 1>{&module}, guest.machine_code);
   if (roots.empty()) return;
-  for (const binary::Linker::Data& data : linker_.emplace(guest.machine_code, roots).data())
-    globals_.push_back(data.object->entry ? nullptr : declare(*guest.module, data));
+  const binary::Linker& linker = linker_.emplace(guest.machine_code, roots);
+  for (const binary::Linker::Data& data : linker.data())
+    globals_.push_back(data.object->entry ? nullptr : declare(module, data));
+
+  llvm::IRBuilder<> folder(module.getContext());
+  for (const std::string& root : roots) {
+    llvm::GlobalVariable* variable = module.getNamedGlobal(root);
+    if (variable == nullptr || !variable->isDeclaration()) continue;
+    const auto [index, offset] = linker.find_variable(root);
+    Value* start =
+        globals_[index] != nullptr
+            ? globals_[index]
+            : folder.CreateIntToPtr(folder.getInt32(linker.data()[index].section->address),
+                                    variable->getType());
+    variable->replaceAllUsesWith(folder.CreatePtrAdd(start, folder.getInt32(offset)));
+    variable->eraseFromParent();
+  }
 }
 
 void MachineCode::lift(const Globals& globals, HostModule& host, Image& image) {
@@ -73,14 +85,26 @@ void MachineCode::lift(const Globals& globals, HostModule& host, Image& image) {
     addresses.push_back(global == nullptr ? reserve(data, image.globals)
                                           : aie::Pointer{globals.evaluate(*global)}.address());
   }
-  program_ = linker_->link(addresses, [&](std::uint32_t at, std::span<const std::uint8_t> bytes) {
-    std::ranges::copy(bytes, image.globals.bytes.begin() + (at - data_memory.begin));
-  });
+  binary::Linker::Outside outside;
+  for (const std::string& symbol : linker_->imports()) {
+    const llvm::GlobalValue* global = compile::definition_in(*host.guest.module, symbol);
+    if (llvm::isa_and_nonnull<llvm::Function>(global)) {
+      outside.functions.insert(symbol);
+    } else if (global != nullptr) {
+      outside.variables[symbol] = aie::Pointer{globals.evaluate(*global)}.address();
+    }
+  }
+  program_ =
+      linker_->link(addresses, outside, [&](std::uint32_t at, std::span<const std::uint8_t> bytes) {
+        std::ranges::copy(bytes, image.globals.bytes.begin() + (at - data_memory.begin));
+      });
   image.machine_code_bytes = program_.code_bytes();
-  gateway_ = binary::lift(program_, host, image.profile_counters);
+  if (!program_.entries.empty()) gateway_ = binary::lift(program_, host, image.profile_counters);
 }
 
 void MachineCode::call(HostBuilder& builder, const std::string& symbol) const {
+  if (!program_.entries.contains(symbol))
+    throw CannotBuild(fmt::format("'{}' is called, but is no function", llvm::demangle(symbol)));
   builder.CreateCall(gateway_, {builder.state(), builder.getInt32(program_.entries.at(symbol))});
 }
 

@@ -23,7 +23,7 @@ class MachineCode {
 
  private:
   std::optional<binary::Linker> linker_;
-  std::vector<const llvm::GlobalVariable*> globals_;  // For its data. Null where that is fixed.
+  std::vector<llvm::GlobalVariable*> globals_;  // For its data. Null where that is fixed.
   binary::Program program_;
   llvm::Function* gateway_ = nullptr;
 };

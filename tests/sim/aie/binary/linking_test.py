@@ -80,6 +80,37 @@ def test_source_calls_machine_code(tilesim, write, target):
     assert words(tilesim("run", "k.cc", "twice.o", "--entry=f", OUT, "--arg=-8")) == [-15]
 
 
+@on_both_chips
+def test_machine_code_calls_source_which_calls_it_again(tilesim, write, target):
+    write(
+        "k.cc",
+        """extern "C" int thrice(int);
+        int offsets[] = {100, 200};
+        extern "C" short twice(int x) { return thrice(x) - x; }""",
+    )
+    body = """mov r16, lr
+        mov p6, p0
+        mov r1, r0
+        jl #twice
+        movxm p1, #offsets
+        lda r1, [p1, #4]
+        add r0, r0, r1
+        st r0, [p6, #0]
+        mov lr, r16"""
+    caller = function("f", body)
+    write("f.s", caller + function("thrice", "add r0, r1, r1\nadd r0, r0, r1"))
+    done = tilesim("run", "f.s", "k.cc", "--target", target, "--entry=f", OUT, "--arg=-8")
+    assert words(done) == [184]
+
+
+def test_source_reads_an_objects_table(tilesim, write):
+    write("k.cc", 'extern int table[3]; extern "C" void f(int* y, int at) { *y = table[at]; }')
+    write_object("table.o", TWICE, "aie2", data={"table": struct.pack("<3i", 10, 20, 30)})
+    run = ["run", "k.cc", "table.o", "--entry=f", OUT]
+    assert words(tilesim(*run, "--arg=2")) == [30]
+    assert ids(tilesim(*run, "--arg=3")) == ["out-of-bounds"]
+
+
 def test_a_prefix_renames_what_an_object_defines(tilesim, write):
     write_object("k.o", STORE_SEVEN, "aie2")
     assert words(tilesim("run", "k.o,prefix=a_", "--entry=a_f", OUT)) == [7]
