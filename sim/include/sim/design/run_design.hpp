@@ -12,11 +12,13 @@
 namespace tilesim {
 
 struct DesignRequest {
-  std::filesystem::path path;
+  std::filesystem::path path;            ///< MLIR, an xclbin, a PDI or a full ELF.
   std::optional<std::string> text = {};  ///< Read in place of what the file holds.
   std::optional<aie::Architecture> target = {};
-  std::string device = {}, sequence = {};
-  BuildRequest kernels = {};  ///< Its target and entries come from the design.
+  std::string device = {}, sequence = {};  ///< A binary's sequences are its kernels.
+  BuildRequest kernels = {};               ///< Its target and entries come from the design.
+  /// The instruction stream of an xclbin or a PDI, unless each dispatch brings its own.
+  std::optional<Source> instructions = {};
 };
 
 /// An argument of the runtime sequence.
@@ -34,14 +36,15 @@ struct DesignRun {
   std::uint32_t calls = 1;         ///< How often the sequence is dispatched.
   /// Scratchpad parameters, each with one value or with one for each dispatch.
   std::map<std::string, std::vector<double>> parameters = {};
+  std::optional<Source> instructions = {};  ///< In place of the request's.
 };
 
 namespace design {
 class LoweredDesign;
 }
 
-/// An `aie.mlir`, read and lowered. Its cores are compiled when they first run, and copies share
-/// them. All here throws BadRequest or CannotBuild.
+/// An `aie.mlir` or a shipped binary, read and lowered. Its cores are compiled when they first run,
+/// and copies share them. All here throws BadRequest or CannotBuild.
 class ArrayDesign {
  public:
   explicit ArrayDesign(DesignRequest request);
