@@ -64,6 +64,7 @@ void Survey::walk(std::uint32_t address) {
       note(instruction, address);
       const Role role = meaning_of(Outline(instruction)).role;
       if (role == Role::jump && !end) end = program_.skip(address, 1 + delay_slots);
+      if (role == Role::halt) end = program_.skip(address, 1);
     }
   }
 }
@@ -76,7 +77,7 @@ void Survey::note(const Instruction& instruction, std::uint32_t address) {
     if (operands[index].written) assignments_[&instruction.reg(index)][address] = {};
   }
   if (outline.matches("vshift*")) byte_shifts_.insert(address);
-  if (role == Role::work) return;
+  if (role == Role::work || role == Role::halt) return;
 
   const MachineRegister* source = last_register(instruction);
   if (role == Role::move) {

@@ -23,9 +23,12 @@ constexpr RegisterRow registers[] = {
   {File::sparse,        "qx{i}",                           0,  3,  640, "x{i} q{i}"},
   {File::special,       "sp lr ls le dp CORE_ID",          0,  0,   20},
   {File::special,       "lc",                              0,  0,   32},
-  {File::control,       "crSat crRnd crFPMask crF2IMask crF2FMask crSRSSign crUPSSign crPackSign "
-                        "crUnpackSign crVaddSign crSCDEn crMCDEn", 0, 0, 32},
-  {File::status,        "srCarry srSS0 srMS0 srSRS_of srUPS_of srCompr_uf srSparse_of srFPFlags "
+  {File::control,       "crSat",                           0,  0,    2},
+  {File::control,       "crRnd",                           0,  0,    4},
+  {File::control,       "crSRSSign crUPSSign crPackSign crUnpackSign crVaddSign crSCDEn crMCDEn", 0, 0, 1},
+  {File::control,       "crFPMask crF2IMask crF2FMask",    0,  0,   32},
+  {File::status,        "srCarry",                         0,  0,    1},
+  {File::status,        "srSS0 srMS0 srSRS_of srUPS_of srCompr_uf srSparse_of srFPFlags "
                         "srF2IFlags srF2FFlags", 0, 0, 32},
 };
 

@@ -30,11 +30,14 @@ constexpr RegisterRow registers[] = {
   {File::fifo,          "sf",                              0,  0, 1024, "sfl sfh"},
   {File::special,       "sp lr ls le core_id",             0,  0,   20},
   {File::special,       "lc",                              0,  0,   32},
-  {File::control,       "srssign{i} upssign{i} packsign{i} unpacksign{i} vaddsign{i}", 0, 1, 32},
-  {File::control,       "crsat crrnd crsrsmode crupsmode crpacksize crunpacksize crscden crmcden "
-                        "crfpmask crf2imask crf2fmask crf2bmask crfpnlfmask crfpcnvfl2fxmask "
+  {File::control,       "srssign{i} upssign{i} packsign{i} unpacksign{i} vaddsign{i}", 0, 1, 1},
+  {File::control,       "crsat",                           0,  0,    2},
+  {File::control,       "crrnd",                           0,  0,    4},
+  {File::control,       "crsrsmode crupsmode crpacksize crunpacksize crscden crmcden", 0, 0, 1},
+  {File::control,       "crfpmask crf2imask crf2fmask crf2bmask crfpnlfmask crfpcnvfl2fxmask "
                         "crfpcnvfx2flmask", 0, 0, 32},
-  {File::status,        "srcarry srss0 srms0 srsrs_of srups_of srsparse_of srfifo_of srfifo_uf "
+  {File::status,        "srcarry",                         0,  0,    1},
+  {File::status,        "srss0 srms0 srsrs_of srups_of srsparse_of srfifo_of srfifo_uf "
                         "srfpflags srf2iflags srf2fflags srf2bflags srfpnlf srfpcnvfl2fx "
                         "srfpcnvfx2fl", 0, 0, 32},
 };

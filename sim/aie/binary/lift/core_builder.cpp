@@ -28,6 +28,15 @@ const ModeRegister* as_mode(const MachineRegister& named) {
   return found == std::end(mode_registers) ? nullptr : found;
 }
 
+// A register's bytes start as zeros, so they hold its difference from this. The values are those of
+// the core's debug registers in aie-rt.
+std::uint32_t reset_value(const MachineRegister& of) {
+  const llvm::StringRef name = of.name;
+  if (name == "le") return aie::Pointer::address_mask;
+  return of.file == File::control &&
+         (name.ends_with("sign1") || name.ends_with_insensitive("cden"));
+}
+
 bool has_origin(const MachineRegister& of) {
   return of.file == File::pointer || of.file == File::scalar || of.name == "sp";
 }
@@ -49,7 +58,8 @@ llvm::Type* CoreBuilder::type_of_bytes(unsigned bytes) {
 Value* CoreBuilder::read(const MachineRegister& from, File file) {
   if (const ModeRegister* mode = as_mode(from)) return operation(mode->get, getInt32Ty(), {});
   const RegisterFile::Run& run = run_of(from, file);
-  return CreateAlignedLoad(type_of_bytes(run.bytes), bytes_at(run.offset), llvm::Align(4));
+  Value* value = CreateAlignedLoad(type_of_bytes(run.bytes), bytes_at(run.offset), llvm::Align(4));
+  return reset_value(from) == 0 ? value : CreateXor(value, reset_value(from));
 }
 
 Value* CoreBuilder::read(std::string_view name) {
@@ -66,7 +76,8 @@ void CoreBuilder::write(const MachineRegister& to, File file, Value* value, Valu
     operation(mode->set, getVoidTy(), {value});
     return;
   }
-  CreateAlignedStore(value, bytes_at(run.offset), llvm::Align(4));
+  CreateAlignedStore(reset_value(to) == 0 ? value : CreateXor(value, reset_value(to)),
+                     bytes_at(run.offset), llvm::Align(4));
   if (has_origin(to)) {
     CreateAlignedStore(origin != nullptr ? origin : getIntN(8 * run.bytes, 0),
                        bytes_at(run.offset + RegisterFile::origin_distance), llvm::Align(4));

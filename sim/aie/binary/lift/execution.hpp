@@ -62,7 +62,11 @@ class Execution {
   void aim(Value* at, Value* origin) { flight_.pointer = ir.pointer(at, origin); }
   /// As `read` has a register of the size that Meaning::loads gave.
   [[nodiscard]] Value* loaded() const { return flight_.loaded; }
-  void store(Value* value) { flight_.stored = value; }
+  [[nodiscard]] Value* loaded_origin() const { return flight_.origin; }
+  void store(Value* value, Value* origin = nullptr) {
+    flight_.stored = value;
+    flight_.origin = origin;
+  }
   /// For Meaning::prepare to hand values on, under numbers of its own choice.
   Value*& kept(unsigned number) { return flight_.kept[number]; }
 

@@ -49,8 +49,12 @@ struct Flight {
   std::map<std::pair<unsigned, File>, Operand> operands = {};  ///< Until it has computed.
   std::map<unsigned, Value*> kept = {};                        ///< Likewise.
   Value* pointer = nullptr;                                    ///< Until it has reached memory.
+  Value* may_stray = nullptr;  ///< Likewise: whether this load is for a trip that never comes.
   Value* loaded = nullptr;
   Value* stored = nullptr;
+  Value* origin = nullptr;  ///< Of a word that was loaded or is to be stored.
+  /// Modes that it has read, and that have changed since. They go by Itinerary::except.
+  std::map<unsigned, Value*> old_modes = {};
   std::vector<Write> writes = {};  ///< That have yet to land.
   std::optional<Jump> jump = {};
 
@@ -59,7 +63,8 @@ struct Flight {
     const auto each = [&](auto&... values) { ((values != nullptr ? visit(values) : void()), ...); };
     for (auto& [key, operand] : operands) each(operand.value, operand.origin);
     for (auto& [key, value] : kept) each(value);
-    each(pointer, loaded, stored);
+    each(pointer, may_stray, loaded, stored, origin);
+    for (auto& [key, value] : old_modes) each(value);
     for (Write& write : writes) each(write.held.value, write.held.origin);
     if (jump) each(jump->condition, jump->target);
   }

@@ -5,14 +5,19 @@
 
 #include "isa/aie/encoding/instruction_set.hpp"
 #include "models/interrupt.hpp"
+#include "sim/aie/binary/lift/fetch_rules.hpp"
 #include "sim/aie/binary/lift/routine_calls.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::binary {
 namespace {
 
-constexpr std::uint32_t line_bytes = aie::encoding::longest_bundle;
 constexpr std::size_t most_bundles = 200'000;  // Some 25 times what a core can hold.
+
+bool halts(const aie::encoding::Bundle& bundle) {
+  const aie::encoding::Instruction& scalar = bundle[aie::encoding::Slot::alu];
+  return scalar.form != nullptr && meaning_of(aie::encoding::Outline(scalar)).role == Role::halt;
+}
 
 }  // namespace
 
@@ -38,7 +43,7 @@ void FunctionLifter::lift(std::span<const std::uint32_t> entries) {
 void FunctionLifter::lift(const Block& block) {
   check_interrupt();
   ir_.SetInsertPoint(block.start);
-  Pipeline pipeline(ir_, meter_, block.flights);
+  Pipeline pipeline(ir_, meter_, read_ahead_, block.flights);
   for (std::uint32_t address = block.address;;) {
     ir_.address = address;
     if (++bundles_lifted_ > most_bundles) {
@@ -47,8 +52,10 @@ void FunctionLifter::lift(const Block& block) {
     }
     const auto bundle = ir_.program.decode(address);
     if (!bundle) return stop_at_unknown_bundle();
+    check_loop_setup(ir_, *bundle);
     const std::optional<Flight> jump = pipeline.issue(*bundle, address);
     const std::uint32_t next = address + bundle->format->bytes;
+    if (halts(*bundle)) return halt(pipeline);
     if (jump) return branch(pipeline, *jump, next);
     if (ir_.survey.loop_ends.contains(address)) return end_loop(pipeline, next);
     if (ir_.survey.leaders.contains(next)) return go_on_to(next, pipeline.flights);
@@ -75,8 +82,8 @@ void FunctionLifter::branch(Pipeline& pipeline, const Flight& flight, std::uint3
   const auto take = [&] {
     ir_.address = flight.address;
     if (flight.meaning->role == Role::call) {
-      if (jump.is_direct) check_alignment(*jump.likely_target, "calls");
-      check_alignment(next, "returns to");
+      if (jump.is_direct) check_alignment(ir_, *jump.likely_target, "calls");
+      check_alignment(ir_, next, "returns to");
       return leave(pipeline, jump.target);
     }
     if (jump.is_direct && !ir_.program.routines.contains(*jump.likely_target))
@@ -85,13 +92,22 @@ void FunctionLifter::branch(Pipeline& pipeline, const Flight& flight, std::uint3
   };
   meter_.settle();
   if (jump.condition == nullptr) return take();
-  fork(jump.condition, take, [&] { go_on_to(next, pipeline.flights); });
+  fork(jump.condition, take, [&] {
+    ir_.survey.loop_ends.contains(ir_.address) ? end_loop(pipeline, next)
+                                               : go_on_to(next, pipeline.flights);
+  });
+}
+
+void FunctionLifter::halt(const Pipeline& pipeline) {
+  meter_.settle();
+  leave(pipeline, ir_.getInt32(return_to_host));
 }
 
 // The count is of trips, so the last one leaves it at 0.
 void FunctionLifter::end_loop(const Pipeline& pipeline, std::uint32_t next) {
   meter_.settle();
   const std::uint32_t last = ir_.address;
+  check_loop_end(ir_, next);
   Value* count = ir_.read("lc");
   Value* is_active = ir_.CreateAnd(ir_.CreateICmpEQ(ir_.read("le"), ir_.getInt32(last)),
                                    ir_.CreateIsNotNull(count));
@@ -125,7 +141,7 @@ void FunctionLifter::jump_through(const Pipeline& pipeline, Value* target,
 }
 
 void FunctionLifter::jump_to(std::uint32_t address, const std::vector<Flight>& flights) {
-  check_alignment(address, "jumps to");
+  check_alignment(ir_, address, "jumps to");
   if (address <= ir_.program.skip(ir_.address, aie::encoding::delay_slots))
     meter_.watch_the_horizon();
   go_on_to(address, flights);
@@ -134,8 +150,12 @@ void FunctionLifter::jump_to(std::uint32_t address, const std::vector<Flight>& f
 void FunctionLifter::go_on_to(std::uint32_t address, std::vector<Flight> flights) {
   meter_.settle();
   std::vector<std::uint32_t> key{address};
-  for (const Flight& flight : flights)
-    key.insert(key.end(), {flight.address, index(flight.instruction.form->slot), flight.stage});
+  for (const Flight& flight : flights) {
+    std::uint32_t modes = 0;
+    for (const auto& [which, value] : flight.old_modes) modes |= 1U << which;
+    key.insert(key.end(),
+               {flight.address, index(flight.instruction.form->slot), flight.stage, modes});
+  }
   auto found = blocks_.find(key);
   if (found == blocks_.end()) {
     found = blocks_.emplace(key, Block{address, ir_.new_block(), flights}).first;
@@ -152,22 +172,6 @@ void FunctionLifter::go_on_to(std::uint32_t address, std::vector<Flight> flights
     flight.for_each_value(
         [&](Value*& value) { (phi++)->addIncoming(value, ir_.GetInsertBlock()); });
   ir_.CreateBr(found->second.start);
-}
-
-// A core fetches whole lines, and starts at the first byte of one. Nops before the target are safe.
-void FunctionLifter::check_alignment(std::uint32_t target, std::string_view what) {
-  std::uint32_t address = target - target % line_bytes;
-  for (; address < target; address = ir_.program.skip(address, 1)) {
-    const auto bundle = ir_.program.decode(address);
-    const auto is_nop = [](const auto& each) {
-      return aie::encoding::Outline(each).matches("nop*");
-    };
-    if (!bundle || !std::ranges::all_of(bundle->instructions(), is_nop)) break;
-  }
-  if (address == target) return;
-  ir_.raise(trap::misaligned_jump,
-            fmt::format("this {} {}, which is {} bytes past a boundary of {}", what,
-                        to_string(ir_.program.place_of(target)), target % line_bytes, line_bytes));
 }
 
 // The calling convention leaves nothing in flight that the other side could tell from landed.

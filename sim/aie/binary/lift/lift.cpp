@@ -12,9 +12,6 @@ namespace {
 
 using jit::Machine;
 
-// What `lr` holds for the outermost call. No code lies there.
-constexpr std::uint32_t return_to_host = 0xFFFF0;
-
 using Functions = std::map<std::uint32_t, llvm::Function*>;  // For each of the survey's entries.
 
 Functions lift_functions(const Program& program, const Survey& survey, jit::HostModule& host,

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/aie/binary/lift/memory_cycle.hpp"
+
 namespace tilesim::binary {
 namespace {
 
@@ -23,18 +25,14 @@ struct Read {
   [[nodiscard]] const MachineRegister& from() const { return flight->instruction.reg(operand); }
 
   [[nodiscard]] unsigned stage() const {
-    const auto [mode, pointer, modifier] = flight->instruction.form->address;
-    const bool is_of_the_address =
-        mode != Addressing::none &&
-        (operand == pointer || (mode != Addressing::pointer && operand == modifier));
-    return is_of_the_address ? 1 : flight->itinerary->read_stage(file);
+    return flight->itinerary->read_stage(flight->instruction, operand, file);
   }
 
   [[nodiscard]] bool is_fed_by(const Flight& writer, const Write& write) const {
-    const Bypass way = bypass_for(file);
+    const Bypass way = bypass_for(from(), file);
     return way != Bypass::none && way == flight->itinerary->takes &&
            way == writer.itinerary->gives && write.stage <= writer.stage && write.file == file &&
-           write.to->overlaps(from());
+           way == bypass_for(*write.to, file) && write.to->overlaps(from());
   }
 };
 
@@ -86,17 +84,15 @@ void Pipeline::drain() {
 std::optional<Flight> Pipeline::advance() {
   for (Flight& flight : flights) ++flight.stage;
   read_operands();
-  std::vector<Value*> pointers;
+  MemoryCycle memory(ir_, flights);
   for (Flight& flight : flights) {
     ir_.address = flight.address;
     if (flight.stage == 1) begin(flight);
-    if (flight.meaning->loads != nullptr) reach_memory(flight, false, pointers);
+    memory.load(flight);
     if (flight.stage == computing_stage(flight, ir_.registers)) compute(flight);
   }
-  for (Flight& flight : flights) {
-    if (flight.stored != nullptr) reach_memory(flight, true, pointers);
-  }
-  meter_.meet_in_banks(pointers);
+  for (Flight& flight : flights) memory.store(flight);
+  meter_.meet_in_banks(memory.pointers());
   check_conflicts();
   land(is_due);
 
@@ -148,47 +144,56 @@ void Pipeline::begin(Flight& flight) {
     if (mode == Addressing::offset) at = ir_.CreateAdd(at, execution.read(modifier));
     if (mode > Addressing::offset) execution.step_pointer(pointer, modifier, mode);
     if (flight.itinerary->memory != 0) execution.aim(at, execution.origin(pointer));
+    if (flight.meaning->loads != nullptr) flight.may_stray = is_spare(flight);
   }
   for (Write& write : flight.writes) write.stage = 1;
 }
 
-void Pipeline::compute(Flight& flight) {
-  Execution execution(ir_, meter_, flight);
-  flight.meaning->compute(execution);
-  flight.operands.clear();
-  flight.kept.clear();
-  flight.loaded = nullptr;
+// Null if it never is. Only a zero-overhead loop shows which trips are its last.
+Value* Pipeline::is_spare(const Flight& load) {
+  const unsigned trips = read_ahead_.trips(load.address, load.instruction.form->slot);
+  if (trips == 0) return nullptr;
+  if (!ir_.survey.loops[*ir_.survey.loop_of(load.address)].is_zero_overhead) return ir_.getTrue();
+  return ir_.CreateICmpULE(ir_.read("lc"), ir_.getInt32(trips));
 }
 
-void Pipeline::reach_memory(Flight& flight, bool writes, std::vector<Value*>& pointers) {
-  if (flight.pointer == nullptr || flight.stage < flight.itinerary->memory) return;
-  ir_.address = flight.address;
-  const unsigned bytes = writes ? flight.stored->getType()->getPrimitiveSizeInBits() / 8
-                                : flight.meaning->loads(flight.instruction);
-  Value* pointer = std::exchange(flight.pointer, nullptr);
-  // An unaligned access counts on the low bits being dropped, so there that is no mistake.
-  if (bytes >= 16 && ir_.survey.realigns(flight.address)) {
-    const std::uint64_t granule = aie::access_granule(ir_.program.target, bytes, bytes);
-    pointer = ir_.pointer(ir_.CreateTrunc(ir_.CreateAnd(pointer, -granule), ir_.getInt32Ty()),
-                          ir_.getInt32(CoreBuilder::any_object));
-  }
-  pointers.push_back(pointer);
-  Value* host_bytes = ir_.locate(pointer, bytes, writes);
-  if (writes) {
-    ir_.CreateAlignedStore(std::exchange(flight.stored, nullptr), host_bytes, llvm::Align(1));
-  } else {
-    flight.loaded = ir_.CreateAlignedLoad(ir_.type_of_bytes(bytes), host_bytes, llvm::Align(1));
+void Pipeline::compute(Flight& flight) {
+  const auto swap_modes = [&] {
+    for (auto& [index, value] : flight.old_modes) {
+      const std::string_view name = std::data(flight.itinerary->except)[index].name;
+      ir_.write(name, std::exchange(value, ir_.read(name)));
+    }
+  };
+  Execution execution(ir_, meter_, flight);
+  swap_modes();
+  flight.meaning->compute(execution);
+  swap_modes();
+  flight.operands.clear();
+  flight.kept.clear();
+  flight.old_modes.clear();
+  if (std::exchange(flight.loaded, nullptr) != nullptr) flight.origin = nullptr;
+}
+
+// A meaning reads all its modes as it computes, which may be after the device has read this one.
+void Pipeline::keep_for_early_readers(const MachineRegister& mode) {
+  for (Flight& flight : flights) {
+    if (flight.stage >= computing_stage(flight, ir_.registers)) continue;
+    for (const auto& [index, read] : llvm::enumerate(flight.itinerary->except)) {
+      if (&ir_.registers.named(read.name) == &mode && read.stage <= flight.stage)
+        flight.old_modes.try_emplace(index, ir_.read(read.name));
+    }
   }
 }
 
 void Pipeline::land(llvm::function_ref<bool(const Flight&, const Write&)> is_chosen) {
   for (Flight& flight : flights) {
     ir_.address = flight.address;
-    std::erase_if(flight.writes, [&](const Write& write) {
-      if (!is_chosen(flight, write)) return false;
+    for (const Write& write : flight.writes) {
+      if (!is_chosen(flight, write)) continue;
+      if (write.file == File::control) keep_for_early_readers(*write.to);
       ir_.write(*write.to, write.file, write.held.value, write.held.origin);
-      return true;
-    });
+    }
+    std::erase_if(flight.writes, [&](const Write& write) { return is_chosen(flight, write); });
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/aie/binary/lift/execution.hpp"
+#include "sim/aie/binary/lift/read_ahead.hpp"
 
 namespace tilesim::binary {
 
@@ -8,8 +9,8 @@ namespace tilesim::binary {
 /// so host code only has each read and each write at the cycle in which the device makes it.
 class Pipeline {
  public:
-  Pipeline(CoreBuilder& ir, BundleMeter& meter, std::vector<Flight> flights)
-      : flights(std::move(flights)), ir_(ir), meter_(meter) {}
+  Pipeline(CoreBuilder& ir, BundleMeter& meter, ReadAhead& read_ahead, std::vector<Flight> flights)
+      : flights(std::move(flights)), ir_(ir), meter_(meter), read_ahead_(read_ahead) {}
 
   std::vector<Flight> flights;  ///< The oldest first.
 
@@ -23,12 +24,14 @@ class Pipeline {
   void read_operands();
   void compute(Flight& flight);
   void begin(Flight& flight);
-  void reach_memory(Flight& flight, bool writes, std::vector<Value*>& pointers);
+  Value* is_spare(const Flight& load);
+  void keep_for_early_readers(const MachineRegister& mode);
   void land(llvm::function_ref<bool(const Flight&, const Flight::Write&)> is_chosen);
   void check_conflicts();
 
   CoreBuilder& ir_;
   BundleMeter& meter_;
+  ReadAhead& read_ahead_;
 };
 
 }  // namespace tilesim::binary

@@ -1,4 +1,4 @@
-// Jumps, events and locks.
+// Jumps and events.
 #include "sim/aie/binary/lift/execution.hpp"
 
 namespace tilesim::binary {
@@ -25,12 +25,12 @@ void event(Execution& run) {
   run.ir.call<&jit::Machine::signal_event>(run.ir.add_site(), {run.read(0)});
 }
 
-template <aie::Opcode opcode>
-void use_lock(Execution& run) {
-  CoreBuilder& ir = run.ir;
-  Value* is_enabled = run.operand_count() == 3 ? ir.CreateAnd(run.read(2), 1) : ir.getInt32(1);
-  run.settle_clock();
-  ir.operation(opcode, ir.getVoidTy(), {run.read(0), run.read(1), is_enabled});
+// Only a trace or an interrupt could tell.
+void unheard_event(Execution& /*run*/) {}
+
+// The lifter ends the call. In a design the caller would go on, which a halted core does not.
+void halt(Execution& run) {
+  if (run.ir.host.is_in_array) run.refuse();
 }
 
 // clang-format off
@@ -40,9 +40,9 @@ constexpr Meaning rows[] = {
   {.outlines = "jz",    .compute = branch_if_zero,     .role = Role::branch},
   {.outlines = "jnz",   .compute = branch_unless_zero, .role = Role::branch},
   {.outlines = "jnzd",  .compute = count_down,         .role = Role::branch},
-  {"event", event},
-  {"acq*",  use_lock<aie::Opcode::acquire_lock>},
-  {"rel*",  use_lock<aie::Opcode::release_lock>},
+  {.outlines = "done",  .compute = halt,               .role = Role::halt},
+  {"event",   event},
+  {"event.*", unheard_event},
 };
 // clang-format on
 

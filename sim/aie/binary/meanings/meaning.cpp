@@ -4,11 +4,15 @@
 
 namespace tilesim::binary {
 
+void refuse(Execution& run) { run.refuse(); }
+
 const Meaning& meaning_of(const aie::encoding::Outline& outline) {
-  static constexpr Meaning none{"", [](Execution& run) { run.refuse(); }};
+  static constexpr Meaning none{"", refuse};
   for (const std::span table : {
            control_meanings(),
-           scalar_meanings(),
+           port_meanings(),
+           arithmetic_meanings(),
+           scalar_move_meanings(),
            memory_meanings(),
            multiply_meanings(),
            vector_meanings(),

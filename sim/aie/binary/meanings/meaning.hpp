@@ -18,6 +18,7 @@ enum class Role {
   branch,  ///< A jump that may not be taken.
   jump,
   call,
+  halt,
 };
 
 struct Meaning {
@@ -31,11 +32,16 @@ struct Meaning {
   Role role = Role::work;
 };
 
-/// The first row that matches. An instruction with none is refused by name, if a run reaches it.
+/// For what is not modelled: a run that reaches it is refused, by its name.
+void refuse(Execution& run);
+
+/// The first row that matches. An instruction with none is refused.
 const Meaning& meaning_of(const aie::encoding::Outline& outline);
 
 std::span<const Meaning> control_meanings();
-std::span<const Meaning> scalar_meanings();
+std::span<const Meaning> port_meanings();
+std::span<const Meaning> arithmetic_meanings();
+std::span<const Meaning> scalar_move_meanings();
 std::span<const Meaning> memory_meanings();
 std::span<const Meaning> multiply_meanings();
 std::span<const Meaning> vector_meanings();
