@@ -12,6 +12,9 @@ using namespace integer;
 
 constexpr Notice undefined_multiply{Notice::Kind::assumed_semantics,
                                     "no multiply has this mode; the product is taken as zero"};
+constexpr Notice unmeasured_mask{
+    Notice::Kind::assumed_semantics,
+    "which products the sub_mask negates has not been measured in this mode"};
 
 template <class Sum, unsigned bits, unsigned count>
 std::array<Sum, count> widened(In operand, bool is_signed) {
@@ -28,6 +31,20 @@ std::array<Sum, count> widened(In operand, bool is_signed) {
   return wide;
 }
 
+/// The bit of the sub_mask that negates a lane's kth product, as fitted to AIE2's silicon.
+constexpr unsigned negating_bit(const MultiplyMode& mode, unsigned lane, unsigned k) {
+  const unsigned terms = mode.shape.terms, half = 2 * k / terms;
+  if (mode.a_bits == 8) return 4 * (lane % 2) + (terms == 2 ? 0 : 2 * (k % 2) + half);
+  if (mode.accumulator_bits == 32) return 2 * (lane % 4) + half;
+  return 4 * (lane % 2) + k % 4;
+}
+
+constexpr bool is_mask_measured(const MultiplyMode& mode) {
+  const bool has_measured_widths =
+      mode.accumulator_bits == 32 ? mode.b_bits >= 8 : mode.a_bits == 16 && mode.b_bits == 16;
+  return mode.architecture == 20 && has_measured_widths && mode.shape.terms > 1;
+}
+
 /// The one definition of a product. It is compiled for each mode so that every bound is a constant.
 template <unsigned index>
 void product(Register& result, In a, In b, unsigned word) {
@@ -39,13 +56,21 @@ void product(Register& result, In a, In b, unsigned word) {
   const auto y = widened<Sum, mode.b_bits, shape.b_count()>(b, word & control::b_signed);
   constexpr unsigned row_size = shape.columns * shape.channels;
   std::array<Sum, shape.outputs()> sums{};
-  for (unsigned k = 0; k < shape.terms; ++k) {
-    for (unsigned m = 0; m < shape.rows; ++m) {
-      const Sum* left = &x[(m * shape.row_step + k) * shape.channels];
-      for (unsigned i = 0; i < row_size; ++i) {
-        sums[m * row_size + i] += left[i % shape.channels] * y[k * row_size + i];
+  const auto add_terms = [&](auto is_negated) {
+    for (unsigned k = 0; k < shape.terms; ++k) {
+      for (unsigned m = 0; m < shape.rows; ++m) {
+        const Sum* left = &x[(m * shape.row_step + k) * shape.channels];
+        for (unsigned i = 0; i < row_size; ++i) {
+          const Sum term = left[i % shape.channels] * y[k * row_size + i];
+          sums[m * row_size + i] += is_negated(m * row_size + i, k) ? -term : term;
+        }
       }
     }
+  };
+  if (const unsigned mask = word >> control::negated_terms_shift; mask != 0) {
+    add_terms([&](unsigned lane, unsigned k) { return mask >> negating_bit(mode, lane, k) & 1; });
+  } else {
+    add_terms([](unsigned, unsigned) { return false; });
   }
   if (word & control::negate_product) {
     for (Sum& sum : sums) sum = -sum;
@@ -76,10 +101,14 @@ void add_first(Register& total, In first, unsigned word) {
 }  // namespace
 
 void mul(Context& context, Register& result, In a, In b, unsigned word) {
-  const unsigned mode = word >> control::mode_shift;
-  if (mode < products.size()) return products[mode](result, a, b, word);
-  result.bytes = {};
-  context.raise(undefined_multiply);
+  const unsigned mode = word % (1U << control::negated_terms_shift) >> control::mode_shift;
+  if (mode >= products.size()) {
+    result.bytes = {};
+    return context.raise(undefined_multiply);
+  }
+  if (word >> control::negated_terms_shift != 0 && !is_mask_measured(multiply_modes[mode]))
+    context.raise(unmeasured_mask);
+  products[mode](result, a, b, word);
 }
 
 void mac(Context& context, Register& result, In a, In b, In first, unsigned word) {

@@ -18,6 +18,8 @@ constexpr Notice too_dense{
 constexpr Notice other_stream{Notice::Kind::assumed_semantics,
                               "AIE2's one sparse FIFO holds another stream's bytes, or none: reset "
                               "a stream each time that you turn to it"};
+constexpr Notice ignored_mask{Notice::Kind::assumed_semantics,
+                              "a sparse multiply is taken to ignore its sub_mask"};
 
 constexpr unsigned chunk_bytes = 64, mask_bytes = 8;
 
@@ -165,6 +167,8 @@ void mul_sparse(Context& context, Register& result, const Register& a, const Reg
   const unsigned width = data.lane_size == 2 ? 2 : 1;
   const unsigned per_slot = a.size / a.lane_size / rows == 32 ? 2 : 1;
   const unsigned terms = 2 * chunk_bytes / width * per_slot / columns;
+
+  if (word >> control::negated_terms_shift != 0) context.raise(ignored_mask);
 
   std::array<std::int64_t, 64> sums{};
   const unsigned depth = chunk_bytes / width / columns;

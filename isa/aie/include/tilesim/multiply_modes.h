@@ -84,6 +84,8 @@ inline constexpr unsigned zero_first = 8, shift_first = 16, negate_first = 32, n
 /// For the guest alone: the call is Peano's msc_conf that takes zero_acc and a 32-bit factor.
 inline constexpr unsigned wide_msc = 128;
 inline constexpr unsigned mode_shift = 8;
+/// The top byte is the device's sub_mask, which negates some of each lane's products.
+inline constexpr unsigned negated_terms_shift = 24;
 }  // namespace control
 
 }  // namespace tilesim

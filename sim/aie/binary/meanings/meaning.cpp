@@ -15,6 +15,7 @@ const Meaning& meaning_of(const aie::encoding::Outline& outline) {
            scalar_move_meanings(),
            memory_meanings(),
            multiply_meanings(),
+           float_multiply_meanings(),
            vector_meanings(),
        }) {
     for (const Meaning& row : table) {

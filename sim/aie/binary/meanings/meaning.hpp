@@ -44,6 +44,7 @@ std::span<const Meaning> arithmetic_meanings();
 std::span<const Meaning> scalar_move_meanings();
 std::span<const Meaning> memory_meanings();
 std::span<const Meaning> multiply_meanings();
+std::span<const Meaning> float_multiply_meanings();
 std::span<const Meaning> vector_meanings();
 
 }  // namespace tilesim::binary
