@@ -4,13 +4,18 @@
 
 namespace tilesim::binary {
 
+void refuse(Execution& run) { run.refuse(); }
+
 const Meaning& meaning_of(const aie::encoding::Outline& outline) {
-  static constexpr Meaning none{"", [](Execution& run) { run.refuse(); }};
+  static constexpr Meaning none{"", refuse};
   for (const std::span table : {
            control_meanings(),
-           scalar_meanings(),
+           port_meanings(),
+           arithmetic_meanings(),
+           scalar_move_meanings(),
            memory_meanings(),
            multiply_meanings(),
+           float_multiply_meanings(),
            vector_meanings(),
        }) {
     for (const Meaning& row : table) {
