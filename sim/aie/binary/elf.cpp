@@ -179,7 +179,7 @@ bool is_aie_elf(std::string_view contents) {
     return false;
   File::Elf_Ehdr header;
   std::memcpy(&header, contents.data(), sizeof header);
-  return header.e_machine == aie_machine || header.e_ident[elf::EI_OSABI] == whole_design_abi;
+  return header.e_machine == aie_machine && header.e_ident[elf::EI_OSABI] != whole_design_abi;
 }
 
 Object read_elf(const std::string& name, std::string_view contents) {

@@ -45,6 +45,11 @@ void patch_bundle(const Object& object, std::span<std::uint8_t> code, std::uint3
   std::ranges::copy(bundle->encode(), code.begin());
 }
 
+void note_table_word(std::uint32_t word, Program& program) {
+  if (word != 0 && word % line_bytes == 0 && program.decode(word))
+    program.taken_addresses.insert(word);
+}
+
 }  // namespace
 
 Linker::Linker(const Objects& objects, std::span<const std::string> roots) {
@@ -140,11 +145,11 @@ Program Linker::link(std::span<const std::uint32_t> addresses, Outside outside,
     const std::vector<std::uint8_t> bytes = relocated(*object, *section, program);
     store(addresses_.at(section), bytes);
     // In an executable, any word could be an entry of a jump table.
-    for (std::size_t at = 0; object->entry && at + 4 <= bytes.size(); at += 4) {
-      const std::uint32_t word = llvm::support::endian::read32le(&bytes[at]);
-      if (word != 0 && word % line_bytes == 0 && program.decode(word))
-        program.taken_addresses.insert(word);
-    }
+    for (std::size_t at = 0; object->entry && at + 4 <= bytes.size(); at += 4)
+      note_table_word(llvm::support::endian::read32le(&bytes[at]), program);
+  }
+  for (const auto& [object, places] : program.places) {
+    for (const std::uint32_t word : object->table_words) note_table_word(word, program);
   }
   for (const auto& [name, root] : roots_) {
     if (!is_function(*root.symbol, *root.object)) continue;

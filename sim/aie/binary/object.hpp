@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,8 @@ struct Object {
   bool is_member = false;              ///< Of an archive.
   std::vector<Section> sections;
   std::vector<Symbol> symbols;
+  std::set<std::uint32_t>
+      table_words;  ///< Of data that it does not hold. Any may be a jump's target.
   std::map<std::string, std::vector<std::uint8_t>> debug_sections;  ///< Relocated, as "debug_line".
   /// By line, the errors in assembly that Peano would pass in silence. The bytes are Peano's.
   std::map<unsigned, std::string> errors;

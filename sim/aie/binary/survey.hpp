@@ -27,6 +27,8 @@ class Survey {
   std::set<std::uint32_t> loop_ends;  ///< What `le` is given.
   std::vector<Loop> loops;            ///< Outer before inner.
 
+  /// The address of each bundle that control can get to.
+  [[nodiscard]] const std::set<std::uint32_t>& reached() const { return reached_; }
   /// The start of the function that holds the address, or 0.
   [[nodiscard]] std::uint32_t function_of(std::uint32_t address) const;
   /// The innermost, as an index into `loops`.

@@ -1,5 +1,8 @@
 #include "sim/aie/design/design_request.hpp"
 
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "sim/aie/design/image/read_container.hpp"
 #include "sim/aie/design/lower/design.hpp"
 #include "sim/aie/design/lower/walk.hpp"
 #include "sim/aie/design/mlir/parser.hpp"
@@ -8,23 +11,71 @@
 #include "sim/base/source_text.hpp"
 
 namespace tilesim::design {
+namespace {
+
+constexpr std::uint64_t largest_binary_bytes = 1 << 30;
+
+bool is_named_as_shipped(const std::filesystem::path& path) {
+  return same_name(path.extension().string(), ".xclbin") ||
+         same_name(path.extension().string(), ".pdi");
+}
+
+// A pipe can be read only once, so it goes by its name.
+ImageKind kind_of(const Source& source) {
+  if (source.text) return image_kind(*source.text);
+  std::error_code ignored;
+  if (is_mlir(source) || !std::filesystem::is_regular_file(source.path, ignored))
+    return ImageKind::none;
+  const auto file = llvm::MemoryBuffer::getFile(source.path.string());
+  return file ? image_kind((*file)->getBuffer()) : ImageKind::none;
+}
+
+bool is_container(const Source& source) {
+  const ImageKind kind = kind_of(source);
+  return kind == ImageKind::none ? is_named_as_shipped(source.path) : kind != ImageKind::stream;
+}
+
+bool is_design(const Source& source) { return is_mlir(source) || is_container(source); }
+
+}  // namespace
+
+bool is_of_a_design(const Source& source) {
+  return is_design(source) || kind_of(source) == ImageKind::stream;
+}
+
+bool is_shipped(const DesignRequest& request) {
+  return is_container({.path = request.path, .text = request.text});
+}
 
 DesignRequest request_among(BuildRequest build) {
-  if (std::ranges::count_if(build.sources, is_mlir) != 1)
-    throw BadRequest("a design is one .mlir file, with the sources of its kernels");
-  const Source design = *std::ranges::find_if(build.sources, is_mlir);
+  const auto found = std::ranges::find_if(build.sources, is_design);
+  if (std::ranges::count_if(build.sources, is_design) != 1) {
+    throw BadRequest(
+        "a design is one .mlir file, with the sources of its kernels; or an xclbin, with its "
+        "instruction stream; or a full ELF");
+  }
+  const Source design = *found;
   if (to_string(design) != design.path)
     throw BadRequest("'" + design.path.string() + "' is the design, and takes no suffix");
-  std::erase_if(build.sources, is_mlir);
-  return {.path = design.path, .text = design.text, .kernels = std::move(build)};
+  build.sources.erase(found);
+  DesignRequest request{.path = design.path, .text = design.text, .kernels = std::move(build)};
+  if (is_container(design) && request.kernels.sources.size() == 1) {
+    request.instructions = request.kernels.sources.front();
+    request.kernels.sources.clear();
+  }
+  return request;
 }
 
 std::string text_of(const DesignRequest& request) {
-  return request.text ? *request.text : read_file(request.path, max_text_bytes);
+  if (request.text) return *request.text;
+  const Source file{.path = request.path};
+  return read_file(request.path,
+                   kind_of(file) == ImageKind::none ? max_text_bytes : largest_binary_bytes);
 }
 
 std::optional<aie::Architecture> own_target(const DesignRequest& request) {
   const std::string file = request.path, text = text_of(request);
+  if (is_shipped({.path = request.path, .text = text})) return read_container(file, text).target;
   std::optional<aie::Architecture> target;
   walk(parse(text, file), [&](const Op& op) {
     if (op.name != "aie.device") return;

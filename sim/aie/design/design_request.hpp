@@ -4,8 +4,13 @@
 
 namespace tilesim::design {
 
-/// Takes the one `.mlir` file out of the sources, and leaves the rest as its kernels. The target is
-/// the design's own. Throws BadRequest.
+/// Whether it is MLIR, an xclbin, a PDI, a full ELF or an instruction stream.
+bool is_of_a_design(const Source& source);
+/// The request must have its `text`.
+bool is_shipped(const DesignRequest& request);
+
+/// Takes the one design and any instruction stream out of the sources, and leaves the rest as its
+/// kernels. The target is the design's own. Throws BadRequest.
 DesignRequest request_among(BuildRequest build);
 
 /// What the request gives, or else what its file holds.

@@ -13,7 +13,9 @@
 
 #include <sstream>
 
+#include "sim/aie/binary/object.hpp"
 #include "sim/aie/compile/front_end/front_end.hpp"
+#include "sim/aie/compile/link/machine_code_inputs.hpp"
 #include "sim/aie/guest_headers.hpp"
 #include "sim/aie/jit/runtime/library.hpp"
 #include "sim/aie/jit/translate/translate_program.hpp"
@@ -159,6 +161,25 @@ std::vector<StoredImage> images_for(BuildRequest request,
   for (Image& image : images)
     stored.push_back({std::move(image), whole + std::to_string(stored.size())});
   return stored;
+}
+
+StoredImage image_of_core(const binary::Object& executable, const std::string& entry,
+                          std::string_view key, bool is_traced) {
+  const auto make = [&] {
+    std::string stored;
+    compile::on_large_stack([&] {
+      llvm::LLVMContext context;
+      stored = packed(translate_program(compile::lone_executable(executable, entry, context),
+                                        Home::array, is_traced));
+    });
+    return stored;
+  };
+  const std::string stored =
+      cached(packed(std::string(key), executable.name, is_traced, own_stamp()), make);
+  StoredImage image;
+  unpack(stored, static_cast<Image&>(image));
+  image.digest = digest(stored);
+  return image;
 }
 
 }  // namespace tilesim::jit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/aie/binary/objects.hpp"
 #include "sim/aie/compile/link/design_link.hpp"
 #include "sim/aie/jit/runtime/image.hpp"
 
@@ -14,5 +15,9 @@ struct StoredImage : Image {
 /// of cores that link alike.
 std::vector<StoredImage> images_for(BuildRequest request,
                                     const std::optional<compile::DesignLink>& design = {});
+
+/// Of a core's whole program. `key` must tell its executable from any other.
+StoredImage image_of_core(const binary::Object& executable, const std::string& entry,
+                          std::string_view key, bool is_traced);
 
 }  // namespace tilesim::jit

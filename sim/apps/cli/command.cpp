@@ -44,7 +44,9 @@ BuildRequest BuildFlags::request() const {
   return request;
 }
 
-bool BuildFlags::has_design() const { return std::ranges::any_of(parsed_sources(), is_mlir); }
+bool BuildFlags::has_design() const {
+  return std::ranges::any_of(parsed_sources(), design::is_of_a_design);
+}
 
 DesignRequest BuildFlags::design_request() const {
   DesignRequest design = design::request_among(request());

@@ -7,6 +7,7 @@
 
 #include "sim/aie/design/run/report.hpp"
 #include "sim/apps/html/page.hpp"
+#include "sim/base/argument_text.hpp"
 #include "sim/base/scalars.hpp"
 #include "sim/errors.hpp"
 
@@ -16,8 +17,9 @@ namespace {
 // The sequence's types give the counts that a kernel's arguments must state.
 std::string with_count(std::string text, const DesignParameter& wanted) {
   const std::size_t suffix = std::min(text.rfind(",type="), text.size());
-  const ElementType type = suffix == text.size() ? *wanted.parameter.type
-                                                 : parse_type(text.substr(suffix + 6), "the type");
+  const ElementType type = suffix == text.size()
+                               ? wanted.parameter.type.value_or(ElementType::uint8)
+                               : parse_type(text.substr(suffix + 6), "the type");
   const std::string count = fmt::format(":{}", wanted.bytes / traits(type).bytes);
   const std::size_t colon = text.find(':');
   if (colon < suffix) {
@@ -59,11 +61,13 @@ ExitStatus run_design(RunSession& session) {
   if (flags.max_cycles)
     settings.max_cycles = parse_count(*flags.max_cycles, "--max-cycles", UINT64_MAX);
 
-  design.check_argument_count(flags.steps.front().arguments.size());
-  for (const std::string& text : flags.steps.front().arguments) {
-    const DesignParameter& wanted = design.parameters()[settings.arguments.size()];
-    settings.arguments.push_back(
-        session.next_argument(with_count(text, wanted), wanted.parameter, settings.calls));
+  const std::vector<std::string>& texts = flags.steps.front().arguments;
+  for (const DesignParameter& wanted : design.parameters_for(texts.size())) {
+    const std::string& text = texts[settings.arguments.size()];
+    Parameter parameter = wanted.parameter;
+    if (!parameter.type) parameter.type = infer_parameter(text).parameter.type;
+    settings.arguments.push_back(session.next_argument(
+        wanted.bytes == 0 ? text : with_count(text, wanted), parameter, settings.calls));
   }
 
   DesignResult result = design.run(std::move(settings));

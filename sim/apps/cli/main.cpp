@@ -147,7 +147,7 @@ void reject_misplaced_flags(const CLI::App& command, const BuildFlags& flags) {
   for (const CLI::Option* option : command.parse_order()) {
     const std::string flag = option->get_name();
     if (!is_design && option->get_group() == design_group)
-      throw BadRequest(flag + " is for a .mlir design");
+      throw BadRequest(flag + " is for a design");
     if (is_design && (for_kernels.contains(flag) || option->get_group() == riscv_group))
       throw BadRequest(flag + " is not for a design");
   }

@@ -29,12 +29,12 @@ void refuse_keys_of_kernels(const CaseTables& tables, const Case& one) {
 }  // namespace
 
 void read_design(const CaseTables& tables, Case& one, std::vector<std::string>& targets) {
-  if (std::ranges::none_of(one.sources, is_mlir)) {
+  if (std::ranges::none_of(one.sources, design::is_of_a_design)) {
     tables.refuse({"device", "sequence", "parameters"}, "is for a source that is a .mlir design");
     return;
   }
   refuse_keys_of_kernels(tables, one);
-  std::ranges::stable_partition(one.sources, is_mlir);
+  std::ranges::stable_partition(one.sources, design::is_of_a_design);
   DesignCase& design = one.design.emplace();
   if (const Setting* given = tables.find("device")) design.device = given->text();
   if (const Setting* given = tables.find("sequence")) design.sequence = given->text();

@@ -28,9 +28,9 @@ void event(Execution& run) {
 // Only a trace or an interrupt could tell.
 void unheard_event(Execution& /*run*/) {}
 
-// The lifter ends the call. In a design the caller would go on, which a halted core does not.
+// The lifter ends the call. A compiled core's body would go on, which a halted core does not.
 void halt(Execution& run) {
-  if (run.ir.host.is_in_array) run.refuse();
+  if (run.ir.host.is_in_array && !run.ir.host.guest.module->empty()) run.refuse();
 }
 
 // clang-format off

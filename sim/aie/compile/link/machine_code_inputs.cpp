@@ -8,6 +8,7 @@
 #include "sim/aie/binary/linker.hpp"
 #include "sim/aie/binary/read_objects.hpp"
 #include "sim/aie/traps.hpp"
+#include "sim/clang/read_signatures.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::compile {
@@ -88,6 +89,16 @@ std::vector<Part> resolve_with_machine_code(const LinkInputs& inputs, GuestProgr
   if (symbols.size() != known) return resolve_with_machine_code(inputs, program, symbols);
   llvm::append_range(program.findings, findings);
   return parts;
+}
+
+GuestProgram lone_executable(const binary::Object& executable, const std::string& entry,
+                             llvm::LLVMContext& context) {
+  GuestProgram program{.target = executable.architecture,
+                       .max_stages = 0,
+                       .module = std::make_unique<llvm::Module>(executable.name, context)};
+  program.entries = {find_entry(binary::signatures_of(executable), entry)};
+  program.machine_code = {std::make_shared<binary::Object>(executable)};
+  return program;
 }
 
 void bind_machine_code(llvm::Module& module, const binary::Objects& objects) {

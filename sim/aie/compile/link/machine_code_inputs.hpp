@@ -33,6 +33,10 @@ std::vector<std::string> machine_code_roots(std::span<const Signature> entries,
 std::vector<Part> resolve_with_machine_code(const LinkInputs& inputs, GuestProgram& program,
                                             std::vector<std::string>& symbols);
 
+/// A program that has nothing else.
+GuestProgram lone_executable(const binary::Object& executable, const std::string& entry,
+                             llvm::LLVMContext& context);
+
 /// Marks the functions that a linked module leaves to machine code, before anything is optimised.
 void bind_machine_code(llvm::Module& module, const binary::Objects& objects);
 

@@ -78,6 +78,9 @@ Configuration configure(const Design& design) {
   Configuration configuration{
       .commands = connection_writes(design.topology), .tasks = {}, .descriptors = {}};
   for (const auto& [tile, core] : design.cores) {
+    configuration.commands.insert(configuration.commands.end(), core.loading.begin(),
+                                  core.loading.end());
+    if (!core.elf_file.empty()) continue;
     configuration.commands.push_back(
         {Command::Kind::program, address_in(tile, program_memory_offset), core.program});
   }

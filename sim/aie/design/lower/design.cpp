@@ -65,7 +65,8 @@ void read_core(const Op& op, Design& design) {
   }
   // With a body, it only names the file that aiecc is to write.
   if (const auto file = op.attribute("elf_file")) {
-    if (op.region().size() <= 1) refuse(op.place, "a core that is given only as an 'elf_file'");
+    if (op.region().size() <= 1)
+      design.cores.at(tile).elf_file = file->first(Term::Kind::string).text;
     file->skip();
   }
   design.cores.at(tile).data_bytes = op.number("data_size", tile.traits().memory_bytes);

@@ -97,6 +97,9 @@ struct CoreBody {
   std::map<std::string_view, std::size_t> parameters = {};  ///< The buffer of each that it reads.
   std::optional<std::size_t> parameter_lock = {};  ///< It starts once the sequence has set this.
   unsigned program = 0;                            ///< From 1, across a module's designs.
+  std::string_view elf_file = {};                  ///< If it has that in place of a body.
+  std::vector<models::aie::Command> loading =
+      {};  ///< The writes of its code and data, once it is read.
 };
 
 /// What an object FIFO has outside the shim tiles.

@@ -6,6 +6,7 @@
 namespace tilesim::design {
 
 inline constexpr std::size_t max_sequence_steps = 4'000'000;
+inline constexpr std::size_t most_shipped_buffers = 256;
 
 struct SequenceParameter {
   std::string_view name;
@@ -35,6 +36,9 @@ struct Sequence {
   std::set<TileId> tiles;                      ///< That it names, whether or not a design does.
   std::set<const Op*> overwritten;  ///< Starts of tasks whose descriptors another has rewritten.
   std::map<const Op*, std::string> notes;
+  std::set<std::size_t> queue_polls;  ///< Those that the lowering put before a push.
+  /// Host buffers of the runtime's own, which follow the most that a dispatch may bring.
+  std::vector<std::vector<std::uint8_t>> attachments;
 
   [[nodiscard]] const Design& design_at(std::size_t command) const {
     return *std::prev(loads.upper_bound(command))->second;

@@ -40,6 +40,7 @@ std::string located(const Place& place, const std::string& message) {
 }  // namespace
 
 SourceLocation Place::location() const {
+  if (in_binary != nullptr) return *in_binary;
   if (origin.file.empty()) return {std::string(file), line, column};
   return {unescaped(origin.file), origin.line};
 }

@@ -25,6 +25,7 @@ struct Place {
   std::string_view file;
   unsigned line = 0, column = 0;
   Origin origin = {};
+  const SourceLocation* in_binary = nullptr;  ///< Stands for all of the above.
 
   /// Where to send the user: to the origin, if there is one.
   [[nodiscard]] SourceLocation location() const;

@@ -1,23 +1,20 @@
 #pragma once
 
 #include "sim/aie/design/lower/core/code.hpp"
-#include "sim/aie/jit/runtime/array_link.hpp"
+#include "sim/aie/design/run/core_setup.hpp"
+#include "sim/aie/design/run/machine_programs.hpp"
 #include "sim/aie/jit/runtime/machine.hpp"
 #include "sim/design/run_design.hpp"
 
 namespace tilesim::design {
 
-/// Runs the compiled body of one core of one design.
+/// Runs one program on one core.
 class CoreProgram {
  public:
-  /// `watched` says which of the design's buffers are watched for races.
-  CoreProgram(const Design& design, const CoreFunction& function, const CoreCode& code,
-              const std::vector<bool>& watched, std::ostream* output, report::FindingLog& log)
-      : design_(design),
-        function_(function),
-        code_(*code.executable),
+  CoreProgram(CoreSetup setup, const CoreCode& code, std::ostream* output, report::FindingLog& log)
+      : setup_(std::move(setup)),
+        code_(code.executable),
         entry_(code.entry),
-        watched_(watched),
         output_(output),
         log_(log) {}
 
@@ -32,39 +29,42 @@ class CoreProgram {
   [[nodiscard]] SourceLocation place() const;
 
  private:
-  [[nodiscard]] jit::Extent extent_of(std::size_t buffer) const;
-  [[nodiscard]] std::optional<unsigned> lock_number(std::size_t lock) const;
-  [[nodiscard]] std::vector<jit::Guard> guards() const;
-  [[nodiscard]] std::vector<jit::Extent> watched_buffers() const;
-
-  const Design& design_;
-  const CoreFunction& function_;
-  const jit::Executable& code_;
+  CoreSetup setup_;
+  std::shared_ptr<const jit::Executable> code_;
   std::size_t entry_;
-  const std::vector<bool>& watched_;
   std::ostream* output_;
   report::FindingLog& log_;
 
   // A core's thread is dropped where it stands, so nothing that owns memory may live on its stack.
-  std::vector<std::uint64_t> arguments_;
   std::optional<jit::Machine> machine_;
   std::optional<jit::ArrayLink> link_;
 };
 
-/// All that a core may be given to run. Its program memory holds the number of one of them.
+/// Runs what a core finds in its program memory: machine code, or the number of a compiled program.
 class CoreLoader final : public models::aie::ArrayProgram {
  public:
-  explicit CoreLoader(TileId tile) : tile_(tile) {}
+  CoreLoader(TileId tile, MachinePrograms& machine_programs, std::ostream* output,
+             report::FindingLog& log)
+      : tile_(tile), machine_programs_(machine_programs), output_(output), log_(log) {}
 
-  std::map<std::uint32_t, CoreProgram> programs;
+  std::optional<CoreSetup> machine_setup;  ///< None where it is given no machine code.
   CoreProgram* latest = nullptr;
 
+  void add(std::uint32_t number, CoreSetup setup, const CoreCode& code);
   void run(models::aie::CoreServices& core, models::aie::Ports& ports) override;
+  void finish(DesignResult& result);
   /// What its programs have done since the last call.
   CoreWork take_work();
 
  private:
+  CoreProgram& lift(std::span<const std::uint8_t> memory);
+
   TileId tile_;
+  MachinePrograms& machine_programs_;
+  std::ostream* output_;
+  report::FindingLog& log_;
+  std::map<std::uint32_t, CoreProgram> compiled_;
+  std::map<const jit::Executable*, CoreProgram> lifted_;
   CoreWork work_;
 };
 

@@ -154,7 +154,7 @@ class WaitGraph {
     std::string who = name(actor);
     if (actor.is_core) {
       const SourceLocation place = record_.place_of(actor);
-      who += fmt::format(", at {}:{},", place.file, place.line);
+      who += fmt::format(", at {}:{},", place.file, within_file(place));
     } else if (const auto owed = channel(actor).owed) {
       who += fmt::format(" has moved {} of {} words, and", words_moved(actor),
                          words_moved(actor) + *owed);
@@ -191,9 +191,9 @@ class WaitGraph {
                          waits.state == State::stream ? "stream" : "cascade");
     if (end.is_core) return name(end) + " has ended, and the rest still wait for it";
     if (const auto start = later_start(end)) {
-      return fmt::format(
-          "this wait needs {}, which the sequence starts only afterwards, on line {}", name(end),
-          record_.place_of_command(*start).line);
+      const SourceLocation place = record_.place_of_command(*start);
+      return fmt::format("this wait needs {}, which the sequence starts only afterwards, {} {}",
+                         name(end), place.symbol.empty() ? "on line" : "at", within_file(place));
     }
     if (!channel(end).has_started)
       return fmt::format("no transfer ever {} {}",

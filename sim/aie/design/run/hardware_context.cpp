@@ -43,8 +43,12 @@ Actor& find_or_add(const Port& port, const DispatchRecord& record, std::vector<K
 }
 
 // `before` is the sum of the earlier dispatches' cycles.
-void add_actors(const DispatchRecord& record, std::uint64_t before, DesignResult& result) {
+void add_actors(const DispatchRecord& record, std::uint64_t before, bool is_shipped,
+                DesignResult& result) {
   for (const auto& [port, activity] : record.outcome.actors) {
+    const bool is_unused = port.is_core && !record.core_places.contains(port.tile) &&
+                           !record.device.design.cores.contains(port.tile);
+    if (is_unused && is_shipped) continue;
     Actor& actor = port.is_core ? find_or_add(port, record, result.cores)
                                 : find_or_add(port, record, result.channels);
     actor.activity.append(activity, before);
@@ -86,9 +90,12 @@ class HardwareContext::State {
   explicit State(const ArrayDesign& design) : design_(design), lowered_(*design.lowered_) {}
 
   DesignResult dispatch(DesignRun settings) {
-    design_.check_argument_count(settings.arguments.size());
+    std::vector<DesignParameter> parameters = design_.parameters_for(settings.arguments.size());
+    // Hosts do pass less than their descriptors could reach, as for a trace.
+    for (DesignParameter& parameter : parameters)
+      parameter.bytes = lowered_.is_shipped ? 0 : parameter.bytes;
     if (is_stuck_) throw BadRequest("the last dispatch did not finish, so the array must be reset");
-    HostArguments arguments(design_.parameters(), std::move(settings.arguments), settings.calls);
+    HostArguments arguments(parameters, std::move(settings.arguments), settings.calls);
     log_ = {};
     cycles_ = 0;
     loaded_.clear();
@@ -97,12 +104,12 @@ class HardwareContext::State {
 
     DesignResult result;
     result.target = design_.target();
-    if (const std::optional<Finding>& failure = lowered_.build()) {
+    if (const std::optional<Finding> failure = lowered_.build()) {
       log_.note(failure->trap, failure->place, failure->message);
       result.cycles = {0};
       result.stopped = true;
     } else {
-      if (!dispatcher_) dispatcher_.emplace(lowered_.module);
+      if (!sequencer_) sequencer_ = lowered_.make_sequencer();
       for (std::uint32_t call = 0; call < settings.calls && !result.stopped; ++call)
         run(settings, call, arguments, result);
       finish(result);
@@ -116,33 +123,51 @@ class HardwareContext::State {
   // Which tiles are built, and which buffers are watched, depends on the sequence too.
   void make_array(const Sequence& sequence) {
     models::aie::Topology topology{lowered_.devices.front().design.topology.device, sequence.tiles};
-    std::map<TileId, models::aie::ArrayProgram*> programs;
     for (const DeviceCode& device : lowered_.devices) {
       const Design& design = device.design;
       topology.tiles.insert(design.topology.tiles.begin(), design.topology.tiles.end());
-      const std::vector<bool>& watched = watched_[&design] = shared_buffers(device, sequence);
+      watched_[&design] = shared_buffers(device, sequence);
       fifo_meters_.try_emplace(&design, design);
-      for (const CoreFunction& function : device.source.functions) {
-        CoreLoader& loader = loaders_.try_emplace(function.tile, function.tile).first->second;
-        loader.programs.try_emplace(design.cores.at(function.tile).program, design, function,
-                                    device.code.at(function.tile), watched, &console_, log_);
-        programs[function.tile] = &loader;
-      }
+      for (const CoreFunction& function : device.source.functions) add_core(device, function);
     }
+    for (const TileId tile : topology.tiles) {
+      if (!lowered_.is_shipped || tile.kind() != TileKind::compute) continue;
+      std::optional<CoreSetup>& setup = loader_of(tile).machine_setup;
+      if (!setup) setup = {design_.sequence().location, tile.traits().memory_bytes};
+    }
+    std::map<TileId, models::aie::ArrayProgram*> programs;
+    for (auto& [tile, loader] : loaders_) programs[tile] = &loader;
     npu_.emplace(topology, programs);
+  }
+
+  CoreLoader& loader_of(TileId tile) {
+    return loaders_.try_emplace(tile, tile, lowered_.machine_programs, &console_, log_)
+        .first->second;
+  }
+
+  void add_core(const DeviceCode& device, const CoreFunction& function) {
+    CoreLoader& loader = loader_of(function.tile);
+    const CoreBody& body = device.design.cores.at(function.tile);
+    if (const auto code = device.code.find(function.tile); code != device.code.end())
+      return loader.add(body.program,
+                        setup_of(device.design, function, watched_.at(&device.design)),
+                        code->second);
+    // Machine code does not say which configuration it is of, so it gets the largest stack.
+    if (!loader.machine_setup || loader.machine_setup->stack_bytes < body.stack_bytes)
+      loader.machine_setup = {body.op->place.location(), body.stack_bytes};
   }
 
   void run(const DesignRun& settings, std::uint32_t call, HostArguments& arguments,
            DesignResult& result) {
-    const Sequence& sequence =
-        dispatcher_->lower(arguments.scalars(), parameters_for(settings, call));
+    const Sequence& sequence = sequencer_->lower(
+        arguments.scalars(), parameters_for(settings, call), settings.instructions);
     models::aie::Dispatch dispatch{
         .sequence = sequence.commands,
-        .host = arguments.buffers_for(call),
+        .host = arguments.buffers_for(call, sequence.attachments),
         .max_cycles = settings.max_cycles - std::min(settings.max_cycles, cycles_),
         .records_spans = settings.records_timeline};
     if (!npu_) {
-      dispatch.setup = dispatcher_->setup();
+      dispatch.setup = sequencer_->setup();
       make_array(sequence);
     }
     for (const auto& [command, design] : sequence.loads) {
@@ -162,7 +187,7 @@ class HardwareContext::State {
     result.stopped = is_stuck_ = outcome.end != End::finished;
 
     const DispatchRecord record = record_of(sequence, outcome);
-    add_actors(record, cycles_, result);
+    add_actors(record, cycles_, lowered_.is_shipped, result);
     add_streams(record, result);
     cycles_ += outcome.cycles;
     trace_notes_.insert(outcome.trace.notes.begin(), outcome.trace.notes.end());
@@ -210,20 +235,18 @@ class HardwareContext::State {
   }
 
   void add_notes(const Sequence& sequence, DesignResult& result) const {
-    const auto note = [&](const Place& place, const std::string& text) {
-      result.notes.push_back(to_string(place.location()) + ": note: " + text);
+    const auto note = [&](const SourceLocation& place, const std::string& text) {
+      result.notes.push_back(to_string(place) + ": note: " + text);
     };
-    for (const Design& design : lowered_.module.designs) {
-      for (const auto& [place, text] : design.notes) note(place, text);
+    for (const DeviceCode& device : lowered_.devices) {
+      for (const auto& [place, text] : device.design.notes) note(place.location(), text);
     }
-    for (const auto& [op, text] : sequence.notes) note(op->place, text);
-    for (const std::string& text : trace_notes_) note(lowered_.module.sequence->place, text);
+    for (const auto& [op, text] : sequence.notes) note(op->place.location(), text);
+    for (const std::string& text : trace_notes_) note(design_.sequence().location, text);
   }
 
   void finish(DesignResult& result) {
-    for (auto& [tile, loader] : loaders_) {
-      for (auto& [number, program] : loader.programs) program.finish(result);
-    }
+    for (auto& [tile, loader] : loaders_) loader.finish(result);
     for (CoreActor& core : result.cores) {
       core.work = loaders_.at(core.port.tile).take_work();
       for (Profile::Loop& loop : core.work.profile.loops)
@@ -243,7 +266,7 @@ class HardwareContext::State {
   LoweredDesign& lowered_;
   report::FindingLog log_;
   std::ostream console_{nullptr};
-  std::optional<Dispatcher> dispatcher_;
+  std::unique_ptr<Sequencer> sequencer_;
   std::map<const Design*, std::vector<bool>> watched_;
   std::map<const Design*, FifoMeters> fifo_meters_;
   std::map<TileId, CoreLoader> loaders_;

@@ -54,7 +54,7 @@ void report_queues(const DispatchRecord& record, report::FindingLog& log) {
              fmt::format("the queue of {} is full, so this task is lost", channel_of(command)));
   }
   for (const std::size_t command : record.outcome.long_polls) {
-    if (record.sequence.sources[command]->name == "aiex.npu.maskpoll") continue;
+    if (!record.sequence.queue_polls.contains(command)) continue;
     log.note(trap::full_task_queue, record.place_of_command(command),
              fmt::format("this waits for room in the queue of {}; an aiecc from before September "
                          "2026 does not wait, and the device then loses the task",

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/aie/design/lower/sequence.hpp"
 #include "sim/aie/design_traps.hpp"
 #include "sim/base/buffer_roles.hpp"
 #include "sim/base/scalars.hpp"
@@ -80,7 +81,11 @@ void HostArguments::prepare(std::size_t index, Buffer* buffer) {
   if (calls_ != 1) data.shape.clear();
 }
 
-std::span<models::aie::HostBuffer> HostArguments::buffers_for(std::uint32_t call) {
+std::span<models::aie::HostBuffer> HostArguments::buffers_for(
+    std::uint32_t call, const std::vector<std::vector<std::uint8_t>>& attachments) {
+  attachments_ = attachments;
+  buffers_.resize(attachments.empty() ? arguments_.size() : most_shipped_buffers);
+  for (std::vector<std::uint8_t>& bytes : attachments_) buffers_.push_back({bytes});
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     if (const auto* same = std::get_if<SameBuffer>(&arguments_[index])) {
       buffers_[index].bytes =

@@ -16,7 +16,8 @@ class HostArguments {
   /// A value for each argument, which is 0 for a buffer.
   [[nodiscard]] const std::vector<std::int64_t>& scalars() const { return scalars_; }
   /// What that dispatch sees of each argument, which is nothing of a scalar.
-  std::span<models::aie::HostBuffer> buffers_for(std::uint32_t call);
+  std::span<models::aie::HostBuffer> buffers_for(
+      std::uint32_t call, const std::vector<std::vector<std::uint8_t>>& attachments);
   /// Counts all of these as written. In an `out`, what the latest dispatch has left alone becomes
   /// 0, which is how a trace's parser finds its end.
   void clear_rest_of(const std::set<models::aie::HostRange>& traces);
@@ -33,6 +34,7 @@ class HostArguments {
   std::uint32_t calls_;
   std::vector<std::int64_t> scalars_;
   std::vector<models::aie::HostBuffer> buffers_;
+  std::vector<std::vector<std::uint8_t>> attachments_;
 };
 
 }  // namespace tilesim::design

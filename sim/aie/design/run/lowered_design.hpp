@@ -1,39 +1,48 @@
 #pragma once
 
-#include <mutex>
-
 #include "sim/aie/design/lower/core/code.hpp"
-#include "sim/aie/design/lower/module.hpp"
+#include "sim/aie/design/lower/sequence.hpp"
+#include "sim/aie/design/run/machine_programs.hpp"
 #include "sim/design/run_design.hpp"
 
 namespace tilesim::design {
 
-/// One device of a module, with its cores.
+/// One configuration of the array, with its cores.
 struct DeviceCode {
   const Design& design;
   CoreSource source;
-  std::map<TileId, CoreCode> code = {};
+  std::map<TileId, CoreCode> code = {};  ///< Of those that are compiled.
 };
 
-/// A design's text and all that is made from it. Each member points into those before it.
+/// Makes the commands of one dispatch after another, for one array.
+class Sequencer {
+ public:
+  virtual ~Sequencer() = default;
+
+  /// The result lasts until the next call. `scalars` has a value for each argument.
+  virtual const Sequence& lower(std::span<const std::int64_t> scalars,
+                                const std::map<std::string, double>& parameters,
+                                const std::optional<Source>& instructions) = 0;
+  /// What comes before the first dispatch. It is known once that is lowered.
+  [[nodiscard]] virtual std::span<const Command> setup() const = 0;
+};
+
+/// All that a run needs of a design, whether it came as MLIR or as a binary.
 class LoweredDesign {
  public:
-  explicit LoweredDesign(DesignRequest given);
+  virtual ~LoweredDesign() = default;
 
   /// Compiles the cores and gives the buffers their addresses, if that has not been done. Returns
   /// why aiecc could not link a core, if it could not.
-  const std::optional<Finding>& build();
+  virtual std::optional<Finding> build() = 0;
+  [[nodiscard]] virtual std::unique_ptr<Sequencer> make_sequencer() const = 0;
 
-  const DesignRequest request;
-  const std::string file, text;
-  std::vector<Op> ops;
-  Module module;
-  std::vector<DeviceCode> devices;  ///< In the order of the module.
-
- private:
-  std::mutex mutex_;
-  bool is_built_ = false;
-  std::optional<Finding> link_failure_;
+  std::string file;
+  Signature sequence;  ///< With the parameters that a dispatch must bring.
+  std::vector<DesignParameter> parameters;
+  bool is_shipped = false;  ///< Then any core may be given code, and any buffer has any size.
+  std::deque<DeviceCode> devices;  ///< The sequence's own is the first.
+  MachinePrograms machine_programs;
 };
 
 }  // namespace tilesim::design

@@ -2,40 +2,40 @@
 
 #include <fmt/format.h>
 
-#include "sim/aie/design/lower/sequence.hpp"
-#include "sim/aie/design/run/lowered_design.hpp"
+#include "sim/aie/design/design_request.hpp"
+#include "sim/aie/design/run/mlir_design.hpp"
+#include "sim/aie/design/shipped/shipped_design.hpp"
 #include "sim/base/wording.hpp"
 
 namespace tilesim {
 
 using namespace design;
 
-ArrayDesign::ArrayDesign(DesignRequest request)
-    : lowered_(std::make_shared<LoweredDesign>(std::move(request))) {
-  const Op& op = *lowered_->module.sequence;
-  sequence_.name = sequence_.symbol = symbol_of(op, "sequence");
-  sequence_.location = op.place.location();
-  for (const auto& [name, type, buffer, is_optional] : read_parameters(op)) {
-    const std::string declaration =
-        buffer ? fmt::format("{}: {} x {}", name, buffer->count(), type->name)
-               : fmt::format("{}: {}", name, type->name);
-    parameters_.push_back({{std::string(name), declaration, buffer.has_value(), type->element},
-                           buffer ? static_cast<std::uint64_t>(buffer->bytes()) : 0});
-    if (!is_optional) sequence_.parameters.push_back(parameters_.back().parameter);
-  }
+ArrayDesign::ArrayDesign(DesignRequest request) {
+  request.text = text_of(request);
+  lowered_ = is_shipped(request) ? lower_shipped(request) : lower_mlir(std::move(request));
 }
 
-void ArrayDesign::check_argument_count(std::size_t count) const {
-  if (count >= sequence_.parameters.size() && count <= parameters_.size()) return;
-  std::string list;
-  for (const DesignParameter& each : parameters_) list += "\n  " + each.parameter.declaration;
-  reject(lowered_->module.sequence->place,
-         fmt::format("the sequence takes {}, not {}:{}", counted(parameters_.size(), "argument"),
-                     count, list));
+const Signature& ArrayDesign::sequence() const { return lowered_->sequence; }
+const std::vector<DesignParameter>& ArrayDesign::parameters() const { return lowered_->parameters; }
+
+std::vector<DesignParameter> ArrayDesign::parameters_for(std::size_t count) const {
+  std::vector<DesignParameter> all = parameters();
+  const std::size_t most = lowered_->is_shipped ? most_shipped_buffers : all.size();
+  if (count < sequence().parameters.size() || count > most) {
+    std::string list;
+    for (const DesignParameter& each : all) list += "\n  " + each.parameter.declaration;
+    throw BadRequest(fmt::format("{}: the sequence takes {}, not {}:{}",
+                                 to_string(sequence().location), counted(all.size(), "argument"),
+                                 count, list));
+  }
+  while (all.size() < count) all.push_back(shipped_parameter(all.size(), 0));
+  all.resize(count);
+  return all;
 }
 
 aie::Architecture ArrayDesign::target() const {
-  return lowered_->module.designs.front().topology.device.architecture;
+  return lowered_->devices.front().design.topology.device.architecture;
 }
 
 std::string ArrayDesign::compile() const {

@@ -26,7 +26,11 @@ GuestMemory::GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regi
 const std::uint32_t* GuestMemory::owners() {
   constexpr std::uint32_t cell_bytes = 1 << guard_shift;
   owners_.resize(guards_.size() + 1);
-  for (const auto& [name, extent] : regions_) {
+  // Host code only goes inline within an object, and none can be as large as all of memory.
+  constexpr std::uint32_t half = data_memory.size / 2;
+  const std::vector<Region> halves{{"", {data_memory.begin, half}},
+                                   {"", {data_memory.begin + half, half}}};
+  for (const auto& [name, extent] : regions_.empty() ? halves : regions_) {
     if (!data_memory.contains(extent)) continue;
     const std::uint32_t first = (extent.begin - data_memory.begin + cell_bytes - 1) / cell_bytes;
     for (std::uint32_t cell = first; cell < (extent.end() - data_memory.begin) / cell_bytes; ++cell)
@@ -176,6 +180,7 @@ bool GuestMemory::is_in_memory(Extent access, bool writes) {
 }
 
 bool GuestMemory::is_in_object(aie::Pointer pointer, Extent access) const {
+  if (regions_.empty()) return true;
   if (const Extent object = object_of(pointer); object.size != 0) return object.contains(access);
   const Region* region = region_at(access.begin);
   return region != nullptr && region->extent.contains(access);

@@ -30,6 +30,7 @@ class GuestMemory final : public aie::Memory {
   static constexpr std::uint8_t pointer_mark = 2;  ///< A pointer was stored from this byte on.
   static constexpr std::uint8_t unset_mark = 3;    ///< It is of a local that has no value yet.
 
+  /// With no regions, nothing is known of what lies where, and no access strays.
   GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regions, report::FindingLog& log);
 
   /// The host bytes that a plain load or store moves. Outside memory they are a scratch area.

@@ -26,10 +26,9 @@ void build(ArrayDesign* design, const DesignRequest& request) {
   }));
 }
 
-nb::list parameters_of(const ArrayDesign& design) {
+nb::list to_list(const std::vector<DesignParameter>& given) {
   nb::list parameters;
-  for (const auto& [parameter, bytes] : design.parameters())
-    parameters.append(to_tuple(parameter, bytes));
+  for (const auto& [parameter, bytes] : given) parameters.append(to_tuple(parameter, bytes));
   return parameters;
 }
 
@@ -82,8 +81,11 @@ void bind_designs(nb::module_& module) {
       .def("__init__", build)
       .def("target", [](const ArrayDesign& design) { return name(design.target()); })
       .def("warnings", [](const ArrayDesign& design) { return to_str(design.compile()); })
-      .def("parameters", parameters_of)
-      .def("check_argument_count", &ArrayDesign::check_argument_count)
+      .def("parameters", [](const ArrayDesign& design) { return to_list(design.parameters()); })
+      .def("parameters_for",
+           [](const ArrayDesign& design, std::size_t count) {
+             return to_list(design.parameters_for(count));
+           })
       .def("configure", configure);
 }
 

@@ -1,9 +1,10 @@
 """A whole design on a configured array, dispatched on arrays."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,8 +48,16 @@ class DesignResult(Result):
         return str(self._page)
 
 
+def _named(described: Iterable[Iterable[Any]]) -> list[Parameter]:
+    return [
+        one._replace(name=one.name.removeprefix("%")) for one in map(Parameter._make, described)
+    ]
+
+
 class Design:
-    """An `aie.mlir` and its kernels. Each call is a dispatch, on the array as the last one left it.
+    """An `aie.mlir` and its kernels, an xclbin and its instruction stream, or a full ELF.
+
+    Each call is a dispatch, on the array as the last one left it.
 
     Give either `path`, or the design's `text`. `target` is for a design whose device is a
     placeholder, and `device` and `sequence` choose among several. A pickled design carries the
@@ -103,7 +112,7 @@ class Design:
 
         `parameters` gives each scratchpad parameter one value, or one for each dispatch.
         """
-        self._lowered.check_argument_count(len(arguments))
+        wanted = _named(self._lowered.parameters_for(len(arguments)))
         calls, max_cycles = (
             whole(calls, "calls", 1),
             whole(max_cycles, "max_cycles", most=2**64 - 1),
@@ -112,7 +121,7 @@ class Design:
             name: np.asarray(value, np.float64).ravel().tolist()
             for name, value in (parameters or {}).items()
         }
-        binding = Binding([Call(self._parameters[: len(arguments)], arguments, calls)])
+        binding = Binding([Call(wanted, arguments, calls)])
         policy = engine.Policy([allow] if isinstance(allow, str) else allow, werror)
         with self._turn:
             context, self._context = self._context, None
@@ -152,8 +161,7 @@ class Design:
         self._origin = origin
         self._build = Recipe.design_build(*origin)
         self._lowered = engine.Design(self._build)
-        parameters = map(Parameter._make, self._lowered.parameters())
-        self._parameters = [one._replace(name=one.name.removeprefix("%")) for one in parameters]
+        self._parameters = _named(self._lowered.parameters())
         self._turn = threading.Lock()
         self.reset()
 

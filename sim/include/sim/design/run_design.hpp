@@ -24,7 +24,7 @@ struct DesignRequest {
 /// An argument of the runtime sequence.
 struct DesignParameter {
   Parameter parameter;
-  std::uint64_t bytes = 0;  ///< Of a buffer.
+  std::uint64_t bytes = 0;  ///< Of a buffer. In a binary, as far as its descriptors reach.
 };
 
 struct DesignRun {
@@ -51,9 +51,10 @@ class ArrayDesign {
 
   [[nodiscard]] aie::Architecture target() const;
   /// The runtime sequence, as if it were a function.
-  [[nodiscard]] const Signature& sequence() const { return sequence_; }
-  [[nodiscard]] const std::vector<DesignParameter>& parameters() const { return parameters_; }
-  void check_argument_count(std::size_t count) const;
+  [[nodiscard]] const Signature& sequence() const;
+  [[nodiscard]] const std::vector<DesignParameter>& parameters() const;
+  /// One for each of so many arguments, if it takes that many. A binary takes spare buffers too.
+  [[nodiscard]] std::vector<DesignParameter> parameters_for(std::size_t count) const;
 
   /// Compiles the cores now, if no run has, and gives the compiler's warnings.
   [[nodiscard]] std::string compile() const;
@@ -63,8 +64,6 @@ class ArrayDesign {
  private:
   friend class HardwareContext;
   std::shared_ptr<design::LoweredDesign> lowered_;
-  Signature sequence_;
-  std::vector<DesignParameter> parameters_;
 };
 
 /// An array that a design has configured. Each dispatch finds its memory, locks and FIFOs as the

@@ -40,11 +40,14 @@ bool takes_trace(const models::aie::SwitchConfig& config) {
 
 }  // namespace
 
+bool is_traced(const Design& design) {
+  return std::ranges::any_of(std::views::values(design.topology.switches), takes_trace);
+}
+
 LinkedCores plan_link(const Design& design, const CoreSource& cores, const std::string& file) {
   LinkedCores linked{{{.path = file + ".cc", .text = cores.text}, {}, {}}};
   compile::DesignLink& whole = linked.link;
-  whole.is_traced = std::ranges::any_of(design.topology.switches,
-                                        [](const auto& each) { return takes_trace(each.second); });
+  whole.is_traced = is_traced(design);
   for (const auto& [symbol, function] : design.functions)
     whole.named.insert(object_of_function(*function).name);
 

@@ -16,6 +16,9 @@ struct LinkedCores {
   std::map<TileId, Core> cores = {};
 };
 
+/// Whether any switch takes the packets of a trace unit.
+bool is_traced(const Design& design);
+
 /// `file` is the design's.
 LinkedCores plan_link(const Design& design, const CoreSource& cores, const std::string& file);
 

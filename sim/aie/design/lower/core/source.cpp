@@ -13,6 +13,7 @@ CoreSource write_cores(const Design& design) {
   std::set<const Op*> declared;
   bool uses_api = false;
   for (const auto& [tile, core] : design.cores) {
+    if (!core.elf_file.empty()) continue;
     CoreWriter writer(design, tile);
     // MLIR's canonicaliser moves constants out of the cores.
     for (const Op& op : design.op->region()) {

@@ -29,6 +29,7 @@ void InstructionStream::start(const Port& port, unsigned descriptor, std::int64_
     const unsigned now = std::min<std::int64_t>(passes, Task::max_repeats + 1);
     passes -= now;
     if (queue.pushed - queue.finished >= task_queue_depth) {
+      sequence.queue_polls.insert(sequence.commands.size());
       add({Command::Kind::poll, channel_status_address(port), 0,
            task_queue_depth << queue_size_shift});
     }

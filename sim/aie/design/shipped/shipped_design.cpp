@@ -1,0 +1,216 @@
+#include "sim/aie/design/shipped/shipped_design.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "sim/aie/design/image/read_container.hpp"
+#include "sim/aie/design/shipped/recovery.hpp"
+#include "sim/aie/design/shipped/shipped_stream.hpp"
+
+namespace tilesim::design {
+namespace {
+
+using models::aie::Device;
+
+const ShippedKernel& choose_kernel(const Container& container, const DesignRequest& request) {
+  std::vector<std::string_view> names;
+  for (const ShippedKernel& kernel : container.kernels) {
+    if (kernel.name == request.sequence) return kernel;
+    names.push_back(kernel.name);
+  }
+  if (request.sequence.empty() && names.size() == 1) return container.kernels.front();
+  for (const ShippedKernel& kernel : container.kernels) {
+    if (request.sequence.empty() && kernel.name == "main:sequence") return kernel;
+  }
+  if (names.empty())
+    throw BadRequest(fmt::format("'{}' has no kernel to run", request.path.string()));
+  throw BadRequest(fmt::format("choose a kernel of '{}' with --sequence: {}", request.path.string(),
+                               fmt::join(names, ", ")));
+}
+
+void check_target(const std::string& name, std::optional<aie::Architecture> own,
+                  aie::Architecture target) {
+  if (own.value_or(target) == target) return;
+  throw BadRequest(fmt::format("'{}' is for {}, not {}", name, aie::name(*own), aie::name(target)));
+}
+
+class ShippedDesign final : public LoweredDesign {
+ public:
+  explicit ShippedDesign(const DesignRequest& request) {
+    file = request.path;
+    is_shipped = true;
+    if (!request.kernels.sources.empty() || !request.device.empty())
+      throw BadRequest(
+          fmt::format("'{}' holds its own code, and takes no sources and no --device", file));
+    const Container container = read_container(file, *request.text);
+    const ShippedKernel& kernel = choose_kernel(container, request);
+    std::optional<Stream> given;
+    if (request.instructions) {
+      given = read_stream(*request.instructions);
+    } else if (kernel.stream) {
+      given = container.streams[*kernel.stream];
+    }
+    auto target = request.target ? request.target : container.target;
+    if (!target && given) target = given->target;
+    if (!target)
+      throw BadRequest(
+          fmt::format("'{}' does not say which NPU it is for, so give --target", file));
+    check_target(file, container.target, *target);
+    device = target == models::aie::npu1.architecture ? models::aie::npu1 : models::aie::npu2;
+    machine_programs.file = file;
+    machine_programs.target = *target;
+
+    first_pdi = kernel.pdi;
+    add_configuration({file, {}});  // An array that is fresh from reset.
+    for (const Pdi& pdi : container.pdis) add_configuration(pdi);
+    sequence.name = sequence.symbol = kernel.name;
+    sequence.location = {given ? given->name : file};
+    if (given) read_signature(stream.emplace(checked(*given), device));
+  }
+
+  std::optional<Finding> build() override { return std::nullopt; }
+  [[nodiscard]] std::unique_ptr<Sequencer> make_sequencer() const override;
+
+  [[nodiscard]] const Stream& checked(const Stream& given) const {
+    check_target(given.name, given.target, device.architecture);
+    return given;
+  }
+
+  Device device{};
+  std::deque<CommandList> configurations;  ///< The empty one, and then each PDI.
+  std::optional<std::size_t> first_pdi;
+  std::optional<ShippedStream> stream;
+
+ private:
+  void add_configuration(const Pdi& pdi) {
+    const CommandList& commands = configurations.emplace_back(pdi.name, pdi.transactions, device);
+    Design& design = designs_.emplace_back();
+    design.op = commands.whole;
+    design.topology.device = device;
+    // A stream may use any tile.
+    for (unsigned column = 0; column < device.columns; ++column) {
+      for (unsigned row = 0; row < models::aie::array_rows; ++row)
+        design.topology.tiles.insert({column, row});
+    }
+    devices.push_back({design, {"", recover(commands, design, machine_programs)}});
+  }
+
+  // A host that wants no trace passes no buffer for it.
+  void read_signature(const ShippedStream& own) {
+    for (const std::uint64_t bytes : own.buffer_bytes)
+      parameters.push_back(shipped_parameter(parameters.size(), bytes));
+    std::span needed(parameters);
+    if (own.sets_up_trace && !needed.empty()) needed = needed.first(needed.size() - 1);
+    while (!needed.empty() && needed.back().bytes == 0) needed = needed.first(needed.size() - 1);
+    for (const DesignParameter& each : needed) sequence.parameters.push_back(each.parameter);
+  }
+
+  std::deque<Design> designs_;
+};
+
+class ShippedSequencer final : public Sequencer {
+ public:
+  explicit ShippedSequencer(const ShippedDesign& design)
+      : design_(design), held_(design.first_pdi ? *design.first_pdi + 1 : 0) {}
+
+  const Sequence& lower(std::span<const std::int64_t> /*scalars*/,
+                        const std::map<std::string, double>& parameters,
+                        const std::optional<Source>& instructions) override {
+    if (!parameters.empty())
+      throw CannotBuild("a scratchpad parameter of a binary is not modelled");
+    const ShippedStream& stream = instructions ? stream_of(*instructions) : own_stream();
+    if (!first_) {
+      // A load that opens the first dispatch is the configuration, which a host does not time.
+      if (!stream.loads.empty() && stream.loads.front().before == 0)
+        held_ = configuration_of(stream.loads.front());
+      first_ = held_;
+    }
+    if (lowered_ != std::pair(&stream, held_)) {
+      lowered_ = {&stream, held_};
+      splice_loads(stream);
+    }
+    held_ = held_after_;
+    return sequence_;
+  }
+
+  [[nodiscard]] std::span<const Command> setup() const override {
+    return design_.configurations[first_.value_or(0)].commands;
+  }
+
+ private:
+  [[nodiscard]] const ShippedStream& own_stream() const {
+    if (design_.stream) return *design_.stream;
+    throw BadRequest(fmt::format("'{}' only configures the array; give its instruction stream too",
+                                 design_.file));
+  }
+
+  const ShippedStream& stream_of(const Source& source) {
+    if (!given_ || !source.text || source.text != given_text_) {
+      const Stream stream = read_stream(source);
+      lowered_ = {};
+      given_.emplace(design_.checked(stream), design_.device);
+      given_text_ = source.text;
+    }
+    return *given_;
+  }
+
+  [[nodiscard]] std::size_t configuration_of(const CommandList::Load& load) const {
+    if (load.pdi + 1 >= design_.configurations.size())
+      reject(load.source->place, "this loads a PDI that the design does not have");
+    return load.pdi + 1;
+  }
+
+  void splice_loads(const ShippedStream& stream) {
+    sequence_ = {};
+    sequence_.attachments = stream.attachments;
+    for (const DeviceCode& device : design_.devices) sequence_.uses[&device.design] = {};
+    sequence_.loads[0] = &design_.devices[held_after_ = held_].design;
+    std::size_t done = 0;
+    const auto copy_until = [&](std::size_t end) {
+      llvm::append_range(sequence_.commands, std::span(stream.commands).subspan(done, end - done));
+      llvm::append_range(sequence_.sources, std::span(stream.sources).subspan(done, end - done));
+      done = end;
+    };
+    for (const CommandList::Load& load : stream.loads) {
+      copy_until(load.before);
+      // The firmware skips a load of what it loaded last.
+      if (configuration_of(load) == held_after_) continue;
+      held_after_ = configuration_of(load);
+      sequence_.loads[sequence_.commands.size()] = &design_.devices[held_after_].design;
+      sequence_.commands.push_back({Command::Kind::reset});
+      llvm::append_range(sequence_.commands, design_.configurations[held_after_].commands);
+      sequence_.sources.resize(sequence_.commands.size(), load.source);
+      if (sequence_.commands.size() > 4 * max_sequence_steps)
+        refuse(load.source->place, "a dispatch that loads so much");
+    }
+    copy_until(stream.commands.size());
+  }
+
+  const ShippedDesign& design_;
+  std::optional<ShippedStream> given_;  // By the latest dispatch that brought one.
+  std::optional<std::string> given_text_;
+  // Among the design's configurations.
+  std::optional<std::size_t> first_;
+  std::size_t held_, held_after_ = 0;
+  std::pair<const ShippedStream*, std::size_t> lowered_;  // What `sequence_` was made for.
+  Sequence sequence_;
+};
+
+std::unique_ptr<Sequencer> ShippedDesign::make_sequencer() const {
+  return std::make_unique<ShippedSequencer>(*this);
+}
+
+}  // namespace
+
+std::shared_ptr<LoweredDesign> lower_shipped(const DesignRequest& request) {
+  return std::make_shared<ShippedDesign>(request);
+}
+
+DesignParameter shipped_parameter(std::size_t index, std::uint64_t bytes) {
+  const std::string name = fmt::format("arg{}", index);
+  return {{name, bytes == 0 ? name : fmt::format("{}: {} bytes", name, bytes), true, std::nullopt},
+          bytes};
+}
+
+}  // namespace tilesim::design
