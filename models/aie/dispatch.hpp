@@ -3,6 +3,7 @@
 #include <boost/dynamic_bitset.hpp>
 #include <exception>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 
@@ -18,9 +19,13 @@ namespace tilesim::models::aie {
 /// The caller's own memory, which the shim tiles read and write in place.
 struct HostBuffer {
   std::span<std::uint8_t> bytes;
+  /// For each 32-bit word, whether the caller wants to hear of a read. Empty is much faster.
+  boost::dynamic_bitset<> watched = {};
   // A dispatch fills these in.
   boost::dynamic_bitset<> written = {};  ///< For each 32-bit word, by the sequence's end.
   std::uint64_t late_bytes = 0;          ///< That came after it, but before the host woke.
+  bool is_read = false;
+  std::optional<std::uint64_t> watched_read = {};  ///< The offset of the first such word.
 };
 
 /// One run of a sequence.

@@ -24,7 +24,8 @@ class HostMemory : public sc_core::sc_module {
   // Writes are marked, so they cannot be direct.
   bool grant_reading(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant) {
     const std::uint64_t index = payload.get_address() / host_address(0) - 1;
-    if (index >= buffers.size()) return false;
+    if (index >= buffers.size() || !buffers[index].watched.empty()) return false;
+    buffers[index].is_read = true;
     const std::span bytes = buffers[index].bytes;
     grant.set_dmi_ptr(bytes.data());
     grant.set_start_address(host_address(index));
@@ -38,6 +39,14 @@ class HostMemory : public sc_core::sc_module {
         traces, [&](const HostRange& trace) { return address - trace.address < trace.bytes; });
   }
 
+  static void note_read(HostBuffer& buffer, std::uint64_t offset, unsigned length) {
+    buffer.is_read = true;
+    const std::uint64_t end = std::min((offset + length) / 4, buffer.watched.size());
+    for (std::uint64_t word = offset / 4; word < end && !buffer.watched_read; ++word) {
+      if (buffer.watched[word] && !buffer.written[word]) buffer.watched_read = 4 * word;
+    }
+  }
+
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
     const std::uint64_t index = payload.get_address() / host_address(0) - 1;
     const std::uint64_t offset = payload.get_address() % host_address(0);
@@ -46,15 +55,17 @@ class HostMemory : public sc_core::sc_module {
       payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
       return;
     }
-    auto& [bytes, written, late_bytes] = buffers[index];
+    HostBuffer& buffer = buffers[index];
+    const std::span bytes = buffer.bytes;
     if (payload.is_read()) {
+      note_read(buffer, offset, length);
       std::copy_n(&bytes[offset], length, payload.get_data_ptr());
     } else if (host == Host::waiting || is_trace(payload.get_address())) {
       std::copy_n(payload.get_data_ptr(), length, &bytes[offset]);
-      written.set(offset / 4, length / 4, true);
+      buffer.written.set(offset / 4, length / 4, true);
     } else if (host == Host::waking) {
       std::copy_n(payload.get_data_ptr(), length, &bytes[offset]);
-      late_bytes += length;
+      buffer.late_bytes += length;
     }
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }

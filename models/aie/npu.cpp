@@ -95,7 +95,8 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
   const std::scoped_lock turn(simulation);
   const std::uint64_t begin = present_cycle();
   for (HostBuffer& buffer : dispatch.host)
-    buffer = {buffer.bytes, boost::dynamic_bitset<>(buffer.bytes.size() / 4)};
+    buffer = {buffer.bytes, std::move(buffer.watched),
+              boost::dynamic_bitset<>(buffer.bytes.size() / 4)};
   memory.buffers = dispatch.host;
   memory.host = Host::waiting;
   array.for_each_actor([&](const Port&, Activity& activity, StreamOutput&) {

@@ -138,7 +138,7 @@ class HardwareContext::State {
         dispatcher_->lower(arguments.scalars(), parameters_for(settings, call));
     models::aie::Dispatch dispatch{
         .sequence = sequence.commands,
-        .host = arguments.buffers_for(call),
+        .host = settings.memory.empty() ? arguments.buffers_for(call) : settings.memory,
         .max_cycles = settings.max_cycles - std::min(settings.max_cycles, cycles_),
         .records_spans = settings.records_timeline};
     if (!npu_) {

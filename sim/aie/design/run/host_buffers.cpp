@@ -99,7 +99,8 @@ void HostArguments::clear_rest_of(const std::set<models::aie::HostRange>& traces
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
     if (buffer == nullptr || buffer->role != Role::out) continue;
-    auto& [bytes, written, late_bytes] = buffers_[index];
+    const std::span bytes = buffers_[index].bytes;
+    auto& written = buffers_[index].written;
     for (const auto& [address, size] : traces) {
       const std::uint64_t first = (address - models::aie::host_address(index)) / 4;
       for (std::uint64_t word = first; word < std::min(first + size / 4, written.size()); ++word) {
@@ -112,7 +113,9 @@ void HostArguments::clear_rest_of(const std::set<models::aie::HostRange>& traces
 void HostArguments::check_written(const SourceLocation& place, report::FindingLog& log) const {
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
-    const auto& [bytes, written, late_bytes] = buffers_[index];
+    const std::span bytes = buffers_[index].bytes;
+    const auto& written = buffers_[index].written;
+    const std::uint64_t late_bytes = buffers_[index].late_bytes;
     if (buffer == nullptr || buffer->role != Role::out || written.all()) {
       if (late_bytes == 0) continue;
       log.note(trap::late_output, place,

@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <memory>
 
+#include "models/aie/dispatch.hpp"
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/signature.hpp"
 #include "sim/design/design_result.hpp"
@@ -37,6 +38,9 @@ struct DesignRun {
   /// Scratchpad parameters, each with one value or with one for each dispatch.
   std::map<std::string, std::vector<double>> parameters = {};
   std::optional<Source> instructions = {};  ///< In place of the request's.
+  /// For a binary, in place of `arguments`: the caller's own memory, with no copy. It then tells
+  /// which words were read and written.
+  std::span<models::aie::HostBuffer> memory = {};
 };
 
 namespace design {
