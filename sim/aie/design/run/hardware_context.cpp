@@ -68,6 +68,20 @@ void add_streams(const DispatchRecord& record, DesignResult& result) {
   }
 }
 
+// The runtime's own buffers lie past any that a host may bring.
+DispatchOutcome run_with(std::vector<std::vector<std::uint8_t>> attachments,
+                         models::aie::Dispatch dispatch, models::aie::Npu& npu) {
+  if (attachments.empty()) return npu.run(dispatch);
+  const std::span hosts = dispatch.host;
+  std::vector<models::aie::HostBuffer> all(most_shipped_buffers);
+  std::ranges::move(hosts, all.begin());
+  for (std::vector<std::uint8_t>& bytes : attachments) all.push_back({bytes});
+  dispatch.host = all;
+  DispatchOutcome outcome = npu.run(dispatch);
+  std::ranges::move(std::span(all).first(hosts.size()), hosts.begin());
+  return outcome;
+}
+
 // In the design's file, it is a column of the C++ that stood for a core's body.
 void drop_column(SourceLocation& place, const std::string& file) {
   if (place.file == file || place.file.ends_with(".py")) place.column = 0;
@@ -90,7 +104,8 @@ class HardwareContext::State {
   explicit State(const ArrayDesign& design) : design_(design), lowered_(*design.lowered_) {}
 
   DesignResult dispatch(DesignRun settings) {
-    std::vector<DesignParameter> parameters = design_.parameters_for(settings.arguments.size());
+    std::vector<DesignParameter> parameters =
+        design_.parameters_for(std::max(settings.arguments.size(), settings.memory.size()));
     // Hosts do pass less than their descriptors could reach, as for a trace.
     for (DesignParameter& parameter : parameters)
       parameter.bytes = lowered_.is_shipped ? 0 : parameter.bytes;
@@ -163,7 +178,7 @@ class HardwareContext::State {
         arguments.scalars(), parameters_for(settings, call), settings.instructions);
     models::aie::Dispatch dispatch{
         .sequence = sequence.commands,
-        .host = arguments.buffers_for(call, sequence.attachments),
+        .host = settings.memory.empty() ? arguments.buffers_for(call) : settings.memory,
         .max_cycles = settings.max_cycles - std::min(settings.max_cycles, cycles_),
         .records_spans = settings.records_timeline};
     if (!npu_) {
@@ -183,7 +198,7 @@ class HardwareContext::State {
     }
 
     is_stuck_ = true;
-    const DispatchOutcome outcome = npu_->run(dispatch);
+    const DispatchOutcome outcome = run_with(sequence.attachments, dispatch, *npu_);
     result.stopped = is_stuck_ = outcome.end != End::finished;
 
     const DispatchRecord record = record_of(sequence, outcome);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "sim/aie/design/lower/sequence.hpp"
 #include "sim/aie/design_traps.hpp"
 #include "sim/base/buffer_roles.hpp"
 #include "sim/base/scalars.hpp"
@@ -81,11 +80,7 @@ void HostArguments::prepare(std::size_t index, Buffer* buffer) {
   if (calls_ != 1) data.shape.clear();
 }
 
-std::span<models::aie::HostBuffer> HostArguments::buffers_for(
-    std::uint32_t call, const std::vector<std::vector<std::uint8_t>>& attachments) {
-  attachments_ = attachments;
-  buffers_.resize(attachments.empty() ? arguments_.size() : most_shipped_buffers);
-  for (std::vector<std::uint8_t>& bytes : attachments_) buffers_.push_back({bytes});
+std::span<models::aie::HostBuffer> HostArguments::buffers_for(std::uint32_t call) {
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     if (const auto* same = std::get_if<SameBuffer>(&arguments_[index])) {
       buffers_[index].bytes =
@@ -104,7 +99,8 @@ void HostArguments::clear_rest_of(const std::set<models::aie::HostRange>& traces
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
     if (buffer == nullptr || buffer->role != Role::out) continue;
-    auto& [bytes, written, late_bytes] = buffers_[index];
+    const std::span bytes = buffers_[index].bytes;
+    auto& written = buffers_[index].written;
     for (const auto& [address, size] : traces) {
       const std::uint64_t first = (address - models::aie::host_address(index)) / 4;
       for (std::uint64_t word = first; word < std::min(first + size / 4, written.size()); ++word) {
@@ -117,7 +113,9 @@ void HostArguments::clear_rest_of(const std::set<models::aie::HostRange>& traces
 void HostArguments::check_written(const SourceLocation& place, report::FindingLog& log) const {
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     const auto* buffer = std::get_if<Buffer>(&arguments_[index]);
-    const auto& [bytes, written, late_bytes] = buffers_[index];
+    const std::span bytes = buffers_[index].bytes;
+    const auto& written = buffers_[index].written;
+    const std::uint64_t late_bytes = buffers_[index].late_bytes;
     if (buffer == nullptr || buffer->role != Role::out || written.all()) {
       if (late_bytes == 0) continue;
       log.note(trap::late_output, place,
