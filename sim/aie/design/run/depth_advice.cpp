@@ -148,8 +148,7 @@ std::string describe(const Family& family, unsigned added) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   const auto [fifo, owner] = family.rings.front().owner();
-  const std::string text =
-      fmt::format("{} to {}", and_others(names, "like it"), owner->depth + added);
+  std::string text = fmt::format("{} to {}", and_others(names, "like it"), owner->depth + added);
   if (!owner->port) return text;
   if (family.rings.size() == 1) return text + " at tile " + to_string(owner->tile);
   return fmt::format("{} at each {}'s {}", text,
