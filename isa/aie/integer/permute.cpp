@@ -9,7 +9,7 @@ using namespace integer;
 
 constexpr Notice undefined_shuffle{
     Notice::Kind::assumed_semantics,
-    "this architecture has no such shuffle mode; the result is taken as zero"};
+    "this architecture has no such shuffle mode; as on AIE2, all but the first byte become zero"};
 constexpr Notice odd_byte_shift{
     Notice::Kind::assumed_semantics,
     "a vector shift reaches past its two operands; zeros are taken to follow them"};
@@ -72,8 +72,9 @@ std::array<std::uint8_t, 3 * vector_bytes> joined(In a, In b) {
 
 void shuffle(Context& context, Register& result, In a, In b, unsigned mode) {
   const bool is_aie2 = context.architecture == Architecture::aie2;
+  mode %= 64;
   if (mode >= (is_aie2 ? aie2_shuffle_modes : shuffle_sources.size())) {
-    result.bytes = {};
+    result.bytes = {a.bytes[0]};
     return context.raise(undefined_shuffle);
   }
   const auto bytes = joined(a, b);
@@ -88,13 +89,13 @@ void shift_quietly(Context&, Register& result, In a, In b, unsigned shift) {
 // The low bytes come from a and the top `shift` bytes from b. Steps 1 to 4 move a by 4 to 32 bytes
 // and not by `shift`, which keeps a sliding window going.
 void shift_bytes(Context& context, Register& result, In a, In b, unsigned step, unsigned shift) {
-  if (step > 4 || shift >= 2 * vector_bytes) context.raise(odd_byte_shift);
-  shift %= 2 * vector_bytes;
+  if (step > 4) context.raise(odd_byte_shift);
+  shift = std::min(shift, 2 * vector_bytes);
   for (unsigned i = 2 * vector_bytes - shift; i < vector_bytes; ++i) {
     context.raise(odd_byte_shift, i / result.lane_size);
   }
 
-  shift_quietly(context, result, a, b, shift);
+  std::copy_n(joined(a, b).begin() + shift, vector_bytes, result.bytes.begin());
   if (step == 0 || step > 4) return;
   for (unsigned i = 0; i + shift < vector_bytes; ++i) {
     const unsigned source = i + (2U << step);

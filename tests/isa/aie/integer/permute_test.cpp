@@ -82,6 +82,15 @@ TEST_CASE("each shuffle mode does what its name says, where it exists") {
   }
 }
 
+TEST_CASE("as on AIE2 silicon, a shuffle mode has six bits, and a spare one keeps a byte") {
+  Machine machine(Architecture::aie2);
+  const auto shuffled = [&](unsigned mode) {
+    return bytes_of(machine.run(Opcode::shuffle, counting(0), counting(5), counting(69), mode));
+  };
+  CHECK(shuffled(0x45BAC25A) == shuffled(26));
+  CHECK(shuffled(50) == run_of(5, 1) + Bytes(63));
+}
+
 TEST_CASE("a byte shift slides a window over both operands") {
   Machine machine;
   const auto shifted = [&](unsigned step, unsigned shift) {
@@ -97,6 +106,8 @@ TEST_CASE("a byte shift slides a window over both operands") {
   CHECK(shifted(4, 33) == run_of(32, 31) + run_of(64, 33));
   CHECK_FALSE(machine.assumed());
 
+  CHECK(shifted(0, 0x5A578509) == Bytes(64));  // As on AIE2 silicon: the amount does not wrap.
+  CHECK(shifted(1, 0x92EF507B) == Bytes(64));
   CHECK(shifted(0, 70) == run_of(70, 58) + Bytes(6));
   CHECK(machine.assumed());
   machine.live_lanes = 0xFFFF;
