@@ -1,5 +1,5 @@
 // AIE2P's FIFO streams move items of any size and alignment over a port of aligned 64-byte words.
-// A fill and a pop each load one word at most; a push stores whole words and holds back the rest.
+// A fill and a pop each load one word at most; a push stores one, and holds back the rest.
 #include <algorithm>
 #include <array>
 #include <span>
@@ -16,6 +16,10 @@ constexpr Notice ran_dry{Notice::Kind::assumed_semantics,
 constexpr Notice mid_block{Notice::Kind::assumed_semantics,
                            "a bfp16 stream stands between two vectors of a 64-byte-aligned buffer, "
                            "where a device is reported to return garbage"};
+constexpr Notice overflowed{
+    Notice::Kind::assumed_semantics,
+    "this push overflows the store FIFO, where a device is reported to lose "
+    "a word: flush after every eighth bfp16ebs8 vector, or sooner"};
 constexpr Notice window{Notice::Kind::assumed_semantics,
                         "a sliding window is assumed to hold the 64 bytes at its pointer; a device "
                         "may need each run of windows to start on a 64-byte boundary"};
@@ -40,7 +44,9 @@ struct Layout {
 
 using Item = std::array<std::uint8_t, word_bytes + 8>;
 
-unsigned after_push(Pointer at, unsigned size) { return (at.address() + size) % word_bytes; }
+unsigned after_push(Pointer at, unsigned size) {
+  return std::min(at.address() % word_bytes + size - word_bytes, word_bytes);
+}
 
 /// Stores the last `held` bytes of the previous item, which end at `at`.
 void store_tail(Context& context, Pointer at, In tail, unsigned held) {
@@ -94,6 +100,7 @@ void fifo_push(Context& context, Register& tail_after, Pointer at, In tail, unsi
     item[layout.exponent_at(index)] = exponents.bytes[index];
   for (unsigned lane = 0; lane < word_bytes; ++lane) item[layout.data_at(lane)] = data.bytes[lane];
 
+  if (held + layout.size() > 2 * word_bytes) context.raise(overflowed);
   store_tail(context, at, tail, held);
   context.memory->write(at, std::span(item).first(layout.size() - after_push(at, layout.size())),
                         Memory::Purpose::exact);
