@@ -71,7 +71,7 @@ void replace_where(Context& context, Register& result, In a, In b) {
 
 template <class Order>
 void compare_bf16(Context& context, Register& mask, In a, In b) {
-  if (doubtful_lanes(context, a, b) != 0) context.raise(nan_compared);
+  if (doubtful_lanes(context, a, b) != 0) context.raise(nan_compared, 0);
   mask.set(0, mask_as<std::int16_t>(a, b, [](auto x, auto y) { return holds_bf16<Order>(x, y); }));
 }
 

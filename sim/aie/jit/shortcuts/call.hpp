@@ -26,6 +26,8 @@ class Call {
   Lanes clamped_lanes;
   /// False if the types or constants of this call rule the shortcut out.
   bool is_covered = true;
+  /// False where the site's live lanes are only a guess, as in machine code.
+  bool may_skip_lanes = true;
 
   /// `require` gives up the shortcut at compile time, and `leave_if_any` at run time.
   void require(bool holds) { is_covered &= holds; }

@@ -13,7 +13,6 @@ namespace tilesim::jit {
 namespace {
 
 using Mask = LiveLanes::Mask;
-using Demands = llvm::SmallVector<Mask, 4>;  // The live bytes of each operand.
 
 const Mask everything = Mask().set();
 
@@ -29,8 +28,10 @@ unsigned lanes_in(Shape shape) { return shape.size / shape.lane_size; }
 
 std::optional<Demands> demands_of_move(const llvm::CallInst& call, const aie::Operation& row,
                                        const Mask& live, aie::Architecture target) {
-  const auto moves = trace_byte_moves(row, llvm::SmallVector<llvm::Value*>(call.args()),
-                                      *shape_of(call.getType()), target, live);
+  // In host code, the number of a site follows the operands.
+  llvm::SmallVector<llvm::Value*> operands(call.args());
+  operands.truncate(std::min<std::size_t>(operands.size(), row.semantics.operand_count));
+  const auto moves = trace_byte_moves(row, operands, *shape_of(call.getType()), target, live);
   if (!moves) return {};
   Demands demands(call.getNumOperands());
   for (const auto& [byte, source] : llvm::enumerate(moves->sources)) {
@@ -67,8 +68,10 @@ Demands demands_by_lane(const llvm::Instruction& instruction, const Mask& live) 
   return demands;
 }
 
-Demands demands_of(const llvm::Instruction& instruction, const Mask& live,
-                   aie::Architecture target) {
+}  // namespace
+
+Demands demands_of(const llvm::Instruction& instruction, const aie::Operation* row,
+                   const Mask& live, aie::Architecture target) {
   Demands all(instruction.getNumOperands(), everything);
   if (const auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(&instruction)) {
     const auto* lane = llvm::dyn_cast<llvm::ConstantInt>(extract->getIndexOperand());
@@ -85,7 +88,6 @@ Demands demands_of(const llvm::Instruction& instruction, const Mask& live,
     return demands_of_shuffle(*shuffle, live);
   }
   if (llvm::isa<llvm::BitCastInst>(instruction)) return {live};
-  const aie::Operation* row = compile::operation_of(instruction);
   if (row != nullptr && row->flow == aie::Flow::moves) {
     return demands_of_move(llvm::cast<llvm::CallInst>(instruction), *row, live, target)
         .value_or(row->has(aie::Trait::keeps_lanes) ? demands_by_lane(instruction, live) : all);
@@ -103,7 +105,13 @@ Demands demands_of(const llvm::Instruction& instruction, const Mask& live,
   return is_lanewise ? demands_by_lane(instruction, live) : all;
 }
 
-}  // namespace
+Mask lanes_with(const Mask& bytes, Shape shape) {
+  Mask lanes;
+  for (unsigned lane = 0; lane < lanes_in(shape); ++lane) {
+    lanes[lane] = (bytes & lane_bytes(shape, lane)).any();
+  }
+  return lanes;
+}
 
 LiveLanes::LiveLanes(const llvm::Function& function, aie::Architecture target) {
   llvm::SetVector<const llvm::Instruction*> pending;
@@ -114,7 +122,8 @@ LiveLanes::LiveLanes(const llvm::Function& function, aie::Architecture target) {
     const llvm::Instruction& instruction = *pending.pop_back_val();
     if (llvm::none_of(instruction.operand_values(), [](auto* v) { return is_tracked(*v); }))
       continue;
-    const Demands demands = demands_of(instruction, live_bytes_[&instruction], target);
+    const Demands demands = demands_of(instruction, compile::operation_of(instruction),
+                                       live_bytes_[&instruction], target);
     for (const llvm::Use& operand : instruction.operands()) {
       const auto* producer = llvm::dyn_cast<llvm::Instruction>(operand.get());
       if (producer == nullptr || !is_tracked(*producer)) continue;
@@ -132,13 +141,7 @@ Mask LiveLanes::bytes_of(const llvm::Instruction& instruction) const {
 
 Mask LiveLanes::of(const llvm::Instruction& instruction) const {
   if (!is_tracked(instruction)) return everything;
-  const Mask live = bytes_of(instruction);
-  const Shape shape = *shape_of(instruction.getType());
-  Mask lanes;
-  for (unsigned lane = 0; lane < lanes_in(shape); ++lane) {
-    lanes[lane] = (live & lane_bytes(shape, lane)).any();
-  }
-  return lanes;
+  return lanes_with(bytes_of(instruction), *shape_of(instruction.getType()));
 }
 
 }  // namespace tilesim::jit

@@ -2,9 +2,9 @@
 
 #include <bitset>
 #include <unordered_map>
+#include <vector>
 
-#include "isa/aie/architecture.hpp"
-#include "isa/aie/register.hpp"
+#include "sim/aie/jit/runtime/site.hpp"
 #include "sim/clang/llvm_fwd.hpp"
 
 namespace tilesim::jit {
@@ -25,5 +25,15 @@ class LiveLanes {
  private:
   std::unordered_map<const llvm::Value*, Mask> live_bytes_;
 };
+
+/// The live bytes of each operand.
+using Demands = std::vector<LiveLanes::Mask>;
+
+/// What an instruction needs for the `live` bytes of its result. `row` is its operation, if any.
+Demands demands_of(const llvm::Instruction& instruction, const aie::Operation* row,
+                   const LiveLanes::Mask& live, aie::Architecture target);
+
+/// A bit for each lane that has one of the bytes.
+LiveLanes::Mask lanes_with(const LiveLanes::Mask& bytes, Shape shape);
 
 }  // namespace tilesim::jit

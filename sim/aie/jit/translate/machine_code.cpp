@@ -5,6 +5,7 @@
 
 #include "sim/aie/binary/calling_convention.hpp"
 #include "sim/aie/binary/lift/lift.hpp"
+#include "sim/aie/binary/lift/live_registers.hpp"
 #include "sim/aie/binary/reject.hpp"
 #include "sim/aie/compile/ir/places.hpp"
 #include "sim/aie/compile/link/machine_code_inputs.hpp"
@@ -99,7 +100,9 @@ void MachineCode::lift(const Globals& globals, HostModule& host, Image& image) {
         std::ranges::copy(bytes, image.globals.bytes.begin() + (at - data_memory.begin));
       });
   image.machine_code_bytes = program_.code_bytes();
-  if (!program_.entries.empty()) gateway_ = binary::lift(program_, host, image.profile_counters);
+  if (program_.entries.empty()) return;
+  gateway_ = binary::lift(program_, host, image.profile_counters);
+  binary::mark_live_lanes(*gateway_, image);
 }
 
 void MachineCode::call(HostBuilder& builder, const std::string& symbol) const {

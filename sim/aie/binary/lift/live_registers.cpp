@@ -1,0 +1,158 @@
+// Works backwards from what reaches memory, through host values and the bytes of the registers.
+#include "sim/aie/binary/lift/live_registers.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ProfDataUtils.h>
+
+#include "sim/aie/jit/emit/host_builder.hpp"
+#include "sim/aie/jit/translate/live_lanes.hpp"
+
+namespace tilesim::binary {
+namespace {
+
+using Mask = jit::LiveLanes::Mask;
+using RegisterBytes = std::bitset<jit::register_bytes>;
+
+struct Span {
+  unsigned first, size;
+};
+
+// The bytes of the registers that a load or a store moves, if it does.
+std::optional<Span> registers_at(const llvm::Instruction& access) {
+  const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
+  if (pointer == nullptr) return std::nullopt;
+  std::int64_t offset = 0;
+  pointer = llvm::GetPointerBaseWithConstantOffset(pointer, offset, access.getDataLayout());
+  offset -= offsetof(jit::GuestState, registers);
+  if (pointer != access.getFunction()->getArg(0) || offset < 0 || offset >= jit::register_bytes)
+    return std::nullopt;
+  return Span(offset, access.getDataLayout().getTypeStoreSize(access.getAccessType()));
+}
+
+// The arm of Execution::specialise for when its guess is wrong.
+bool is_fallback(const llvm::BasicBlock& block) {
+  const llvm::BasicBlock* before = block.getSinglePredecessor();
+  return before != nullptr && llvm::hasBranchWeightMD(*before->getTerminator()) &&
+         before->getTerminator()->getSuccessor(0) != &block;
+}
+
+class Liveness {
+ public:
+  explicit Liveness(jit::Image& image) : image_(image) {}
+
+  void add(const llvm::Function& function) {
+    for (const llvm::BasicBlock& block : function) {
+      pending_.insert(&block);
+      if (llvm::isa<llvm::ReturnInst>(block.getTerminator())) exits_.push_back(&block);
+    }
+  }
+
+  void solve() {
+    while (!pending_.empty()) visit(*pending_.pop_back_val());
+  }
+
+ private:
+  void visit(const llvm::BasicBlock& block) {
+    RegisterBytes registers;
+    if (llvm::isa<llvm::ReturnInst>(block.getTerminator())) registers = at_entries_;
+    for (const llvm::BasicBlock* next : llvm::successors(&block)) registers |= live_in_[next];
+    const bool is_unlikely = is_fallback(block);
+    for (const llvm::Instruction& instruction : llvm::reverse(block)) {
+      if (const std::optional<Span> span = registers_at(instruction)) {
+        visit_access(instruction, *span, registers);
+      } else {
+        visit(instruction, is_unlikely);
+      }
+    }
+
+    if (std::exchange(live_in_[&block], registers) == registers) return;
+    pending_.insert(llvm::pred_begin(&block), llvm::pred_end(&block));
+    if (block.isEntryBlock() && (registers & ~at_entries_).any()) {
+      at_entries_ |= registers;
+      pending_.insert(exits_.begin(), exits_.end());
+    }
+  }
+
+  void visit_access(const llvm::Instruction& access, Span span, RegisterBytes& registers) {
+    if (llvm::isa<llvm::StoreInst>(access)) {
+      Mask live;
+      for (unsigned byte = 0; byte < span.size; ++byte) {
+        live[byte] = registers[span.first + byte];
+        registers.reset(span.first + byte);
+      }
+      demand(access.getOperandUse(0), live);
+      return;
+    }
+    const Mask live = access.getType()->isVectorTy() ? live_.lookup(&access) : ~Mask();
+    for (unsigned byte = 0; byte < span.size; ++byte) {
+      if (live[byte]) registers.set(span.first + byte);
+    }
+  }
+
+  void visit(const llvm::Instruction& instruction, bool is_unlikely) {
+    const Mask live = live_.lookup(&instruction);
+    if (llvm::isa<llvm::PHINode>(instruction)) {
+      for (const llvm::Use& operand : instruction.operands()) demand(operand, live);
+      return;
+    }
+    jit::Site* site = pure_operation(instruction);
+    if (site != nullptr) site->live_lanes = jit::lanes_with(live, site->result);
+    const bool only_gives_a_value = site != nullptr || (instruction.getType()->isVectorTy() &&
+                                                        !instruction.mayHaveSideEffects());
+    if (is_unlikely || (only_gives_a_value && live.none())) return;
+    const jit::Demands demands =
+        jit::demands_of(instruction, site != nullptr ? site->row : nullptr, live, image_.target);
+    for (const llvm::Use& operand : instruction.operands())
+      demand(operand, demands[operand.getOperandNo()]);
+  }
+
+  void demand(const llvm::Use& use, const Mask& bytes) {
+    const auto* producer = llvm::dyn_cast<llvm::Instruction>(use.get());
+    if (producer == nullptr ||
+        !(producer->getType()->isVectorTy() || llvm::isa<llvm::PHINode, llvm::CallInst>(producer)))
+      return;
+    Mask& live = live_[producer];
+    if ((bytes & ~live).none()) return;
+    live |= bytes;
+    const auto* user = llvm::cast<llvm::Instruction>(use.getUser());
+    if (llvm::isa<llvm::PHINode>(user) || user->getParent() != producer->getParent())
+      pending_.insert(producer->getParent());
+  }
+
+  // Null unless it is an operation that leaves memory alone, and has a result.
+  jit::Site* pure_operation(const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr ||
+        call->getCalledOperand()->getName() != jit::HostBuilder::operation_placeholder)
+      return nullptr;
+    const auto* number = llvm::cast<llvm::ConstantInt>(call->getArgOperand(call->arg_size() - 1));
+    jit::Site& site = image_.sites[number->getZExtValue()];
+    const aie::Effect effect = site.row->effect;
+    return effect == aie::Effect::pure || effect == aie::Effect::reads_modes ? &site : nullptr;
+  }
+
+  jit::Image& image_;
+  llvm::SetVector<const llvm::BasicBlock*> pending_;
+  std::vector<const llvm::BasicBlock*> exits_;
+  RegisterBytes at_entries_;  // A jump out of a function may be to any entry.
+  llvm::DenseMap<const llvm::BasicBlock*, RegisterBytes> live_in_;
+  llvm::DenseMap<const llvm::Value*, Mask> live_;
+};
+
+}  // namespace
+
+void mark_live_lanes(const llvm::Function& gateway, jit::Image& image) {
+  llvm::SetVector<const llvm::Function*> functions;
+  for (const llvm::Instruction& instruction : llvm::instructions(gateway)) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee != nullptr && !callee->empty()) functions.insert(callee);
+  }
+  Liveness liveness(image);
+  for (const llvm::Function* function : functions) liveness.add(*function);
+  liveness.solve();
+}
+
+}  // namespace tilesim::binary
