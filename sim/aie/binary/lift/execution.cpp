@@ -1,5 +1,7 @@
 #include "sim/aie/binary/lift/execution.hpp"
 
+#include <llvm/IR/MDBuilder.h>
+
 #include <stdexcept>
 
 namespace tilesim::binary {
@@ -50,9 +52,15 @@ Value* Execution::specialise(const MachineRegister& holder, Value* actual,
   const std::optional<std::uint32_t> likely = ir.survey.likely_value(holder, flight_.address);
   if (!likely) return emit(actual);
   Value* constant = ir.getInt32(*likely);
-  return ir.either(
+  llvm::BasicBlock* test = ir.GetInsertBlock();
+  Value* result = ir.either(
       ir.CreateICmpEQ(actual, constant), [&] { return emit(constant); },
       [&] { return emit(actual); });
+  if (llvm::Instruction* branch = test->getTerminator()) {
+    branch->setMetadata(llvm::LLVMContext::MD_prof,
+                        llvm::MDBuilder(ir.getContext()).createLikelyBranchWeights());
+  }
+  return result;
 }
 
 Value* Execution::specialise(unsigned operand, llvm::function_ref<Value*(Value*)> emit) {
@@ -60,7 +68,7 @@ Value* Execution::specialise(unsigned operand, llvm::function_ref<Value*(Value*)
   return specialise(instruction.reg(operand), read(operand), emit);
 }
 
-Value* Execution::step_pointer(unsigned pointer, unsigned modifier, Addressing mode) {
+Value* Execution::step(unsigned modifier, Addressing mode) {
   // A descriptor of three dimensions has two words in each file.
   const auto part = [&](File file, unsigned dimension = 0) {
     Value* words = ir.to_word(read(modifier, file));
@@ -86,7 +94,11 @@ Value* Execution::step_pointer(unsigned pointer, unsigned modifier, Addressing m
     }
     write(modifier, File::count, counts);
   }
-  write(pointer, ir.CreateAdd(read(pointer), step), origin(pointer));
+  return step;
+}
+
+Value* Execution::step_pointer(unsigned pointer, unsigned modifier, Addressing mode) {
+  write(pointer, ir.CreateAdd(read(pointer), step(modifier, mode)), origin(pointer));
   return read(pointer);
 }
 

@@ -56,6 +56,8 @@ class Execution {
 
   // ---- Memory
 
+  /// How far a modifier moves a pointer this time. It writes a descriptor's new counts.
+  Value* step(unsigned modifier, aie::encoding::Addressing mode);
   /// Steps a pointer operand by its modifier, in the form's addressing mode. Returns where it was.
   Value* step_pointer(unsigned pointer, unsigned modifier, aie::encoding::Addressing mode);
   /// Sets where a form with no plain address loads or stores. `at` has 32 bits.

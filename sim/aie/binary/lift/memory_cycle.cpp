@@ -26,7 +26,6 @@ void MemoryCycle::load(Flight& flight) {
   const unsigned bytes = flight.meaning->loads(flight.instruction);
   Value* pointer = take_pointer(flight);
   Value* may_stray = std::exchange(flight.may_stray, nullptr);
-  if (bytes == 0) return;  // A FIFO's operations move their own bytes.
   if (realigns(bytes)) {
     pointer = ir_.CreateAnd(pointer, -granule_of(bytes));
     may_stray = ir_.getTrue();

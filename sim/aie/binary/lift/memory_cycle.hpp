@@ -16,11 +16,12 @@ class MemoryCycle {
   void load(Flight& flight);
   void store(Flight& flight);
 
+  /// Counts the flight's access as one of this cycle.
+  Value* take_pointer(Flight& flight);
   /// Of the accesses so far.
   [[nodiscard]] llvm::ArrayRef<Value*> pointers() const { return pointers_; }
 
  private:
-  Value* take_pointer(Flight& flight);
   [[nodiscard]] std::uint64_t granule_of(unsigned bytes) const;
   [[nodiscard]] bool realigns(unsigned bytes) const;
   Value* locate_load(Value* pointer, unsigned bytes, Value* may_stray);

@@ -90,6 +90,12 @@ std::optional<Flight> Pipeline::advance() {
     if (flight.stage == 1) begin(flight);
     memory.load(flight);
     if (flight.stage == computing_stage(flight, ir_.registers)) compute(flight);
+    if (flight.meaning->access != nullptr && flight.stage == flight.itinerary->memory) {
+      memory.take_pointer(flight);
+      Execution execution(ir_, meter_, flight);
+      flight.meaning->access(execution);
+      flight.kept.clear();
+    }
   }
   for (Flight& flight : flights) memory.store(flight);
   meter_.meet_in_banks(memory.pointers());
@@ -104,7 +110,7 @@ std::optional<Flight> Pipeline::advance() {
   }
   std::erase_if(flights, [&](Flight& flight) {
     return flight.stage >= computing_stage(flight, ir_.registers) && flight.writes.empty() &&
-           flight.stored == nullptr && !flight.jump;
+           flight.stored == nullptr && flight.kept.empty() && !flight.jump;
   });
   return jump;
 }
@@ -169,7 +175,7 @@ void Pipeline::compute(Flight& flight) {
   flight.meaning->compute(execution);
   swap_modes();
   flight.operands.clear();
-  flight.kept.clear();
+  if (flight.meaning->access == nullptr) flight.kept.clear();
   flight.old_modes.clear();
   if (std::exchange(flight.loaded, nullptr) != nullptr) flight.origin = nullptr;
 }

@@ -17,6 +17,9 @@ const Meaning& meaning_of(const aie::encoding::Outline& outline) {
            multiply_meanings(),
            float_multiply_meanings(),
            vector_meanings(),
+           permute_meanings(),
+           resize_meanings(),
+           fifo_meanings(),
        }) {
     for (const Meaning& row : table) {
       if (outline.matches(row.outlines)) return row;

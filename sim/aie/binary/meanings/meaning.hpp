@@ -29,6 +29,8 @@ struct Meaning {
   unsigned (*loads)(const aie::encoding::Instruction&) = nullptr;
   /// Runs at stage 1, in place of the usual work on an address. What it writes lands at once.
   void (*prepare)(Execution&) = nullptr;
+  /// Runs at the memory stage, for a FIFO, whose operations move their own bytes.
+  void (*access)(Execution&) = nullptr;
   Role role = Role::work;
 };
 
@@ -46,5 +48,8 @@ std::span<const Meaning> memory_meanings();
 std::span<const Meaning> multiply_meanings();
 std::span<const Meaning> float_multiply_meanings();
 std::span<const Meaning> vector_meanings();
+std::span<const Meaning> permute_meanings();
+std::span<const Meaning> resize_meanings();
+std::span<const Meaning> fifo_meanings();
 
 }  // namespace tilesim::binary

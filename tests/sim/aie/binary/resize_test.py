@@ -1,0 +1,176 @@
+"""Changes of width and of format, as machine code, against NumPy."""
+
+import numpy as np
+import pytest
+from vector_bench import TARGETS, Bench
+
+pytestmark = pytest.mark.usefixtures("write")
+RANDOM = np.random.default_rng(18)
+CEIL, NEAREST_EVEN = 1, 12
+# A vector and its accumulator, with their bytes.
+REGISTERS = {
+    "aie2": [("wl", 32, "bml", 64), ("wl", 32, "cm", 128), ("x", 64, "cm", 128)],
+    "aie2p": [
+        ("wl", 32, "bmll", 64),
+        ("wl", 32, "cml", 128),
+        ("x", 64, "cml", 128),
+        ("x", 64, "dm", 256),
+    ],
+}
+
+
+def integers(size, bits, is_signed):
+    return RANDOM.integers(0, 256, size, np.uint8).view(f"{'i' if is_signed else 'u'}{bits // 8}")
+
+
+def clamped(values, bits, is_signed):
+    least = -(2 ** (bits - 1)) * is_signed
+    return np.clip(values, least, least + 2**bits - 1)
+
+
+def bfloat16(floats):
+    return np.asarray(floats, np.float32).view("u2")[1::2]
+
+
+def set_mode(bench, name, value):
+    bench.do(f"mov {name}, #{value}")
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("is_signed", [False, True])
+def test_upshifts_and_downshifts(tilesim, target, is_signed):
+    bench = Bench(target)
+    set_mode(bench, "crsat", 1)
+    set_mode(bench, "crrnd", CEIL)
+    bench.put("s0", 3)
+    bench.put("s1", 2)
+    clamps = 0
+    for vector, size, accumulator, accumulator_size in REGISTERS[target]:
+        for wide in (32, 64):
+            narrow = wide * size // accumulator_size
+            if target == "aie2":
+                kind = f"{'s' if is_signed else 'd'}{narrow}"
+                up, down, up_sign, down_sign = f"s{wide}.{kind}", f"{kind}.s{wide}", "", ""
+            else:
+                up = down = f"{wide // narrow}x"
+                up_sign, down_sign = (f", {unit}sign{int(is_signed)}" for unit in ("ups", "srs"))
+                set_mode(bench, "crupsmode", wide // 64)
+                set_mode(bench, "crsrsmode", wide // 64)
+            values = integers(size, narrow, is_signed)
+            widened = values.astype(f"i{wide // 8}") * 8
+            narrowed = clamped(widened // 4 + 1, narrow, is_signed).astype(values.dtype)
+            clamped_lanes = np.count_nonzero(narrowed != widened // 4 + 1)
+
+            bench.load(f"{vector}1", values)
+            bench.do(f"vups.{up} {accumulator}1, {vector}1, s0{up_sign}")
+            bench.expect(f"{accumulator}1", widened)
+            bench.load(f"{accumulator}3", widened + 1)
+            bench.do(f"vsrs.{down} {vector}2, {accumulator}3, s1{down_sign}")
+            bench.expect(f"{vector}2", narrowed)
+            clamps += clamped_lanes
+            if target == "aie2" and vector == "x":
+                continue
+            bench.place(values)
+            bench.do(f"vlda.ups.{up} {accumulator}2, s0{up_sign}, [p0, #0]")
+            bench.expect(f"{accumulator}2", widened)
+            bench.do(f"vst.srs.{down} {accumulator}3, s1{down_sign}, [p5, #0]")
+            bench.expect_stored(narrowed)
+            clamps += clamped_lanes
+    set_mode(bench, "crsat", 0)
+    set_mode(bench, "crrnd", 0)
+    report = bench.run(tilesim)
+    assert bench.findings(report) == set()
+    assert sum(line["lanes"] for line in report["clamped"]) == clamps
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_packs_and_unpacks(tilesim, target):
+    bench = Bench(target)
+    set_mode(bench, "crsat", 1)
+    for narrow in (4, 8):
+        for is_signed in (False, True):
+            if target == "aie2":
+                small, large = (f"{'s' if is_signed else 'd'}{narrow * n}" for n in (1, 2))
+                down, up, down_sign, up_sign = f".{small}.{large}", f".{large}.{small}", "", ""
+            else:
+                down = up = ""
+                down_sign, up_sign = (f", {un}packsign{int(is_signed)}" for un in ("", "un"))
+                set_mode(bench, "crpacksize", narrow // 8)
+                set_mode(bench, "crunpacksize", narrow // 8)
+            values = integers(64, 2 * narrow, is_signed) >> narrow - 1
+            kept = clamped(values, narrow, is_signed)
+            packed = (kept if narrow == 8 else kept[::2] & 15 | kept[1::2] << 4).astype("u1")
+
+            bench.load("x1", values)
+            bench.do(f"vpack{down} wl2, x1{down_sign}")
+            bench.expect("wl2", packed)
+            bench.do(f"vst.pack{down} x1{down_sign}, [p5, #0]")
+            bench.expect_stored(packed)
+            bench.do(f"vunpack{up} x3, wl2{up_sign}")
+            bench.expect("x3", kept)
+            bench.place(packed)
+            bench.put("dj0", 0)
+            bench.do(f"vldb.unpack{up} x4{up_sign}, [p0, dj0]")
+            bench.expect("x4", kept)
+    bench.run(tilesim)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_floats(tilesim, target):
+    bench = Bench(target)
+    set_mode(bench, "crrnd", NEAREST_EVEN)
+    shapes = [("wl", "bml", 16)] if target == "aie2" else [("wl", "bmll", 16), ("x", "cml", 32)]
+    for vector, accumulator, count in shapes:
+        floats = RANDOM.normal(0, 50, count).astype(np.float32)
+        words = floats.view("u4")
+        rounded = ((words + 0x7FFF + (words >> 16 & 1)) & 0xFFFF0000).view(np.float32)
+        bench.load(f"{accumulator}1", floats)
+        bench.do(f"vconv.bf16.fp32 {vector}1, {accumulator}1")
+        bench.expect(f"{vector}1", bfloat16(rounded))
+        bench.do(f"vst.conv.bf16.fp32 {accumulator}1, [p5, #0]")
+        bench.expect_stored(bfloat16(rounded))
+        bench.do(f"vconv.fp32.bf16 {accumulator}2, {vector}1")
+        bench.expect(f"{accumulator}2", rounded)
+        bench.place(bfloat16(rounded))
+        bench.do(f"vlda.conv.fp32.bf16 {accumulator}3, [p0, #0]")
+        bench.expect(f"{accumulator}3", rounded)
+    bench.put("s0", -2)
+    bench.do("vmov wh1, wl1", f"vmov {shapes[0][1]}0, x1")
+    for source in ("wl1", "amlh0" if target == "aie2" else "bmll0[1]"):
+        bench.do(f"vfloor.s32.bf16 x2, {source}, s0")
+        bench.expect("x2", np.floor(rounded[:16] / 4).astype("i4"))
+    set_mode(bench, "crrnd", 0)
+    assert bench.findings(bench.run(tilesim)) == set()
+
+
+def test_exp2_and_tanh_are_approximate(tilesim):
+    bench = Bench("aie2p")
+    bench.load("bmll0", np.arange(16, dtype=np.float32) / 2)
+    bench.do("vexp2 wl0, bmll0")
+    bench.expect("wl0", bfloat16(np.outer(2 ** np.arange(8), [1, 1.5]).ravel()))
+    bench.load("bmll0", np.float32([0.25, -0.5, 3, -7] * 4))
+    bench.do("vtanh wl0, bmll0")
+    bench.expect("wl0", bfloat16([0.25, -0.5, 1, -1] * 4))
+    found = bench.findings(bench.run(tilesim))
+    assert found == {("approximate-function", name) for name in ("vexp2", "vtanh")}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("lane", [2, 3])
+def test_only_lanes_that_reach_memory_raise_findings(tilesim, target, lane):
+    """Lane 3 alone needs rounding. It passes through a shift and a loop on its way to a store."""
+    floats = np.ones(16, np.float32)
+    floats[3] = 1.001
+    accumulator = "bml0" if target == "aie2" else "bmll0"
+    bench = Bench(target)
+    bench.load(accumulator, floats)
+    bench.put("r0", 2 * lane)
+    bench.put("r1", 3)
+    bench.put("r18", 0)
+    bench.do(f"vconv.bf16.fp32 wl1, {accumulator}", "vshift x2, x1, x1, r0")
+    bench.lines += [".p2align 4", "again:"]
+    bench.do("vmov x4, x3", "vmov x3, x2", "add r1, r1, #-1", "jnz r1, #again")
+    bench.do(f"vextract.{'d16 r2, x4, r18' if target == 'aie2' else '16 r2, x4, r18, vaddsign0'}")
+    bench.expect("r2", 0x3F80)
+    expected = {("default-rounding", "vconv.bf16.fp32")} if lane == 3 else set()
+    assert bench.findings(bench.run(tilesim)) == expected
