@@ -7,6 +7,7 @@
 #include <set>
 
 #include "sim/aie/binary/read_objects.hpp"
+#include "sim/aie/design/design_request.hpp"
 #include "sim/base/source_text.hpp"
 #include "sim/base/wording.hpp"
 #include "sim/check/report/json.hpp"
@@ -200,9 +201,11 @@ SuiteReport diff(const std::vector<Case>& all, const std::filesystem::path& base
 
 SuiteReport mutate(const std::vector<Case>& cases, const SuiteOptions& options) {
   for (const Case& one : cases) {
-    if (has_machine_code(one) && std::ranges::all_of(one.sources, [](auto& each) {
-          return is_machine_code(each) || is_mlir(each);
-        }))
+    const auto is_no_source = [](const Source& each) {
+      return is_machine_code(each) || design::is_of_a_design(each);
+    };
+    if (!one.riscv && !std::ranges::all_of(one.sources, is_mlir) &&
+        std::ranges::all_of(one.sources, is_no_source))
       throw BadRequest(to_string(one.place) +
                        ": mutate edits C++, and this case has only machine code");
   }

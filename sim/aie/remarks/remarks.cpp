@@ -3,10 +3,12 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
+#include "sim/aie/design/design_request.hpp"
 #include "sim/aie/program_memory.hpp"
 #include "sim/aie/remarks/baseline.hpp"
 #include "sim/aie/remarks/core_remarks.hpp"
 #include "sim/aie/remarks/describer.hpp"
+#include "sim/aie/remarks/shipped_cores.hpp"
 #include "sim/clang/large_stack.hpp"
 #include "sim/errors.hpp"
 
@@ -69,12 +71,13 @@ Remarks remark_on_design(const DesignRequest& request,
   BuildRequest all = request.kernels;
   all.sources.insert(all.sources.begin(), {.path = request.path, .text = request.text});
   return with_baseline(all, baseline_sources, [&](const BuildRequest& version) {
-    DesignRequest design = request;
-    design.path = version.sources.front().path;
-    design.text = version.sources.front().text;
-    design.kernels = version;
-    design.kernels.sources.erase(design.kernels.sources.begin());
-    return remark_on_cores(design);
+    DesignRequest one = request;
+    one.path = version.sources.front().path;
+    one.text = version.sources.front().text;
+    one.kernels = version;
+    one.kernels.sources.erase(one.kernels.sources.begin());
+    one.text = design::text_of(one);
+    return design::is_shipped(one) ? remark_on_shipped(one) : remark_on_cores(one);
   });
 }
 

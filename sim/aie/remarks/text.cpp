@@ -81,7 +81,9 @@ const char* basis_of(const BuildRemarks& build) {
 }
 
 std::string totals(const BuildRemarks& build) {
-  std::string stack = "unbounded, through recursion or a variable-length array";
+  std::string stack = build.is_machine_code
+                          ? "not known, since it recurses, calls through a pointer or computes sp"
+                          : "unbounded, through recursion or a variable-length array";
   if (build.stack_bytes)
     stack = fmt::format("{} of {} bytes", *build.stack_bytes, build.stack_budget);
   if (build.deepest_path.size() > 1) {

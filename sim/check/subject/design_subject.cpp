@@ -66,6 +66,7 @@ class DesignSubject final : public Subject {
 std::string text_and_code(const Case& one) {
   const DesignRequest request = request_for(one);
   std::string code = design::text_of(request);
+  if (request.instructions) code += design::text_of({.path = request.instructions->path});
   for (const BuildRemarks& core : remark_on_design(request).builds)
     code.append(" ").append(std::to_string(core.code_hash));
   return code;

@@ -105,7 +105,8 @@ CoreFunction describe_core(const Design& design, TileId tile, const binary::Core
       if (transfer.release) left_to_cores.erase(transfer.release->lock);
     }
   }
-  CoreFunction function{.tile = tile, .name = {}, .buffers = {}, .callees = {}, .locks = {}};
+  CoreFunction function{
+      .tile = tile, .name = {}, .buffers = {}, .callees = {}, .locks = {}, .machine_code = &image};
   for (std::size_t index = 0; const NamedLock& lock : design.locks) {
     const std::optional<unsigned> side = side_of(tile, lock.tile);
     const bool is_named =

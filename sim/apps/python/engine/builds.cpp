@@ -93,6 +93,8 @@ std::string_view target_of_objects(const Paths& paths) {
 
 void bind_builds(nb::module_& module) {
   module.def("parse_source", source_parts);
+  module.def("is_of_a_design",
+             [](const fs::path& path) { return design::is_of_a_design({.path = path}); });
   module.def("target_of_objects", target_of_objects);
   nb::class_<BuildRequest>(module, "Build")
       .def("__init__", make_build, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),

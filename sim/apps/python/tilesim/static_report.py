@@ -9,6 +9,7 @@ from typing import Any
 from typing_extensions import Unpack
 
 from ._binding import whole
+from ._lib import engine
 from ._recipe import BuildOptions, Recipe
 from .errors import BadRequest
 from .result import Finding, findings_of
@@ -62,7 +63,7 @@ def remarks(
     """`tilesim remarks`, on sources as `Kernel` takes them, or on a `.mlir` file and kernels."""
     recipe = Recipe.of(source, target, entry, **options).with_text("<text>", text)
     paths = [Path(one.path) if isinstance(one, Source) else one for one in recipe.sources]
-    if any(path.suffix.lower() == ".mlir" for path in paths):
+    if any(map(engine.is_of_a_design, paths)):
         if entry or stack_bytes is not None:
             raise BadRequest("a design says what its cores call, and gives them their stacks")
         return Remarks.parse(*recipe.design_build(device, "").remarks(folder(baseline_sources)))

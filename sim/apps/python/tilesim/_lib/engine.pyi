@@ -25,6 +25,7 @@ _Ran: TypeAlias = tuple[dict[int, NDArray[np.uint8]], str, str, str]
 def parse_source(spelling: str, /) -> tuple[Path, list[str], str, str]:
     """The path, the macros, the object and the prefix."""
 
+def is_of_a_design(path: Path, /) -> bool: ...
 def target_of_objects(paths: Sequence[Path], /) -> str:
     """Empty unless one is an object, an archive or an executable."""
 
