@@ -7,7 +7,6 @@
 #include <iterator>
 
 #include "sim/aie/binary/assembler/scanner.hpp"
-#include "sim/report/json.hpp"
 
 namespace tilesim::binary {
 namespace {
@@ -81,7 +80,7 @@ std::string to_text(std::span<const Listing> listings) {
   return text;
 }
 
-std::string to_json(std::span<const Listing> listings) {
+Json to_json(std::span<const Listing> listings) {
   Json objects = Json::array(), symbols = Json::array(), all_bundles = Json::array(),
        errors = Json::array();
   for (const auto& [object, bundles] : listings) {
@@ -95,11 +94,11 @@ std::string to_json(std::span<const Listing> listings) {
         symbols.push_back(to_json(symbol, *object));
     for (const ListedBundle& bundle : bundles) all_bundles.push_back(to_json(bundle, *object));
   }
-  return report::dump({{"schema", report::schema},
-                       {"objects", std::move(objects)},
-                       {"errors", std::move(errors)},
-                       {"symbols", std::move(symbols)},
-                       {"bundles", std::move(all_bundles)}});
+  return {{"schema", report::schema},
+          {"objects", std::move(objects)},
+          {"errors", std::move(errors)},
+          {"symbols", std::move(symbols)},
+          {"bundles", std::move(all_bundles)}};
 }
 
 }  // namespace tilesim::binary

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/aie/binary/disassemble.hpp"
+#include "sim/report/json.hpp"
 
 namespace tilesim::binary {
 
@@ -15,6 +16,6 @@ struct Listing {
 };
 
 std::string to_text(std::span<const Listing> listings);
-std::string to_json(std::span<const Listing> listings);
+report::Json to_json(std::span<const Listing> listings);
 
 }  // namespace tilesim::binary

@@ -13,7 +13,7 @@
 namespace tilesim::binary {
 namespace {
 
-constexpr std::uint64_t largest_binary_bytes = 1 << 30, largest_assembly_bytes = 16 << 20;
+constexpr std::uint64_t largest_assembly_bytes = 16 << 20;
 constexpr std::uint64_t most_code_bytes = 4 << 20;  // A core holds 16 KiB, and a library more.
 
 constexpr std::pair<std::string_view, std::string_view> foreign_signatures[] = {

@@ -12,6 +12,8 @@
 
 namespace tilesim::binary {
 
+inline constexpr std::uint64_t largest_binary_bytes = 1 << 30;
+
 bool is_assembly(const std::filesystem::path& path);
 /// Whether a source is for read_objects(), and not for the compiler.
 bool is_machine_code(const std::filesystem::path& path, std::string_view contents);

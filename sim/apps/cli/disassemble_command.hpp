@@ -7,7 +7,7 @@ namespace tilesim::cli {
 /// The flags of `tilesim disassemble`, as they were typed.
 struct DisassembleFlags {
   std::string file, target;
-  std::optional<std::string> json;
+  std::optional<std::string> tile, json;
 };
 
 ExitStatus disassemble_command(const DisassembleFlags& flags);

@@ -67,6 +67,7 @@ Exit status: 0 the contract caught every fault, 1 it missed one, 2 bad request, 
 constexpr const char* disassemble_footer = R"(Example:
   tilesim disassemble kernel.o
   tilesim disassemble kernel.s --target aie2p --json
+  tilesim disassemble final.xclbin --tile 0,2
 
 Exit status: 0 all is well, 1 a bundle is unknown or a number was cut short, 2 bad request,
 3 cannot be assembled.)";
@@ -275,9 +276,12 @@ void add_contract_commands(CLI::App& app, ContractFlags& flags) {
 }
 
 void add_disassemble_flags(CLI::App& command, DisassembleFlags& flags) {
-  command.add_option("file", flags.file, "An object, an executable, an archive or assembly (.s)")
+  command
+      .add_option("file", flags.file,
+                  "Machine code, assembly (.s), an xclbin, a PDI or an instruction stream")
       ->type_name("FILE");
   add_flag(command, "--target", "T", flags.target, "aie2 (npu1) or aie2p (npu2), for assembly");
+  add_flag(command, "--tile", "COLUMN,ROW", flags.tile, "Of a design, list only this tile");
   add_flag(command, "--json", "[FILE]", flags.json, "Write JSON to FILE, or to standard output")
       ->expected(0, 1)
       ->default_str("-");
@@ -340,8 +344,8 @@ int dispatch(int argc, char** argv) {
   add_remarks_flags(*app.add_subcommand("remarks", "Predict each loop's schedule, with no data"),
                     remarks);
   DisassembleFlags disassemble;
-  add_disassemble_flags(*app.add_subcommand("disassemble", "List the bundles of AIE machine code"),
-                        disassemble);
+  add_disassemble_flags(
+      *app.add_subcommand("disassemble", "List AIE machine code or a shipped design"), disassemble);
   AdapterFlags adapter;
   add_adapter_flags(*app.add_subcommand("adapter", "Serve AME-operator's test runner"), adapter);
   ContractFlags contracts;

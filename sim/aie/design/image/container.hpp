@@ -18,6 +18,21 @@ struct HostPointer {
   std::uint32_t offset = 0;
 };
 
+/// A number made from a word of the scratchpad, which the host fills before a dispatch.
+struct ScratchpadTerm {
+  enum class Function { multiply, add, subtract };
+  static constexpr unsigned words = 32;
+
+  unsigned word = 0;
+  Function function = Function::add;
+  std::uint32_t argument = 0;
+
+  [[nodiscard]] std::uint64_t of(std::uint64_t value) const {
+    if (function == Function::multiply) return value * argument;
+    return function == Function::add ? value + argument : value - argument;
+  }
+};
+
 /// One operation of a configuration or of an instruction stream. Its columns count from the first
 /// of the partition.
 struct Transaction {
@@ -27,6 +42,7 @@ struct Transaction {
     poll,          ///< Until the bits under `mask` are `value`.
     wait,          ///< For a token of each of the `channels`.
     patch,         ///< `pointer` goes to the two words of a shim's descriptor from `address` on.
+    add,           ///< `term`, to the 48 bits from `address` on.
     load_pdi,      ///< `value` is its index in the container.
     no_effect,     ///< On any word: a nop, a timer, or a point of preemption.
     not_modelled,  ///< A run refuses it by its `name`.
@@ -38,6 +54,7 @@ struct Transaction {
   std::vector<std::uint32_t> words = {};
   std::vector<models::aie::Port> channels = {};
   HostPointer pointer = {};
+  ScratchpadTerm term = {};
   std::string name = {};  ///< Of the last two kinds.
 };
 
@@ -56,13 +73,14 @@ struct Attachment {
 struct Stream {
   std::string name;  ///< Its file's, and which one it is where that has several.
   std::optional<aie::Architecture> target;
-  std::vector<Transaction> transactions;
-  std::vector<Attachment> attachments;
+  bool is_target_sure = true;  ///< Else the target of the xclbin, if it has one, is the right one.
+  std::vector<Transaction> transactions = {};
+  std::vector<Attachment> attachments = {};
 };
 
 /// What a host calls by name.
 struct ShippedKernel {
-  std::string name;
+  std::string name;                   ///< In a full ELF it is "device:sequence".
   std::optional<std::size_t> pdi;     ///< That configures the array before its first dispatch.
   std::optional<std::size_t> stream;  ///< In a full ELF. The host of an xclbin brings its own.
 };

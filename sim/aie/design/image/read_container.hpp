@@ -11,7 +11,7 @@ enum class ImageKind {
   xclbin,
   pdi,
   full_elf,
-  stream,  ///< Binary, in hex, or in an ELF that has no PDI.
+  stream,  ///< Binary, in hex, or in an ELF that needs an xclbin.
 };
 
 /// By its first bytes, and not by its name. A damaged file is still of its kind.

@@ -1,4 +1,4 @@
-// The entry that libFuzzer calls, for ELF files, archives and assembly.
+// The entry that libFuzzer calls, for ELF files, archives, assembly and the containers of designs.
 #include <cstdint>
 
 #include "tests/sim/aie/binary/fuzz.hpp"
