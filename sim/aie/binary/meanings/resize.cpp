@@ -1,5 +1,6 @@
 // Changes of width and of format. Most have three forms: from one register to another, as a part
 // of a load, and as a part of a store.
+#include "sim/aie/binary/meanings/limbs.hpp"
 #include "sim/aie/binary/meanings/vector_operands.hpp"
 #include "sim/aie/compile/ir/lanes.hpp"
 
@@ -97,6 +98,10 @@ void convert(Execution& run) {
   deliver(run, Conversion(run).emit(row, 32));
 }
 
+void narrow(Execution& run) {
+  makes_a_limb(run) ? convert<Opcode::to_bf16_limb>(run) : convert<Opcode::to_bf16>(run);
+}
+
 // AIE2P's number picks a half of an accumulator, which holds bfloat16 as a vector does.
 void floor_to_integers(Execution& run) {
   const unsigned first = run.is_number(2) ? 16 * run.instruction.number(2) : 0;
@@ -109,19 +114,20 @@ void convert_to_blocks(Execution& run) { converted_blocks(run, 1).write(run, 0);
 
 // clang-format off
 constexpr Meaning rows[] = {
-  {"vups.*",                              upshift},
-  {"vlda.ups.*",                          upshift, bytes_of_integers},
-  {"vsrs.*|vsrsm.*|vst.srs.*",            downshift},
-  {"vpack*|vst.pack*",                    pack},
-  {"vunpack*",                            unpack},
-  {"vldb.unpack*",                        unpack, bytes_in_memory},
-  {"vconv.fp32.bf16",                     convert<Opcode::from_bf16>},
-  {"vlda.conv.fp32.bf16",                 convert<Opcode::from_bf16>, bytes_in_memory},
-  {"vconv.bf16.fp32|vst.conv.bf16.fp32",  convert<Opcode::to_bf16>},
-  {"vconv.bfp16*",                        convert_to_blocks},
-  {"vfloor.*",                            floor_to_integers},
-  {"vexp2",                               convert<Opcode::exp2_bf16>},
-  {"vtanh",                               convert<Opcode::tanh_bf16>},
+  {"vups.*",                     upshift},
+  {"vlda.ups.*",                 upshift, bytes_of_integers},
+  {"vsrs.*|vsrsm.*|vst.srs.*",   downshift},
+  {"vpack*|vst.pack*",           pack},
+  {"vunpack*",                   unpack},
+  {"vldb.unpack*",               unpack, bytes_in_memory},
+  {"vconv.fp32.bf16",            convert<Opcode::from_bf16>},
+  {"vlda.conv.fp32.bf16",        convert<Opcode::from_bf16>, bytes_in_memory},
+  {"vconv.bf16.fp32",            narrow},
+  {"vst.conv.bf16.fp32",         convert<Opcode::to_bf16>},
+  {"vconv.bfp16*",               convert_to_blocks},
+  {"vfloor.*",                   floor_to_integers},
+  {"vexp2",                      convert<Opcode::exp2_bf16>},
+  {"vtanh",                      convert<Opcode::tanh_bf16>},
 };
 // clang-format on
 

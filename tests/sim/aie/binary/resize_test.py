@@ -174,3 +174,24 @@ def test_only_lanes_that_reach_memory_raise_findings(tilesim, target, lane):
     bench.expect("r2", 0x3F80)
     expected = {("default-rounding", "vconv.bf16.fp32")} if lane == 3 else set()
     assert bench.findings(bench.run(tilesim)) == expected
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize(
+    ("uses", "is_limb"),
+    [
+        (["vmov x3, x1", "vmsc.f {sum}1, {sum}0, x3, x2, r0"], True),
+        (["vmsc.f {sum}1, {sum}2, x1, x2, r0"], False),
+        (["vlt.bf16 r16, x1, x2"], True),
+        (["vlt.bf16 r16, x1, x2", "vst wl1, [p5, #32]"], False),
+    ],
+)
+def test_the_steps_of_emulated_f32_raise_no_default_rounding(tilesim, target, uses, is_limb):
+    accumulator, whole = ("bml", "bml") if target == "aie2" else ("bmll", "dm")
+    bench = Bench(target)
+    bench.load(f"{accumulator}0", np.full(16, 1.001, np.float32))
+    bench.put("r0", 60)
+    bench.do(f"vconv.bf16.fp32 wl1, {accumulator}0", *(use.format(sum=whole) for use in uses))
+    bench.do("st r16, [p5, #0]", f"vmov x4, {accumulator}1", "vst wl4, [p5, #0]")
+    expected = set() if is_limb else {("default-rounding", "vconv.bf16.fp32")}
+    assert bench.findings(bench.run(tilesim)) == expected
