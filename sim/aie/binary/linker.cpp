@@ -1,4 +1,5 @@
 #include "sim/aie/binary/linker.hpp"
+#include "sim/aie/binary/assembler/assemble.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
@@ -45,10 +46,22 @@ void patch_bundle(const Object& object, std::span<std::uint8_t> code, std::uint3
   std::ranges::copy(bundle->encode(), code.begin());
 }
 
+// Chess's code takes the core's modes from variables of its library, which start as zeros.
+const Object& chess_variables() {
+  static const Object object = assemble("Chess's library", R"(.bss
+    .p2align 2
+    .weak _ZN12me_primitive11control_rndE, _ZN12me_primitive11control_satE
+    _ZN12me_primitive11control_rndE: .space 4
+    _ZN12me_primitive11control_satE: .space 4)",
+                                        aie::Architecture::aie2);
+  return object;
+}
+
 }  // namespace
 
 Linker::Linker(const Objects& objects, std::span<const std::string> roots) {
   for (const auto& object : objects) add_definitions(*object);
+  add_definitions(chess_variables());
   for (const std::string& name : roots) {
     const auto [object, symbol] = roots_[name] = find_root(objects, name);
     keep(*object, object->sections[*symbol->section]);
