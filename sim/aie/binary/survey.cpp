@@ -45,6 +45,8 @@ Survey::Survey(const Program& program) : program_(program) {
     pending_.pop_back();
     walk(next);
   }
+  constants_.insert(program.taken_addresses.begin(), program.taken_addresses.end());
+  std::erase_if(constants_, [&](std::uint32_t number) { return !reached_.contains(number); });
   find_loops();
 }
 
@@ -85,6 +87,7 @@ void Survey::note(const Instruction& instruction, std::uint32_t address) {
     const std::uint32_t number = source == nullptr ? last_number(instruction) : 0;
     if (operands.size() == 3) source = &instruction.reg(1);
     assignments_[&target][address] = {source, number};
+    if (outline.matches("movxm")) constants_.insert(number);
     if (source != nullptr && source->file == File::pointer && target.file == File::scalar)
       pointer_reads_.insert(address);
     const bool is_for_a_jump =
@@ -131,6 +134,12 @@ void Survey::find_loops() {
 std::uint32_t Survey::function_of(std::uint32_t address) const {
   const auto after = functions.upper_bound(address);
   return after == functions.begin() ? 0 : *std::prev(after);
+}
+
+std::set<std::uint32_t> Survey::labels_near(std::uint32_t address) const {
+  const auto next = functions.upper_bound(address);
+  return {constants_.lower_bound(function_of(address)),
+          next == functions.end() ? constants_.end() : constants_.lower_bound(*next)};
 }
 
 std::optional<std::size_t> Survey::loop_of(std::uint32_t address) const {

@@ -29,6 +29,8 @@ class Survey {
 
   /// The start of the function that holds the address, or 0.
   [[nodiscard]] std::uint32_t function_of(std::uint32_t address) const;
+  /// The places in the address's function that a register may be given, to jump or loop to.
+  [[nodiscard]] std::set<std::uint32_t> labels_near(std::uint32_t address) const;
   /// The innermost, as an index into `loops`.
   [[nodiscard]] std::optional<std::size_t> loop_of(std::uint32_t address) const;
   /// The constant that the function's nearest earlier write gave the register, if it gave one.
@@ -50,7 +52,7 @@ class Survey {
   void find_loops();
 
   const Program& program_;
-  std::set<std::uint32_t> reached_;
+  std::set<std::uint32_t> reached_, constants_;
   std::vector<std::uint32_t> pending_;
   std::map<const aie::encoding::MachineRegister*, std::map<std::uint32_t, Assignment>> assignments_;
   std::map<std::uint32_t, aie::encoding::Instruction> branches_;

@@ -88,7 +88,8 @@ void FunctionLifter::branch(Pipeline& pipeline, const Flight& flight, std::uint3
     }
     if (jump.is_direct && !ir_.program.routines.contains(*jump.likely_target))
       return jump_to(*jump.likely_target, pipeline.flights);
-    jump_through(pipeline, jump.target, jump.likely_target);
+    jump_through(pipeline, jump.target, jump.likely_target,
+                 jump.is_direct || aie::encoding::Outline(flight.instruction).matches("ret"));
   };
   meter_.settle();
   if (jump.condition == nullptr) return take();
@@ -109,14 +110,17 @@ void FunctionLifter::end_loop(const Pipeline& pipeline, std::uint32_t next) {
   const std::uint32_t last = ir_.address;
   check_loop_end(ir_, next);
   Value* count = ir_.read("lc");
-  Value* is_active = ir_.CreateAnd(ir_.CreateICmpEQ(ir_.read("le"), ir_.getInt32(last)),
-                                   ir_.CreateIsNotNull(count));
+  Value* is_its_end = ir_.CreateICmpEQ(ir_.read("le"), ir_.getInt32(last));
+  ir_.when(ir_.CreateAnd(is_its_end, ir_.CreateIsNull(count)), [&] {
+    ir_.raise(trap::assumed_semantics, "a loop whose count is 0 is taken to run once");
+  });
+  Value* is_active = ir_.CreateAnd(is_its_end, ir_.CreateIsNotNull(count));
   Value* left = ir_.CreateSub(count, ir_.CreateZExt(is_active, ir_.getInt32Ty()));
   ir_.write("lc", left);
   const auto likely = ir_.survey.likely_value(ir_.registers.named("ls"), last);
   fork(
       ir_.CreateAnd(is_active, ir_.CreateIsNotNull(left)),
-      [&] { jump_through(pipeline, ir_.read("ls"), likely); },
+      [&] { jump_through(pipeline, ir_.read("ls"), likely, false); },
       [&] { go_on_to(next, pipeline.flights); });
 }
 
@@ -132,12 +136,33 @@ void FunctionLifter::fork(Value* condition, llvm::function_ref<void()> if_true,
   }
 }
 
+// Within a function, what is in flight must go on to the target. With no likely one, each label
+// is tried.
 void FunctionLifter::jump_through(const Pipeline& pipeline, Value* target,
-                                  std::optional<std::uint32_t> likely) {
-  if (!likely || ir_.program.code_at(*likely).empty()) return leave(pipeline, target);
-  fork(
-      ir_.CreateICmpEQ(target, ir_.getInt32(*likely)), [&] { jump_to(*likely, pipeline.flights); },
-      [&] { leave(pipeline, target); });
+                                  std::optional<std::uint32_t> likely, bool leaves) {
+  std::set<std::uint32_t> labels, targets;
+  if (!leaves && !pipeline.flights.empty()) labels = ir_.survey.labels_near(ir_.address);
+  if (!likely) std::swap(labels, targets);
+  if (likely && !ir_.program.code_at(*likely).empty()) targets.insert(*likely);
+  const std::uint32_t address = ir_.address;
+  llvm::SwitchInst* choice = ir_.CreateSwitch(target, ir_.new_block());
+  for (const std::uint32_t each : targets) {
+    ir_.SetInsertPoint(ir_.new_block());
+    choice->addCase(ir_.getInt32(each), ir_.GetInsertBlock());
+    ir_.address = address;
+    jump_to(each, pipeline.flights);
+  }
+  ir_.SetInsertPoint(choice->getDefaultDest());
+  ir_.address = address;
+  if (!labels.empty()) {
+    Value* is_near = ir_.CreateICmpULE(ir_.CreateSub(target, ir_.getInt32(*labels.begin())),
+                                       ir_.getInt32(*labels.rbegin() - *labels.begin()));
+    ir_.when(is_near, [&] {
+      ir_.raise(trap::assumed_semantics,
+                "this goes to an unforeseen place, and results in flight are taken to land first");
+    });
+  }
+  leave(pipeline, target);
 }
 
 void FunctionLifter::jump_to(std::uint32_t address, const std::vector<Flight>& flights) {

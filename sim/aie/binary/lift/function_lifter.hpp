@@ -39,7 +39,8 @@ class FunctionLifter {
   void end_loop(const Pipeline& pipeline, std::uint32_t next);
   void fork(Value* condition, llvm::function_ref<void()> if_true,
             llvm::function_ref<void()> if_false);
-  void jump_through(const Pipeline& pipeline, Value* target, std::optional<std::uint32_t> likely);
+  void jump_through(const Pipeline& pipeline, Value* target, std::optional<std::uint32_t> likely,
+                    bool leaves);
   void jump_to(std::uint32_t address, const std::vector<Flight>& flights);
   void go_on_to(std::uint32_t address, std::vector<Flight> flights);
   void leave(Pipeline pipeline, Value* target);

@@ -100,7 +100,7 @@ std::optional<Flight> Pipeline::advance() {
   for (Flight& flight : flights) memory.store(flight);
   meter_.meet_in_banks(memory.pointers());
   check_conflicts();
-  land(is_due);
+  land();
 
   std::optional<Flight> jump;
   for (Flight& flight : flights) {
@@ -132,10 +132,13 @@ void Pipeline::read_operands() {
       is_fed ? bypassed.push_back(read) : perform(read);
     }
   }
-  land([&](const Flight& writer, const Write& write) {
-    return std::ranges::any_of(bypassed,
-                               [&](const Read& read) { return read.is_fed_by(writer, write); });
-  });
+  // These land again when they are due, in their turn.
+  for (const Flight& writer : flights) {
+    for (const Write& write : writer.writes) {
+      const auto is_fed = [&](const Read& read) { return read.is_fed_by(writer, write); };
+      if (std::ranges::any_of(bypassed, is_fed)) ir_.write(*write.to, write.file, write.held.value);
+    }
+  }
   std::ranges::for_each(bypassed, perform);
 }
 
@@ -191,15 +194,15 @@ void Pipeline::keep_for_early_readers(const MachineRegister& mode) {
   }
 }
 
-void Pipeline::land(llvm::function_ref<bool(const Flight&, const Write&)> is_chosen) {
+void Pipeline::land() {
   for (Flight& flight : flights) {
     ir_.address = flight.address;
     for (const Write& write : flight.writes) {
-      if (!is_chosen(flight, write)) continue;
+      if (!is_due(flight, write)) continue;
       if (write.file == File::control) keep_for_early_readers(*write.to);
       ir_.write(*write.to, write.file, write.held.value, write.held.origin);
     }
-    std::erase_if(flight.writes, [&](const Write& write) { return is_chosen(flight, write); });
+    std::erase_if(flight.writes, [&](const Write& write) { return is_due(flight, write); });
   }
 }
 

@@ -26,7 +26,7 @@ class Pipeline {
   void begin(Flight& flight);
   Value* is_spare(const Flight& load);
   void keep_for_early_readers(const MachineRegister& mode);
-  void land(llvm::function_ref<bool(const Flight&, const Flight::Write&)> is_chosen);
+  void land();
   void check_conflicts();
 
   CoreBuilder& ir_;

@@ -18,10 +18,11 @@ inline bool mnemonic_has(const aie::encoding::Instruction& instruction, llvm::St
   return llvm::StringRef(instruction.form->mnemonic).contains(part);
 }
 
-/// The first operand in that file, if there is one.
+/// The first operand that is read from that file, if there is one.
 inline std::optional<unsigned> operand_in(const Execution& run, File file) {
   for (unsigned operand = 0; operand < run.operand_count(); ++operand) {
-    if (!run.is_number(operand) && run.instruction.reg(operand).file == file) return operand;
+    const bool is_read = !run.is_number(operand) && run.instruction.form->operands[operand].read;
+    if (is_read && run.instruction.reg(operand).file == file) return operand;
   }
   return std::nullopt;
 }
