@@ -72,12 +72,16 @@ class Bench:
         self.size += size
         self._advance("p5", size)
 
-    def run(self, tilesim) -> dict:
-        """Checks every result, and returns the report."""
+    def run(self, tilesim, is_hot: bool = False) -> dict:
+        """Checks every result, and returns the report. A hot run ends in the optimised tier."""
+        calls = 2 if is_hot else 1
+        if is_hot:
+            self.lines += ["movxm r0, #300000", ".p2align 4", "idle:", "add r0, r0, #-1"]
+            self.lines += ["jnz r0, #idle"]
         Path("k.s").write_text("\n".join(self.lines + ["nop"] * 8 + ["ret lr"] + ["nop"] * 5))
-        Path("in.bin").write_bytes(self.input or bytes(64))
+        Path("in.bin").write_bytes((self.input or bytes(64)) * calls)
         Path("zeros.bin").write_bytes(bytes(self.size or 64))
-        buffers = ["--arg", "in:in.bin", "--arg", "inout:zeros.bin:out.bin"]
+        buffers = ["--arg", "in:in.bin", "--arg", "inout:zeros.bin:out.bin", "--calls", calls]
         done = tilesim("run", "k.s", "--target", self.target, "--entry", "f", *buffers)
         assert done.returncode == 0, done.text
         out = Path("out.bin").read_bytes()

@@ -176,6 +176,19 @@ def test_only_lanes_that_reach_memory_raise_findings(tilesim, target, lane):
     assert bench.findings(bench.run(tilesim)) == expected
 
 
+def test_a_lane_that_was_guessed_to_be_spare_still_has_its_value(tilesim):
+    bench = Bench("aie2p")
+    bench.load("bmll0", np.arange(16, dtype=np.float32))
+    bench.place(np.array([20], "u4"), "p3")
+    bench.do("lda r0, [p3, #0]", "mov r7, #0", "jz r7, #shift")
+    # The line before a shift is the best guess at its amount.
+    bench.lines += ["mov r0, #0", ".p2align 4", "shift:"]
+    bench.do("vconv.bf16.fp32 wl1, bmll0", "vshift x2, x1, x1, r0")
+    bench.do("vextract.16 r2, x2, #0, vaddsign0")
+    bench.expect("r2", int(bfloat16([10])[0]))
+    bench.run(tilesim, is_hot=True)
+
+
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize(
     ("uses", "is_limb"),

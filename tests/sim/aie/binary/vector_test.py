@@ -181,6 +181,15 @@ def test_a_gather_reads_the_copy_of_a_table_in_each_bank(tilesim, target):
     assert bench.findings(bench.run(tilesim)) == set()
 
 
+def test_a_lane_may_be_extracted_to_a_control_register(tilesim):
+    bench = Bench("aie2")
+    bench.load("x1", np.full(32, -1, "i2"))
+    bench.put("r18", 0)
+    bench.do("vextract.d16 crVaddSign, x1, r18", "vextract.d16 r0, x1, r18")
+    bench.expect("r0", -1)
+    bench.run(tilesim)
+
+
 def test_an_index_past_the_last_lane_is_an_assumption_on_aie2p(tilesim):
     bench = with_operands("aie2p")
     bench.put("r0", 17)
