@@ -67,11 +67,11 @@ BOTH = [
     ("shuffle(AT(v32int16, 0), T16_32x2_hi * one)", U16[1:32:2], UNDEFINED),
     ("extract_v16int16(shuffle(AT(v32int16, 0), T16_32x2_hi * one), 0)", U16[1:32:2], None),
     ("shuffle_s32(0x10002 * one, T16_16x2)", np.repeat(np.array([2, 1], "u2"), 16), None),
-    ("shuffle_u16(one, T16_2x32_lo)", repeated(np.array([1, 0], "u2")), ASSUMED),
     ("rnd_conv_even + 100 * cmp_sltu + 1000 * T8_4x8", word(47712), None),
 ]
 ONLY = {
     "aie2": [
+        ("shuffle_u16(one, T16_2x32_lo)", repeated(np.array([1, 0], "u2")), None),
         ("broadcast_elem(AT(v16float, 0), 3)", repeated(U32[3:4]), None),
         ("broadcast_elem_s64(AT(v16int32, 0), 3)", repeated(U32[3:4]), QUIRK),
         ("insert(AT(v32int16, 0), one, AT(uint64_t, 9))", replaced(X[:64], 8, X[72:80]), None),
@@ -83,6 +83,7 @@ ONLY = {
         ("__AIE_ARCH_MODEL_VERSION__ + crSat", word(20010509), None),
     ],
     "aie2p": [
+        ("shuffle_u16(one, T16_2x32_lo)", repeated(np.array([1, 0], "u2")), ASSUMED),
         ("broadcast_elem(AT(v16float, 0), 3)", repeated(U32[6:8]), QUIRK),
         ("broadcast_elem_s64(AT(v16int32, 0), 3)", repeated(U32[6:8]), None),
         ("insert(AT(v32int16, 0), one, AT(mask64, 9))", replaced(X[:64], 8, X[72:80]), None),
@@ -284,6 +285,24 @@ def test_a_stream_that_is_moved_while_its_fifo_holds_bytes_is_reported(tilesim, 
     assert done.returncode == 0, done.text
     first = STREAMS.count("\n") + 1
     assert findings(done) == {(first + at, ASSUMED) for at, row in enumerate(SEEKS) if row[1]}
+
+
+@pytest.mark.parametrize(("pushes", "overflows"), [(8, False), (9, True)])
+def test_a_ninth_push_with_no_flush_overflows_the_store_fifo(tilesim, write, pushes, overflows):
+    write(
+        "k.cc",
+        """extern "C" void f(uint8* y, int pushes) {
+          auto* p = (v64bfp16ebs8_unaligned*)y;
+          fifo_state_t state;
+          state.pos = 0;
+          for (int i = 0; i < pushes; ++i) fifo_st_push(p, v64bfp16ebs8{}, state);
+          fifo_st_flush(p, state);
+        }""",
+    )
+    done = tilesim(
+        "run", "k.cc", "--target", "aie2p", "--arg", f"out:y.bin:{72 * pushes}", "--arg", pushes
+    )
+    assert findings(done) == ({(5, ASSUMED)} if overflows else set())
 
 
 def test_a_streams_pointer_is_at_the_word_that_memory_moves_next(tilesim, write):
