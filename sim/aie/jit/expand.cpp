@@ -22,7 +22,6 @@ class Expander {
       : placeholder_(placeholder),
         builder_(placeholder),
         target_(image.target),
-        has_machine_code_(image.machine_code_bytes != 0),
         operands_(placeholder.args()),
         site_(
             image.sites[llvm::cast<llvm::ConstantInt>(operands_.pop_back_val())->getZExtValue()]) {}
@@ -61,7 +60,9 @@ class Expander {
     if (tier == Tier::baseline || shortcut == nullptr || site_.result.size == 0)
       return ask_for_operation();
     shortcuts::Call call(builder_, site_, target_, operands_);
-    call.may_skip_lanes = !has_machine_code_;
+    placeholder_.getFnAttr(shortcuts::needed_lanes_attribute)
+        .getValueAsString()
+        .getAsInteger(10, call.needed_lanes);
     const Lanes lanes = shortcut->emit(call);
     llvm::Type* type = placeholder_.getType();
     if (!call.is_covered || type->getPrimitiveSizeInBits() % lanes.bits() != 0)
@@ -127,7 +128,6 @@ class Expander {
   llvm::CallInst& placeholder_;
   HostBuilder builder_;
   aie::Architecture target_;
-  bool has_machine_code_;
   llvm::SmallVector<Value*> operands_;
   const Site& site_;
 };

@@ -7,6 +7,7 @@
 #include <llvm/IR/ProfDataUtils.h>
 
 #include "sim/aie/jit/emit/host_builder.hpp"
+#include "sim/aie/jit/shortcuts/call.hpp"
 #include "sim/aie/jit/translate/live_lanes.hpp"
 
 namespace tilesim::binary {
@@ -38,6 +39,18 @@ bool is_fallback(const llvm::BasicBlock& block) {
          before->getTerminator()->getSuccessor(0) != &block;
 }
 
+// Null unless it is an operation that leaves memory alone, and has a result.
+jit::Site* pure_operation(const llvm::Instruction& instruction, jit::Image& image) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr ||
+      call->getCalledOperand()->getName() != jit::HostBuilder::operation_placeholder)
+    return nullptr;
+  const auto* number = llvm::cast<llvm::ConstantInt>(call->getArgOperand(call->arg_size() - 1));
+  jit::Site& site = image.sites[number->getZExtValue()];
+  const aie::Effect effect = site.row->effect;
+  return effect == aie::Effect::pure || effect == aie::Effect::reads_modes ? &site : nullptr;
+}
+
 class Liveness {
  public:
   explicit Liveness(jit::Image& image) : image_(image) {}
@@ -46,6 +59,7 @@ class Liveness {
     for (const llvm::BasicBlock& block : function) {
       pending_.insert(&block);
       if (llvm::isa<llvm::ReturnInst>(block.getTerminator())) exits_.push_back(&block);
+      if (is_fallback(block)) fallbacks_.push_back(&block);
     }
   }
 
@@ -53,12 +67,22 @@ class Liveness {
     while (!pending_.empty()) visit(*pending_.pop_back_val());
   }
 
+  /// Lets the fallbacks make their demands too.
+  void doubt_guesses() {
+    trusts_guesses_ = false;
+    pending_.insert(fallbacks_.begin(), fallbacks_.end());
+  }
+
+  [[nodiscard]] Mask lanes_of(const llvm::Instruction& operation, const jit::Site& site) const {
+    return jit::lanes_with(live_.lookup(&operation), site.result);
+  }
+
  private:
   void visit(const llvm::BasicBlock& block) {
     RegisterBytes registers;
     if (llvm::isa<llvm::ReturnInst>(block.getTerminator())) registers = at_entries_;
     for (const llvm::BasicBlock* next : llvm::successors(&block)) registers |= live_in_[next];
-    const bool is_unlikely = is_fallback(block);
+    const bool is_unlikely = trusts_guesses_ && is_fallback(block);
     for (const llvm::Instruction& instruction : llvm::reverse(block)) {
       if (const std::optional<Span> span = registers_at(instruction)) {
         visit_access(instruction, *span, registers);
@@ -97,8 +121,7 @@ class Liveness {
       for (const llvm::Use& operand : instruction.operands()) demand(operand, live);
       return;
     }
-    jit::Site* site = pure_operation(instruction);
-    if (site != nullptr) site->live_lanes = jit::lanes_with(live, site->result);
+    const jit::Site* site = pure_operation(instruction, image_);
     const bool only_gives_a_value = site != nullptr || (instruction.getType()->isVectorTy() &&
                                                         !instruction.mayHaveSideEffects());
     if (is_unlikely || (only_gives_a_value && live.none())) return;
@@ -121,21 +144,10 @@ class Liveness {
       pending_.insert(producer->getParent());
   }
 
-  // Null unless it is an operation that leaves memory alone, and has a result.
-  jit::Site* pure_operation(const llvm::Instruction& instruction) {
-    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call == nullptr ||
-        call->getCalledOperand()->getName() != jit::HostBuilder::operation_placeholder)
-      return nullptr;
-    const auto* number = llvm::cast<llvm::ConstantInt>(call->getArgOperand(call->arg_size() - 1));
-    jit::Site& site = image_.sites[number->getZExtValue()];
-    const aie::Effect effect = site.row->effect;
-    return effect == aie::Effect::pure || effect == aie::Effect::reads_modes ? &site : nullptr;
-  }
-
   jit::Image& image_;
   llvm::SetVector<const llvm::BasicBlock*> pending_;
-  std::vector<const llvm::BasicBlock*> exits_;
+  std::vector<const llvm::BasicBlock*> exits_, fallbacks_;
+  bool trusts_guesses_ = true;
   RegisterBytes at_entries_;  // A jump out of a function may be to any entry.
   llvm::DenseMap<const llvm::BasicBlock*, RegisterBytes> live_in_;
   llvm::DenseMap<const llvm::Value*, Mask> live_;
@@ -143,16 +155,33 @@ class Liveness {
 
 }  // namespace
 
-void mark_live_lanes(const llvm::Function& gateway, jit::Image& image) {
-  llvm::SetVector<const llvm::Function*> functions;
+void mark_live_lanes(llvm::Function& gateway, jit::Image& image) {
+  llvm::SetVector<llvm::Function*> functions;
   for (const llvm::Instruction& instruction : llvm::instructions(gateway)) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (callee != nullptr && !callee->empty()) functions.insert(callee);
   }
   Liveness liveness(image);
-  for (const llvm::Function* function : functions) liveness.add(*function);
+  std::vector<std::pair<llvm::CallInst*, jit::Site*>> operations;
+  for (llvm::Function* function : functions) {
+    liveness.add(*function);
+    for (llvm::Instruction& instruction : llvm::instructions(*function)) {
+      if (jit::Site* site = pure_operation(instruction, image))
+        operations.emplace_back(llvm::cast<llvm::CallInst>(&instruction), site);
+    }
+  }
+
   liveness.solve();
+  for (const auto& [call, site] : operations) site->live_lanes = liveness.lanes_of(*call, *site);
+  liveness.doubt_guesses();
+  liveness.solve();
+  for (const auto& [call, site] : operations) {
+    unsigned count = 0;
+    for (Mask lanes = liveness.lanes_of(*call, *site); lanes.any(); lanes >>= 1) ++count;
+    call->addFnAttr(llvm::Attribute::get(call->getContext(), shortcuts::needed_lanes_attribute,
+                                         std::to_string(count)));
+  }
 }
 
 }  // namespace tilesim::binary

@@ -57,7 +57,7 @@ unsigned Call::live_count(unsigned bits) {
   require(site.result.lane_size * 8 == bits && std::has_single_bit(all) && all <= 64);
   if (!is_covered) return 1;
   unsigned count = all;
-  while (may_skip_lanes && count > 1 && !site.live_lanes[count - 1]) --count;
+  while (count > std::max(needed_lanes, 1U) && !site.live_lanes[count - 1]) --count;
   return std::bit_ceil(count);
 }
 

@@ -7,6 +7,9 @@
 
 namespace tilesim::shortcuts {
 
+/// Of a placeholder whose site's live lanes are only a guess. It holds Call::needed_lanes.
+inline constexpr const char* needed_lanes_attribute = "needed-lanes";
+
 /// One call of a machine operation, while its Shortcut emits host code for it.
 class Call {
  public:
@@ -26,8 +29,8 @@ class Call {
   Lanes clamped_lanes;
   /// False if the types or constants of this call rule the shortcut out.
   bool is_covered = true;
-  /// False where the site's live lanes are only a guess, as in machine code.
-  bool may_skip_lanes = true;
+  /// How many of the result's first lanes are computed even if they are not live.
+  unsigned needed_lanes = 0;
 
   /// `require` gives up the shortcut at compile time, and `leave_if_any` at run time.
   void require(bool holds) { is_covered &= holds; }
