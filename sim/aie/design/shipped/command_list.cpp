@@ -69,6 +69,9 @@ void CommandList::add(const Transaction& transaction, const Op& source, const De
         refuse(source.place, fmt::format("a dispatch with over {} buffers", most_shipped_buffers));
       push(Kind::address_patch, address, address_of(transaction.pointer));
       return push(Kind::block_word, address + 4, address_of(transaction.pointer) >> 32, 0xFFFF);
+    case Transaction::Kind::add:
+      terms[commands.size()] = transaction.term;
+      return push(Kind::add, address, 0, 0);
     case Transaction::Kind::load_pdi:
       return loads.push_back({commands.size(), transaction.value, &source});
     case Transaction::Kind::no_effect: return;

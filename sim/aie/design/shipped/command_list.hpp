@@ -26,6 +26,7 @@ class CommandList {
     const Op* source;
   };
   std::vector<Load> loads;
+  std::map<std::size_t, ScratchpadTerm> terms;  ///< What each of these commands is to add.
 
  private:
   const Op* add_source(SourceLocation place);

@@ -7,6 +7,7 @@
 #include "sim/aie/design/image/read_container.hpp"
 #include "sim/aie/design/shipped/recovery.hpp"
 #include "sim/aie/design/shipped/shipped_stream.hpp"
+#include "sim/base/scalars.hpp"
 
 namespace tilesim::design {
 namespace {
@@ -73,7 +74,7 @@ class ShippedDesign final : public LoweredDesign {
   [[nodiscard]] std::unique_ptr<Sequencer> make_sequencer() const override;
 
   [[nodiscard]] const Stream& checked(const Stream& given) const {
-    check_target(given.name, given.target, device.architecture);
+    if (given.is_target_sure) check_target(given.name, given.target, device.architecture);
     return given;
   }
 
@@ -109,6 +110,26 @@ class ShippedDesign final : public LoweredDesign {
   std::deque<Design> designs_;
 };
 
+using Scratchpad = std::array<std::uint32_t, ScratchpadTerm::words>;
+
+// A binary has no names for its parameters.
+Scratchpad scratchpad_of(const std::map<std::string, double>& parameters) {
+  Scratchpad words{};
+  for (const auto& [name, value] : parameters) {
+    unsigned word = 0;
+    const auto bits = value < 0 ? scalar_bits(value, ElementType::int32)
+                                : scalar_bits(value, ElementType::uint32);
+    if (llvm::StringRef(name).getAsInteger(10, word) || word >= words.size() || !bits) {
+      throw BadRequest(
+          fmt::format("a binary's parameter is a word of the scratchpad, 0 to {}, with a whole "
+                      "number of 32 bits; not '{}'",
+                      words.size() - 1, name));
+    }
+    words[word] = *bits;
+  }
+  return words;
+}
+
 class ShippedSequencer final : public Sequencer {
  public:
   explicit ShippedSequencer(const ShippedDesign& design)
@@ -117,8 +138,6 @@ class ShippedSequencer final : public Sequencer {
   const Sequence& lower(std::span<const std::int64_t> /*scalars*/,
                         const std::map<std::string, double>& parameters,
                         const std::optional<Source>& instructions) override {
-    if (!parameters.empty())
-      throw CannotBuild("a scratchpad parameter of a binary is not modelled");
     const ShippedStream& stream = instructions ? stream_of(*instructions) : own_stream();
     if (!first_) {
       // A load that opens the first dispatch is the configuration, which a host does not time.
@@ -126,8 +145,8 @@ class ShippedSequencer final : public Sequencer {
         held_ = configuration_of(stream.loads.front());
       first_ = held_;
     }
-    if (lowered_ != std::pair(&stream, held_)) {
-      lowered_ = {&stream, held_};
+    if (const Inputs inputs{&stream, held_, scratchpad_of(parameters)}; inputs != lowered_) {
+      lowered_ = inputs;
       splice_loads(stream);
     }
     held_ = held_after_;
@@ -139,6 +158,15 @@ class ShippedSequencer final : public Sequencer {
   }
 
  private:
+  // All that a dispatch's commands depend on.
+  struct Inputs {
+    const ShippedStream* stream = nullptr;
+    std::size_t held = 0;
+    Scratchpad scratchpad = {};
+
+    bool operator==(const Inputs&) const = default;
+  };
+
   [[nodiscard]] const ShippedStream& own_stream() const {
     if (design_.stream) return *design_.stream;
     throw BadRequest(fmt::format("'{}' only configures the array; give its instruction stream too",
@@ -168,9 +196,15 @@ class ShippedSequencer final : public Sequencer {
     sequence_.loads[0] = &design_.devices[held_after_ = held_].design;
     std::size_t done = 0;
     const auto copy_until = [&](std::size_t end) {
-      llvm::append_range(sequence_.commands, std::span(stream.commands).subspan(done, end - done));
-      llvm::append_range(sequence_.sources, std::span(stream.sources).subspan(done, end - done));
-      done = end;
+      for (; done < end; ++done) {
+        Command& command = sequence_.commands.emplace_back(stream.commands[done]);
+        sequence_.sources.push_back(stream.sources[done]);
+        if (command.kind != Command::Kind::add) continue;
+        const ScratchpadTerm& term = stream.terms.at(done);
+        const std::uint64_t addend = term.of(lowered_.scratchpad.at(term.word));
+        command.value = addend;
+        command.mask = addend >> 32;
+      }
     };
     for (const CommandList::Load& load : stream.loads) {
       copy_until(load.before);
@@ -193,7 +227,7 @@ class ShippedSequencer final : public Sequencer {
   // Among the design's configurations.
   std::optional<std::size_t> first_;
   std::size_t held_, held_after_ = 0;
-  std::pair<const ShippedStream*, std::size_t> lowered_;  // What `sequence_` was made for.
+  Inputs lowered_;  // What `sequence_` was made for.
   Sequence sequence_;
 };
 
