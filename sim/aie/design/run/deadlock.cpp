@@ -189,6 +189,8 @@ class WaitGraph {
     if (waits.state != State::idle)
       return fmt::format("{} waits on a {} that no flow connects", name(end),
                          waits.state == State::stream ? "stream" : "cascade");
+    if (end.is_core && !record_.core_places.contains(end.tile))
+      return name(end) + " was never enabled";
     if (end.is_core) return name(end) + " has ended, and the rest still wait for it";
     if (const auto start = later_start(end)) {
       const SourceLocation place = record_.place_of_command(*start);

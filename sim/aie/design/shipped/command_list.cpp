@@ -10,6 +10,8 @@ namespace tilesim::design {
 
 using namespace models::aie;
 
+SourceLocation start_of(const std::string& name) { return {.file = name, .symbol = "0x0"}; }
+
 std::uint64_t address_of(const HostPointer& pointer) {
   return host_address(pointer.buffer + (pointer.is_attachment ? most_shipped_buffers : 0)) +
          pointer.offset;
@@ -17,7 +19,7 @@ std::uint64_t address_of(const HostPointer& pointer) {
 
 CommandList::CommandList(const std::string& name, std::span<const Transaction> transactions,
                          const Device& device) {
-  whole = add_source({name});
+  whole = add_source(start_of(name));
   for (unsigned number = 0; const Transaction& transaction : transactions) {
     const Op* source = add_source({.file = name,
                                    .line = ++number,

@@ -36,6 +36,9 @@ class CommandList {
   std::deque<Op> ops_;
 };
 
+/// The place of what concerns a whole PDI or stream.
+SourceLocation start_of(const std::string& name);
+
 /// Where a dispatch puts the byte that it points at.
 std::uint64_t address_of(const HostPointer& pointer);
 

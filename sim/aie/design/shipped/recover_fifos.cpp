@@ -1,5 +1,7 @@
 #include "sim/aie/design/shipped/recover_fifos.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -88,7 +90,8 @@ void recover_fifos(models::aie::StreamSwitches& switches, Design& design) {
       for (End& end : ends)
         end.object_bytes = end.depth == 0 ? ring->object_bytes : end.object_bytes;
       const Place place = ring_at(*ring->port, design)->place;
-      design.fifos.push_back({to_string(source), place, std::move(ends)});
+      design.fifos.push_back(
+          {fmt::format("MM2S {} of {}", channel, to_string(tile)), place, std::move(ends)});
     }
   }
   for (const LoweredFifo& fifo : design.fifos) {

@@ -14,20 +14,25 @@ namespace {
 
 using models::aie::Device;
 
+// A full ELF's are called "device:sequence". Of several, aiecc's usual names are taken.
 const ShippedKernel& choose_kernel(const Container& container, const DesignRequest& request) {
   std::vector<std::string_view> names;
+  std::vector<const ShippedKernel*> fitting;
   for (const ShippedKernel& kernel : container.kernels) {
-    if (kernel.name == request.sequence) return kernel;
     names.push_back(kernel.name);
+    const auto [device, sequence] = llvm::StringRef(kernel.name).split(':');
+    if ((request.device.empty() || request.device == device) &&
+        (request.sequence.empty() || request.sequence == sequence ||
+         request.sequence == kernel.name))
+      fitting.push_back(&kernel);
   }
-  if (request.sequence.empty() && names.size() == 1) return container.kernels.front();
-  for (const ShippedKernel& kernel : container.kernels) {
-    if (request.sequence.empty() && kernel.name == "main:sequence") return kernel;
-  }
-  if (names.empty())
-    throw BadRequest(fmt::format("'{}' has no kernel to run", request.path.string()));
-  throw BadRequest(fmt::format("choose a kernel of '{}' with --sequence: {}", request.path.string(),
-                               fmt::join(names, ", ")));
+  if (fitting.size() == 1) return *fitting.front();
+  const auto usual = std::ranges::find(fitting, "main:sequence", &ShippedKernel::name);
+  if (usual != fitting.end()) return **usual;
+  const std::string file = request.path;
+  if (names.empty()) throw BadRequest(fmt::format("'{}' has no kernel to run", file));
+  throw BadRequest(
+      fmt::format("choose a kernel of '{}' with --sequence: {}", file, fmt::join(names, ", ")));
 }
 
 void check_target(const std::string& name, std::optional<aie::Architecture> own,
@@ -41,9 +46,9 @@ class ShippedDesign final : public LoweredDesign {
   explicit ShippedDesign(const DesignRequest& request) {
     file = request.path;
     is_shipped = true;
-    if (!request.kernels.sources.empty() || !request.device.empty())
+    if (!request.kernels.sources.empty())
       throw BadRequest(
-          fmt::format("'{}' holds its own code, and takes no sources and no --device", file));
+          fmt::format("'{}' holds its own code, and takes one instruction stream at most", file));
     const Container container = read_container(file, *request.text);
     const ShippedKernel& kernel = choose_kernel(container, request);
     std::optional<Stream> given;
@@ -66,7 +71,7 @@ class ShippedDesign final : public LoweredDesign {
     add_configuration({file, {}});  // An array that is fresh from reset.
     for (const Pdi& pdi : container.pdis) add_configuration(pdi);
     sequence.name = sequence.symbol = kernel.name;
-    sequence.location = {given ? given->name : file};
+    sequence.location = start_of(given ? given->name : file);
     if (given) read_signature(stream.emplace(checked(*given), device));
   }
 

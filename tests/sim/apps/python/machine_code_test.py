@@ -6,6 +6,7 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
+from container_support import AddDesign
 from object_support import function, write_object
 
 import tilesim
@@ -35,3 +36,16 @@ def test_assembly_needs_a_target(write):
     with pytest.raises(tilesim.BadRequest, match="needs a target"):
         tilesim.Kernel("k.s")
     assert tilesim.Kernel("k.s", target="aie2p")(tilesim.Out(6, np.int32), *range(6)).ok
+
+
+@pytest.mark.parametrize("files", [("final.xclbin", "insts.bin"), ("aie.elf",)])
+def test_a_design_may_be_a_binary(write, files):
+    AddDesign().save()
+    design = tilesim.Design(*files)
+    assert [(each.name, each.bytes) for each in design.signature] == [("arg0", 256), ("arg1", 256)]
+    x = np.arange(64, dtype=np.int32)
+    result = design(x, tilesim.Out(dtype=np.int32), timeline=True)
+    np.testing.assert_array_equal(result.output, x + 5)
+    assert "MM2S 0 of (0, 0)" in result.html()
+    assert design(x, tilesim.Out(64, np.int32), x).ok
+    assert len(tilesim.remarks(list(files)).builds) == 1
