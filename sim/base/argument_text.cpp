@@ -86,6 +86,12 @@ struct DataSource {
 
 ParsedArgument parse(StringRef text, const Parameter& parameter, std::uint32_t calls,
                      std::uint64_t seed) {
+  // A number may name its type, as machine code needs, so that one line serves its source too.
+  if (!parameter.is_buffer && parameter.type && text.contains(',')) {
+    const auto [offset, bank, type] = take_suffixes(text);
+    if (offset || bank || type != parameter.type)
+      throw BadRequest("a number is wanted, with no type but its parameter's");
+  }
   if (const auto scalar = parse_number(text)) {
     return {reread_hexadecimal(*scalar, text, parameter.type), {}};
   }
