@@ -47,6 +47,13 @@ bool is_shipped(const DesignRequest& request) {
   return is_container({.path = request.path, .text = request.text});
 }
 
+void check_has_instructions(const DesignRequest& request) {
+  const ImageKind kind = kind_of({.path = request.path, .text = request.text});
+  if (request.instructions || (kind != ImageKind::xclbin && kind != ImageKind::pdi)) return;
+  throw BadRequest("'" + request.path.string() +
+                   "' only configures the array; give its instruction stream too");
+}
+
 DesignRequest request_among(BuildRequest build) {
   const auto found = std::ranges::find_if(build.sources, is_design);
   if (std::ranges::count_if(build.sources, is_design) != 1) {

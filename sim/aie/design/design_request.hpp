@@ -9,6 +9,9 @@ bool is_of_a_design(const Source& source);
 /// The request must have its `text`.
 bool is_shipped(const DesignRequest& request);
 
+/// Throws BadRequest for an xclbin or a PDI that has none.
+void check_has_instructions(const DesignRequest& request);
+
 /// Takes the one design and any instruction stream out of the sources, and leaves the rest as its
 /// kernels. The target is the design's own. Throws BadRequest.
 DesignRequest request_among(BuildRequest build);

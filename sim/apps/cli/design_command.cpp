@@ -5,6 +5,7 @@
 
 #include <iostream>
 
+#include "sim/aie/design/design_request.hpp"
 #include "sim/aie/design/run/report.hpp"
 #include "sim/apps/html/page.hpp"
 #include "sim/base/argument_text.hpp"
@@ -53,6 +54,7 @@ ExitStatus run_design(RunSession& session) {
   const RunFlags& flags = session.flags;
   const DesignRequest request = flags.build.design_request();
   const ArrayDesign design(request);
+  design::check_has_instructions(request);
   DesignRun settings{.records_timeline = flags.trace || flags.html,
                      .output = &session.outputs.text()};
   if (flags.calls) settings.calls = parse_count(*flags.calls, "--calls", max_calls);

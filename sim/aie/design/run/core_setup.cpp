@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "models/aie/registers.hpp"
 #include "sim/aie/design_traps.hpp"
 
 namespace tilesim::design {
@@ -102,6 +103,26 @@ CoreSetup setup_of(const Design& design, const CoreFunction& function,
   for (const std::size_t buffer : function.buffers) {
     setup.regions.push_back({"'" + design.buffers[buffer].name + "'", view.extent_of(buffer)});
     setup.arguments.push_back(jit::pointer_to(view.extent_of(buffer)).bits);
+  }
+  return setup;
+}
+
+CoreSetup setup_of_machine_code(const Design& design, const CoreFunction& function,
+                                const Sequence& sequence) {
+  using models::aie::Register;
+  const CoreBody& body = design.cores.at(function.tile);
+  CoreSetup setup{body.op->place.location(), body.stack_bytes};
+  const auto reconfigures = [&](const Command& command) {
+    const Register::Kind kind = models::aie::register_at(command.address).kind;
+    return models::aie::tile_at(command.address) == function.tile &&
+           (kind == Register::Kind::queue || kind == Register::Kind::descriptor ||
+            kind == Register::Kind::program_memory);
+  };
+  if (std::ranges::any_of(sequence.commands, reconfigures)) return setup;
+  setup.guards = CoreView(design, function).guards();
+  for (Guard& guard : setup.guards) {
+    guard.trap = &trap::unacquired_buffer;
+    guard.is_output = false;
   }
   return setup;
 }

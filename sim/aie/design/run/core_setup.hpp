@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/aie/design/lower/core/source.hpp"
+#include "sim/aie/design/lower/sequence.hpp"
 #include "sim/aie/jit/runtime/array_link.hpp"
 
 namespace tilesim::design {
@@ -18,5 +19,10 @@ struct CoreSetup {
 /// Of a compiled body. `watched` has a flag for each of the design's buffers.
 CoreSetup setup_of(const Design& design, const CoreFunction& function,
                    const std::vector<bool>& watched);
+
+/// Of machine code, whose addresses do not say which buffer they were meant for. So only its stores
+/// are held to the locks, and only if the `sequence` leaves the tile as it was configured.
+CoreSetup setup_of_machine_code(const Design& design, const CoreFunction& function,
+                                const Sequence& sequence);
 
 }  // namespace tilesim::design

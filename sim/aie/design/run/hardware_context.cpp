@@ -143,7 +143,8 @@ class HardwareContext::State {
       topology.tiles.insert(design.topology.tiles.begin(), design.topology.tiles.end());
       watched_[&design] = shared_buffers(device, sequence);
       fifo_meters_.try_emplace(&design, design);
-      for (const CoreFunction& function : device.source.functions) add_core(device, function);
+      for (const CoreFunction& function : device.source.functions)
+        add_core(device, function, sequence);
     }
     for (const TileId tile : topology.tiles) {
       if (!lowered_.is_shipped || tile.kind() != TileKind::compute) continue;
@@ -160,16 +161,17 @@ class HardwareContext::State {
         .first->second;
   }
 
-  void add_core(const DeviceCode& device, const CoreFunction& function) {
+  void add_core(const DeviceCode& device, const CoreFunction& function, const Sequence& sequence) {
     CoreLoader& loader = loader_of(function.tile);
     const CoreBody& body = device.design.cores.at(function.tile);
     if (const auto code = device.code.find(function.tile); code != device.code.end())
       return loader.add(body.program,
                         setup_of(device.design, function, watched_.at(&device.design)),
                         code->second);
-    // Machine code does not say which configuration it is of, so it gets the largest stack.
-    if (!loader.machine_setup || loader.machine_setup->stack_bytes < body.stack_bytes)
-      loader.machine_setup = {body.op->place.location(), body.stack_bytes};
+    // It does not say which configuration it is of, so with several it is held to what all allow.
+    std::optional<CoreSetup>& setup = loader.machine_setup;
+    setup = setup ? CoreSetup{setup->place, std::max(setup->stack_bytes, body.stack_bytes)}
+                  : setup_of_machine_code(device.design, function, sequence);
   }
 
   void run(const DesignRun& settings, std::uint32_t call, HostArguments& arguments,

@@ -60,11 +60,7 @@ void CommandList::add(const Transaction& transaction, const Op& source, const De
              transaction.words[index]);
       return;
     case Transaction::Kind::wait:
-      for (const Port& port : transaction.channels) {
-        if (!device.has(port.tile) || port.channel >= port.tile.traits().channels)
-          exceed(source.place, "there is no " + to_string(port));
-        push(Kind::take_token, queue_address(port));
-      }
+      for (const Port& port : transaction.channels) push(Kind::take_token, queue_address(port));
       return;
     case Transaction::Kind::patch:
       if (transaction.pointer.buffer >= most_shipped_buffers)

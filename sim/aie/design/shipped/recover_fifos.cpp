@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
+#include <utility>
 
 namespace tilesim::design {
 namespace {
@@ -66,8 +66,16 @@ void join_core(const LoweredFifo& fifo, const End& end, Design& design) {
                .acquires = produces ? empty : full,
                .releases = produces ? full : empty,
                .repeats = end.repeats};
-  for (const Transfer& transfer : ring_at(*end.port, design)->transfers)
+  seen.sends_whole = produces;
+  for (const Transfer& transfer : ring_at(*end.port, design)->transfers) {
     seen.buffers.push_back(transfer.buffer.number);
+    seen.sends_whole &= 4 * transfer.length == design.buffers[transfer.buffer.number].type.bytes();
+  }
+  // Any other ring starts with objects in it, or has one buffer for several of them.
+  const bool starts_empty = design.locks[full].initial == 0 &&
+                            std::cmp_equal(design.locks[empty].initial, end.depth * end.repeats);
+  if (!starts_empty || std::set(seen.buffers.begin(), seen.buffers.end()).size() != end.depth)
+    return;
   core->second.fifos.try_emplace({fifo.name, produces}, std::move(seen));
 }
 

@@ -174,8 +174,7 @@ class ShippedSequencer final : public Sequencer {
 
   [[nodiscard]] const ShippedStream& own_stream() const {
     if (design_.stream) return *design_.stream;
-    throw BadRequest(fmt::format("'{}' only configures the array; give its instruction stream too",
-                                 design_.file));
+    throw BadRequest(fmt::format("a dispatch of '{}' needs an instruction stream", design_.file));
   }
 
   const ShippedStream& stream_of(const Source& source) {

@@ -199,6 +199,8 @@ void GuestMemory::raise_stray(aie::Pointer pointer, Extent access, bool writes) 
 }
 
 void GuestMemory::check_ownership(aie::Pointer pointer, Extent access, bool writes) {
+  if (regions_.empty() && !writes)
+    return;  // It may be a pipeline's load past another buffer's end.
   for (const auto& [buffer, trap] : forbidden_) {
     // An access that strayed here from another buffer has its own finding.
     if (!checks_ownership_ || !buffer.contains(access) || !is_in_object(pointer, access)) continue;

@@ -91,6 +91,22 @@ def test_a_deadlock_names_its_cause_and_the_wait_that_it_holds_up(run, flaw, cau
     assert finding["bundle"] == "wait for S2MM 0 of tile (0, 0)"
 
 
+@pytest.mark.parametrize(
+    ("outputs", "finding"),
+    [
+        (AddDesign.OUTPUTS[::-1], "unacquired-buffer"),
+        (tuple(start + 0x1000 for start in AddDesign.OUTPUTS), "unwritten-output"),
+    ],
+)
+def test_a_core_is_held_to_the_buffers_that_its_locks_give_it(run, outputs, finding):
+    class Astray(AddDesign):
+        def program(self):
+            return type("Other", (AddDesign,), {"OUTPUTS": outputs})().program()
+
+    Astray().save()
+    assert finding in {each["id"] for each in run(*XCLBIN).json["findings"]}
+
+
 def test_words_that_are_left_behind_are_a_finding(run):
     AddDesign(sent=80).save()
     finding = only_finding(run(*XCLBIN, count=80))
@@ -162,7 +178,7 @@ def test_a_stream_may_bring_the_whole_configuration(run):
         ),
         (write_register(address(9, 2, 0), 1), 3, "the device has no tile (9, 2)"),
         (block(address(0, 2, 0x23FFC), [0, 0]), 3, "register 0x24000"),
-        (wait(0, channel=2), 3, "there is no S2MM 2 of tile (0, 0)"),
+        (wait(0, channel=2), 3, "S2MM 2 of tile (0, 0)"),
     ],
 )
 def test_what_the_array_lacks_is_refused_at_its_place(run, operation, status, message):
