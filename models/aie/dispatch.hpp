@@ -39,6 +39,7 @@ struct Dispatch {
   std::map<std::size_t, std::span<OccupancyMeter>> meters = {};
   std::uint64_t max_cycles = UINT64_MAX;
   bool records_spans = false;
+  bool has_whole_pages = false;  ///< Then each host buffer goes on to the end of its last page.
 };
 
 /// Commands are named by their index in the sequence.
@@ -56,6 +57,8 @@ struct DispatchOutcome {
   std::vector<std::size_t> lost_tasks;      ///< Pushed one on a full queue.
   std::vector<std::size_t> long_polls;      ///< Had to wait.
   std::set<Port> off_array;                 ///< As the Array has it.
+  /// How far past the end of a host buffer it went, by the buffer and by whether it wrote.
+  std::map<std::pair<std::size_t, bool>, std::uint64_t> overruns;
   std::vector<Race> races;
   Traffic traffic;  ///< Only with `records_spans`. It has the unused paths too.
   TraceOutcome trace;

@@ -1,6 +1,7 @@
 #include "models/aie/npu.hpp"
 
 #include <mutex>
+#include <utility>
 
 #include "models/aie/controller.hpp"
 #include "models/aie/host_memory.hpp"
@@ -99,6 +100,7 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
               boost::dynamic_bitset<>(buffer.bytes.size() / 4)};
   memory.buffers = dispatch.host;
   memory.host = Host::waiting;
+  memory.has_whole_pages = dispatch.has_whole_pages;
   array.for_each_actor([&](const Port&, Activity& activity, StreamOutput&) {
     activity.restart(begin, dispatch.records_spans);
   });
@@ -130,6 +132,7 @@ DispatchOutcome Npu::run(const Dispatch& dispatch) {
 
   outcome.is_at_rest = !sc_core::sc_pending_activity();
   outcome.trace = array.trace->end_dispatch();
+  outcome.overruns = std::exchange(memory.overruns, {});
   outcome.off_array = array.off_array;
   outcome.races = array.races.take_races();
   outcome.end = outcome.failure             ? End::failure

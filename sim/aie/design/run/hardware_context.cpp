@@ -182,7 +182,8 @@ class HardwareContext::State {
         .sequence = sequence.commands,
         .host = settings.memory.empty() ? arguments.buffers_for(call) : settings.memory,
         .max_cycles = settings.max_cycles - std::min(settings.max_cycles, cycles_),
-        .records_spans = settings.records_timeline};
+        .records_spans = settings.records_timeline,
+        .has_whole_pages = lowered_.is_shipped};
     if (!npu_) {
       dispatch.setup = sequencer_->setup();
       make_array(sequence);

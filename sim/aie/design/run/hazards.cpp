@@ -62,6 +62,24 @@ void report_queues(const DispatchRecord& record, report::FindingLog& log) {
   }
 }
 
+void report_host_overruns(const DispatchRecord& record, report::FindingLog& log) {
+  constexpr Trap past_host_buffer{trap::out_of_bounds.id, Severity::warning,
+                                  "make the buffer as large as the design's transfers"};
+  for (const auto& [access, bytes] : record.outcome.overruns) {
+    const auto [buffer, writes] = access;
+    const auto gives_it = [index = buffer](const Command& command) {
+      return command.kind == Command::Kind::block_word && command.mask != UINT32_MAX &&
+             command.value == models::aie::host_address(index) >> 32;
+    };
+    const std::vector<Command>& commands = record.sequence.commands;
+    log.note(past_host_buffer,
+             record.place_of_command(std::ranges::find_if(commands, gives_it) - commands.begin()),
+             fmt::format("the array {} {} bytes past the end of buffer {}, which only the rest of "
+                         "its page makes harmless",
+                         writes ? "writes" : "reads", bytes, buffer));
+  }
+}
+
 void report_race(const DispatchRecord& record, const models::aie::Race& race,
                  report::FindingLog& log) {
   const auto& [tile, address, first, second] = race;
@@ -88,6 +106,7 @@ void report_race(const DispatchRecord& record, const models::aie::Race& race,
 void report_hazards(const DispatchRecord& record, report::FindingLog& log) {
   report_descriptors(record, log);
   report_queues(record, log);
+  report_host_overruns(record, log);
   for (const models::aie::Race& race : record.outcome.races) report_race(record, race, log);
 }
 

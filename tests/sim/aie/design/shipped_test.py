@@ -113,10 +113,20 @@ def test_words_that_are_left_behind_are_a_finding(run):
     assert finding["id"] == "leftover-data" and "16 words" in finding["message"]
 
 
-def test_a_short_buffer_is_a_fault_and_too_few_are_refused(tilesim, run):
+def test_a_short_buffer_goes_on_to_the_end_of_its_page(run):
     AddDesign().save()
-    assert "outside the host's buffers" in only_finding(run(*XCLBIN, count=32))["message"]
-    done = tilesim("run", *XCLBIN, "--arg=in:x.npy")
+    finding = only_finding(run(*XCLBIN, count=31))
+    assert (finding["id"], finding["severity"]) == ("out-of-bounds", "warning")
+    assert "reads 132 bytes past the end of buffer 0" in finding["message"]
+    assert finding["bundle"].startswith("patch")
+    np.testing.assert_array_equal(np.load("y.npy"), np.pad(X[:31], (0, 33)) + 5)
+    AddDesign(count=1040).save()
+    assert "outside the host's buffers" in only_finding(run(*XCLBIN))["message"]
+
+
+def test_too_few_buffers_are_refused_and_spare_ones_are_not(tilesim, run):
+    AddDesign().save()
+    done = tilesim("run", *XCLBIN, "--arg=in:random")
     assert done.returncode == 2 and "takes 2 arguments, not 1" in done.text
     spare = ["--arg=in:random", "--arg=out:y.npy", "--arg=in:zeros:4"]
     assert tilesim("run", *XCLBIN, *spare).returncode == 0
