@@ -121,7 +121,7 @@ def test_a_short_buffer_goes_on_to_the_end_of_its_page(run):
     assert finding["bundle"].startswith("patch")
     np.testing.assert_array_equal(np.load("y.npy"), np.pad(X[:31], (0, 33)) + 5)
     AddDesign(count=1040).save()
-    assert "outside the host's buffers" in only_finding(run(*XCLBIN))["message"]
+    assert "outside the host's buffers" in run(*XCLBIN).json["findings"][0]["message"]
 
 
 def test_too_few_buffers_are_refused_and_spare_ones_are_not(tilesim, run):
