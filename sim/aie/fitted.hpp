@@ -57,10 +57,12 @@ struct RoutineFigure {
 /// The cycles inside one call: the length of the usual path through a soft-float routine, where
 /// every branch has five delay slots. The last is for printf, and for libm's polynomials.
 inline constexpr RoutineFigure routine_cycles[] = {
-    {"divdf", 700}, {"muldf", 220}, {"adddf", 180}, {"subdf", 180}, {"divsf", 200}, {"mulsf", 90},
-    {"muldi", 30},  {"divdi", 600}, {"moddi", 600}, {"divsi", 32},  {"modsi", 32},  {"__", 45},
-    {"mem", 20},    {"str", 20},    {"fmin", 60},   {"fmax", 60},   {"floor", 60},  {"ceil", 60},
-    {"round", 60},  {"trunc", 60},  {"rint", 60},   {"abs", 10},    {"sqrt", 400},  {"", 1500},
+    {"divdf", 700},  {"muldf", 220}, {"adddf", 180}, {"subdf", 180},  {"divsf", 200},
+    {"mulsf", 90},   {"muldi", 30},  {"divdi", 600}, {"moddi", 600},  {"divsi", 32},
+    {"modsi", 32},   {"__", 45},     {"mem", 20},    {"str", 20},     {"fmin", 60},
+    {"fmax", 60},    {"floor", 60},  {"ceil", 60},   {"round", 60},   {"trunc", 60},
+    {"rint", 60},    {"abs", 10},    {"sqrt", 400},  {"32_div", 200}, {"32_mul", 90},
+    {"float32", 45}, {"", 1500},
 };
 
 /// What the byte loops of memcpy and its like add to that.

@@ -94,6 +94,20 @@ void add_conversions(Table& table, Mode real, Mode integer, bool is_signed) {
       }};
 }
 
+// Chess's library is Berkeley's SoftFloat, whose comparisons give a flag.
+void add_chess_routines(Table& table) {
+  for (const Binary operation : real_arithmetic)
+    table[fmt::format("float32_{}", operation.name)] =
+        table.at(fmt::format("__{}sf3", operation.name));
+  table["int32_to_float32"] = table.at("__floatsisf");
+  table["float32_to_int32_round_to_zero"] = table.at("__fixsfsi");
+  for (const auto test :
+       {llvm::CmpInst::FCMP_OEQ, llvm::CmpInst::FCMP_OLT, llvm::CmpInst::FCMP_OLE}) {
+    table["float32_" + llvm::CmpInst::getPredicateName(test).drop_front().str()] = {
+        "wff", [=](CoreBuilder& ir, Arguments in) { return ir.CreateFCmp(test, in[0], in[1]); }};
+  }
+}
+
 Table all_routines() {
   Table table;
   for (const Mode integer : integers) add_integer_routines(table, integer);
@@ -107,6 +121,7 @@ Table all_routines() {
       "gf", [](CoreBuilder& ir, Arguments in) { return ir.CreateFPExt(in[0], ir.getDoubleTy()); }};
   table["__truncdfsf2"] = {
       "fg", [](CoreBuilder& ir, Arguments in) { return ir.CreateFPTrunc(in[0], ir.getFloatTy()); }};
+  add_chess_routines(table);
   return table;
 }
 
