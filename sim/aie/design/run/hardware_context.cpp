@@ -104,8 +104,8 @@ class HardwareContext::State {
   explicit State(const ArrayDesign& design) : design_(design), lowered_(*design.lowered_) {}
 
   DesignResult dispatch(DesignRun settings) {
-    std::vector<DesignParameter> parameters =
-        design_.parameters_for(std::max(settings.arguments.size(), settings.memory.size()));
+    std::vector<DesignParameter> parameters;
+    if (settings.memory.empty()) parameters = design_.parameters_for(settings.arguments.size());
     // Hosts do pass less than their descriptors could reach, as for a trace.
     for (DesignParameter& parameter : parameters)
       parameter.bytes = lowered_.is_shipped ? 0 : parameter.bytes;
@@ -125,6 +125,7 @@ class HardwareContext::State {
       result.stopped = true;
     } else {
       if (!sequencer_) sequencer_ = lowered_.make_sequencer();
+      if (!settings.kernel.empty()) sequencer_->choose_kernel(settings.kernel);
       for (std::uint32_t call = 0; call < settings.calls && !result.stopped; ++call)
         run(settings, call, arguments, result);
       finish(result);
@@ -174,10 +175,20 @@ class HardwareContext::State {
                   : setup_of_machine_code(device.design, function, sequence);
   }
 
+  [[nodiscard]] std::vector<std::int64_t> no_scalars() const {
+    for (const auto& [parameter, bytes] : design_.parameters()) {
+      if (!parameter.is_buffer)
+        throw BadRequest(
+            fmt::format("the sequence also takes a number, {}", parameter.declaration));
+    }
+    return std::vector<std::int64_t>(design_.parameters().size());
+  }
+
   void run(const DesignRun& settings, std::uint32_t call, HostArguments& arguments,
            DesignResult& result) {
-    const Sequence& sequence = sequencer_->lower(
-        arguments.scalars(), parameters_for(settings, call), settings.instructions);
+    const Sequence& sequence =
+        sequencer_->lower(settings.memory.empty() ? arguments.scalars() : no_scalars(),
+                          parameters_for(settings, call), settings.instructions);
     models::aie::Dispatch dispatch{
         .sequence = sequence.commands,
         .host = settings.memory.empty() ? arguments.buffers_for(call) : settings.memory,

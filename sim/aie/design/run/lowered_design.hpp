@@ -19,6 +19,8 @@ class Sequencer {
  public:
   virtual ~Sequencer() = default;
 
+  /// For the dispatches from now on. Throws BadRequest.
+  virtual void choose_kernel(const std::string& name) = 0;
   /// The result lasts until the next call. `scalars` has a value for each argument.
   virtual const Sequence& lower(std::span<const std::int64_t> scalars,
                                 const std::map<std::string, double>& parameters,

@@ -14,6 +14,9 @@ class MlirSequencer final : public Sequencer {
  public:
   explicit MlirSequencer(const Module& module) : dispatcher_(module) {}
 
+  void choose_kernel(const std::string& /*name*/) override {
+    throw BadRequest("a design from MLIR runs one sequence on an array, and no other");
+  }
   const Sequence& lower(std::span<const std::int64_t> scalars,
                         const std::map<std::string, double>& parameters,
                         const std::optional<Source>& instructions) override {

@@ -49,7 +49,7 @@ class ShippedDesign final : public LoweredDesign {
     if (!request.kernels.sources.empty())
       throw BadRequest(
           fmt::format("'{}' holds its own code, and takes one instruction stream at most", file));
-    const Container container = read_container(file, *request.text);
+    Container container = read_container(file, *request.text);
     const ShippedKernel& kernel = choose_kernel(container, request);
     std::optional<Stream> given;
     if (request.instructions) {
@@ -73,6 +73,8 @@ class ShippedDesign final : public LoweredDesign {
     sequence.name = sequence.symbol = kernel.name;
     sequence.location = start_of(given ? given->name : file);
     if (given) read_signature(stream.emplace(checked(*given), device));
+    kernels = std::move(container.kernels);
+    streams = std::move(container.streams);
   }
 
   std::optional<Finding> build() override { return std::nullopt; }
@@ -87,6 +89,9 @@ class ShippedDesign final : public LoweredDesign {
   std::deque<CommandList> configurations;  ///< The empty one, and then each PDI.
   std::optional<std::size_t> first_pdi;
   std::optional<ShippedStream> stream;
+  // For a host that turns from one kernel to another.
+  std::vector<ShippedKernel> kernels;
+  std::vector<Stream> streams;
 
  private:
   void add_configuration(const Pdi& pdi) {
@@ -140,6 +145,21 @@ class ShippedSequencer final : public Sequencer {
   explicit ShippedSequencer(const ShippedDesign& design)
       : design_(design), held_(design.first_pdi ? *design.first_pdi + 1 : 0) {}
 
+  void choose_kernel(const std::string& name) override {
+    const auto kernel = std::ranges::find(design_.kernels, name, &ShippedKernel::name);
+    if (kernel == design_.kernels.end())
+      throw BadRequest(fmt::format("'{}' has no kernel '{}'", design_.file, name));
+    own_ = design_.stream ? &*design_.stream : nullptr;
+    if (const std::optional<std::size_t> index = kernel->stream) {
+      const Stream& stream = design_.checked(design_.streams[*index]);
+      own_ = &others_.try_emplace(*index, stream, design_.device).first->second;
+    }
+    if (kernel->pdi == pdi_) return;
+    pdi_ = kernel->pdi;
+    lowered_ = {};
+    if (pdi_) (first_ ? due_ : held_) = *pdi_ + 1;
+  }
+
   const Sequence& lower(std::span<const std::int64_t> /*scalars*/,
                         const std::map<std::string, double>& parameters,
                         const std::optional<Source>& instructions) override {
@@ -154,6 +174,7 @@ class ShippedSequencer final : public Sequencer {
       lowered_ = inputs;
       splice_loads(stream);
     }
+    if (std::exchange(due_, 0) != 0) lowered_ = {};
     held_ = held_after_;
     return sequence_;
   }
@@ -173,7 +194,7 @@ class ShippedSequencer final : public Sequencer {
   };
 
   [[nodiscard]] const ShippedStream& own_stream() const {
-    if (design_.stream) return *design_.stream;
+    if (own_ != nullptr) return *own_;
     throw BadRequest(fmt::format("a dispatch of '{}' needs an instruction stream", design_.file));
   }
 
@@ -193,6 +214,18 @@ class ShippedSequencer final : public Sequencer {
     return load.pdi + 1;
   }
 
+  void splice_load(std::size_t configuration, const Op* source) {
+    // The firmware skips a load of what it loaded last.
+    if (configuration == held_after_) return;
+    held_after_ = configuration;
+    sequence_.loads[sequence_.commands.size()] = &design_.devices[held_after_].design;
+    sequence_.commands.push_back({Command::Kind::reset});
+    llvm::append_range(sequence_.commands, design_.configurations[held_after_].commands);
+    sequence_.sources.resize(sequence_.commands.size(), source);
+    if (sequence_.commands.size() > 4 * max_sequence_steps)
+      refuse(source->place, "a dispatch that loads so much");
+  }
+
   void splice_loads(const ShippedStream& stream) {
     sequence_ = {};
     sequence_.attachments = stream.attachments;
@@ -210,28 +243,25 @@ class ShippedSequencer final : public Sequencer {
         command.mask = addend >> 32;
       }
     };
+    if (due_ != 0) splice_load(due_, stream.whole);
     for (const CommandList::Load& load : stream.loads) {
       copy_until(load.before);
-      // The firmware skips a load of what it loaded last.
-      if (configuration_of(load) == held_after_) continue;
-      held_after_ = configuration_of(load);
-      sequence_.loads[sequence_.commands.size()] = &design_.devices[held_after_].design;
-      sequence_.commands.push_back({Command::Kind::reset});
-      llvm::append_range(sequence_.commands, design_.configurations[held_after_].commands);
-      sequence_.sources.resize(sequence_.commands.size(), load.source);
-      if (sequence_.commands.size() > 4 * max_sequence_steps)
-        refuse(load.source->place, "a dispatch that loads so much");
+      splice_load(configuration_of(load), load.source);
     }
     copy_until(stream.commands.size());
   }
 
   const ShippedDesign& design_;
-  std::optional<ShippedStream> given_;  // By the latest dispatch that brought one.
+  const ShippedStream* own_ = design_.stream ? &*design_.stream : nullptr;
+  std::map<std::size_t, ShippedStream> others_;         // Of the kernels that have been chosen.
+  std::optional<std::size_t> pdi_ = design_.first_pdi;  // Of the present one.
+  std::optional<ShippedStream> given_;                  // By the latest dispatch that brought one.
   std::optional<std::string> given_text_;
   // Among the design's configurations.
   std::optional<std::size_t> first_;
   std::size_t held_, held_after_ = 0;
-  Inputs lowered_;  // What `sequence_` was made for.
+  std::size_t due_ = 0;  // To be loaded first, as the driver does for another kernel.
+  Inputs lowered_;       // What `sequence_` was made for.
   Sequence sequence_;
 };
 

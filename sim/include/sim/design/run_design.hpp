@@ -38,9 +38,10 @@ struct DesignRun {
   /// Scratchpad parameters, each with one value or with one for each dispatch.
   std::map<std::string, std::vector<double>> parameters = {};
   std::optional<Source> instructions = {};  ///< In place of the request's.
-  /// For a binary, in place of `arguments`: the caller's own memory, with no copy. It then tells
-  /// which words were read and written.
+  /// In place of `arguments`, where all are buffers: the caller's own memory, with no copy. It then
+  /// tells which words were read and written.
   std::span<models::aie::HostBuffer> memory = {};
+  std::string kernel = {};  ///< Another of the binary's, from now on, on the same array.
 };
 
 namespace design {
