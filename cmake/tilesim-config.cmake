@@ -11,7 +11,18 @@ foreach(xlen 32 64)
     INTERFACE_INCLUDE_DIRECTORIES
     "${tilesim_resources}/ame_ops/include;${tilesim_resources}/isa/ame/include")
 endforeach()
-if(tilesim_FIND_COMPONENTS STREQUAL "ame_ops" OR TARGET tilesim::sim)
+# A toolchain for bare metal has no shared libraries.
+get_property(tilesim_can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(tilesim_can_share AND NOT TARGET tilesim::xrt)
+  add_library(tilesim::xrt SHARED IMPORTED)
+  set_target_properties(tilesim::xrt PROPERTIES
+    IMPORTED_LOCATION ${tilesim_prefix}/lib/libtilesim_xrt.so
+    INTERFACE_COMPILE_FEATURES cxx_std_17
+    INTERFACE_INCLUDE_DIRECTORIES ${tilesim_resources}/sim/apps/xrt/include)
+endif()
+
+# Those two need no other package.
+if(tilesim_FIND_COMPONENTS MATCHES "^((ame_ops|xrt);?)+$" OR TARGET tilesim::sim)
   return()
 endif()
 

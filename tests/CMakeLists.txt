@@ -71,9 +71,20 @@ function(add_pytest_files python)
   set(files ${files} PARENT_SCOPE)
 endfunction()
 
+function(preload_sanitizer)
+  if(TILESIM_SANITIZE)
+    # Python does not free its own objects at exit.
+    set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT_MODIFICATION
+                 "LD_PRELOAD=set:${sanitizer_runtime} libstdc++.so.6" LSAN_OPTIONS=set:detect_leaks=0)
+  endif()
+endfunction()
+
 file(GLOB_RECURSE command_tests CONFIGURE_DEPENDS *_test.py)
 list(FILTER command_tests EXCLUDE REGEX tests/sim/apps/python/)
 add_pytest_files(${TEST_PYTHON} ${command_tests})
+# Their hosts load our XRT into a program that was not built for it.
+list(FILTER files INCLUDE REGEX "apps/xrt/|examples/(install|manual)_test")
+preload_sanitizer(${files})
 
 if(TILESIM_PYTHON)
   # The package is tested as it is installed, in the layout of a wheel.
@@ -87,9 +98,5 @@ if(TILESIM_PYTHON)
                    ../examples/designs/test_*.py)
   set_tests_properties(${files} PROPERTIES FIXTURES_REQUIRED package
                        ENVIRONMENT_MODIFICATION PYTHONPATH=set:${site})
-  if(TILESIM_SANITIZE)
-    # Python does not free its own objects at exit.
-    set_property(TEST ${files} APPEND PROPERTY ENVIRONMENT_MODIFICATION
-                 "LD_PRELOAD=set:${sanitizer_runtime} libstdc++.so.6" LSAN_OPTIONS=set:detect_leaks=0)
-  endif()
+  preload_sanitizer(${files})
 endif()

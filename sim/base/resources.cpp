@@ -37,6 +37,12 @@ std::string resource(std::string_view path) {
   return installed / path;
 }
 
+std::string shared_library(std::string_view name) {
+  const fs::path folder = own_binary().parent_path();
+  const fs::path built = folder / "lib" / name;
+  return fs::exists(built) ? built : folder.parent_path() / "lib" / name;
+}
+
 const std::string& own_stamp() {
   static const std::string stamp = file_stamp(own_binary());
   return stamp;

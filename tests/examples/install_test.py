@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -44,3 +45,15 @@ def test_another_project_links_the_library(prefix, tmp_path):
     output_of("cmake", "-G", "Ninja", "-B", tmp_path, *source, *compilers)
     output_of("cmake", "--build", tmp_path)
     assert output_of(tmp_path / "linking") == "installed 48\n"
+
+
+def test_xrt_hosts_find_the_installed_runtime(prefix, tmp_path):
+    example = EXAMPLES / "xrt"
+    source = ["-S", example, f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_COMPILER=clang++-19"]
+    output_of("cmake", "-G", "Ninja", "-B", tmp_path, *source)
+    output_of("cmake", "--build", tmp_path)
+    assert output_of(tmp_path / "host", example / "aie.mlir") == "PASS\n"
+    command = [prefix / "bin/tilesim", "exec", "--", sys.executable]
+    assert output_of(*command, example / "host.py", example / "aie.mlir") == "PASS\n"
+    where = "import os, pyxrt; print(pyxrt.__file__, os.environ['TILESIM_XRT_LIBRARY'])"
+    assert output_of(*command, "-c", where).count(str(prefix)) == 2

@@ -56,7 +56,13 @@ def replay(tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/start/tutorial.md", "docs/aie/machine-code.md", "docs/ame/timing.md"],
+    [
+        "README.md",
+        "docs/start/tutorial.md",
+        "docs/start/xrt.md",
+        "docs/aie/machine-code.md",
+        "docs/ame/timing.md",
+    ],
 )
 def test_a_page_prints_what_it_shows(replay, page):
     replay(ROOT / page)

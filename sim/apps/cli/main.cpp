@@ -8,6 +8,7 @@
 #include "models/interrupt.hpp"
 #include "sim/apps/cli/contract_commands.hpp"
 #include "sim/apps/cli/disassemble_command.hpp"
+#include "sim/apps/cli/exec_command.hpp"
 #include "sim/apps/cli/remarks_command.hpp"
 #include "sim/apps/cli/riscv_command.hpp"
 #include "sim/apps/cli/run_command.hpp"
@@ -71,6 +72,15 @@ constexpr const char* disassemble_footer = R"(Example:
 
 Exit status: 0 all is well, 1 a bundle is unknown or a number was cut short, 2 bad request,
 3 cannot be assembled.)";
+
+constexpr const char* exec_footer =
+    R"(The program follows, with its own arguments. Its `import pyxrt` gets tilesim's.
+
+Example:
+  tilesim exec -- python host.py
+  tilesim exec --html report.html -- ./test -x final.xclbin -i insts.bin
+
+Exit status: the program's, but 1 in place of 0 if an error was found; 2 if it cannot be started.)";
 
 constexpr const char* design_group = "Designs";
 constexpr const char* html_help = "Write the report as one page for a browser";
@@ -294,6 +304,16 @@ void add_disassemble_flags(CLI::App& command, DisassembleFlags& flags) {
   });
 }
 
+void add_exec_flags(CLI::App& command, ExecFlags& flags) {
+  const auto flag = [&](auto&&... parts) { return add_flag(command, parts...); };
+  flag("--device", "NAME", flags.device, "npu1 or npu2 (whichever the binary is for)");
+  flag("--max-cycles", "N", flags.max_cycles, "Time a dispatch out after this many cycles (1e10)");
+  flag("--json", "FILE", flags.json, "Write the report as JSON; - is standard output");
+  flag("--html", "FILE", flags.html, html_help);
+  add_policy_flags(command, flags.policy);
+  command.prefix_command()->footer(exec_footer);
+}
+
 void add_explain_flags(CLI::App& command, ExplainFlags& flags) {
   command.add_option("id", flags.id, "A finding; with none, list them all")->type_name("ID");
   add_flag(command, "--json", "FILE", flags.json,
@@ -346,6 +366,9 @@ int dispatch(int argc, char** argv) {
   DisassembleFlags disassemble;
   add_disassemble_flags(
       *app.add_subcommand("disassemble", "List AIE machine code or a shipped design"), disassemble);
+  ExecFlags exec;
+  CLI::App& exec_app = *app.add_subcommand("exec", "Run an XRT host program on a simulated NPU");
+  add_exec_flags(exec_app, exec);
   AdapterFlags adapter;
   add_adapter_flags(*app.add_subcommand("adapter", "Serve AME-operator's test runner"), adapter);
   ContractFlags contracts;
@@ -360,10 +383,18 @@ int dispatch(int argc, char** argv) {
     return bad_request;
   }
   reject_unknown_command(app, argv[1]);
+  // What follows "--" is the program's, and must reach it as it was typed.
+  char** const end = argv + argc;
+  char** const dashes =
+      argv[1] == exec_app.get_name() ? std::find(argv, end, std::string_view("--")) : end;
   try {
-    app.parse(words_to_parse(argc, argv));
+    app.parse(words_to_parse(dashes - argv, argv));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_well : bad_request;
+  }
+  if (exec_app.parsed()) {
+    const std::size_t undashed = exec_app.remaining().size();
+    return exec_command(exec, undashed == 0 && dashes != end ? dashes + 1 : dashes - undashed);
   }
   if (app.got_subcommand("adapter")) return adapter_command(adapter);
   if (app.got_subcommand("disassemble")) return disassemble_command(disassemble);

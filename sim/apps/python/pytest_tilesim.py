@@ -12,6 +12,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--tilesim-html", type=Path, metavar="DIR", help="write each test's page there")
     add("--tilesim-json", type=Path, metavar="DIR", help="write each test's report there")
     add("--tilesim-werror", action="store_true", help="make each warning an error")
+    add("--tilesim-aiecc", action="store_true", help="run the binaries that Peano and aiecc build")
     add(
         "--tilesim-allow",
         action="append",

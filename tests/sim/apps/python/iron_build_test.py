@@ -168,4 +168,4 @@ def test_a_later_process_loads_what_was_built_and_refuses_the_rest():
     """)
     *added, mixed, real, misnamed = done.stdout.splitlines()
     assert added == ["6", "6", "8"]
-    assert "another design" in mixed and "machine code" in real and "eight not found" in misnamed
+    assert "another design" in mixed and "real.xclbin" in real and "eight not found" in misnamed

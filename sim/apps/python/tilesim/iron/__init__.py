@@ -22,14 +22,19 @@ def install(
     allow: Sequence[str] = (),
     werror: bool = False,
     timeline: bool = False,
+    aiecc: bool = False,
 ) -> Session:
     """From now on, this process's IRON designs are built and run by tilesim.
 
     With no `device` it is whichever the script selects, or else npu2. `sources` are those of
     objects that are built outside IRON. A second call changes the settings, and clears the session.
+    With `aiecc`, Peano and aiecc build the designs, and tilesim runs their machine code. That
+    cannot change in a second call.
     """
     if device not in (None, *DEVICES):
         raise BadRequest(f"the device must be npu1 or npu2, not {device!r}")
+    if aiecc and sources:
+        raise BadRequest("aiecc links the objects themselves, and takes no sources for them")
     _session.start(device, sources, allow, werror, timeline)
-    _seams.take_over(_session)
+    _seams.take_over(_session, aiecc)
     return _session

@@ -33,6 +33,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the source of an object that is built outside IRON, as in k.cc,-DN=64,object=k64.o",
     )
+    add("--aiecc", action="store_true", help="let Peano and aiecc build, and run their binaries")
     add("-m", action="store_true", dest="is_module", help="the script is the name of a module")
     add("command", nargs=argparse.REMAINDER, metavar="script.py [its arguments]")
     return parser
@@ -106,6 +107,7 @@ def main() -> str | int | None:
             allow=flags.allow,
             werror=flags.werror,
             timeline=bool(page),
+            aiecc=flags.aiecc,
         )
         inputs = [command[0], *(os.fspath(source.path) for source in session.sources)]
         _check_outputs([path for path in (page, report) if path], inputs)

@@ -50,6 +50,15 @@ class Image:
         return replace(cls(**content), units=[Unit(**unit) for unit in content["units"]])
 
 
+@dataclass(frozen=True)
+class Binary:
+    """One design, as aiecc has built it."""
+
+    name: str
+    instructions: list[File]
+    kernel: str
+
+
 class Store:
     """Keeps the texts that findings point into, each by its content, so that they outlive a run."""
 
@@ -74,8 +83,10 @@ class Store:
         """Raises now what aiecc would. The design is kept, since it is likely to be loaded next."""
         self._spare = image, self.configure(image)
 
-    def configure(self, image: Image) -> Design:
+    def configure(self, image: Image | Binary) -> Design:
         """On an array of its own."""
+        if isinstance(image, Binary):
+            return Design(image.name, image.instructions, sequence=image.kernel)
         spare, self._spare = self._spare, None
         if spare and spare[0] == image:
             return spare[1]

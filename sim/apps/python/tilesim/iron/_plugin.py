@@ -34,6 +34,7 @@ class Plugin:
                 allow=flags.tilesim_allow,
                 werror=flags.tilesim_werror,
                 timeline=bool(self._pages),
+                aiecc=flags.tilesim_aiecc,
             )
             for folder in filter(None, (self._pages, self._reports)):
                 folder.mkdir(parents=True, exist_ok=True)

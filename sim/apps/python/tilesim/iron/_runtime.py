@@ -16,10 +16,10 @@ from aie.utils.hostruntime.tensor_class import CPUOnlyTensor
 
 from .._arrays import Array
 from ..design import Design, DesignResult
-from ..errors import BadRequest, KernelError
+from ..errors import BadRequest, CannotBuild, KernelError
 from ..source import File
 from ._buffers import HostBuffers
-from ._image import Image, Store, read_stand_in
+from ._image import Binary, Image, Store, read_stand_in
 from ._session import Session, error_headlines
 
 _DEVICE_OF_TARGET = {"aie2": "npu1", "aie2p": "npu2"}
@@ -45,7 +45,7 @@ class SimulatedTensor(CPUOnlyTensor):
 
 @dataclass
 class Handle(host.KernelHandle):
-    image: Image
+    image: Image | Binary
     design: Design
     scalars: Sequence[int] = ()
     parameters: dict[str, Any] = field(default_factory=dict)
@@ -62,22 +62,27 @@ class SimulatedResult(host.KernelResult):
         return self.tilesim.ok
 
 
-def _images_in(path: File) -> dict[str, Image]:
+def _stand_in(path: File) -> Any:
     if not os.path.isfile(path):
         raise host.HostRuntimeError(f"{path} does not exist or is not a file")
-    kernels = read_stand_in(path)
+    return read_stand_in(path)
+
+
+def _images_in(path: File) -> dict[str, Image]:
+    kernels = _stand_in(path)
     if kernels is None:
-        raise host.HostRuntimeError(
-            f"{path} holds machine code, and tilesim runs designs from their sources: "
-            "build it again with python -m tilesim.iron"
-        )
+        raise host.HostRuntimeError(f"{path} is aiecc's, and its xclbin is a stand-in of tilesim's")
     return {name: Image.of(content) for name, content in kernels.items()}
 
 
-def _image_of(kernel: Any) -> Image:
-    if elf := getattr(kernel, "elf_path", None):
-        if getattr(kernel, "init_kernel_name", None) not in (None, kernel.kernel_name):
-            raise host.HostRuntimeError("a full ELF's separate init entry is not modelled")
+def _image_of(kernel: Any) -> Image | Binary:
+    elf = getattr(kernel, "elf_path", None)
+    if elf and getattr(kernel, "init_kernel_name", None) not in (None, kernel.kernel_name):
+        raise host.HostRuntimeError("a full ELF's separate init entry is not modelled")
+    if _stand_in(elf or kernel.xclbin_path) is None:
+        instructions = [] if elf or not kernel.insts_path else [kernel.insts_path]
+        return Binary(os.fspath(elf or kernel.xclbin_path), instructions, kernel.kernel_name or "")
+    if elf:
         [whole] = _images_in(elf).values()
         device, _, sequence = kernel.kernel_name.partition(":")
         return replace(whole, device=device, sequence=sequence)
@@ -158,14 +163,19 @@ class SimulatedRuntime(host.HostRuntime):
         self._contexts[key] = handle
         while len(self._contexts) > _MOST_CONTEXTS[_DEVICE_OF_TARGET[handle.design.target]]:
             self._contexts.popitem(last=False)
-        if npu_kernel.trace_config:
+        if npu_kernel.trace_config and isinstance(handle.image, Image):
             # The copy in IRON's cache goes when this process does.
             npu_kernel.trace_config.physical_mlir_path = str(self._store.mlir_file(handle.image))
+        if scalars and isinstance(handle.image, Binary):
+            raise host.HostRuntimeError("a binary's scalars of dispatch time are not modelled")
         handle.parameters.update(parameters or {})
         return replace(handle, scalars=scalars)
 
-    def _open(self, image: Image) -> Handle:
-        design = self._store.configure(image)
+    def _open(self, image: Image | Binary) -> Handle:
+        try:
+            design = self._store.configure(image)
+        except (BadRequest, CannotBuild) as error:
+            raise host.HostRuntimeError(str(error)) from None
         wanted = _DEVICE_OF_TARGET[design.target]
         if self._session.device not in (None, wanted):
             raise host.HostRuntimeError(
@@ -193,13 +203,17 @@ class SimulatedRuntime(host.HostRuntime):
             self.cleanup()  # As IRON does on npu1, whose trace works once in a context.
         return handle, result
 
-    def _spare_trace_buffer(self, handle: Handle, given: int) -> list[Array]:
-        """A design may enable its trace, and be called with nowhere to put it."""
-        buffers = [one for one in handle.design.signature if one.is_buffer]
-        if not handle.image.is_traced or given != len(buffers) - 1:
-            return []
-        self._session.tell(f"{handle.image.name}: note: with no trace_config, the trace is lost")
-        return [np.zeros(buffers[-1].bytes, np.uint8)]
+    def _buffers(self, handle: Handle, arrays: list[Array]) -> HostBuffers:
+        signature = handle.design.signature
+        if isinstance(handle.image, Binary):  # It does not say how many it takes.
+            return HostBuffers(signature[: len(arrays)], arrays[: len(signature)], ())
+        # A design may enable its trace, and be called with nowhere to put it.
+        buffers = [one for one in signature if one.is_buffer]
+        if handle.image.is_traced and len(arrays) == len(buffers) - 1:
+            name = handle.image.name
+            self._session.tell(f"{name}: note: with no trace_config, the trace is lost")
+            arrays = [*arrays, np.zeros(buffers[-1].bytes, np.uint8)]
+        return HostBuffers(signature, arrays, handle.scalars)
 
     def run(
         self,
@@ -217,8 +231,7 @@ class SimulatedRuntime(host.HostRuntime):
         arrays = [_memory_of(one) for one in args if not callable(one)]  # Kernels may be passed.
         kernel_handle.parameters.update(parameters or {})
         try:
-            arrays += self._spare_trace_buffer(kernel_handle, len(arrays))
-            buffers = HostBuffers(design.signature, arrays, kernel_handle.scalars)
+            buffers = self._buffers(kernel_handle, arrays)
             result = self._session.dispatch(
                 kernel_handle.image.name, design, buffers.arguments, kernel_handle.parameters
             )

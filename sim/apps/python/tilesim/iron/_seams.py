@@ -16,6 +16,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..errors import BadRequest
+from ._image import Store
 from ._session import Session
 
 TRIED = ("4bf22b68b",)
@@ -118,12 +120,11 @@ def _stand_in(name: str, tool: Callable[..., object]) -> None:
     rebind(name, call)
 
 
-def _keep_builds_apart() -> Path:
-    """No device may find a stand-in in IRON's cache. Returns the folder for tilesim's own files.
+def _keep_builds_apart() -> None:
+    """No device may find a stand-in in IRON's cache.
 
     That cache also misses a change to a function that the design calls, so each run starts afresh.
     """
-    home: Path = _find("aie.utils.compile:NPU_CACHE_HOME")
     fresh, owner = Path(tempfile.mkdtemp(prefix="tilesim-")), os.getpid()
 
     @atexit.register
@@ -141,11 +142,17 @@ def _keep_builds_apart() -> Path:
         return hashlib.sha256(f"tilesim {theirs}".encode()).hexdigest()[: len(theirs)]
 
     _find(_DESIGN)._compute_cache_hash = own_key
-    return home / "tilesim"
 
 
-@functools.cache
-def take_over(session: Session) -> None:
+_uses_aiecc: bool | None = None
+
+
+def take_over(session: Session, aiecc: bool) -> None:
+    global _uses_aiecc
+    if _uses_aiecc == aiecc:
+        return
+    if _uses_aiecc is not None:
+        raise BadRequest("a process builds all of its designs with aiecc, or none of them")
     for name in _MISSING_TOOL_LOGGERS:
         logging.getLogger(name).setLevel(logging.ERROR)
     os.environ.pop("NPU_RUNTIME", None)  # Importing IRON fails if it names one that is missing.
@@ -154,9 +161,20 @@ def take_over(session: Session) -> None:
     # These import mlir_aie.
     import aie.utils
 
-    from . import _aiecc, _image, _locations, _peano, _runtime
+    from . import _runtime
 
-    store = _image.Store(_keep_builds_apart())
+    store = Store(_find("aie.utils.compile:NPU_CACHE_HOME") / "tilesim")
+    if not aiecc:
+        _keep_builds_apart()
+        _replace_tools(session, store)
+    aie.utils.set_tensor_class(_runtime.SimulatedTensor)
+    aie.utils._DefaultNPURuntime = _runtime.SimulatedRuntime(session, store)
+    _uses_aiecc = aiecc
+
+
+def _replace_tools(session: Session, store: Store) -> None:
+    from . import _aiecc, _locations, _peano  # These import mlir_aie.
+
     prefixer = f"{_TOOLS}:prefix_symbols_in_object"
     peano = _peano.Peano(session, store, prefixes_all=_has(prefixer))
     aiecc = _aiecc.Aiecc(session, store, peano)
@@ -174,5 +192,3 @@ def take_over(session: Session) -> None:
     if _has("aie.ir:loc_tracebacks") and _has("aie.extras.util:get_user_code_loc"):
         _locations.trace_to_script()
         rebind("aie.extras.util:get_user_code_loc", _locations.script_location)
-    aie.utils.set_tensor_class(_runtime.SimulatedTensor)
-    aie.utils._DefaultNPURuntime = _runtime.SimulatedRuntime(session, store)

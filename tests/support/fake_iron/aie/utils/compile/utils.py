@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import aie
 
 
@@ -8,13 +11,17 @@ def compile_cxx_core_function(
 
 
 def compile_external_kernel(func, kernel_dir, target_arch):
-    raise RuntimeError("there is no Peano")
+    if "FAKE_BINARIES" not in os.environ:
+        raise RuntimeError("there is no Peano")
 
 
 def compile_mlir_module(
     mlir_module, insts_path=None, xclbin_path=None, work_dir=None, options=None, device=None
 ):
-    raise RuntimeError("there is no aiecc")
+    """Whatever the design, its output is what that folder holds."""
+    if "FAKE_BINARIES" not in os.environ:
+        raise RuntimeError("there is no aiecc")
+    shutil.copytree(os.environ["FAKE_BINARIES"], work_dir, dirs_exist_ok=True)
 
 
 if aie.__version__ == "late":

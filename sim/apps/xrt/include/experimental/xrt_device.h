@@ -1,0 +1,3 @@
+#pragma once
+
+#include "xrt/experimental/xrt_device.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "xrt/xrt_device.h"

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace xrt::system {
+
+inline unsigned enumerate_devices() { return 1; }
+
+}  // namespace xrt::system
