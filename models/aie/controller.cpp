@@ -69,24 +69,52 @@ void Controller::take_token(const Command& command) {
   token_arrival_ = std::max(token_arrival_, issued + timing_.sequence.token_latency);
 }
 
-void Controller::poll(const Command& command) {
-  const auto holds = [&] {
-    return (access(tlm::TLM_READ_COMMAND, command.address) & command.mask) == command.value;
-  };
-  const bool waits = !holds();
-  if (waits) outcome_->long_polls.push_back(outcome_->commands_done);
-  Trail& trail = array_.controller.trail;
-  trail.worked(present_cycle());
-  // Only something else can change the register, so look again whenever anything has happened.
+// Only something else can change a register, so look again whenever anything has happened.
+template <class Condition>
+void Controller::wait_until(const Condition& holds) {
+  array_.controller.trail.worked(present_cycle());
   while (!holds()) {
     if (!sc_core::sc_pending_activity()) sc_core::wait(started_);
     sc_core::wait(sc_core::sc_time_to_pending_activity());
   }
   heard_ = present_cycle();
+}
+
+// The driver acquires or releases a lock by polling for the success of a request.
+void Controller::request_lock(const Command& command) {
+  const Register target = register_at(command.address);
+  const LockRequest request = LockRequest::from_word(target.word);
+  ArrayTile* tile = array_.find(tile_at(command.address));
+  if (tile == nullptr || command.mask != 1 || command.value != 1)
+    throw Fault{{},
+                "polled " + describe_register(command.address) + " in a way that is not modelled"};
+  Lock& lock = tile->locks[target.index];
+  wait_until([&] {
+    if (request.acquires && request.value >= 0) return lock.value() == request.value;
+    const int sum = lock.value() + request.value;
+    return sum >= 0 && sum <= max_lock_value;
+  });
+  Activity activity;
+  activity.causality = std::move(array_.controller);
+  if (request.acquires)
+    lock.acquire(request.value, activity);
+  else
+    lock.release(request.value, {}, activity);
+  array_.controller = std::move(activity.causality);
+}
+
+void Controller::poll(const Command& command) {
   const Register polled = register_at(command.address);
+  if (polled.kind == Register::Kind::lock_request) return request_lock(command);
+  const auto holds = [&] {
+    return (access(tlm::TLM_READ_COMMAND, command.address) & command.mask) == command.value;
+  };
+  const bool waits = !holds();
+  if (waits) outcome_->long_polls.push_back(outcome_->commands_done);
+  wait_until(holds);
   if (waits && polled.kind == Register::Kind::channel_status) {
     const DmaChannel& channel = array_.find(tile_at(command.address))->channels[polled.index];
-    trail.awaited(channel.activity.causality.trail.last());
+    array_.controller.trail.awaited(channel.activity.causality.trail.last());
   }
 }
 

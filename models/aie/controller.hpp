@@ -23,6 +23,9 @@ class Controller : public sc_core::sc_module {
   void obey(const Command& command);
   void take_token(const Command& command);
   void poll(const Command& command);
+  void request_lock(const Command& command);
+  template <class Condition>
+  void wait_until(const Condition& holds);
   void add(const Command& command);
   void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask);
   void check_write(std::uint32_t address, bool changes);

@@ -31,6 +31,15 @@ constexpr Block blocks[] = {
     {memory, Kind::inert, 0xFFF00},
     {compute, Kind::inert, 0x60000},
     {compute, Kind::inert, 0x32038},
+    // What follows from an error: interrupts, a halt, and the scrubbing of memory.
+    {shim, Kind::inert, 0x15000, 0x14},
+    {shim, Kind::inert, 0x35000, 0x54},
+    {compute, Kind::inert, 0x32030, 8},
+    {compute, Kind::inert, 0x12110},
+    {compute, Kind::inert, 0x32110},
+    {memory, Kind::inert, 0x92110},
+    // The ports to programmable logic, which an NPU has none of.
+    {shim, Kind::inert, 0x33000, 16},
 };
 
 }  // namespace
@@ -44,6 +53,9 @@ Register register_at(std::uint32_t address) {
   if (const auto at = offset - traits.lock_registers; at < 16 * traits.locks && at % 16 == 0) {
     return {Kind::lock, at / 16};
   }
+  const std::uint32_t requests = tile.kind() == memory ? 0xD0000 : 0x40000;
+  if (const auto at = offset - requests; at < 1024 * traits.locks)
+    return {Kind::lock_request, at / 1024, at % 1024 / 4};
   if (const auto at = offset - traits.descriptor_registers; at < 32 * traits.descriptors) {
     return {Kind::descriptor, at / 32, at % 32 / 4};
   }

@@ -79,11 +79,22 @@ struct Task {
   }
 };
 
+/// What the address of a read asks of a lock. The read gives 1 if that was done.
+struct LockRequest {
+  bool acquires;
+  int value;
+
+  static constexpr LockRequest from_word(unsigned word) {
+    return {(word & 0x80) != 0, static_cast<int>((word & 0x7F) ^ 0x40) - 0x40};
+  }
+};
+
 struct Register {
   enum class Kind {
     memory,
     program_memory,
     lock,
+    lock_request,  ///< Reading it uses a lock. Its `word` is a LockRequest.
     descriptor,
     channel_control,
     queue,
@@ -101,7 +112,7 @@ struct Register {
 
   Kind kind;
   unsigned index = 0;  ///< Of the byte, lock, descriptor, channel, or word of a switch or mux.
-  unsigned word = 0;   ///< Within a descriptor.
+  unsigned word = 0;   ///< Within a descriptor, or among the requests of a lock.
 };
 
 Register register_at(std::uint32_t address);

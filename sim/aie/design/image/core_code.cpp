@@ -72,12 +72,14 @@ CoreCode whole_bundles(const CoreCode& code, Architecture architecture) {
         unknown_bundles(written, architecture) <= unknown_bundles(bytes, architecture))
       bytes = written;
     const std::uint32_t after = address + written.size(), start = after - bytes.size();
-    std::size_t end = 0;
-    while (end < bytes.size() && end + set.length(bytes[end]) <= bytes.size())
-      end += set.length(bytes[end]);
-    if (code.contains(after))
-      cut.assign(bytes.begin() + static_cast<std::ptrdiff_t>(end), bytes.end());
-    if (code.contains(after) || bytes.size() - end == padding_bytes) bytes.resize(end);
+    std::size_t last_start = 0;
+    while (last_start + set.length(bytes[last_start]) < bytes.size())
+      last_start += set.length(bytes[last_start]);
+    const std::span last = std::span(bytes).subspan(last_start);
+    if (!set.decode(last) && (code.contains(after) || last.size() == padding_bytes)) {
+      if (code.contains(after)) cut.assign(last.begin(), last.end());
+      bytes.resize(last_start);
+    }
     whole[start] = std::move(bytes);
   }
   return whole;

@@ -35,6 +35,7 @@ constexpr Family event_registers[] = {
 
 constexpr Family shim_registers[] = {
     {0x14100, "LOCKS_EVENT_SELECTION_{}", 6},
+    {0x15004, "INTERRUPT_CONTROLLER_2ND_LEVEL_ENABLE"},
     {0x1F000, "MUX_CONFIG"},               {0x1F004, "DEMUX_CONFIG"},
     {0x31000, "PERFORMANCE_CTRL{}", 2, 8}, {0x31020, "PERFORMANCE_COUNTER{}", 2},
     {0x31080, "PERFORMANCE_COUNTER{}_EVENT_VALUE", 2},
@@ -83,6 +84,18 @@ std::string name_among(std::span<const Family> families, std::uint32_t offset) {
   return {};
 }
 
+/// A compute tile has one switch for events in each module, and the others have two.
+std::string broadcast_block_name(TileKind kind, std::uint32_t offset) {
+  constexpr std::array sides{"SOUTH", "WEST", "NORTH", "EAST"};
+  constexpr std::array uses{"SET", "CLR", "VALUE"};
+  const bool has_two = kind != TileKind::compute;
+  const std::uint32_t word = (offset - 0x50) / 4;
+  if (offset % 4 != 0 || word >= (has_two ? 32 : 16) || word % 4 == uses.size()) return {};
+  const char* which = word < 16 ? "A_" : "B_";
+  return fmt::format("EVENT_BROADCAST_{}BLOCK_{}_{}", has_two ? which : "", sides[word / 4 % 4],
+                     uses[word % 4]);
+}
+
 std::string switch_name(TileKind kind, unsigned word) {
   const Side side = word < first_slave_word ? Side::master : Side::slave;
   const bool is_rule = word >= first_rule_word;
@@ -111,6 +124,7 @@ std::string known_name(std::uint32_t address) {
     case Kind::memory: return fmt::format("DATAMEMORY+{:#x}", index);
     case Kind::program_memory: return fmt::format("PROGRAM_MEMORY+{:#x}", index);
     case Kind::lock: return fmt::format("LOCK{}_VALUE", index);
+    case Kind::lock_request: return "LOCK_REQUEST";
     case Kind::descriptor: return fmt::format("DMA_BD{}_{}", index, word);
     case Kind::channel_control:
     case Kind::queue:
@@ -124,6 +138,7 @@ std::string known_name(std::uint32_t address) {
                               ? page == 0x94000
                               : page == 0x34000 || (tile == TileKind::compute && page == 0x14000);
   if (name.empty() && has_events) name = name_among(event_registers, offset - page);
+  if (name.empty() && has_events) name = broadcast_block_name(tile, offset - page);
   // A compute tile has two modules, which use the same names.
   const bool is_of_memory_module = tile == TileKind::compute && offset < program_memory_offset;
   return !name.empty() && is_of_memory_module ? "MEMORY_MODULE_" + name : name;

@@ -66,6 +66,11 @@ std::string meaning_of(std::uint32_t address, std::uint32_t value) {
                        task.repeats == 0 ? "" : fmt::format(", {} times", task.repeats + 1),
                        task.issues_token ? ", with a token" : "");
   }
+  if (target.kind == Register::Kind::lock_request) {
+    const LockRequest request = LockRequest::from_word(target.word);
+    return fmt::format("  // {} lock {} with {}", request.acquires ? "acquire" : "release",
+                       target.index, request.value);
+  }
   // A master that is enabled, and takes no packets, holds the number of its slave.
   if (target.kind == Register::Kind::stream_switch && target.index < first_slave_word &&
       value >> 30 == 2) {
@@ -97,7 +102,8 @@ std::string to_text(const Transaction& transaction) {
       return "write " + masked_text(transaction) +
              meaning_of(transaction.address, transaction.value & transaction.mask);
     case Kind::block_write: return "write " + block_text(transaction);
-    case Kind::poll: return "poll until " + masked_text(transaction);
+    case Kind::poll:
+      return "poll until " + masked_text(transaction) + meaning_of(transaction.address, 0);
     case Kind::wait: return wait_text(transaction);
     case Kind::patch:
       return fmt::format("patch {} = {} {} + {}", place(transaction.address),

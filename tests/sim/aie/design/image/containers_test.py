@@ -227,8 +227,9 @@ def test_the_code_tells_the_target_and_cores_share_a_listing(listed, target):
 
 
 @pytest.mark.parametrize("target", TARGETS)
-def test_stray_bytes_after_a_function_do_not_derail_the_next(listed, target):
-    first = assemble("mova r0, #1\n" * 7 + "nop\n", target) + b"\xff\xff"
+@pytest.mark.parametrize("stray", [b"\xff\xff", b"\x00\x44", b"\x01\x44"])
+def test_stray_bytes_after_a_function_do_not_derail_the_next(listed, target, stray):
+    first = assemble("mova r0, #1\n" * 7 + "nop\n", target) + stray
     second = assemble("movxm r1, #123456\n" * 10, target)
     # The second is written in two pieces, which cut a bundle.
     pieces = {0: first, 32: second[:32], 64: second[32:]}
@@ -245,6 +246,7 @@ NAMES = {
     (0, 0x1D228): "DMA_MM2S_STATUS_0",
     (0, 0x1F004): "DEMUX_CONFIG",
     (0, 0x3404C): "EVENT_BROADCAST15_A",
+    (0, 0x340A4): "EVENT_BROADCAST_B_BLOCK_WEST_CLR",
     (0, 0x3F030): "STREAM_SWITCH_MASTER_CONFIG_NORTH0",
     (0, 0x3F20C): "STREAM_SWITCH_SLAVE_TILE_CTRL_SLOT3",
     (1, 0x940D4): "TRACE_CONTROL1",
