@@ -25,6 +25,8 @@ DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Por
 // ---- Its registers
 
 bool DmaChannel::set_control(std::uint32_t word) {
+  // The first AI Engine enabled a channel by bit 0. aiecc still sets it, and it is not there.
+  word &= ~1U;
   std::uint32_t modelled = controller_id_mask;
   if (port.tile.kind() != TileKind::shim) modelled |= channel_reset_bit;
   if (port.direction == Direction::s2mm) modelled |= out_of_order_bit | finish_on_last_mask;
