@@ -59,6 +59,7 @@ def replay(tmp_path):
     [
         "README.md",
         "docs/start/tutorial.md",
+        "docs/start/xrt.md",
         "docs/aie/machine-code.md",
         "docs/aie/assembly.md",
         "docs/ame/timing.md",
