@@ -37,12 +37,15 @@ void BundleMeter::settle() {
 // There are at most three accesses, so the busiest bank is the only one that two can share.
 void BundleMeter::meet_in_banks(llvm::ArrayRef<Value*> pointers) {
   if (pointers.size() < 2) return;
-  Value* busy = ir_.bank_bit(pointers.front());
+  constexpr std::uint64_t bank_bits = aie::Pointer::address_mask & -models::aie::bank_bytes;
   Value* stalls = ir_.getInt64(0);
-  for (Value* pointer : pointers.drop_front()) {
-    Value* bank = ir_.bank_bit(pointer);
-    stalls = ir_.CreateAdd(ir_.to_word(ir_.CreateIsNotNull(ir_.CreateAnd(bank, busy))), stalls);
-    busy = ir_.CreateOr(bank, busy);
+  for (std::size_t later = 1; later < pointers.size(); ++later) {
+    Value* meets = ir_.getFalse();
+    for (Value* earlier : pointers.take_front(later)) {
+      Value* apart = ir_.CreateAnd(ir_.CreateXor(earlier, pointers[later]), bank_bits);
+      meets = ir_.CreateOr(ir_.CreateIsNull(apart), meets);
+    }
+    stalls = ir_.CreateAdd(ir_.to_word(meets), stalls);
   }
   if (ir_.host.is_traced) settle();
   clock_.trace(ir_.host, {bank_stall}, stalls);

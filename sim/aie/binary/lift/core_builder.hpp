@@ -11,8 +11,8 @@ using aie::encoding::File;
 using aie::encoding::MachineRegister;
 using llvm::Value;
 
-/// A HostBuilder that knows a core's registers. They stay in the GuestState, so no value lives
-/// longer than its instruction, and host code is quick to make however long a program is.
+/// A HostBuilder that knows a core's registers. It reads and writes them in the GuestState, and
+/// leaves it to promote_registers to keep them in the host's.
 class CoreBuilder : public jit::HostBuilder {
  public:
   CoreBuilder(llvm::Function& function, jit::HostModule& host, const Program& program,

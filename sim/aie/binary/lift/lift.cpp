@@ -1,9 +1,11 @@
 #include "sim/aie/binary/lift/lift.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
 
 #include "sim/aie/binary/calling_convention.hpp"
 #include "sim/aie/binary/lift/function_lifter.hpp"
+#include "sim/aie/binary/lift/promote_registers.hpp"
 #include "sim/aie/binary/lift/routine_calls.hpp"
 #include "sim/aie/binary/loop_reports.hpp"
 
@@ -112,6 +114,10 @@ llvm::Function* lift(const Program& program, jit::HostModule& host,
   pass_results(ir);
   ir.CreateStore(callers_stack, stack_pointer);
   ir.CreateRetVoid();
+
+  llvm::SetVector<llvm::Function*> distinct;
+  for (const auto& [entry, function] : functions) distinct.insert(function);
+  promote_registers(distinct.getArrayRef(), *gateway);
   return gateway;
 }
 

@@ -2,10 +2,10 @@
 #include "sim/aie/binary/lift/live_registers.hpp"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ProfDataUtils.h>
 
+#include "sim/aie/binary/lift/register_access.hpp"
 #include "sim/aie/jit/emit/host_builder.hpp"
 #include "sim/aie/jit/shortcuts/call.hpp"
 #include "sim/aie/jit/translate/live_lanes.hpp"
@@ -14,23 +14,6 @@ namespace tilesim::binary {
 namespace {
 
 using Mask = jit::LiveLanes::Mask;
-using RegisterBytes = std::bitset<jit::register_bytes>;
-
-struct Span {
-  unsigned first, size;
-};
-
-// The bytes of the registers that a load or a store moves, if it does.
-std::optional<Span> registers_at(const llvm::Instruction& access) {
-  const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
-  if (pointer == nullptr) return std::nullopt;
-  std::int64_t offset = 0;
-  pointer = llvm::GetPointerBaseWithConstantOffset(pointer, offset, access.getDataLayout());
-  offset -= offsetof(jit::GuestState, registers);
-  if (pointer != access.getFunction()->getArg(0) || offset < 0 || offset >= jit::register_bytes)
-    return std::nullopt;
-  return Span(offset, access.getDataLayout().getTypeStoreSize(access.getAccessType()));
-}
 
 // The arm of Execution::specialise for when its guess is wrong.
 bool is_fallback(const llvm::BasicBlock& block) {

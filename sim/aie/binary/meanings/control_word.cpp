@@ -49,18 +49,25 @@ Value* ControlWord::moved(unsigned place, unsigned flag) {
 Value* ControlWord::integer_controls() {
   using namespace control;
   Value* terms = ir_.CreateShl(ir_.CreateLShr(word_, sub_mask), negated_terms_shift);
-  return ir_.CreateOr({moved(sign_a, a_signed), moved(sign_b, b_signed),
-                       moved(sub_mul, negate_product), moved(zero_acc, zero_first),
-                       moved(shift16, shift_first), moved(sub_acc1, negate_first),
-                       moved(sub_acc2, negate_second), terms});
+  Value* flags =
+      ir_.CreateOr({moved(sign_a, a_signed), moved(sign_b, b_signed),
+                    moved(sub_mul, negate_product), moved(shift16, shift_first),
+                    moved(sub_acc1, negate_first), moved(sub_acc2, negate_second), terms});
+  // This one often changes within a loop. It comes last, so that the others stay known.
+  return ir_.CreateOr(flags, moved(zero_acc, zero_first));
 }
 
 Value* ControlWord::float_controls() {
   using namespace float_control;
   Value* signs = ir_.CreateOr(moved(sign_a, unsigned_a), moved(sign_b, unsigned_b));
   return ir_.CreateOr({ir_.CreateXor(signs, unsigned_a | unsigned_b),
-                       moved(sub_mul, negate_product), moved(zero_acc, zero_first),
-                       moved(sub_acc1, negate_first), moved(sub_acc2, negate_second)});
+                       moved(sub_mul, negate_product), moved(sub_acc1, negate_first),
+                       moved(sub_acc2, negate_second), moved(zero_acc, zero_first)});
+}
+
+Value* ControlWord::has_integer_fields() {
+  constexpr unsigned fields = 3U << mode | 1U << shift16 | 0xFFU << sub_mask;
+  return ir_.CreateICmpNE(ir_.CreateAnd(word_, fields), ir_.getInt32(mode_code(2, 0, 0) << mode));
 }
 
 Value* ControlWord::code() {

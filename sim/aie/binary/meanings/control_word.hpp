@@ -23,6 +23,8 @@ class ControlWord {
   Value* integer_controls();
   /// The bits of `tilesim::float_control`.
   Value* float_controls();
+  /// Whether it sets an amode, a shift16 or a sub_mask that no float intrinsic does.
+  Value* has_integer_fields();
   Value* has_64_bit_lanes();
   /// Whether its mode is one of these.
   Value* is(std::span<const unsigned> codes);

@@ -88,7 +88,11 @@ Value* sum(Execution& run, ControlWord& word) {
 
 template <auto compute>
 void steered(Execution& run) {
-  steer(run, compute);
+  steer(run, [](Execution& run, ControlWord& word) {
+    assume_if(run.ir, word.has_integer_fields(),
+              "a float instruction is taken to ignore an integer amode, shift16 or sub_mask");
+    return compute(run, word);
+  });
 }
 
 constexpr Meaning table[] = {

@@ -80,6 +80,7 @@ AIE2_FORMS = {
 }
 SUMS = {"vadd": (0, 1, 1), "vsub": (0, 1, -1), "vneg": (0, -1)}
 AIE2_SUMS = {"vnegadd": (0, -1, -1), "vnegsub": (0, -1, 1)}
+FRACTIONS = np.float32([[0.25], [0.5]])
 
 
 def word_of(amode, bmode, variant):
@@ -144,7 +145,7 @@ class Multiplier(Bench):
 
     def floats(self):
         """Their sums are exact, and never zero."""
-        return (self.random.integers(1, 999, (2, self.bytes // 4)) + [[0.25], [0.5]]).astype("f4")
+        return self.random.integers(1, 999, (2, self.bytes // 4)).astype("f4") + FRACTIONS
 
 
 @pytest.mark.parametrize("target", TARGETS)
