@@ -2,6 +2,7 @@
 // GuestState::words, where each has the place of its register or of its word on the stack.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,8 @@ inline constexpr unsigned pointer_arguments = 6, scalar_arguments = 8;  // From 
 inline constexpr unsigned first_scalar_word = pointer_arguments;
 inline constexpr unsigned stack_count_word = first_scalar_word + scalar_arguments;
 inline constexpr unsigned first_stack_word = stack_count_word + 1;  ///< That of [sp, #-4].
+/// The word of a scalar's register that a caller who knows no signature has nothing for.
+inline constexpr std::uint64_t no_argument = std::uint64_t{1} << 32;
 
 struct ArgumentPlaces {
   /// For each argument: the word of a pointer or of 32 bits, or those of two halves, the low first.

@@ -30,6 +30,7 @@ std::vector<std::uint64_t> in_registers(std::span<const Parameter> parameters,
   }
   const auto [places, stack_words] = binary::place_arguments(Passed::nothing, kinds);
   std::vector<std::uint64_t> words(binary::first_stack_word + stack_words);
+  std::fill_n(&words[binary::first_scalar_word], binary::scalar_arguments, binary::no_argument);
   words[binary::stack_count_word] = stack_words;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (parameters[index].is_buffer) {

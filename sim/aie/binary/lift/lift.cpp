@@ -6,6 +6,7 @@
 #include "sim/aie/binary/calling_convention.hpp"
 #include "sim/aie/binary/lift/function_lifter.hpp"
 #include "sim/aie/binary/lift/promote_registers.hpp"
+#include "sim/aie/binary/lift/result_registers.hpp"
 #include "sim/aie/binary/lift/routine_calls.hpp"
 #include "sim/aie/binary/loop_reports.hpp"
 
@@ -108,6 +109,8 @@ llvm::Function* lift(const Program& program, jit::HostModule& host,
   ir.address = program.entries.begin()->second;
   Value* stack_pointer = ir.field(offsetof(jit::GuestState, stack_pointer));
   Value* callers_stack = ir.CreateLoad(ir.getInt32Ty(), stack_pointer);
+  llvm::BasicBlock *first = ir.GetInsertBlock(), *call = ir.new_block();
+  ir.SetInsertPoint(call);
   pass_arguments(ir);
   BundleMeter meter(ir, counters, first_loop);
   dispatch(ir, meter, gateway->getArg(1), functions);
@@ -118,6 +121,11 @@ llvm::Function* lift(const Program& program, jit::HostModule& host,
   llvm::SetVector<llvm::Function*> distinct;
   for (const auto& [entry, function] : functions) distinct.insert(function);
   promote_registers(distinct.getArrayRef(), *gateway);
+
+  ir.SetInsertPoint(first);
+  for (const auto& [name, entry] : program.entries)
+    skip_result_registers(ir, gateway->getArg(1), entry, *functions.at(entry));
+  ir.CreateBr(call);
   return gateway;
 }
 
