@@ -6,10 +6,15 @@ from pathlib import Path
 import pytest
 
 
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    """Writes a file in a new working folder."""
+@pytest.fixture(autouse=True)
+def working_folder(tmp_path, monkeypatch):
+    """Each test starts in an empty one."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write():
+    """Writes a file in the working folder."""
 
     def write_file(name, text):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
