@@ -46,6 +46,7 @@ const char* setting(const char* name) {
 
 void Records::ask_for_reports() const { replace_file(folder_ / "reports", ""); }
 void Records::ask_for_pages() const { replace_file(folder_ / "pages", ""); }
+bool Records::wants_reports() const { return exists(folder_ / "reports"); }
 bool Records::wants_pages() const { return exists(folder_ / "pages"); }
 
 // One write, so that the lines of two processes cannot mix.
@@ -72,7 +73,7 @@ void Records::add(const Finding& finding) const {
 
 void Records::add(const std::string& design, const std::string& name, const DesignResult& result,
                   bool is_shown) const {
-  const bool wants_report = exists(folder_ / "reports");
+  const bool wants_report = wants_reports();
   if (!wants_report && !wants_pages()) return;
   if (is_shown && wants_report) replace_file(folder_ / (design + ".json"), report::to_json(result));
   if (is_shown && wants_pages())
@@ -94,10 +95,11 @@ Json Records::report() const {
       is_ok &= finding["severity"] != "error";
       const Json key{finding["id"], finding["severity"], finding["file"], finding["line"]};
       const auto [known, is_new] = indices.try_emplace(key.dump(), findings.size());
-      Json& first = findings[known->second];
-      if (!is_new) finding["count"] = first.value("count", 0UL) + finding.value("count", 0UL);
-      is_new ? first = finding : first["count"] = finding["count"];
-    } else if (exists(folder_ / "reports")) {
+      const std::uint64_t count = std::exchange(finding["count"], 0);
+      if (is_new) findings.push_back(finding);
+      Json& total = findings[known->second]["count"];
+      total = total.get<std::uint64_t>() + count;
+    } else if (wants_reports()) {
       const std::string design = entry["design"];
       const auto [known, is_new] = indices.try_emplace(design, designs.size());
       if (is_new) {

@@ -26,6 +26,7 @@ class Records {
 
   void ask_for_reports() const;
   void ask_for_pages() const;
+  [[nodiscard]] bool wants_reports() const;
   [[nodiscard]] bool wants_pages() const;
 
   void add(const Finding& finding) const;

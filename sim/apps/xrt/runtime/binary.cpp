@@ -57,7 +57,7 @@ std::shared_ptr<detail::binary> open_elf(const std::string& name, std::string by
 
 std::string_view bytes_from(const axlf* start) {
   const auto* first = reinterpret_cast<const char*>(start);
-  if (first == nullptr || std::strncmp(first, "xclbin2", 8) != 0) return {};
+  if (first == nullptr || std::string_view(first, 7) != "xclbin2") return {};
   std::uint64_t length = 0;
   std::memcpy(&length, first + xclbin_length_offset, sizeof length);
   return {first, length <= largest_binary_bytes ? length : 0};

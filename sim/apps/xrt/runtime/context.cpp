@@ -135,8 +135,8 @@ ert_cmd_state context::dispatch(const entry& kernel, DesignRun settings) {
 
 void context::report(const entry& kernel, DesignResult& result) {
   Session& session = Session::get();
-  for (const std::string& note : result.notes) session.say_once(note, note + '\n');
-  for (const Finding& finding : result.findings) session.raise(finding);
+  for (const std::string& note : result.notes) session.say_once(note + '\n');
+  session.raise_all(result.findings);
   if (!session.settings.records) return;
   session.settings.policy.apply(result.findings, result.stopped);
   const std::string design =

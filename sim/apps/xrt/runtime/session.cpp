@@ -12,6 +12,18 @@ namespace {
 
 Session* the_session = nullptr;
 
+std::string text_of(std::span<const Finding> findings) {
+  return report::to_text(findings,
+                         isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
+}
+
+// After all that the host has printed, where both streams go to one log.
+void say(const std::string& text) {
+  std::cout.flush();
+  std::fflush(stdout);
+  std::fputs(text.c_str(), stderr);
+}
+
 }  // namespace
 
 Session& Session::get() {
@@ -32,36 +44,40 @@ void Session::finish(int status, void* /*unused*/) {
     for (const auto& [owner, notice] : the_session->last_words) the_session->tell(notice);
   }
   if (status != 0 || the_session->failed_process_ != getpid()) return;
-  the_session->say_once("", "tilesim: the host ended well, but had an error finding\n");
+  say("tilesim: the host ended well, but had an error finding\n");
   std::fflush(nullptr);
   _exit(1);
 }
 
 std::optional<Notice> Session::judge(const Finding& finding) const {
-  // A host may be testing its own handling of a timeout, so even that can be allowed.
   std::vector findings{finding};
   settings.policy.apply(findings, false);
   if (findings.empty()) return std::nullopt;
-  const bool in_colour = isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
-  return Notice{findings.front(), report::to_text(findings.front(), in_colour)};
+  return Notice{findings.front(), text_of(findings)};
+}
+
+bool Session::note(const Finding& finding) {
+  const Trap& trap = finding.trap;
+  if (trap.severity == Severity::error) failed_process_ = getpid();
+  if (settings.records) settings.records->add(finding);
+  return said_
+      .insert(fmt::format("{} {} {}", trap.id, name(trap.severity), to_string(finding.place)))
+      .second;
 }
 
 void Session::tell(const Notice& notice) {
-  const auto& [trap, place, count, message] = notice.finding;
-  if (trap.severity == Severity::error) failed_process_ = getpid();
-  say_once(fmt::format("{} {} {}", trap.id, name(trap.severity), to_string(place)), notice.text);
-  if (settings.records) settings.records->add(notice.finding);
+  if (note(notice.finding)) say(notice.text);
 }
 
-void Session::raise(const Finding& finding) {
-  if (const std::optional<Notice> notice = judge(finding)) tell(*notice);
+void Session::raise_all(std::vector<Finding> findings) {
+  // A host may be testing its own handling of a timeout, so even that can be allowed.
+  settings.policy.apply(findings, false);
+  std::erase_if(findings, [&](const Finding& finding) { return !note(finding); });
+  if (!findings.empty()) say(text_of(findings));
 }
 
-void Session::say_once(const std::string& key, const std::string& text) {
-  if (!said_.insert(key).second) return;
-  std::cout.flush();
-  std::fflush(stdout);
-  std::fputs(text.c_str(), stderr);
+void Session::say_once(const std::string& text) {
+  if (said_.insert(text).second) say(text);
 }
 
 }  // namespace tilesim::xrt_host

@@ -29,13 +29,18 @@ class Session {
 
   [[nodiscard]] std::optional<Notice> judge(const Finding& finding) const;
   void tell(const Notice& notice);
-  void raise(const Finding& finding);
-  /// On standard error, unless that `key` has been.
-  void say_once(const std::string& key, const std::string& text);
+  void raise(const Finding& finding) { raise_all({finding}); }
+  /// Warnings that are alike are printed as one.
+  void raise_all(std::vector<Finding> findings);
+  /// On standard error.
+  void say_once(const std::string& text);
 
  private:
   Session() = default;
   static void finish(int status, void* unused);
+
+  /// Returns whether it is the first of its kind at its place.
+  bool note(const Finding& finding);
 
   static const int exit_handler_;
   std::recursive_mutex mutex_;
