@@ -53,10 +53,12 @@ void CoreLoader::add(std::uint32_t number, CoreSetup setup, const CoreCode& code
   compiled_.try_emplace(number, std::move(setup), code, output_, log_);
 }
 
-CoreProgram& CoreLoader::lift(std::span<const std::uint8_t> memory) {
+CoreProgram& CoreLoader::lift(models::aie::Ports& ports) {
+  constexpr unsigned own_side = 3;
+  const std::span memory = ports.program_memory();
   if (!machine_setup || binary::CoreImage::used_part(memory).empty())
     throw models::aie::Fault{Port{.tile = tile_, .is_core = true}, "was enabled with no program"};
-  const CoreCode code{machine_programs_.executable_in(memory), 0};
+  const CoreCode code{machine_programs_.executable_in(memory, ports.memory(own_side)), 0};
   return lifted_.try_emplace(code.executable.get(), *machine_setup, code, output_, log_)
       .first->second;
 }
@@ -70,7 +72,7 @@ void CoreLoader::run(models::aie::CoreServices& core, models::aie::Ports& ports)
   const auto found = words[1] == 0 ? compiled_.find(words[0] & ~has_run) : compiled_.end();
   const std::uint32_t marked = words[0] | has_run;
   if (found != compiled_.end()) std::memcpy(memory.data(), &marked, sizeof marked);
-  CoreProgram& program = found != compiled_.end() ? found->second : lift(memory);
+  CoreProgram& program = found != compiled_.end() ? found->second : lift(ports);
   if (latest != nullptr) latest->add_lap(work_);
   latest = &program;
   program.run(core, ports, words[0] != marked);

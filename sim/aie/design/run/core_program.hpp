@@ -57,7 +57,7 @@ class CoreLoader final : public models::aie::ArrayProgram {
   CoreWork take_work();
 
  private:
-  CoreProgram& lift(std::span<const std::uint8_t> memory);
+  CoreProgram& lift(models::aie::Ports& ports);
 
   TileId tile_;
   MachinePrograms& machine_programs_;

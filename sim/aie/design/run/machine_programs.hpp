@@ -21,7 +21,9 @@ class MachinePrograms {
   const binary::CoreImage& add(std::span<const std::uint8_t> memory, binary::CoreImage image,
                                std::string_view contents);
   const binary::CoreImage& image_in(std::span<const std::uint8_t> memory);
-  std::shared_ptr<const jit::Executable> executable_in(std::span<const std::uint8_t> memory);
+  /// A program that no configuration loaded has its jump tables only in the core's `data`.
+  std::shared_ptr<const jit::Executable> executable_in(std::span<const std::uint8_t> memory,
+                                                       std::span<const std::uint8_t> data);
 
  private:
   struct Program {
@@ -30,7 +32,7 @@ class MachinePrograms {
     std::shared_ptr<const jit::Executable> executable = nullptr;
   };
 
-  Program& find(std::span<const std::uint8_t> memory);
+  Program& find(std::span<const std::uint8_t> memory, std::span<const std::uint8_t> data = {});
 
   std::mutex mutex_;
   std::map<std::string, Program> programs_;  // By their bytes.

@@ -4,7 +4,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from container_support import S2MM, AddDesign, address, block, pdi, poll, stream, transfer, wait
+from container_support import (
+    S2MM,
+    AddDesign,
+    address,
+    assemble,
+    block,
+    pdi,
+    poll,
+    stream,
+    transfer,
+    unhurried,
+    wait,
+)
 from container_support import write as write_register
 
 X = np.arange(16, dtype=np.int32) * 3 - 9
@@ -51,3 +63,14 @@ def test_interrupts_and_a_channel_s_old_enable_bit_change_nothing(run):
     extra = [write_register(address(0, *place), 1) for place in places]
     assert run([*extra, *DESIGN.configuration()], DESIGN.sequence()) == []
     np.testing.assert_array_equal(np.load("y.npy"), X + 5)
+
+
+def test_a_program_that_the_stream_loads_may_jump_through_its_data(run):
+    # It goes on, at an address that only its data holds, to release its first output.
+    start = assemble(unhurried("movxm p0, #0x70400\nlda p1, [p0, #0]\nj p1"), "aie2p")
+    rest = assemble(unhurried(f"mova r1, #1\nrel #{48 + DESIGN.OUT_FULL}, r1\ndone"), "aie2p")
+    _, _, *configuration, enable = DESIGN.configuration()
+    loads = {0x20000: start, 0x20100: rest, 0x400: [0x100], DESIGN.OUTPUTS[0]: X.tobytes()}
+    sequence = [block(address(0, 2, at), data) for at, data in loads.items()]
+    assert run(configuration, [*sequence, enable, *transfer(1, S2MM, 1, 16), wait(0)]) == []
+    np.testing.assert_array_equal(np.load("y.npy"), X)
