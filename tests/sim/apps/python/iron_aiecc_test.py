@@ -8,8 +8,7 @@ from iron_support import python, run_script, save
 
 
 @pytest.fixture(autouse=True)
-def binaries(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def binaries(working_folder, tmp_path, monkeypatch):
     monkeypatch.setenv("FAKE_BINARIES", str(tmp_path / "built"))
     Path("built").mkdir()
     AddDesign(count=16).save("built")

@@ -3,6 +3,5 @@ from container_support import AddDesign
 
 
 @pytest.fixture(autouse=True)
-def adds_five(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def adds_five(working_folder):
     AddDesign().save()
