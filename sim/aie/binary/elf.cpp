@@ -20,7 +20,7 @@ constexpr unsigned whole_design_abi = 0x45;  // XRT's container for PDIs and seq
 
 aie::Architecture architecture_of(const std::string& name, const File::Elf_Ehdr& header) {
   if (header.e_ident[elf::EI_OSABI] == whole_design_abi)
-    reject(name, "is a full ELF of a design, which tilesim does not read");
+    reject(name, "holds the instruction streams of a design, and is no object");
   if (header.e_ident[elf::EI_CLASS] != elf::ELFCLASS32 ||
       header.e_ident[elf::EI_DATA] != elf::ELFDATA2LSB || header.e_machine != aie_machine)
     reject(name, "is an ELF file, but not for an AI Engine");

@@ -17,7 +17,7 @@ constexpr std::uint64_t largest_assembly_bytes = 16 << 20;
 constexpr std::uint64_t most_code_bytes = 4 << 20;  // A core holds 16 KiB, and a library more.
 
 constexpr std::pair<std::string_view, std::string_view> foreign_signatures[] = {
-    {"xclbin2", "is an xclbin, which tilesim does not read"},
+    {"xclbin2", "is an xclbin, which is a whole design and no object"},
     {"BC\xc0\xde", "is LLVM bitcode, and holds no machine code"},
     {"!<thin>", "is a thin archive; name its members instead"},
 };

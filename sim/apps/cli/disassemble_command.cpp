@@ -95,6 +95,10 @@ ExitStatus disassemble_command(const DisassembleFlags& flags) {
   outputs.check();
   if (design::image_kind(contents) != design::ImageKind::none)
     return list_container(flags, design::read_container(flags.file, contents), target);
+  if (!contents.empty() && !binary::is_machine_code(flags.file, contents))
+    binary::reject(flags.file,
+                   "is not an ELF file, an archive, or assembly in a .s file, nor an xclbin, a PDI "
+                   "or an instruction stream");
   return list_objects(flags, binary::read_objects(flags.file, contents, target));
 }
 

@@ -109,7 +109,7 @@ def test_a_symbols_name_cannot_drive_the_terminal(elf):
         ({"CLASS": "ELFCLASS64"}, "is an ELF file, but not for an AI Engine"),
         ({"flags": 1}, "is for the first AI Engine"),
         ({"flags": 4}, "is for a later AI Engine"),
-        ({"ABI": 0x45}, "is a full ELF of a design"),
+        ({"ABI": 0x45}, "holds no instruction stream"),
         ({"TYPE": "ET_DYN"}, "is neither an object nor an executable"),
         ({"OFFSET": 14}, "lies outside its section"),
     ],
@@ -125,7 +125,7 @@ def test_a_foreign_elf_file_is_refused(tilesim, elf, changes, message):
     [
         ("k.o", "", "is empty"),
         ("k.cc", "int x;", "is not an ELF file, an archive, or assembly"),
-        ("final.xclbin", "xclbin2\0", "is an xclbin"),
+        ("final.xclbin", "xclbin2\0", "is cut short"),
         ("k.s", "nop", "is assembly, which needs --target"),
     ],
 )
