@@ -160,6 +160,14 @@ RegisterBytes bytes_loaded_by(const llvm::Function& function) {
   return loaded;
 }
 
+// With no store to hold them in place, the host's code generator sinks a whole chain of multiplies
+// to its last use, and spills every factor on the way.
+bool pins_a_result(const llvm::Instruction& store) {
+  const Value* value = store.getOperand(0);
+  while (const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(value)) value = cast->getOperand(0);
+  return value->getType()->isVectorTy() && llvm::isa<llvm::CallInst>(value);
+}
+
 }  // namespace
 
 void promote_registers(std::span<llvm::Function* const> functions, const llvm::Function& gateway) {
@@ -171,9 +179,7 @@ void promote_registers(std::span<llvm::Function* const> functions, const llvm::F
   }
   for (llvm::Function* function : functions) {
     for (const auto& [access, span] : accesses_in(*function)) {
-      // A wide store stays, to hold its multiply in place. Otherwise the host's code generator
-      // sinks a whole chain of them to its last use, and spills every factor on the way.
-      if (span.size <= 32 && (bytes_of(span) & loaded).none()) access->eraseFromParent();
+      if ((bytes_of(span) & loaded).none() && !pins_a_result(*access)) access->eraseFromParent();
     }
     run_passes<llvm::ADCEPass>(*function);
     for (llvm::BasicBlock& block : llvm::make_early_inc_range(*function))
