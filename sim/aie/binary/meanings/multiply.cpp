@@ -98,6 +98,16 @@ std::array<std::uint8_t, mode_code_count> mode_indices(Architecture chip, unsign
   return indices;
 }
 
+// Peano's elementwise intrinsics count on zeros past a single register, but no others are known to.
+std::vector<unsigned> codes_that_read_past(unsigned a_held, unsigned b_held) {
+  std::vector<unsigned> codes;
+  for (const auto& [code, shape, a_bits, b_bits] : aie2p_modes) {
+    const bool is_short = shape.a_count() * a_bits > a_held || shape.b_count() * b_bits > b_held;
+    if (is_short && shape.rows > 1) codes.push_back(code);
+  }
+  return codes;
+}
+
 // Operations take their lanes' width from their operands' types, and the device from the word.
 Value* at_lane_width(Execution& run, ControlWord& word, llvm::function_ref<Value*(unsigned)> emit) {
   return run.ir.either(word.has_64_bit_lanes(), [&] { return emit(64); }, [&] { return emit(32); });
@@ -111,6 +121,8 @@ Value* dense_product(Execution& run, ControlWord& word) {
   if (run.target() == Architecture::aie2p) {
     assume_if(ir, word.is(four_channels_code),
               "the channels of 4x4_4x4_4ch are taken to be innermost, as on AIE2");
+    assume_if(ir, word.is(codes_that_read_past(run.bits_of(a), run.bits_of(b))),
+              "a factor has fewer elements than this mode reads; the rest are taken as 0");
   }
   Value* mode = word.look_up(mode_indices(run.target(), run.bits_of(a), run.bits_of(b)));
   Value* controls = ir.CreateOr(word.integer_controls(), ir.CreateShl(mode, control::mode_shift));

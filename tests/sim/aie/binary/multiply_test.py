@@ -278,6 +278,24 @@ def test_a_mode_that_is_none_adds_nothing_and_says_so(tilesim, target):
 
 
 @pytest.mark.parametrize(
+    ("instruction", "word"),
+    [
+        ("vmul dm0, x0, x2, r2", word_of(0, 1, 6)),  # b is a pair in this mode.
+        ("vmul dm0, y0, y1, r2", word_of(0, 2, 1)),
+        ("vadd.f dm0, dm1, dm2, r2", word_of(0, 0, 0)),
+        ("vmul.f dm0, x0, x2, r2", word_of(2, 3, 1) | SHIFT16),
+        ("vmul.f dm0, x0, x2, r2", word_of(2, 3, 0)),
+    ],
+)
+def test_what_no_intrinsic_vouches_for_is_assumed(tilesim, instruction, word):
+    bench = Bench("aie2p")
+    bench.put("r2", word)
+    bench.do(instruction)
+    bench.expect("dm0", bytes(256))
+    assert bench.findings(bench.run(tilesim)) == {("assumed-semantics", instruction.split()[0])}
+
+
+@pytest.mark.parametrize(
     ("target", "instruction", "word", "named"),
     [
         ("aie2", "vmul cm0, x0, x1, r2", word_of(1, 3, 4), "complex numbers"),
