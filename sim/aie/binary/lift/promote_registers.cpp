@@ -4,6 +4,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
@@ -147,6 +148,19 @@ void run_passes(llvm::Function& function) {
   (analyses.invalidate(function, Passes().run(function, analyses)), ...);
 }
 
+// A field of a control word is often the same on every run, though a flag beside it is not.
+void fold_fixed_fields(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (instruction.getOpcode() != llvm::Instruction::And ||
+        !instruction.getType()->isIntegerTy(32))
+      continue;
+    const llvm::KnownBits bits = llvm::computeKnownBits(&instruction, function.getDataLayout());
+    if (bits.isConstant())
+      instruction.replaceAllUsesWith(
+          llvm::ConstantInt::get(function.getContext(), bits.getConstant()));
+  }
+}
+
 RegisterBytes bytes_of(Span span) {
   return ~RegisterBytes() >> (jit::register_bytes - span.size) << span.first;
 }
@@ -174,6 +188,8 @@ void promote_registers(std::span<llvm::Function* const> functions, const llvm::F
   RegisterBytes loaded = bytes_loaded_by(gateway);
   for (llvm::Function* function : functions) {
     Promoter(*function).run();
+    run_passes<llvm::SCCPPass, llvm::InstSimplifyPass>(*function);
+    fold_fixed_fields(*function);
     run_passes<llvm::SCCPPass, llvm::InstSimplifyPass, llvm::ADCEPass>(*function);
     loaded |= bytes_loaded_by(*function);
   }

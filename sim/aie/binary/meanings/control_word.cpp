@@ -48,13 +48,14 @@ Value* ControlWord::moved(unsigned place, unsigned flag) {
 
 Value* ControlWord::integer_controls() {
   using namespace control;
-  Value* terms = ir_.CreateShl(ir_.CreateLShr(word_, sub_mask), negated_terms_shift);
-  Value* flags =
-      ir_.CreateOr({moved(sign_a, a_signed), moved(sign_b, b_signed),
-                    moved(sub_mul, negate_product), moved(shift16, shift_first),
-                    moved(sub_acc1, negate_first), moved(sub_acc2, negate_second), terms});
-  // This one often changes within a loop. It comes last, so that the others stay known.
-  return ir_.CreateOr(flags, moved(zero_acc, zero_first));
+  Value* terms = ir_.CreateAnd(ir_.CreateLShr(word_, sub_mask), 0xFF);
+  Value* flags = ir_.CreateOr({moved(sign_a, a_signed), moved(sign_b, b_signed),
+                               moved(sub_mul, negate_product), moved(shift16, shift_first),
+                               moved(sub_acc1, negate_first), moved(sub_acc2, negate_second),
+                               moved(zero_acc, zero_first)});
+  // The mask shows a shortcut that no flag, however deep in that chain, reaches the mode.
+  return ir_.CreateOr(ir_.CreateAnd(flags, (1U << mode_shift) - 1),
+                      ir_.CreateShl(terms, negated_terms_shift));
 }
 
 Value* ControlWord::float_controls() {
