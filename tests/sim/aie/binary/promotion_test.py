@@ -40,3 +40,12 @@ def test_registers_outlast_calls_in_any_width(tilesim, write, target):
     done = tilesim("run", "k.s", "--target", target, "--entry", "f", *buffers)
     assert done.returncode == 0, done.text
     assert np.load("y.npy").ravel()[17:].tolist() == [*x[8:16], *x[:8], 5]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_swapped_halves_are_not_the_register_that_they_came_from(tilesim, write, target):
+    steps = ["vlda wl2, [p0, #0]", "vlda wh2, [p0, #32]", "vmov x3, x2"]
+    steps += ["vmov wl4, wh3", "vmov wh4, wl3", "vmov x5, x4"]
+    steps += ["vst wl5, [p1, #0]", "vst wh5, [p1, #32]"]
+    done = run_code(tilesim, write, target, "\nwait 7\n".join(steps), range(16), 16)
+    assert done.y == [*range(8, 16), *range(8)]
