@@ -4,6 +4,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SCCP.h>
@@ -147,6 +148,19 @@ void run_passes(llvm::Function& function) {
   (analyses.invalidate(function, Passes().run(function, analyses)), ...);
 }
 
+// A field of a control word is often the same on every run, though a flag beside it is not.
+void fold_fixed_fields(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (instruction.getOpcode() != llvm::Instruction::And ||
+        !instruction.getType()->isIntegerTy(32))
+      continue;
+    const llvm::KnownBits bits = llvm::computeKnownBits(&instruction, function.getDataLayout());
+    if (bits.isConstant())
+      instruction.replaceAllUsesWith(
+          llvm::ConstantInt::get(function.getContext(), bits.getConstant()));
+  }
+}
+
 RegisterBytes bytes_of(Span span) {
   return ~RegisterBytes() >> (jit::register_bytes - span.size) << span.first;
 }
@@ -160,20 +174,28 @@ RegisterBytes bytes_loaded_by(const llvm::Function& function) {
   return loaded;
 }
 
+// With no store to hold them in place, the host's code generator sinks a whole chain of multiplies
+// to its last use, and spills every factor on the way.
+bool pins_a_result(const llvm::Instruction& store) {
+  const Value* value = store.getOperand(0);
+  while (const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(value)) value = cast->getOperand(0);
+  return value->getType()->isVectorTy() && llvm::isa<llvm::CallInst>(value);
+}
+
 }  // namespace
 
 void promote_registers(std::span<llvm::Function* const> functions, const llvm::Function& gateway) {
   RegisterBytes loaded = bytes_loaded_by(gateway);
   for (llvm::Function* function : functions) {
     Promoter(*function).run();
+    run_passes<llvm::SCCPPass, llvm::InstSimplifyPass>(*function);
+    fold_fixed_fields(*function);
     run_passes<llvm::SCCPPass, llvm::InstSimplifyPass, llvm::ADCEPass>(*function);
     loaded |= bytes_loaded_by(*function);
   }
   for (llvm::Function* function : functions) {
     for (const auto& [access, span] : accesses_in(*function)) {
-      // A wide store stays, to hold its multiply in place. Otherwise the host's code generator
-      // sinks a whole chain of them to its last use, and spills every factor on the way.
-      if (span.size <= 32 && (bytes_of(span) & loaded).none()) access->eraseFromParent();
+      if ((bytes_of(span) & loaded).none() && !pins_a_result(*access)) access->eraseFromParent();
     }
     run_passes<llvm::ADCEPass>(*function);
     for (llvm::BasicBlock& block : llvm::make_early_inc_range(*function))
