@@ -108,10 +108,10 @@ class Promoter {
       const Span half = half_of(span, which);
       Value* part =
           span.size == 8
-              ? ir_.CreateLShr(value, which == 0 ? 0 : 32)
+              ? ir_.CreateTrunc(ir_.CreateLShr(value, which == 0 ? 0 : 32), ir_.getInt32Ty())
               : ir_.CreateShuffleVector(
                     value, llvm::createSequentialMask(which * half.size / 4, half.size / 4, 0));
-      write(half, ir_.CreateTruncOrBitCast(part, type_of(half)));
+      write(half, ir_.CreateBitCast(part, type_of(half)));
     }
   }
 

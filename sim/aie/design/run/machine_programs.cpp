@@ -19,8 +19,8 @@ std::string bytes_in(std::span<const std::uint8_t> memory) {
 const binary::CoreImage& MachinePrograms::add(std::span<const std::uint8_t> memory,
                                               binary::CoreImage image, std::string_view contents) {
   const std::scoped_lock lock(mutex_);
-  return programs_.try_emplace(bytes_in(memory), std::move(image), std::string(contents))
-      .first->second.image;
+  Program program{std::move(image), std::string(contents)};
+  return programs_.try_emplace(bytes_in(memory), std::move(program)).first->second.image;
 }
 
 MachinePrograms::Program& MachinePrograms::find(std::span<const std::uint8_t> memory,

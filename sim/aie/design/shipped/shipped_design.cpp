@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "sim/aie/design/image/read_container.hpp"
 #include "sim/aie/design/shipped/recovery.hpp"
@@ -72,7 +73,9 @@ class ShippedDesign final : public LoweredDesign {
     for (const Pdi& pdi : container.pdis) add_configuration(pdi);
     sequence.name = sequence.symbol = kernel.name;
     sequence.location = start_of(given ? given->name : file);
-    if (given) read_signature(stream.emplace(checked(*given), device));
+    if (!given) return;
+    check_fits(*given);
+    read_signature(stream.emplace(*given, device));
     kernels = std::move(container.kernels);
     streams = std::move(container.streams);
   }
@@ -80,9 +83,8 @@ class ShippedDesign final : public LoweredDesign {
   std::optional<Finding> build() override { return std::nullopt; }
   [[nodiscard]] std::unique_ptr<Sequencer> make_sequencer() const override;
 
-  [[nodiscard]] const Stream& checked(const Stream& given) const {
+  void check_fits(const Stream& given) const {
     if (given.is_target_sure) check_target(given.name, given.target, device.architecture);
-    return given;
   }
 
   Device device{};
@@ -151,7 +153,8 @@ class ShippedSequencer final : public Sequencer {
       throw BadRequest(fmt::format("'{}' has no kernel '{}'", design_.file, name));
     own_ = design_.stream ? &*design_.stream : nullptr;
     if (const std::optional<std::size_t> index = kernel->stream) {
-      const Stream& stream = design_.checked(design_.streams[*index]);
+      const Stream& stream = design_.streams[*index];
+      design_.check_fits(stream);
       own_ = &others_.try_emplace(*index, stream, design_.device).first->second;
     }
     if (kernel->pdi == pdi_) return;
@@ -202,7 +205,8 @@ class ShippedSequencer final : public Sequencer {
     if (!given_ || !source.text || source.text != given_text_) {
       const Stream stream = read_stream(source);
       lowered_ = {};
-      given_.emplace(design_.checked(stream), design_.device);
+      design_.check_fits(stream);
+      given_.emplace(stream, design_.device);
       given_text_ = source.text;
     }
     return *given_;

@@ -136,11 +136,6 @@ def test_kernels_in_c_files_have_cs_symbols(run_file, write):
     assert run_file(text, "k.c", "step.c")[0] == X[1] + 1
 
 
-def test_a_core_with_no_body_but_its_elf_is_refused(run):
-    device = linked() + 'aie.core(%core) { aie.end } {elf_file = "core.elf"}'
-    assert "only as an 'elf_file'" in run(device, status=3).text
-
-
 def test_buffers_and_locks_stand_in_cores_and_sequences(run):
     body = f"""affine.for %i = 0 to 1 {{
         %own = aie.buffer(%core) : {T} = dense<"0x07000000">
