@@ -61,7 +61,7 @@ DesignRequest request_among(BuildRequest build) {
         "a design is one .mlir file, with the sources of its kernels; or an xclbin, with its "
         "instruction stream; or a full ELF");
   }
-  const Source design = *found;
+  const Source design = std::move(*found);
   if (to_string(design) != design.path)
     throw BadRequest("'" + design.path.string() + "' is the design, and takes no suffix");
   build.sources.erase(found);

@@ -40,7 +40,7 @@ std::string line_text(const Profile::Line& line) {
 
 std::string loop_text(const Profile::Loop& part) {
   const LoopReport& loop = part.schedule;
-  const std::string text =
+  std::string text =
       fmt::format("in the loop at {}:{}  II {}", loop.place.file, within_file(loop.place), loop.ii);
   if (loop.is_machine_code) return text;
   const bool is_pipelined = loop.pipeliner != LoopReport::Pipeliner::none;

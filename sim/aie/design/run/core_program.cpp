@@ -49,8 +49,8 @@ SourceLocation CoreProgram::place() const {
   return setup_.place;
 }
 
-void CoreLoader::add(std::uint32_t number, CoreSetup setup, const CoreCode& code) {
-  compiled_.try_emplace(number, std::move(setup), code, output_, log_);
+void CoreLoader::add(std::uint32_t number, const CoreSetup& setup, const CoreCode& code) {
+  compiled_.try_emplace(number, setup, code, output_, log_);
 }
 
 CoreProgram& CoreLoader::lift(models::aie::Ports& ports) {

@@ -50,7 +50,7 @@ class CoreLoader final : public models::aie::ArrayProgram {
   std::optional<CoreSetup> machine_setup;  ///< None where it is given no machine code.
   CoreProgram* latest = nullptr;
 
-  void add(std::uint32_t number, CoreSetup setup, const CoreCode& code);
+  void add(std::uint32_t number, const CoreSetup& setup, const CoreCode& code);
   void run(models::aie::CoreServices& core, models::aie::Ports& ports) override;
   void finish(DesignResult& result);
   /// What its programs have done since the last call.

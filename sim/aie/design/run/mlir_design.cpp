@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <llvm/ADT/STLExtras.h>
 #include "sim/aie/design/design_request.hpp"
 #include "sim/aie/design/lower/buffer_allocation.hpp"
 #include "sim/aie/design/mlir/parser.hpp"

@@ -41,6 +41,7 @@ class Recovery {
       }
       design_.cores.try_emplace(tile, CoreBody{code.source, stack_limit(tile, image)});
     }
+    functions.reserve(design_.cores.size());
     for (const auto& [tile, core] : design_.cores)
       functions.push_back(describe_core(design_, tile, programs.image_in(code_.at(tile).bytes)));
     recover_fifos(switches_, design_);

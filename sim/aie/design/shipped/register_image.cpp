@@ -3,6 +3,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tilesim::design {
 

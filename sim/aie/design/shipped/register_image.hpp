@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include <optional>
+#include <vector>
 #include "models/aie/command.hpp"
 #include "models/aie/descriptor.hpp"
 #include "models/aie/registers.hpp"
