@@ -18,7 +18,7 @@ constexpr std::size_t fewest_folded = 3;
 
 // Empty where the file cannot be read again, as with a source that was given as text.
 std::string quote(const SourceLocation& place) {
-  const std::string bundle = place.bundle.empty() ? "" : fmt::format("      | {}\n", place.bundle);
+  std::string bundle = place.bundle.empty() ? "" : fmt::format("      | {}\n", place.bundle);
   std::string line = place.symbol.empty() ? source_line(place.file, place.line).value_or("") : "";
   if (line.empty() || line.size() > longest_quoted_line) return bundle;
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
