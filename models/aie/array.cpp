@@ -42,6 +42,7 @@ bool Array::read(std::uint32_t address, std::uint32_t& value) {
   switch (const Register at = register_at(address); at.kind) {
     case Kind::stream_switch:
     case Kind::shim_mux: value = interconnect.switches.read(id, at); return true;
+    case Kind::merge: value = interconnect.arbiters[{id, at.index}].read(at.word); return true;
     case Kind::trace: value = trace->read(address); return true;
     case Kind::inert: value = kept_[address]; return true;
     default: return tiles_.contains(id) && tiles_[id]->read(at, value);
@@ -59,6 +60,7 @@ bool Array::write(std::uint32_t address, std::uint32_t value, Causality& by) {
       interconnect.switches.write(id, at, value);
       interconnect.reconfigure();
       return true;
+    case Kind::merge: interconnect.arbiters[{id, at.index}].write(at.word, value); return true;
     case Kind::trace: return true;
     case Kind::inert: kept_[address] = value; return true;
     default: return tiles_.contains(id) && tiles_[id]->write(at, value, by);
@@ -71,6 +73,7 @@ void Array::reset() {
   interconnect.switches.reset();
   interconnect.reconfigure();
   for (const auto& [id, tile] : tiles_) tile->reset(controller);
+  for (auto& [id, arbiter] : interconnect.arbiters) arbiter.reset();
   kept_.clear();
   races.clear();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/aie/arbiter.hpp"
 #include "models/aie/stream_input.hpp"
 #include "models/aie/stream_switches.hpp"
 
@@ -7,12 +8,6 @@ namespace tilesim::models::aie {
 
 /// All that lies between the senders and the receivers of streams.
 struct Interconnect {
-  struct Arbiter {
-    bool is_taken = false;
-    std::vector<sc_core::sc_event*> waiting;  ///< The senders, in the order of their turns.
-    StepId freed_by = 0;
-  };
-
   explicit Interconnect(const Device& device) : timing(device.timing()), switches(device) {}
 
   /// Call this after each change of the switches.

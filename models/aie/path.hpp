@@ -25,7 +25,8 @@ struct Path {
 
   std::vector<End> ends;
   std::vector<Crossing> crossings;
-  std::set<ArbiterId> arbiters;  ///< A packet holds these from its header to its last word.
+  /// A packet holds these from its header to its last word. Each has the number of its slave.
+  std::map<ArbiterId, unsigned> arbiters;
   bool is_packet_switched = false;
   bool is_broken = false;  ///< A branch leads nowhere, which holds up all the others too.
 

@@ -30,7 +30,7 @@ constexpr Block blocks[] = {
     {shim, Kind::inert, 0xFFF20},
     {memory, Kind::inert, 0xFFF00},
     {compute, Kind::inert, 0x60000},
-    {compute, Kind::inert, 0x32038},
+    {compute, Kind::inert, processor_bus_offset},
     // What follows from an error: interrupts, a halt, and the scrubbing of memory.
     {shim, Kind::inert, 0x15000, 0x14},
     {shim, Kind::inert, 0x35000, 0x54},
@@ -68,6 +68,8 @@ Register register_at(std::uint32_t address) {
   }
   if (const auto at = offset - traits.switch_registers; at < 4 * switch_words)
     return {Kind::stream_switch, at / 4};
+  if (const auto at = offset - traits.switch_registers - 0x800; at < 32 && at % 16 < 12)
+    return {Kind::merge, at / 16, at % 16 / 4};
   for (const auto& [tile_kind, kind, begin, size, stride, first_index] : blocks) {
     if (tile_kind == tile.kind() && offset - begin < size)
       return {kind, first_index + (offset - begin) / stride};

@@ -11,6 +11,8 @@ inline constexpr std::uint32_t tile_offset_mask = 0xFFFFF;
 inline constexpr std::uint32_t program_memory_offset = 0x20000, program_memory_size = 16 * 1024;
 inline constexpr std::uint32_t core_control_offset = 0x32000, core_status_offset = 0x32004;
 inline constexpr std::uint32_t core_enable_bit = 1, core_reset_bit = 2, core_done_bit = 1 << 20;
+/// While this is 1, the core sees its tile's registers at `processor_bus_window`.
+inline constexpr std::uint32_t processor_bus_offset = 0x32038, processor_bus_window = 0x80000;
 inline constexpr std::uint32_t cascade_control_offset = 0x36060;
 inline constexpr std::uint32_t cascade_from_west_bit = 1, cascade_to_east_bit = 2;
 
@@ -104,6 +106,7 @@ struct Register {
     core_status,
     cascade_control,
     stream_switch,
+    merge,  ///< The deterministic merge of one of a switch's first two arbiters.
     shim_mux,
     trace,  ///< Counters, timers, events and trace units.
     inert,  ///< Clock gates and the like, which change no word. They only keep what is written.
@@ -111,8 +114,8 @@ struct Register {
   };
 
   Kind kind;
-  unsigned index = 0;  ///< Of the byte, lock, descriptor, channel, or word of a switch or mux.
-  unsigned word = 0;   ///< Within a descriptor, or among the requests of a lock.
+  unsigned index = 0;  ///< Of the byte, lock, descriptor, channel, arbiter, or word of a switch.
+  unsigned word = 0;   ///< Within a descriptor or a merge, or among the requests of a lock.
 };
 
 Register register_at(std::uint32_t address);

@@ -81,7 +81,8 @@ StreamOutput::Connection& StreamOutput::connection(std::optional<unsigned> packe
   const Path path = interconnect_.switches.trace(port_, packet_id);
   made.is_packet_switched = path.is_packet_switched;
   made.is_broken = path.is_broken;
-  for (const ArbiterId& id : path.arbiters) made.arbiters.push_back(&interconnect_.arbiters[id]);
+  for (const auto& [id, slave] : path.arbiters)
+    made.arbiters.emplace_back(&interconnect_.arbiters[id], slave);
   for (const auto& [port, hops, drops_header] : path.ends) {
     const auto input = interconnect_.inputs.find(port);
     made.is_broken |= input == interconnect_.inputs.end();
@@ -114,15 +115,16 @@ void StreamOutput::send_header(WordSource& source, bool ends_packet) {
   Connection& path = await_connection(id);
   // All arbiters are claimed at once, so that two broadcasts cannot each hold half.
   while (true) {
-    const auto taken = std::ranges::find(path.arbiters, true, &Interconnect::Arbiter::is_taken);
-    if (taken == path.arbiters.end()) break;
-    (*taken)->waiting.push_back(&turn_);
+    const auto closed = std::ranges::find_if(
+        path.arbiters, [](const auto& each) { return !each.first->admits(each.second); });
+    if (closed == path.arbiters.end()) break;
+    closed->first->wake_on_change(turn_);
     activity_.enter(State::stream, present_cycle());
     sc_core::wait(turn_);
     activity_.enter(State::busy, present_cycle());
   }
-  for (Interconnect::Arbiter* arbiter : path.arbiters) {
-    arbiter->is_taken = true;
+  for (const auto& [arbiter, slave] : path.arbiters) {
+    arbiter->take();
     trail().awaited(arbiter->freed_by);
   }
   open_ = &path;
@@ -137,10 +139,9 @@ void StreamOutput::send_header(WordSource& source, bool ends_packet) {
 
 void StreamOutput::end_packet() {
   if (open_ == nullptr) return;
-  for (Interconnect::Arbiter* arbiter : std::exchange(open_, nullptr)->arbiters) {
-    arbiter->is_taken = false;
+  for (const auto& [arbiter, slave] : std::exchange(open_, nullptr)->arbiters) {
     arbiter->freed_by = trail().last();
-    for (sc_core::sc_event* turn : std::exchange(arbiter->waiting, {})) turn->notify();
+    arbiter->free();
   }
 }
 

@@ -74,7 +74,7 @@ class StreamOutput {
   };
   struct Connection {
     std::vector<Branch> branches;
-    std::vector<Interconnect::Arbiter*> arbiters;
+    std::vector<std::pair<Arbiter*, unsigned>> arbiters;  // With the slave that it comes from.
     bool is_packet_switched, is_broken;
     std::uint64_t* words_sent;  // Null if it is broken.
   };

@@ -56,7 +56,8 @@ void StreamSwitches::enter(Position at, SwitchPort slave, std::optional<unsigned
     Position next = at;
     if (const auto takes = config.packet_masters.find(master);
         takes != config.packet_masters.end()) {
-      path.arbiters.insert({at.tile, takes->second.arbiter});
+      path.arbiters.try_emplace({at.tile, takes->second.arbiter},
+                                port_number(at.tile.kind(), Side::slave, slave));
       next.has_dropped_header = takes->second.drops_header;
     }
     leave(next, master, packet_id, path);

@@ -184,6 +184,28 @@ TEST_CASE("array: an arbiter passes one whole packet at a time") {
   CHECK(host.buffers[0] == counting(2000, 0));
 }
 
+TEST_CASE("array: deterministic merge takes its packets in the order of its positions") {
+  Npu npu(
+      {npu2, {shim}, {{sender(shim, 0), receiver(shim), 1}, {sender(shim, 1), receiver(shim), 2}}},
+      {});
+  Host host;
+  // By aie-rt, a shim's MM2S channels enter at south 3 and 7, which are its slaves 5 and 9.
+  constexpr std::uint32_t two_from_second = 9 | 2 << 8, one_from_first = 5 | 1 << 8;
+  host.write(address_in(shim, 0x3F800), two_from_second);
+  host.write(address_in(shim, 0x3F804), one_from_first << 16);
+  host.write(address_in(shim, 0x3F808), 1);
+  host.transfer(receiver(shim), Words(600));
+  for (const unsigned place : {2, 5})
+    host.transfer(sender(shim, 0), counting(100, 100 * place),
+                  {.enable_packet = 1, .packet_id = 1});
+  for (const unsigned place : {0, 1, 3, 4})
+    host.transfer(sender(shim, 1), counting(100, 100 * place),
+                  {.enable_packet = 1, .packet_id = 2});
+  host.await(receiver(shim));
+  REQUIRE(host.run(npu).end == End::finished);
+  CHECK(host.buffers[0] == counting(600, 0));
+}
+
 TEST_CASE("array: senders take turns at an arbiter") {
   constexpr unsigned senders = 4, packets = 3, words = 20'000;
   const auto port = [](unsigned id) { return sender({id / 2, 0}, id % 2); };

@@ -130,6 +130,9 @@ std::string known_name(std::uint32_t address) {
     case Kind::queue:
     case Kind::channel_status: return channel_name(address, kind);
     case Kind::stream_switch: return switch_name(tile, index);
+    case Kind::merge:
+      return fmt::format("STREAM_SWITCH_DETERMINISTIC_MERGE_ARB{}_{}", index,
+                         std::array{"SLAVE0_1", "SLAVE2_3", "CTRL"}[word]);
     default: break;
   }
   const std::uint32_t offset = address & tile_offset_mask, page = offset & ~0xFFFU;
