@@ -47,7 +47,7 @@ enum class Trait : std::uint32_t {
 
   // Who carries it out. With none of these, its function does.
   not_modelled = 1 << 0,  ///< Nobody: a run that needs it is refused.
-  needs_array = 1 << 1,   ///< The array's locks, streams or cascade. A lone tile refuses it.
+  needs_array = 1 << 1,   ///< Locks, streams, the cascade or registers. A lone tile refuses it.
 
   // Its registers. The vec slot needs no trait to read and write accumulators.
   from_acc = 1 << 2,       ///< Its vector operand is in an accumulator.

@@ -161,6 +161,35 @@ CascadeWord ArrayCore::get_cascade() {
   return word;
 }
 
+template <class Access>
+void ArrayCore::use_processor_bus(std::uint32_t address, const Access& access) {
+  const std::uint32_t offset = address - processor_bus_window;
+  if (offset >= processor_bus_window)
+    throw Fault{port_, "used its processor bus at an address outside 0x80000 to 0xFFFFF"};
+  const std::uint32_t target = address_in(id(), offset);
+  in_step([&] {
+    std::uint32_t enable = 0;
+    tile_.array.read(address_in(id(), processor_bus_offset), enable);
+    if ((enable & 1) == 0) {
+      throw Fault{port_, "hangs on " + describe_register(target) +
+                             ", since nothing has enabled its processor bus (register 0x32038)"};
+    }
+    if (!access(target))
+      throw Fault{port_, "used " + describe_register(target) + " in a way that is not modelled"};
+  });
+}
+
+std::uint32_t ArrayCore::read_register(std::uint32_t address) {
+  std::uint32_t value = 0;
+  use_processor_bus(address, [&](std::uint32_t at) { return tile_.array.read(at, value); });
+  return value;
+}
+
+void ArrayCore::write_register(std::uint32_t address, std::uint32_t value) {
+  use_processor_bus(
+      address, [&](std::uint32_t at) { return tile_.array.write(at, value, activity.causality); });
+}
+
 void ArrayCore::signal_event(bool is_event1) { pulse(is_event1 ? event1 : event0); }
 
 void ArrayCore::issue(std::span<const std::uint8_t> bundles, unsigned passes) {

@@ -45,6 +45,8 @@ class ArrayCore final : private Program, private Ports {
   std::uint32_t get_stream() override;
   void put_cascade(const CascadeWord& word) override;
   CascadeWord get_cascade() override;
+  std::uint32_t read_register(std::uint32_t address) override;
+  void write_register(std::uint32_t address, std::uint32_t value) override;
   void signal_event(bool is_event1) override;
   void issue(std::span<const std::uint8_t> bundles, unsigned passes) override;
 
@@ -53,6 +55,8 @@ class ArrayCore final : private Program, private Ports {
   [[nodiscard]] Lock& lock_for(unsigned id) const;
   template <class Work>
   void in_step(const Work& work);
+  template <class Access>
+  void use_processor_bus(std::uint32_t address, const Access& access);
 
   ArrayTile& tile_;
   ArrayProgram& program_;

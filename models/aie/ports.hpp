@@ -28,6 +28,9 @@ class Ports {
   virtual std::uint32_t get_stream() = 0;
   virtual void put_cascade(const CascadeWord& word) = 0;
   virtual CascadeWord get_cascade() = 0;
+  // Its own tile's registers, over the processor bus.
+  virtual std::uint32_t read_register(std::uint32_t address) = 0;
+  virtual void write_register(std::uint32_t address, std::uint32_t value) = 0;
 
   // For hardware trace.
   /// `event0()` or `event1()`.

@@ -29,6 +29,7 @@ def run_design(
     status=0,
     attributes="",
     target="npu2",
+    source="kernel.cc",
 ):
     """Runs the body of a device and of its sequence."""
     write(
@@ -39,7 +40,7 @@ def run_design(
     write("kernel.cc", kernel or "")
     np.save("x.npy", X)
     arguments = ["--arg", "in:x.npy", "--arg", "out:y.npy", "--arg", scalar]
-    done = tilesim("run", "aie.mlir", "kernel.cc", "--target", target, *arguments)
+    done = tilesim("run", "aie.mlir", source, "--target", target, *arguments)
     assert done.returncode == status, done.text
     done.y = np.load("y.npy") if status < 2 else None
     done.ids = [finding["id"] for finding in done.json["findings"]] if status < 2 else []

@@ -135,7 +135,7 @@ Value* CoreBuilder::locate(Value* to, unsigned bytes, bool writes) {
 Value* CoreBuilder::operation(Opcode opcode, llvm::Type* result, llvm::ArrayRef<Value*> operands) {
   const aie::Operation& row = aie::row_of(opcode);
   if (row.has(aie::Trait::needs_array) && !host.is_in_array) {
-    refuse("a lock, a stream or a cascade on a lone tile");
+    refuse("a lock, a stream, a cascade or the processor bus on a lone tile");
     return result->isVoidTy() ? nullptr : llvm::Constant::getNullValue(result);
   }
   if (operands.size() != row.semantics.operand_count)

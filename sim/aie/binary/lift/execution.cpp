@@ -102,6 +102,12 @@ Value* Execution::step_pointer(unsigned pointer, unsigned modifier, Addressing m
   return read(pointer);
 }
 
+Value* Execution::generate_address() {
+  const auto [mode, pointer, modifier] = instruction.form->address;
+  if (mode > Addressing::offset) return step_pointer(pointer, modifier, mode);
+  return mode == Addressing::offset ? ir.CreateAdd(read(pointer), read(modifier)) : read(pointer);
+}
+
 void Execution::jump(Value* condition) {
   const unsigned last = operand_count() - 1;
   flight_.jump = {condition, read(last),

@@ -60,6 +60,8 @@ class Execution {
   Value* step(unsigned modifier, aie::encoding::Addressing mode);
   /// Steps a pointer operand by its modifier, in the form's addressing mode. Returns where it was.
   Value* step_pointer(unsigned pointer, unsigned modifier, aie::encoding::Addressing mode);
+  /// Of a form with a plain address, whose pointer it steps.
+  Value* generate_address();
   /// Sets where a form with no plain address loads or stores. `at` has 32 bits.
   void aim(Value* at, Value* origin) { flight_.pointer = ir.pointer(at, origin); }
   /// As `read` has a register of the size that Meaning::loads gave.

@@ -145,14 +145,12 @@ void Pipeline::read_operands() {
 // The address generator's work.
 void Pipeline::begin(Flight& flight) {
   Execution execution(ir_, meter_, flight);
-  const auto [mode, pointer, modifier] = flight.instruction.form->address;
+  const auto& address = flight.instruction.form->address;
   if (flight.meaning->prepare != nullptr) {
     flight.meaning->prepare(execution);
-  } else if (mode != Addressing::none) {
-    Value* at = execution.read(pointer);
-    if (mode == Addressing::offset) at = ir_.CreateAdd(at, execution.read(modifier));
-    if (mode > Addressing::offset) execution.step_pointer(pointer, modifier, mode);
-    if (flight.itinerary->memory != 0) execution.aim(at, execution.origin(pointer));
+  } else if (address.mode != Addressing::none) {
+    Value* at = execution.generate_address();
+    if (flight.itinerary->memory != 0) execution.aim(at, execution.origin(address.pointer));
     if (flight.meaning->loads != nullptr) flight.may_stray = is_spare(flight);
   }
   for (Write& write : flight.writes) write.stage = 1;

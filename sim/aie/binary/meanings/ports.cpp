@@ -1,4 +1,4 @@
-// Locks, streams and the cascade, which only a core in an array has.
+// Locks, streams, the cascade and the tile's registers, which only a core in an array has.
 #include "sim/aie/binary/lift/execution.hpp"
 
 namespace tilesim::binary {
@@ -55,6 +55,19 @@ void put_cascade(Execution& run) {
   reach_array(run, Opcode::put_cascade, run.ir.getVoidTy(), {run.read(0), run.ir.read("crmcden")});
 }
 
+// Pointers have 20 bits.
+void keep_address(Execution& run) {
+  run.kept(0) = run.ir.CreateAnd(run.generate_address(), 0xFFFFF);
+}
+
+void read_register(Execution& run) {
+  run.write(0, reach_array(run, Opcode::read_tile_memory, run.ir.getInt32Ty(), {run.kept(0)}));
+}
+
+void write_register(Execution& run) {
+  reach_array(run, Opcode::write_tile_memory, run.ir.getVoidTy(), {run.kept(0), run.read(0)});
+}
+
 // clang-format off
 constexpr Meaning rows[] = {
   {"acq*",                       use_lock<Opcode::acquire_lock>},
@@ -68,6 +81,8 @@ constexpr Meaning rows[] = {
   {"vmov.3",                     get_cascade_part<3>},
   {"vmov *, scd, *",             refuse},  // Nothing public says what r31 counts.
   {"vmov mcd, *",                put_cascade},
+  {"lda.tm",                     read_register,  nullptr, keep_address},
+  {"st.tm",                      write_register, nullptr, keep_address},
 };
 // clang-format on
 

@@ -39,6 +39,10 @@ void ArrayLink::perform(const Site& site, const aie::Operands& operands, aie::Re
     for (unsigned word = 0; word < words; ++word) {
       ports_.put_stream(operands[0].get<std::uint32_t>(word), word + 1 == words && scalar(1) != 0);
     }
+  } else if (opcode == aie::Opcode::read_tile_memory) {
+    result.set(0, ports_.read_register(scalar(0)));
+  } else if (opcode == aie::Opcode::write_tile_memory) {
+    ports_.write_register(scalar(0), scalar(1));
   } else if (scalar(site.operands.size() - 1) == 0) {
     return;  // The last operand of each of the rest enables it.
   } else if (opcode == aie::Opcode::acquire_lock) {

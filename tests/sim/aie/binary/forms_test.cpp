@@ -14,7 +14,6 @@ using namespace aie::encoding;
 
 // All that a run may refuse by its name alone.
 constexpr std::array refusals{
-    "lda.tm|st.tm",                    // The tile's registers.
     "mov.nb*",                         // A stream that does not wait.
     "mov.ph*|mov.cph*",                // Packet headers.
     "mov* *, sr*|mov* *, core_id",     // Flags other than the carry, and the core's place.

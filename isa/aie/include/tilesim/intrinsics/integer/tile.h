@@ -1,4 +1,4 @@
-// Locks and the tile's registers. A lone tile refuses them by name, and a design runs the locks.
+// Locks and the tile's registers. A lone tile refuses them by name, and a design runs them.
 #pragma once
 
 #include "native.h"
