@@ -40,6 +40,12 @@ void set_rounding(Context& context, Register&, unsigned code) {
   if (modes.swap == Modes::Swap::saved) modes.swap = Modes::Swap::replaced;
 }
 
+// Chess keeps the mode in a variable, and copies it to the register before each use. A copy that
+// changes nothing is no choice of the programmer's.
+void copy_rounding(Context& context, Register& result, unsigned code) {
+  if (code != static_cast<unsigned>(context.modes.rounding)) set_rounding(context, result, code);
+}
+
 void get_saturation(Context& context, Register& result) {
   result.set(0, static_cast<std::uint32_t>(context.modes.saturation));
 }

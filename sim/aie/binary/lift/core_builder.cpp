@@ -15,11 +15,11 @@ using jit::Machine;
 // These live in the Machine, where the operations read them.
 struct ModeRegister {
   std::string_view name;
-  Opcode get, set;
+  Opcode get, set, copy;  // The last two are of a number and of a register.
 };
 constexpr ModeRegister mode_registers[] = {
-    {"crrnd", Opcode::get_rounding, Opcode::set_rounding},
-    {"crsat", Opcode::get_saturation, Opcode::set_saturation}};
+    {"crrnd", Opcode::get_rounding, Opcode::set_rounding, Opcode::copy_rounding},
+    {"crsat", Opcode::get_saturation, Opcode::set_saturation, Opcode::set_saturation}};
 
 const ModeRegister* as_mode(const MachineRegister& named) {
   const auto* found = std::ranges::find_if(mode_registers, [&](const ModeRegister& mode) {
@@ -73,7 +73,7 @@ void CoreBuilder::write(const MachineRegister& to, File file, Value* value, Valu
     throw std::logic_error("a value does not fit " + to.name);
   if (to.bits < 32) value = CreateAnd(value, (1U << to.bits) - 1);
   if (const ModeRegister* mode = as_mode(to)) {
-    operation(mode->set, getVoidTy(), {value});
+    operation(llvm::isa<llvm::Constant>(value) ? mode->set : mode->copy, getVoidTy(), {value});
     return;
   }
   CreateAlignedStore(reset_value(to) == 0 ? value : CreateXor(value, reset_value(to)),

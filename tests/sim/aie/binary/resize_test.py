@@ -208,3 +208,21 @@ def test_the_steps_of_emulated_f32_raise_no_default_rounding(tilesim, target, us
     bench.do("st r16, [p5, #0]", f"vmov x4, {accumulator}1", "vst wl4, [p5, #0]")
     expected = set() if is_limb else {("default-rounding", "vconv.bf16.fp32")}
     assert bench.findings(bench.run(tilesim)) == expected
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize(
+    ("source", "held", "word", "is_chosen"),
+    [("#0", 0, 0x3F80, True), ("r0", 0, 0x3F80, False), ("r0", CEIL, 0x3F81, True)],
+)
+def test_copying_the_reset_mode_is_no_choice(tilesim, target, source, held, word, is_chosen):
+    """Chess does that before each narrowing."""
+    accumulator = "bml0" if target == "aie2" else "bmll0"
+    bench = Bench(target)
+    bench.load(accumulator, np.full(16, 1.001, np.float32))
+    bench.put("r0", held)
+    bench.do(f"mov crrnd, {source}", f"vconv.bf16.fp32 wl1, {accumulator}")
+    set_mode(bench, "crrnd", 0)
+    bench.expect("wl1", np.full(16, word, np.uint16))
+    expected = set() if is_chosen else {("default-rounding", "vconv.bf16.fp32")}
+    assert bench.findings(bench.run(tilesim)) == expected

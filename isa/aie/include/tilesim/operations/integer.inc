@@ -6,6 +6,7 @@
 // Mode registers.
 OPERATION(get_rounding,   reads_modes, mixes, on(mv, 1), same, plain, ())
 OPERATION(set_rounding,   ordered,     mixes, on(mv, 1), same, plain, (unsigned code))
+OPERATION(copy_rounding,  ordered,     mixes, on(mv, 1), same, plain, (unsigned code))
 OPERATION(get_saturation, reads_modes, mixes, on(mv, 1), same, plain, ())
 OPERATION(set_saturation, ordered,     mixes, on(mv, 1), same, plain, (unsigned code))
 
