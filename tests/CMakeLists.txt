@@ -47,13 +47,15 @@ target_link_libraries(design_platform PRIVATE tilesim_models)
 add_test(NAME "examples: a SystemC platform links the array" COMMAND design_platform)
 
 # These are guided by coverage only in the `fuzz` preset. Elsewhere they can replay inputs.
+# With libFuzzer, clang links libstdc++ ahead of a shared ASan, which then refuses to start.
+set(libfuzzer -fsanitize=fuzzer -static-libsan)
 add_executable(design_fuzzer sim/aie/design/fuzz_target.cpp)
-target_link_libraries(design_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
+target_link_libraries(design_fuzzer PRIVATE tilesim_sim ${libfuzzer})
 file(GLOB seeds CONFIGURE_DEPENDS sim/aie/design/*.mlir ../examples/designs/*.mlir)
 add_test(NAME "sim: the fuzz target replays its seeds" COMMAND design_fuzzer ${seeds})
 add_executable(binary_fuzzer sim/aie/binary/fuzz_target.cpp)
 target_include_directories(binary_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(binary_fuzzer PRIVATE tilesim_sim -fsanitize=fuzzer)
+target_link_libraries(binary_fuzzer PRIVATE tilesim_sim ${libfuzzer})
 file(GLOB seeds CONFIGURE_DEPENDS sim/aie/binary/*.s ../examples/assembly/*.s)
 add_test(NAME "sim: the fuzz target of machine code replays its seeds" COMMAND binary_fuzzer ${seeds})
 
