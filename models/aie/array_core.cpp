@@ -119,7 +119,7 @@ void ArrayCore::acquire(unsigned lock, int request) {
   Lock& wanted = lock_for(lock);
   activity.causality.trail.worked(services_->clock().cycle);
   const auto take = [&] { wanted.acquire(request, activity); };
-  const bool is_there = request < 0 && wanted.value() + request >= 0;
+  const bool is_there = request < 0 && wanted.can_acquire(request);
   is_there && services_->clock().cycle <= present_cycle() + moment ? take() : in_step(take);
   services_->clock().cycle += timing_.lock;
 }

@@ -90,9 +90,7 @@ void Controller::request_lock(const Command& command) {
                 "polled " + describe_register(command.address) + " in a way that is not modelled"};
   Lock& lock = tile->locks[target.index];
   wait_until([&] {
-    if (request.acquires && request.value >= 0) return lock.value() == request.value;
-    const int sum = lock.value() + request.value;
-    return sum >= 0 && sum <= max_lock_value;
+    return request.acquires ? lock.can_acquire(request.value) : lock.can_release(request.value);
   });
   Activity activity;
   activity.causality = std::move(array_.controller);

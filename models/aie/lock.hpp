@@ -23,14 +23,20 @@ class Lock {
     change_to(value, by);
   }
 
-  /// A request of -n waits for n or more, and takes n. Any other waits for just that value.
+  /// A request of -n needs n or more, and takes n. Any other needs just that value.
+  [[nodiscard]] bool can_acquire(int request) const {
+    return request < 0 ? value_ + request >= 0 : value_ == request;
+  }
+  [[nodiscard]] bool can_release(int amount) const {
+    return amount >= -value_ && amount <= max_lock_value - value_;
+  }
+
   void acquire(int request, Activity& activity) {
     activity.lock = id_;
     activity.lock_request = request;
     Trail& trail = activity.causality.trail;
     trail.worked(present_cycle());
-    stall_until([&] { return request < 0 ? value_ + request >= 0 : value_ == request; }, changed_,
-                activity, Activity::State::lock);
+    stall_until([&] { return can_acquire(request); }, changed_, activity, Activity::State::lock);
     if (activity.probe != nullptr) activity.probe->acquired(id_, request);
     activity.causality.receive(clock_);
     const unsigned needed = request < 0 ? -request : value_;
@@ -43,7 +49,7 @@ class Lock {
   void release(int amount, const Port& by, Activity& activity) {
     if (activity.probe != nullptr) activity.probe->released(id_, amount);
     const std::int64_t sum = std::int64_t{value_} + amount;
-    if (sum < 0 || sum > max_lock_value) {
+    if (!can_release(amount)) {
       throw Fault{by, "took lock " + std::to_string(id_.index) + " of tile " + to_string(id_.tile) +
                           " to " + std::to_string(sum) + ", but a lock holds 0 to 63"};
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/aie/descriptor.hpp"
 #include "models/aie/device.hpp"
 
 // The array's address space, as a runtime sequence writes to it.
@@ -87,7 +88,7 @@ struct LockRequest {
   int value;
 
   static constexpr LockRequest from_word(unsigned word) {
-    return {(word & 0x80) != 0, static_cast<int>((word & 0x7F) ^ 0x40) - 0x40};
+    return {(word & 0x80) != 0, lock_value(word & 0x7F)};
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/MemoryBuffer.h>
 
+#include "sim/aie/binary/read_objects.hpp"
 #include "sim/aie/design/image/read_container.hpp"
 #include "sim/aie/design/lower/design.hpp"
 #include "sim/aie/design/lower/walk.hpp"
@@ -12,8 +13,6 @@
 
 namespace tilesim::design {
 namespace {
-
-constexpr std::uint64_t largest_binary_bytes = 1 << 30;
 
 bool is_named_as_shipped(const std::filesystem::path& path) {
   return same_name(path.extension().string(), ".xclbin") ||
@@ -76,8 +75,8 @@ DesignRequest request_among(BuildRequest build) {
 std::string text_of(const DesignRequest& request) {
   if (request.text) return *request.text;
   const Source file{.path = request.path};
-  return read_file(request.path,
-                   kind_of(file) == ImageKind::none ? max_text_bytes : largest_binary_bytes);
+  return read_file(request.path, kind_of(file) == ImageKind::none ? max_text_bytes
+                                                                  : binary::largest_binary_bytes);
 }
 
 std::optional<aie::Architecture> own_target(const DesignRequest& request) {

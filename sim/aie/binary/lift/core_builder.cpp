@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "sim/aie/binary/lift/register_access.hpp"
 #include "sim/aie/jit/emit/shape.hpp"
 
 namespace tilesim::binary {
@@ -50,15 +51,11 @@ const RegisterFile::Run& CoreBuilder::run_of(const MachineRegister& of, File fil
   return *found;
 }
 
-llvm::Type* CoreBuilder::type_of_bytes(unsigned bytes) {
-  if (bytes <= 8) return getIntNTy(8 * bytes);
-  return llvm::FixedVectorType::get(getInt32Ty(), bytes / 4);
-}
-
 Value* CoreBuilder::read(const MachineRegister& from, File file) {
   if (const ModeRegister* mode = as_mode(from)) return operation(mode->get, getInt32Ty(), {});
   const RegisterFile::Run& run = run_of(from, file);
-  Value* value = CreateAlignedLoad(type_of_bytes(run.bytes), bytes_at(run.offset), llvm::Align(4));
+  Value* value =
+      CreateAlignedLoad(type_of_bytes(*this, run.bytes), bytes_at(run.offset), llvm::Align(4));
   return reset_value(from) == 0 ? value : CreateXor(value, reset_value(from));
 }
 

@@ -32,9 +32,6 @@ class CoreBuilder : public jit::HostBuilder {
   const RegisterFile& registers;
   std::uint32_t address = 0;  ///< Of the bundle that new sites belong to.
 
-  /// Up to 64 bits are an integer, and more a vector of words.
-  llvm::Type* type_of_bytes(unsigned bytes);
-
   /// What a register has in one file.
   Value* read(const MachineRegister& from, File file);
   Value* read(std::string_view name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <utility>
+#include "sim/aie/binary/lift/register_access.hpp"
 
 namespace tilesim::binary {
 namespace {
@@ -30,7 +31,7 @@ void MemoryCycle::load(Flight& flight) {
     pointer = ir_.CreateAnd(pointer, -granule_of(bytes));
     may_stray = ir_.getTrue();
   }
-  flight.loaded = ir_.CreateAlignedLoad(ir_.type_of_bytes(bytes),
+  flight.loaded = ir_.CreateAlignedLoad(type_of_bytes(ir_, bytes),
                                         locate_load(pointer, bytes, may_stray), llvm::Align(1));
   if (may_load_a_pointer(flight.instruction, bytes))
     flight.origin = recall_origin(flight.loaded, pointer);
@@ -130,7 +131,7 @@ Value* MemoryCycle::undo_under_part_words(const Flight& flight, Value* pointer, 
                 fmt::format("'{}' stores to a word that '{}', of {}, has read and will write back",
                             to_text(flight.instruction), to_text(other.instruction),
                             to_string(ir_.program.place_of(other.address))));
-      Value* old = ir_.CreateAlignedLoad(ir_.type_of_bytes(bytes), host_bytes, llvm::Align(1));
+      Value* old = ir_.CreateAlignedLoad(type_of_bytes(ir_, bytes), host_bytes, llvm::Align(1));
       if (words == 1) return old;
       return ir_.CreateInsertElement(ir_.CreateBitCast(value, old->getType()),
                                      ir_.CreateExtractElement(old, lane), lane);

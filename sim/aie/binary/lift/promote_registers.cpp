@@ -66,10 +66,7 @@ class Promoter {
   }
 
  private:
-  llvm::Type* type_of(Span span) {
-    if (span.size <= 8) return ir_.getIntNTy(8 * span.size);
-    return llvm::FixedVectorType::get(ir_.getInt32Ty(), span.size / 4);
-  }
+  llvm::Type* type_of(Span span) { return type_of_bytes(ir_, span.size); }
 
   [[nodiscard]] bool is_piece(Span span) const {
     return std::all_of(spans_.lower_bound({span.first, 0}),

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Function.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 
 #include <bitset>
@@ -19,6 +20,12 @@ struct Span {
 
   friend auto operator<=>(const Span&, const Span&) = default;
 };
+
+/// Up to 64 bits are an integer, and more a vector of words.
+inline llvm::Type* type_of_bytes(llvm::IRBuilderBase& ir, unsigned bytes) {
+  if (bytes <= 8) return ir.getIntNTy(8 * bytes);
+  return llvm::FixedVectorType::get(ir.getInt32Ty(), bytes / 4);
+}
 
 /// The bytes of the registers that a load or a store of lifted code moves, if it does.
 inline std::optional<Span> registers_at(const llvm::Instruction& access) {

@@ -175,7 +175,7 @@ void clear(Execution& run) {
 }
 
 constexpr Meaning table[] = {
-    {"v* dm, dm, scd*|v* dm, *, qy, r", [](Execution& run) { run.refuse(); }},
+    {"v* dm, dm, scd*|v* dm, *, qy, r", refuse},
     {"vmul|vnegmul|v*mac|v*msc", [](Execution& run) { steer(run, product); }},
     {"vadd|vsub|vneg|vnegadd|vnegsub", [](Execution& run) { steer(run, sum); }},
     {"vmov.d", [](Execution& run) { run.write(0, run.read(1)); }},

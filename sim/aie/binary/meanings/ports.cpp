@@ -55,9 +55,8 @@ void put_cascade(Execution& run) {
   reach_array(run, Opcode::put_cascade, run.ir.getVoidTy(), {run.read(0), run.ir.read("crmcden")});
 }
 
-// Pointers have 20 bits.
 void keep_address(Execution& run) {
-  run.kept(0) = run.ir.CreateAnd(run.generate_address(), 0xFFFFF);
+  run.kept(0) = run.ir.CreateAnd(run.generate_address(), aie::Pointer::address_mask);
 }
 
 void read_register(Execution& run) {

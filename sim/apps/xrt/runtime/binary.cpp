@@ -6,6 +6,7 @@
 
 #include <fstream>
 
+#include "sim/aie/binary/read_objects.hpp"
 #include "sim/apps/xrt/runtime/session.hpp"
 #include "sim/base/files.hpp"
 #include "sim/errors.hpp"
@@ -15,9 +16,9 @@ namespace {
 
 using namespace tilesim;
 using design::ImageKind;
+using tilesim::binary::largest_binary_bytes;
 using xrt_host::Session;
 
-constexpr std::uint64_t largest_binary_bytes = 1 << 30;
 constexpr std::size_t xclbin_length_offset = 0x130;
 constexpr std::size_t usual_arguments = 3 + 5;  // Of the instructions, and buffers.
 
