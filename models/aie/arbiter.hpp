@@ -1,11 +1,9 @@
 #pragma once
 
 #include <array>
-#include <utility>
-#include <vector>
 
 #include "models/aie/dependence_graph.hpp"
-#include "models/aie/lazy_event.hpp"
+#include "models/aie/waiting.hpp"
 
 namespace tilesim::models::aie {
 
@@ -21,7 +19,7 @@ class Arbiter {
     return !merges() || (packets_at(position_) != 0 && slave_at(position_) == slave);
   }
   /// Senders are woken in the order of their turns.
-  void wake_on_change(LazyEvent& turn) { waiting_.push_back(&turn); }
+  WaitList& changed() { return changed_; }
 
   void take() { is_taken_ = true; }
   void free() {
@@ -59,11 +57,11 @@ class Arbiter {
       position_ = (position_ + 1) % positions;
       passed_ = 0;
     }
-    for (LazyEvent* turn : std::exchange(waiting_, {})) turn->notify();
+    changed_.wake_all();
   }
 
   bool is_taken_ = false;
-  std::vector<LazyEvent*> waiting_;
+  WaitList changed_;
   std::array<std::uint32_t, 3> words_{};
   unsigned position_ = 0, passed_ = 0;
 };

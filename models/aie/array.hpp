@@ -23,6 +23,7 @@ class Array : public sc_core::sc_module {
   tlm_utils::simple_initiator_socket<Array> host_socket{"host_socket"};
 
   const Topology topology;
+  Agenda agenda{"agenda"};  ///< Of the DMA channels.
   const std::unique_ptr<TraceNetwork> trace;
   Interconnect interconnect{topology.device};
   HostBandwidth host;

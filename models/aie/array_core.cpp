@@ -9,8 +9,8 @@ namespace tilesim::models::aie {
 using enum Activity::Pulse;
 
 ArrayCore::ArrayCore(ArrayTile& tile, ArrayProgram& program)
-    : input(activity, 0),
-      output(tile.array.interconnect, {tile.id, Direction::mm2s, 0, true}, activity),
+    : input(sleeper_, activity, 0),
+      output(tile.array.interconnect, {tile.id, Direction::mm2s, 0, true}, sleeper_, activity),
       tile_(tile),
       program_(program),
       timing_(tile.timing()),
@@ -34,6 +34,7 @@ void ArrayCore::set_control(std::uint32_t word, Causality& by) {
   activity.causality.send(control_clock_);
   by.receive(control_clock_);
   has_started_ = is_done_ = false;
+  sleeper_.reset();
   input.cancel();
   output.cancel();
   cascade_in_.clear();
@@ -147,7 +148,10 @@ void ArrayCore::acquire(unsigned lock, int request) {
   constexpr std::uint64_t moment = 64;
   Lock& wanted = lock_for(lock);
   activity.causality.trail.worked(services_->clock().cycle);
-  const auto take = [&] { wanted.acquire(request, activity); };
+  const auto take = [&] {
+    sleeper_.run(wanted.await(request, sleeper_, activity));
+    wanted.acquire(request, activity);
+  };
   const bool is_there = request < 0 && wanted.can_acquire(request);
   is_there && services_->clock().cycle <= present_cycle() + moment ? take()
                                                                    : with_bank_stalls(take);
@@ -162,7 +166,7 @@ void ArrayCore::release(unsigned lock, int amount) {
 
 void ArrayCore::put_stream(std::uint32_t word, bool is_last) {
   pulse(stream_put);
-  in_step([&] { output.send({&word, 1}, is_last); });
+  in_step([&] { sleeper_.run(output.send({&word, 1}, is_last)); });
 }
 
 std::uint32_t ArrayCore::get_stream() {
@@ -176,14 +180,14 @@ void ArrayCore::put_cascade(const CascadeWord& word) {
   pulse(cascade_put);
   in_step([&] {
     ArrayCore* receiver = cascade_receiver();
-    (receiver != nullptr ? receiver->cascade_in_ : dead_end_).put(word, activity);
+    (receiver != nullptr ? receiver->cascade_in_ : dead_end_).put(word, sleeper_, activity);
   });
 }
 
 CascadeWord ArrayCore::get_cascade() {
   pulse(cascade_get);
   CascadeWord word{};
-  in_step([&] { word = cascade_in_.get(activity); });
+  in_step([&] { word = cascade_in_.get(sleeper_, activity); });
   return word;
 }
 

@@ -12,6 +12,8 @@ class ArrayTile;
 
 /// A core with its ways into the array. Each use of one first lets the array catch up.
 class ArrayCore final : private Program, private Ports {
+  Sleeper sleeper_;
+
  public:
   /// How far a core may run ahead of the array between two uses of its ports.
   static constexpr std::uint64_t quantum_cycles = 10'000;

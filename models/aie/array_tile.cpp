@@ -23,8 +23,7 @@ ArrayTile::ArrayTile(const sc_core::sc_module_name& name, Array& array, TileId i
   for (unsigned index = 0; index < id.traits().locks; ++index)
     locks.emplace_back(LockId{id, index});
   for (unsigned number = 0; number < 2 * id.traits().channels; ++number)
-    channels.emplace_back(("channel_" + std::to_string(number)).c_str(), *this,
-                          numbered_channel(id, number));
+    channels.emplace_back(*this, numbered_channel(id, number));
   if (program != nullptr) core.emplace(*this, *program);
 }
 

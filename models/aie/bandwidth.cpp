@@ -29,20 +29,15 @@ void HostBandwidth::carry(Move& move, std::uint32_t words) {
   enter_lane(move, words, move.full_rate);
   siblings.push_back(&move);
   share(siblings);
+}
 
-  const auto leave = [&] {
-    catch_up();
-    leave_lane(move);
-    std::erase(siblings, &move);
-    share(siblings);
-  };
-  try {
-    move.done.wait();
-  } catch (const sc_core::sc_unwind_exception&) {  // The channel has been reset.
-    leave();
-    throw;
-  }
-  leave();
+void HostBandwidth::drop(Move& move) {
+  std::vector<Move*>& siblings = by_requester_[move.load.requester];
+  catch_up();
+  leave_lane(move);
+  std::erase(siblings, &move);
+  if (next_ == &move) next_ = nullptr;
+  share(siblings);
 }
 
 double HostBandwidth::words_left(const Move& move) const {
@@ -106,10 +101,10 @@ void HostBandwidth::schedule() {
   }
   const std::uint64_t end = first == nullptr ? 0 : since_ + nearest_cycle(least);
   if (first == next_ && end == next_end_) return;
-  if (next_ != nullptr) next_->done.cancel();
+  if (next_ != nullptr) next_->sender.cancel_wake();
   next_ = first;
   next_end_ = end;
-  if (first != nullptr) first->done.notify(duration_of(end - since_));
+  if (first != nullptr) first->sender.wake_in(end - since_);
 }
 
 // Max-min fairness: the users of the most overloaded part all slow down in the same proportion, and
@@ -149,21 +144,29 @@ double Bandwidth::words_left() const {
   return (move_.end - static_cast<double>(present_cycle())) * move_.full_rate;
 }
 
-void Bandwidth::move(std::uint32_t words, const HostLoad& load) {
+Sleeper::Sleep Bandwidth::begin_move(std::uint32_t words, const HostLoad& load) {
   const std::uint64_t begin = present_cycle();
   move_.load = load;
   move_.full_rate = 1 / std::max(word_cycles_, load.cycles());
   limit_ = Work::stream;
   if (load.channel == 0) {
     move_.end = static_cast<double>(begin) + words / move_.full_rate;
-    return spend(cycles_alone(words, load));
+    return move_.sender.sleep_for(cycles_alone(words, load));
   }
 
   const std::uint64_t at_best =
       nearest_cycle(words * std::max(word_cycles_, load.contiguous_cycles()));
+  late_after_ = begin + at_best + at_best / 20 + 1;
   host_.carry(move_, words);
-  if (present_cycle() - begin <= at_best + at_best / 20 + 1) return;
-  const bool is_scattered = 2 * load.requests > load.channel;  // Two such would overload a shim.
+  return move_.sender.sleep();
+}
+
+void Bandwidth::end_move() {
+  if (!late_after_) return;
+  host_.drop(move_);
+  if (present_cycle() <= std::exchange(late_after_, std::nullopt)) return;
+  // Two such would overload a shim.
+  const bool is_scattered = 2 * move_.load.requests > move_.load.channel;
   limit_ = is_scattered ? Work::short_runs : Work::host_memory;
 }
 

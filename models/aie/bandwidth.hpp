@@ -3,19 +3,20 @@
 #include <span>
 #include <vector>
 
+#include "models/aie/dependence_graph.hpp"
 #include "models/aie/host_load.hpp"
-#include "models/aie/waiting.hpp"
+#include "models/aie/sleeper.hpp"
 
 namespace tilesim::models::aie {
 
 /// Words that go at a steady rate, until others take more or less of the way to host memory.
 struct Move {
-  HostLoad load;  ///< Of each word.
+  Sleeper& sender;
+  HostLoad load = {};  ///< Of each word.
   /// In words a cycle: if it had the host to itself, and if it shared only its requester.
   double full_rate = 0, rate = 0;
   std::size_t lane = 0;
   double end = 0;  ///< In the time of its lane, or in cycles if it stays in the array.
-  LazyEvent done;
 };
 
 /// Shares the way to host memory among the moves that use it. Their time is computed, so each costs
@@ -28,8 +29,9 @@ class HostBandwidth {
     std::array<double, HostLoad::requesters> requests{};
   } total;
 
-  /// Waits until the move is done.
+  /// Wakes its sender when the move is done, who must then drop it.
   void carry(Move& move, std::uint32_t words);
+  void drop(Move& move);
   /// Of one that is being carried.
   [[nodiscard]] double words_left(const Move& move) const;
 
@@ -53,18 +55,20 @@ class HostBandwidth {
   std::vector<Lane> lanes_;
   std::array<std::vector<Move*>, HostLoad::requesters> by_requester_;
   std::uint64_t since_ = 0;  // The cycle that the lanes' times stand for.
-  Move* next_ = nullptr;     // To be done. Only its event is scheduled.
+  Move* next_ = nullptr;     // To be done. Only its sender is due to wake.
   std::uint64_t next_end_ = 0;
 };
 
 /// The pace of a DMA channel that sends. Each `load` is that of one word.
 class Bandwidth {
  public:
-  Bandwidth(unsigned words_per_cycle, HostBandwidth& host)
-      : word_cycles_(1.0 / words_per_cycle), host_(host) {}
+  Bandwidth(unsigned words_per_cycle, HostBandwidth& host, Sleeper& sender)
+      : word_cycles_(1.0 / words_per_cycle), host_(host), move_{sender} {}
 
   /// Waits for as long as the words take.
-  void move(std::uint32_t words, const HostLoad& load);
+  Sleeper::Sleep begin_move(std::uint32_t words, const HostLoad& load);
+  /// Once that is over, or the sender has been reset.
+  void end_move();
   /// How long they would take if no other channel used the host.
   [[nodiscard]] std::uint64_t cycles_alone(std::uint32_t words, const HostLoad& load) const;
   /// Of the present move.
@@ -76,6 +80,7 @@ class Bandwidth {
   double word_cycles_;
   HostBandwidth& host_;
   Move move_;
+  std::optional<std::uint64_t> late_after_;  // The cycle, while the host carries the move.
   Work limit_ = Work::stream;
 };
 

@@ -12,28 +12,29 @@ class Cascade {
  public:
   explicit Cascade(unsigned depth) : depth_(depth) {}
 
-  void put(const CascadeWord& word, Activity& activity) {
+  void put(const CascadeWord& word, Sleeper& thread, Activity& activity) {
     activity.is_sending = true;
     Trail& trail = activity.causality.trail;
     const auto has_room = [&] { return words_.size() < depth_; };
     if (!has_room()) {
-      stall_until(has_room, changed_, activity, Activity::State::cascade);
+      thread.run(changed_.stall_until(has_room, thread, activity, Activity::State::cascade));
       trail.awaited(last_get_);
     }
     words_.emplace_back(word, trail.last());
     activity.causality.send(clock_);
-    changed_.notify();
+    changed_.wake_all();
   }
 
-  CascadeWord get(Activity& activity) {
+  CascadeWord get(Sleeper& thread, Activity& activity) {
     activity.is_sending = false;
-    stall_until([&] { return !words_.empty(); }, changed_, activity, Activity::State::cascade);
+    const auto has_word = [&] { return !words_.empty(); };
+    thread.run(changed_.stall_until(has_word, thread, activity, Activity::State::cascade));
     const auto [word, put] = words_.front();
     words_.pop_front();
     activity.causality.trail.awaited(put);
     last_get_ = activity.causality.trail.last();
     activity.causality.receive(clock_);
-    changed_.notify();
+    changed_.wake_all();
     return word;
   }
 
@@ -44,7 +45,7 @@ class Cascade {
   std::deque<std::pair<CascadeWord, StepId>> words_;
   StepId last_get_ = 0;
   VectorClock clock_;
-  LazyEvent changed_;
+  WaitList changed_;
 };
 
 }  // namespace tilesim::models::aie

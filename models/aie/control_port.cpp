@@ -28,9 +28,9 @@ ControlPort::ControlPort(const sc_core::sc_module_name& name, ArrayTile& tile)
     : sc_module(name),
       tile_(tile),
       port_{.tile = tile.id, .bundle = Bundle::control},
-      input_(activity_, 1),
+      input_(sleeper_, activity_, 1),
       output_(tile.array.interconnect, {tile.id, Direction::mm2s, 0, false, Bundle::control},
-              activity_) {
+              sleeper_, activity_) {
   activity_.causality.trail = {tile.array.dependences, port_, Work::sequence};
   tile.array.interconnect.inputs[port_] = &input_;
   SC_HAS_PROCESS(ControlPort);
@@ -38,6 +38,7 @@ ControlPort::ControlPort(const sc_core::sc_module_name& name, ArrayTile& tile)
 }
 
 void ControlPort::reset() {
+  sleeper_.reset();
   input_.clear();
   output_.cancel();
   if (thread_.valid()) thread_.reset();
@@ -73,7 +74,7 @@ void ControlPort::obey(std::uint32_t word) {
                              ", which is not modelled"};
   }
   if (request.operation != Operation::write)
-    output_.send(std::span(reply).first(reads ? 1 + request.words : 1), true);
+    sleeper_.run(output_.send(std::span(reply).first(reads ? 1 + request.words : 1), true));
 }
 
 }  // namespace tilesim::models::aie

@@ -19,6 +19,7 @@ class ControlPort : public sc_core::sc_module {
 
   ArrayTile& tile_;
   Port port_;
+  Sleeper sleeper_;
   Activity activity_;
   StreamInput input_;
   StreamOutput output_;

@@ -6,9 +6,9 @@
 #include <systemc>
 #include <tlm>
 
+#include "models/aie/cycles.hpp"
 #include "models/aie/host_stack.hpp"
 #include "models/aie/program.hpp"
-#include "models/aie/waiting.hpp"
 
 namespace tilesim::models::aie {
 

@@ -7,19 +7,18 @@ namespace tilesim::models::aie {
 
 using State = Activity::State;
 
-DmaChannel::DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Port port)
-    : sc_module(name),
-      bandwidth_(tile.timing().stream_words_per_cycle, tile.array.host),
+DmaChannel::DmaChannel(ArrayTile& tile, Port port)
+    : sleeper_(&tile.array.agenda),
+      bandwidth_(tile.timing().stream_words_per_cycle, tile.array.host, sleeper_),
       port(port),
-      input(activity, tile.timing().stream_words_per_cycle),
-      output(tile.array.interconnect, port, activity, &bandwidth_),
+      input(sleeper_, activity, tile.timing().stream_words_per_cycle),
+      output(tile.array.interconnect, port, sleeper_, activity, &bandwidth_),
       tile_(tile),
       timing_(tile.timing()),
       readable_(port.tile.traits().descriptors) {
   activity.causality.trail = {tile.array.dependences, port, Work::stream};
   if (port.direction == Direction::s2mm) tile.array.interconnect.inputs[port] = &input;
-  SC_HAS_PROCESS(DmaChannel);
-  SC_THREAD(serve);
+  sleeper_.adopt(serve());
 }
 
 // ---- Its registers
@@ -46,13 +45,13 @@ void DmaChannel::push(Task task, Causality& by) {
   if (is_full() || (control_ & channel_reset_bit) != 0) return;
   queue_.push_back({task, by.trail.worked(present_cycle())});
   by.send(queue_clock_);
-  changed_.notify();
+  task_pushed_.wake_all();
 }
 
 std::uint64_t DmaChannel::take_token() {
   Causality& by = tile_.array.controller;
   by.trail.worked(present_cycle());
-  while (tokens_.empty()) changed_.wait();
+  while (tokens_.empty()) token_taker_.block(token_taker_.sleep());
   const Token token = tokens_.front();
   tokens_.pop_front();
   by.receive(token_clock_);
@@ -61,17 +60,19 @@ std::uint64_t DmaChannel::take_token() {
 }
 
 void DmaChannel::reset() {
+  tile_.array.agenda.await_target();
   queue_.clear();
   tokens_.clear();
   has_overflowed_ = false;
   if (!std::exchange(running_, std::nullopt)) return;
+  sleeper_.reset();
   input.cancel();
   output.cancel();
   passes_left_ = 0;
   upcoming_.reset();
   transfer_.reset();
   activity.under_way = {};
-  thread_.reset();
+  sleeper_.adopt(serve());
 }
 
 void DmaChannel::note_banks() {
@@ -120,45 +121,48 @@ ChannelState DmaChannel::state() const {
   return state;
 }
 
-// ---- Its thread
+// ---- Its routine
 
-void DmaChannel::serve() {
-  thread_ = sc_core::sc_get_current_process_handle();
+Routine DmaChannel::serve() {
   try {
     while (true) {
-      stall_until([&] { return !queue_.empty(); }, changed_, activity, State::idle);
+      co_await task_pushed_.stall_until([&] { return !queue_.empty(); }, sleeper_, activity,
+                                        State::idle);
       running_ = queue_.front();
       queue_.pop_front();
       activity.causality.receive(queue_clock_);
       activity.causality.trail.awaited(running_->pushed_by);
       for (passes_left_ = running_->repeats + 1; passes_left_ != 0;) {
         const bool starts_task = passes_left_-- > running_->repeats;
-        (control_ & out_of_order_bit) != 0 ? run_out_of_order(starts_task)
-                                           : run_chain(running_->first, starts_task);
+        if ((control_ & out_of_order_bit) != 0)
+          co_await run_out_of_order(starts_task);
+        else
+          co_await run_chain(running_->first, starts_task);
       }
       activity.pulse(Activity::Pulse::finished_task, present_cycle());
       if (std::exchange(running_, std::nullopt)->issues_token) {
         tokens_.push_back({activity.causality.trail.worked(present_cycle()), present_cycle()});
         activity.causality.send(token_clock_);
-        changed_.notify();
+        token_taker_.wake();
       }
     }
-  } catch (const Fault&) {
+  } catch (...) {
     tile_.array.fail(std::current_exception());
   }
 }
 
-void DmaChannel::start_task() {
+Routine DmaChannel::start_task() {
   activity.enter(State::starting, present_cycle());
   const auto& shim =
       std::exchange(has_started_, true) ? timing_.shim_later_task : timing_.shim_first_task;
-  spend(port.tile.kind() == TileKind::shim ? shim[static_cast<unsigned>(port.direction)]
-                                           : timing_.channel_start + timing_.memory_latency);
+  co_await sleeper_.sleep_for(port.tile.kind() == TileKind::shim
+                                  ? shim[static_cast<unsigned>(port.direction)]
+                                  : timing_.channel_start + timing_.memory_latency);
   activity.enter(State::busy, present_cycle());
   activity.causality.trail.worked(present_cycle(), Work::task_start);
 }
 
-void DmaChannel::run_chain(unsigned first, bool starts_task) {
+Routine DmaChannel::run_chain(unsigned first, bool starts_task) {
   const auto fetch = [&](unsigned index) {
     const Descriptor fetched = tile_.fetch_descriptor(index, port);
     readable_[index] = free_since_;
@@ -166,23 +170,26 @@ void DmaChannel::run_chain(unsigned first, bool starts_task) {
     return fetched;
   };
   Descriptor descriptor = fetch(first);
-  if (starts_task) start_task();
+  if (starts_task) co_await start_task();
   for (unsigned delay = timing_.descriptor_setup;; delay = timing_.descriptor_chaining) {
-    run_descriptor(descriptor, delay);
-    if (descriptor.use_next_bd == 0) return;
+    co_await run_descriptor(descriptor, delay);
+    if (descriptor.use_next_bd == 0) co_return;
     descriptor = fetch(descriptor.next_bd);
   }
 }
 
 // Each pass takes one packet, whose header names its descriptor.
-void DmaChannel::run_out_of_order(bool starts_task) {
-  if (starts_task) start_task();
-  const PacketHeader header = PacketHeader::from_word(input.receive_word());
-  run_descriptor(tile_.fetch_descriptor(header.out_of_order_id, port), timing_.descriptor_setup);
+Routine DmaChannel::run_out_of_order(bool starts_task) {
+  if (starts_task) co_await start_task();
+  OneWord first;
+  co_await input.receive(first, 1);
+  const PacketHeader header = PacketHeader::from_word(first.word);
+  const Descriptor descriptor = tile_.fetch_descriptor(header.out_of_order_id, port);
+  co_await run_descriptor(descriptor, timing_.descriptor_setup);
 }
 
 // The few cycles before its words are counted, where waiting for each would cost an event.
-void DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
+Routine DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
   DmaTransfer& transfer = transfer_.emplace(tile_, port, descriptor, pad_word);
   transfer_offset_ = descriptor.buffer_offset;
   transfer_words_ = descriptor.buffer_length;
@@ -192,11 +199,13 @@ void DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
   std::uint64_t ready = present_cycle() + delay;
   if (descriptor.lock_acq_enable != 0) {
     activity.enter(State::busy, ready);
-    tile_.dma_lock(descriptor.lock_acq_id, port)
-        .acquire(lock_value(descriptor.lock_acq_val), activity);
+    Lock& lock = tile_.dma_lock(descriptor.lock_acq_id, port);
+    const int request = lock_value(descriptor.lock_acq_val);
+    co_await lock.await(request, sleeper_, activity);
+    lock.acquire(request, activity);
     ready = std::max(ready, present_cycle()) + timing_.lock;
   }
-  move_words(descriptor, transfer, ready);
+  co_await move_words(descriptor, transfer, ready);
   if (tile_.core) note_banks();
   transfer_.reset();
   free_since_ = present_cycle();
@@ -207,27 +216,29 @@ void DmaChannel::run_descriptor(const Descriptor& descriptor, unsigned delay) {
   }
 }
 
-void DmaChannel::move_words(const Descriptor& descriptor, DmaTransfer& transfer,
-                            std::uint64_t ready) {
+Routine DmaChannel::move_words(const Descriptor& descriptor, DmaTransfer& transfer,
+                               std::uint64_t ready) {
   const std::uint32_t length = descriptor.buffer_length;
   const bool sends = port.direction == Direction::mm2s, ends_packet = descriptor.suppress_last == 0;
   // Nobody may look at a buffer between its locks. Without them, a core could see each burst land.
   const bool is_private = port.tile.kind() == TileKind::shim ||
                           (descriptor.lock_acq_enable != 0 && descriptor.lock_rel_val != 0);
-  if (sends || !is_private || length == 0) spend(ready - present_cycle());
+  if (sends || !is_private || length == 0) co_await sleeper_.sleep_for(ready - present_cycle());
   if (sends && descriptor.enable_packet != 0) {
     const PacketHeader header{descriptor.packet_id, descriptor.packet_type, port.tile,
                               descriptor.out_of_order_id};
-    output.send(std::array{header.word()}, length == 0 && ends_packet);
+    const std::array word{header.word()};
+    co_await output.send(word, length == 0 && ends_packet);
   }
   const bool stops_at_last = (control_ & finish_on_last_mask) != 0;
   for (std::uint32_t left = length; left != 0;) {
     const std::uint32_t words = is_private ? left : std::min(left, burst_words);
     left -= words;
     if (sends) {
-      output.send(transfer, words, left == 0 && ends_packet);
-    } else if (input.receive(transfer, words, stops_at_last, ready) && stops_at_last) {
-      return;
+      co_await output.send(transfer, words, left == 0 && ends_packet);
+    } else {
+      co_await input.receive(transfer, words, stops_at_last, ready);
+      if (stops_at_last && input.has_met_last()) co_return;
     }
   }
 }

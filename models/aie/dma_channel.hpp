@@ -8,7 +8,8 @@
 namespace tilesim::models::aie {
 
 /// Runs the tasks of its queue in turn, moving words between memory and a stream.
-class DmaChannel : public sc_core::sc_module {
+class DmaChannel {
+  Sleeper sleeper_;
   Bandwidth bandwidth_;
 
  public:
@@ -18,7 +19,7 @@ class DmaChannel : public sc_core::sc_module {
   StreamOutput output;  ///< Of an MM2S channel.
   std::uint32_t pad_word = 0;
 
-  DmaChannel(const sc_core::sc_module_name& name, ArrayTile& tile, Port port);
+  DmaChannel(ArrayTile& tile, Port port);
 
   [[nodiscard]] std::uint32_t control() const { return control_; }
   /// False if that asks for something which is not modelled.
@@ -49,16 +50,15 @@ class DmaChannel : public sc_core::sc_module {
     std::uint64_t cycle;
   };
 
-  void serve();
-  void start_task();
-  void run_chain(unsigned first, bool starts_task);
-  void run_out_of_order(bool starts_task);
-  void run_descriptor(const Descriptor& descriptor, unsigned delay);
-  void move_words(const Descriptor& descriptor, DmaTransfer& transfer, std::uint64_t ready);
+  Routine serve();
+  Routine start_task();
+  Routine run_chain(unsigned first, bool starts_task);
+  Routine run_out_of_order(bool starts_task);
+  Routine run_descriptor(const Descriptor& descriptor, unsigned delay);
+  Routine move_words(const Descriptor& descriptor, DmaTransfer& transfer, std::uint64_t ready);
 
   ArrayTile& tile_;
   const Timing& timing_;
-  sc_core::sc_process_handle thread_;
   std::uint32_t control_ = 0;
   std::deque<QueuedTask> queue_;
   std::optional<QueuedTask> running_;
@@ -71,7 +71,8 @@ class DmaChannel : public sc_core::sc_module {
   std::vector<std::uint64_t> readable_;  // By descriptor: that cycle, as of its last read.
   std::deque<Token> tokens_;
   VectorClock queue_clock_, token_clock_;
-  LazyEvent changed_;
+  WaitList task_pushed_;
+  Sleeper token_taker_;
 };
 
 }  // namespace tilesim::models::aie

@@ -13,7 +13,7 @@ struct Interconnect {
   /// Call this after each change of the switches.
   void reconfigure() {
     ++generation;
-    reconfigured.notify(sc_core::SC_ZERO_TIME);
+    reconfigured.wake_all();
   }
 
   const Timing& timing;
@@ -22,7 +22,7 @@ struct Interconnect {
   std::map<ArbiterId, Arbiter> arbiters;
   Traffic traffic;  ///< Senders point into it, so nothing is ever erased.
   std::uint64_t generation = 0;
-  LazyEvent reconfigured;
+  WaitList reconfigured;
   std::array<std::uint32_t, 4096> scratch;  ///< For words between a source and its sinks.
 };
 

@@ -31,16 +31,20 @@ class Lock {
     return amount >= -value_ && amount <= max_lock_value - value_;
   }
 
-  void acquire(int request, Activity& activity) {
+  /// Waits until it can be acquired.
+  Routine await(int request, Sleeper& sleeper, Activity& activity) {
     activity.lock = id_;
     activity.lock_request = request;
-    Trail& trail = activity.causality.trail;
-    trail.worked(present_cycle());
-    stall_until([&] { return can_acquire(request); }, changed_, activity, Activity::State::lock);
+    activity.causality.trail.worked(present_cycle());
+    return changed_.stall_until([=, this] { return can_acquire(request); }, sleeper, activity,
+                                Activity::State::lock);
+  }
+
+  void acquire(int request, Activity& activity) {
     if (activity.probe != nullptr) activity.probe->acquired(id_, request);
     activity.causality.receive(clock_);
     const int needed = request < 0 ? -request : value_;
-    trail.awaited(supplier(needed - 1), DependenceGraph::count_of(id_));
+    activity.causality.trail.awaited(supplier(needed - 1), DependenceGraph::count_of(id_));
     if (request >= 0) return;
     std::shift_left(suppliers_.begin(), suppliers_.begin() + 1 + value_, needed);
     change_to(value_ + request, activity.causality);
@@ -64,7 +68,7 @@ class Lock {
   void change_to(int value, Causality& by) {
     by.send(clock_);
     value_ = value;
-    changed_.notify();
+    changed_.wake_all();
   }
 
   // The step that released one of the counts that it holds, of which the oldest is at place 0.
@@ -74,7 +78,7 @@ class Lock {
   LockId id_;
   int value_ = 0;
   VectorClock clock_;
-  LazyEvent changed_;
+  WaitList changed_;
   boost::container::small_vector<OccupancyMeter*, 1> meters_;
   std::array<StepId, max_lock_value + 1> suppliers_{};
 };

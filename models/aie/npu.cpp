@@ -31,6 +31,7 @@ struct Npu::Platform {
 
   Platform(const Topology& topology, const std::map<TileId, ArrayProgram*>& programs)
       : array("array", topology, programs), cores(programs.size()) {
+    array.agenda.may_block = false;
     array.host_socket.bind(host.socket);
     controller.socket.bind(array.control_socket);
   }

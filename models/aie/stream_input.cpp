@@ -4,9 +4,8 @@ namespace tilesim::models::aie {
 
 using State = Activity::State;
 
-bool StreamInput::receive(WordSink& sink, std::uint32_t count, bool stops_at_last,
-                          std::uint64_t ready) {
-  if (count == 0) return false;
+Sleeper::Sleep StreamInput::receive(WordSink& sink, std::uint32_t count, bool stops_at_last,
+                                    std::uint64_t ready) {
   const std::uint64_t now = present_cycle();
   sink_ = &sink;
   wanted_ = count;
@@ -17,6 +16,7 @@ bool StreamInput::receive(WordSink& sink, std::uint32_t count, bool stops_at_las
   activity_.enter(State::stream, busy_until_);
 
   std::size_t taken = 0;
+  is_draining_ = true;
   while (wanted_ != 0 && !flights_.empty()) {
     const Flight part = flights_.front().take(std::min(wanted_, flights_.front().words));
     if (flights_.front().words == 0) flights_.pop_front();
@@ -24,28 +24,15 @@ bool StreamInput::receive(WordSink& sink, std::uint32_t count, bool stops_at_las
     taken += part.words;
   }
   fifo_.erase(fifo_.begin(), fifo_.begin() + static_cast<std::ptrdiff_t>(taken));
-  room_made_.notify();
-
-  if (wanted_ != 0) {
-    done_.wait();
-  } else {
-    spend(busy_until_ - now);
-  }
-  return has_met_last_;
+  is_draining_ = false;
+  room_made_.wake_all();
+  return wanted_ != 0 ? sleeper_.sleep() : sleeper_.sleep_for(busy_until_ - now);
 }
 
 std::uint32_t StreamInput::receive_word() {
-  struct OneWord final : WordSink {
-    std::uint32_t word = 0;
-    std::uint64_t put(std::span<const std::uint32_t> words) override { return word = words[0], 0; }
-  } sink;
-  receive(sink, 1);
+  OneWord sink;
+  sleeper_.block(receive(sink, 1));
   return sink.word;
-}
-
-void StreamInput::cancel() {
-  wanted_ = 0;
-  done_.cancel();
 }
 
 void StreamInput::clear() {
@@ -59,8 +46,7 @@ void StreamInput::deliver(std::span<const std::uint32_t> words, Flight flight, C
   if (wanted_ != 0) {
     const Flight part = flight.take(std::min(wanted_, flight.words));
     absorb(words.first(part.words), part);
-    if (wanted_ == 0)
-      done_.notify(duration_of(busy_until_ - std::min(busy_until_, present_cycle())));
+    if (wanted_ == 0) sleeper_.wake_in(busy_until_ - std::min(busy_until_, present_cycle()));
   }
   if (flight.words == 0) return;
   fifo_.insert(fifo_.end(), words.end() - flight.words, words.end());

@@ -16,9 +16,11 @@ struct Words final : WordSource {
   explicit Words(std::span<const std::uint32_t> all) : rest(all) {}
 
   std::uint64_t get(std::span<std::uint32_t> words) override {
-    std::ranges::copy(rest.first(words.size()), words.begin());
-    rest = rest.subspan(words.size());
+    std::ranges::copy(lend(words.size()), words.begin());
     return 0;
+  }
+  std::span<const std::uint32_t> lend(std::uint32_t count) override {
+    return std::exchange(rest, rest.subspan(count)).first(count);
   }
 
   std::span<const std::uint32_t> rest;
@@ -37,32 +39,36 @@ PacketHeader PacketHeader::from_word(std::uint32_t word) {
       word & packet_id_mask, word >> 12 & 7, {word >> 21 & 127, word >> 16 & 31}, word >> 6 & 63};
 }
 
-void StreamOutput::send(std::span<const std::uint32_t> words, bool ends_packet) {
+Routine StreamOutput::send(std::span<const std::uint32_t> words, bool ends_packet) {
   Words source(words);
-  send(source, words.size(), ends_packet);
+  co_await send(source, words.size(), ends_packet);
 }
 
-void StreamOutput::send(WordSource& source, std::uint32_t count, bool ends_packet) {
+Routine StreamOutput::send(WordSource& source, std::uint32_t count, bool ends_packet) {
   activity_.is_sending = true;
   trail().worked(present_cycle());
   while (count != 0) {
     if (open_ == nullptr || !open_->is_packet_switched) {
       open_ = nullptr;
-      Connection& circuit = await_connection({});
+      co_await await_connection({});
+      Connection& circuit = connection({});
       if (circuit.is_packet_switched) {
-        send_header(source, --count == 0 && ends_packet);
+        co_await send_header(source, --count == 0 && ends_packet);
         continue;
       }
       open_ = &circuit;
     }
-    const std::uint32_t room = await_room(std::min(count, burst_words));
+    const std::uint32_t least = std::min(count, burst_words);
+    co_await await_room(least);
+    const std::uint32_t room = std::max(take_room(), least);
     const std::uint32_t wanted = std::min(count, wanted_by_all());
     if (bandwidth_ != nullptr && wanted > longest_short_move) {
-      count -= move_long(source, wanted, wanted == count && ends_packet);
+      co_await move_long(source, wanted, wanted == count && ends_packet, count);
     } else {
       const std::uint32_t most = std::min(room, longest_short_move);
       const std::uint32_t words = count <= most ? count : most - most % burst_words;
-      count -= move_short(source, words, words == count && ends_packet);
+      count -= words;
+      co_await move_short(source, words, count == 0 && ends_packet);
     }
   }
   if (ends_packet) end_packet();
@@ -96,31 +102,29 @@ StreamOutput::Connection& StreamOutput::connection(std::optional<unsigned> packe
   return made;
 }
 
-StreamOutput::Connection& StreamOutput::await_connection(std::optional<unsigned> packet_id) {
-  Connection* found = nullptr;
-  const auto is_usable = [&] {
-    found = &connection(packet_id);
-    return !found->is_broken || (!packet_id && found->is_packet_switched);
+Routine StreamOutput::await_connection(std::optional<unsigned> packet_id) {
+  const auto is_usable = [=, this] {
+    const Connection& found = connection(packet_id);
+    const bool leads_on = !found.is_broken || (!packet_id && found.is_packet_switched);
+    activity_.unrouted_packet = leads_on ? std::nullopt : packet_id;
+    return leads_on;
   };
-  activity_.unrouted_packet = packet_id;
-  stall_until(is_usable, interconnect_.reconfigured, activity_, State::stream);
-  activity_.unrouted_packet.reset();
-  return *found;
+  return interconnect_.reconfigured.stall_until(is_usable, sleeper_, activity_, State::stream);
 }
 
-void StreamOutput::send_header(WordSource& source, bool ends_packet) {
+Routine StreamOutput::send_header(WordSource& source, bool ends_packet) {
   std::array<std::uint32_t, 1> header{};
   source.get(header);
   const unsigned id = PacketHeader::from_word(header[0]).id;
-  Connection& path = await_connection(id);
+  co_await await_connection(id);
+  Connection& path = connection(id);
   // All arbiters are claimed at once, so that two broadcasts cannot each hold half.
   while (true) {
     const auto closed = std::ranges::find_if(
         path.arbiters, [](const auto& each) { return !each.first->admits(each.second); });
     if (closed == path.arbiters.end()) break;
-    closed->first->wake_on_change(turn_);
     activity_.enter(State::stream, present_cycle());
-    turn_.wait();
+    co_await closed->first->changed().join(sleeper_);
     activity_.enter(State::busy, present_cycle());
   }
   for (const auto& [arbiter, slave] : path.arbiters) {
@@ -130,11 +134,12 @@ void StreamOutput::send_header(WordSource& source, bool ends_packet) {
   open_ = &path;
   if (activity_.probe != nullptr) activity_.probe->begin_packet(id);
 
-  await_room(1);
+  co_await await_room(1);
+  take_room();
   Words word(header);
   const std::uint64_t now = present_cycle();
   deliver(word, {1, now, now, ends_packet}, true);
-  if (bandwidth_ != nullptr) spend(1);
+  if (bandwidth_ != nullptr) co_await sleeper_.sleep_for(1);
 }
 
 void StreamOutput::end_packet() {
@@ -147,24 +152,29 @@ void StreamOutput::end_packet() {
 
 void StreamOutput::cancel() {
   long_move_.reset();
+  if (bandwidth_ != nullptr) bandwidth_->end_move();
   activity_.unrouted_packet.reset();
   end_packet();
 }
 
 // ---- Moving words
 
-std::uint32_t StreamOutput::await_room(std::uint32_t least) {
-  std::uint32_t room = UINT32_MAX;
+Routine StreamOutput::await_room(std::uint32_t least) {
   for (const Branch& branch : open_->branches) {
-    stall_until([&] { return branch.input->room(branch.fifo_words) >= least; },
-                branch.input->room_made(), activity_, State::stream);
+    const auto has_room = [&] { return branch.input->room(branch.fifo_words) >= least; };
+    co_await branch.input->room_made().stall_until(has_room, sleeper_, activity_, State::stream);
   }
+}
+
+// The least that any receiver has. The next words then depend on whoever made it.
+std::uint32_t StreamOutput::take_room() {
+  std::uint32_t room = UINT32_MAX;
   for (Branch& branch : open_->branches) {
     room = std::min(room, branch.input->room(branch.fifo_words));
     const StepId asked = branch.input->asked_after();
     if (std::exchange(branch.awaited, asked) != asked) trail().awaited(asked);
   }
-  return std::max(room, least);
+  return room;
 }
 
 std::uint32_t StreamOutput::wanted_by_all() const {
@@ -191,38 +201,41 @@ std::vector<Port> StreamOutput::full_receivers() const {
   return ports;
 }
 
-std::uint32_t StreamOutput::move_short(WordSource& source, std::uint32_t count, bool ends_packet) {
+Routine StreamOutput::move_short(WordSource& source, std::uint32_t count, bool ends_packet) {
   const std::uint64_t now = present_cycle();
   const HostLoad each = load();
   const std::uint64_t cycles = bandwidth_ == nullptr ? 0 : bandwidth_->cycles_alone(count, each);
   const std::uint64_t memory_cycles = deliver(source, {count, now, now + cycles, ends_packet});
-  if (bandwidth_ == nullptr) return count;
-  bandwidth_->move(count, each);
+  if (bandwidth_ == nullptr) co_return;
+  co_await bandwidth_->begin_move(count, each);
+  bandwidth_->end_move();
   trail().worked(present_cycle(), bandwidth_->limit());  // If it took longer than was booked.
-  if (memory_cycles > cycles) spend(memory_cycles - cycles);
-  return count;
+  if (memory_cycles > cycles) co_await sleeper_.sleep_for(memory_cycles - cycles);
 }
 
-// The words are copied when their time is over, as only then is it known.
-std::uint32_t StreamOutput::move_long(WordSource& source, std::uint32_t count, bool ends_packet) {
+// The words are copied when their time is over, as only then is it known. Those that went are taken
+// from `left`.
+Routine StreamOutput::move_long(WordSource& source, std::uint32_t count, bool ends_packet,
+                                std::uint32_t& left) {
   long_move_ = {&source, count, present_cycle()};
   const HostLoad each = load();
   activity_.under_way = {count, present_cycle(), bandwidth_->cycles_alone(count, each)};
   for (const Branch& branch : open_->branches) branch.input->expect(activity_.under_way);
-  bandwidth_->move(count, each);
+  co_await bandwidth_->begin_move(count, each);
+  bandwidth_->end_move();
   const auto [unused, rest, begin] = *std::exchange(long_move_, std::nullopt);
   const std::uint32_t words = std::min(rest, wanted_by_all());  // Fewer if a receiver was reset.
   const std::uint64_t now = present_cycle();
   const std::uint64_t memory_cycles =
       deliver(source, {words, begin, now, ends_packet && words == rest});
-  if (memory_cycles > now - begin) spend(memory_cycles - (now - begin));
-  return count - rest + words;
+  if (memory_cycles > now - begin) co_await sleeper_.sleep_for(memory_cycles - (now - begin));
+  left -= count - rest + words;
 }
 
 void StreamOutput::settle() {
   if (!long_move_) return;
   auto& [source, rest, begin] = *long_move_;
-  // The last word is left to the sender's own thread.
+  // The last word is left to the sender's own routine.
   const double to_come = std::clamp<double>(bandwidth_->words_left(), 1, rest);
   const std::uint32_t words = std::min(rest - static_cast<std::uint32_t>(to_come), wanted_by_all());
   const std::uint64_t now = present_cycle();

@@ -38,13 +38,17 @@ class StreamOutput {
   HostLoad host_load;  ///< Of a word that a shim tile reads.
 
   /// With no `bandwidth`, sending takes no time beyond any wait for room.
-  StreamOutput(Interconnect& interconnect, const Port& port, Activity& activity,
+  StreamOutput(Interconnect& interconnect, const Port& port, Sleeper& sleeper, Activity& activity,
                Bandwidth* bandwidth = nullptr)
-      : interconnect_(interconnect), port_(port), activity_(activity), bandwidth_(bandwidth) {}
+      : interconnect_(interconnect),
+        port_(port),
+        sleeper_(sleeper),
+        activity_(activity),
+        bandwidth_(bandwidth) {}
 
   /// On packet routes, the word that follows a packet's last is the header that picks the path.
-  void send(WordSource& source, std::uint32_t count, bool ends_packet);
-  void send(std::span<const std::uint32_t> words, bool ends_packet);
+  Routine send(WordSource& source, std::uint32_t count, bool ends_packet);
+  Routine send(std::span<const std::uint32_t> words, bool ends_packet);
 
   /// Delivers the part of a long move whose time has come, for whoever looks at memory now.
   void settle();
@@ -85,12 +89,13 @@ class StreamOutput {
   };
 
   Connection& connection(std::optional<unsigned> packet_id);
-  Connection& await_connection(std::optional<unsigned> packet_id);
-  void send_header(WordSource& source, bool ends_packet);
+  Routine await_connection(std::optional<unsigned> packet_id);
+  Routine send_header(WordSource& source, bool ends_packet);
   void end_packet();
-  std::uint32_t await_room(std::uint32_t least);
-  std::uint32_t move_short(WordSource& source, std::uint32_t count, bool ends_packet);
-  std::uint32_t move_long(WordSource& source, std::uint32_t count, bool ends_packet);
+  Routine await_room(std::uint32_t least);
+  std::uint32_t take_room();
+  Routine move_short(WordSource& source, std::uint32_t count, bool ends_packet);
+  Routine move_long(WordSource& source, std::uint32_t count, bool ends_packet, std::uint32_t& left);
   [[nodiscard]] std::uint32_t wanted_by_all() const;
   [[nodiscard]] HostLoad load() const;
   std::uint64_t deliver(WordSource& source, Flight flight, bool is_header = false);
@@ -98,13 +103,13 @@ class StreamOutput {
 
   Interconnect& interconnect_;
   Port port_;
+  Sleeper& sleeper_;
   Activity& activity_;
   Bandwidth* bandwidth_;
   std::map<std::optional<unsigned>, Connection> connections_;  // By packet id.
   std::uint64_t generation_ = 0;
   Connection* open_ = nullptr;  // From a packet's first word to its last.
   std::optional<LongMove> long_move_;
-  LazyEvent turn_;  // At an arbiter.
 };
 
 }  // namespace tilesim::models::aie

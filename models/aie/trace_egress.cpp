@@ -19,8 +19,8 @@ unsigned first_column(const Device& device) {
 
 TraceEgress::Sender::Sender(EventTimeline& timeline, Interconnect& interconnect,
                             HostBandwidth& host, const Port& port)
-    : bandwidth(interconnect.timing.stream_words_per_cycle, host),
-      output(interconnect, port, activity, &bandwidth),
+    : bandwidth(interconnect.timing.stream_words_per_cycle, host, sleeper),
+      output(interconnect, port, sleeper, activity, &bandwidth),
       probe(timeline, interconnect, port, activity) {}
 
 void TraceEgress::take(EventModule& module) {
@@ -65,7 +65,7 @@ void TraceEgress::send() {
       Sender& sender =
           senders_.try_emplace(id, timeline_, interconnect_, host_, id.trace_port()).first->second;
       is_sending_ = true;
-      sender.output.send(packet.words, true);
+      sender.sleeper.run(sender.output.send(packet.words, true));
       is_sending_ = false;
       queue.last_moved = present_cycle();
     }

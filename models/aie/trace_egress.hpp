@@ -30,6 +30,7 @@ class TraceEgress {
     Sender(EventTimeline& timeline, Interconnect& interconnect, HostBandwidth& host,
            const Port& port);
 
+    Sleeper sleeper;
     Activity activity;
     Bandwidth bandwidth;
     StreamOutput output;

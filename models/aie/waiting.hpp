@@ -1,47 +1,37 @@
 #pragma once
 
-#include <systemc>
-
 #include "models/aie/activity.hpp"
-#include "models/aie/lazy_event.hpp"
+#include "models/aie/sleeper.hpp"
 
-// Time in cycles, for SystemC threads.
 namespace tilesim::models::aie {
 
-/// Cycles are what we report. The period only gives them a place on SystemC's time axis.
-inline std::uint64_t ticks_per_cycle() {
-  // Making a time is slow, and this one depends only on the kernel's time resolution.
-  static constinit const sc_core::sc_simcontext* kernel = nullptr;
-  static constinit std::uint64_t ticks = 0;
-  if (kernel != sc_core::sc_get_curr_simcontext()) [[unlikely]] {
-    kernel = sc_core::sc_get_curr_simcontext();
-    ticks = sc_core::sc_time(1, sc_core::SC_NS).value();
+/// Those who wait for a change of something, in the order that they came.
+class WaitList {
+ public:
+  Sleeper::Sleep join(Sleeper& sleeper) {
+    sleepers_.push_back(sleeper);
+    return sleeper.sleep();
   }
-  return ticks;
-}
+  void wake_all() {
+    sleepers_.clear_and_dispose([](Sleeper* sleeper) { sleeper->wake(); });
+  }
 
-inline sc_core::sc_time duration_of(std::uint64_t cycles) {
-  return sc_core::sc_time::from_value(cycles * ticks_per_cycle());
-}
-inline std::uint64_t cycles_in(const sc_core::sc_time& time) {
-  return time.value() / ticks_per_cycle();
-}
-inline std::uint64_t present_cycle() {
-  return cycles_in(sc_core::sc_get_curr_simcontext()->time_stamp());
-}
+  /// Waits until `is_ready`, and books the time to `cause`.
+  template <class Condition>
+  Routine stall_until(const Condition& is_ready, Sleeper& sleeper, Activity& activity,
+                      Activity::State cause) {
+    return is_ready() ? Routine() : stall(is_ready, sleeper, activity, cause);
+  }
 
-inline void spend(std::uint64_t cycles) {
-  if (cycles != 0) sc_core::wait(duration_of(cycles));
-}
+ private:
+  template <class Condition>
+  Routine stall(Condition is_ready, Sleeper& sleeper, Activity& activity, Activity::State cause) {
+    activity.enter(cause, present_cycle());
+    while (!is_ready()) co_await join(sleeper);
+    activity.enter(Activity::State::busy, present_cycle());
+  }
 
-/// Waits until `is_ready`, which only `change` can bring about, and books the time to `cause`.
-template <class Condition>
-void stall_until(const Condition& is_ready, LazyEvent& change, Activity& activity,
-                 Activity::State cause) {
-  if (is_ready()) return;
-  activity.enter(cause, present_cycle());
-  while (!is_ready()) change.wait();
-  activity.enter(Activity::State::busy, present_cycle());
-}
+  boost::intrusive::list<Sleeper, boost::intrusive::constant_time_size<false>> sleepers_;
+};
 
 }  // namespace tilesim::models::aie
