@@ -67,7 +67,8 @@ struct Analysis {
     const std::vector<int> heights = flow.heights();
     std::vector<SlotCounts> above(depths.size()), below(depths.size());
     for (unsigned node = 0; node < depths.size(); ++node) {
-      for (const unsigned other : flow.reached_from(node).set(node).set_bits()) {
+      const llvm::BitVector reached = flow.reached_from(node).set(node);
+      for (const unsigned other : reached.set_bits()) {
         count(above[other], block.code[node]);
         count(below[node], block.code[other]);
       }

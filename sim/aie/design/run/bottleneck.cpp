@@ -44,14 +44,16 @@ class Adviser {
   }
 
   [[nodiscard]] std::string bottleneck() const {
-    const Kinds cores{Work::compute}, streams{Work::stream};
-    const std::pair<Kinds, std::string> suspects[] = {
-        {{Work::sequence, Work::task_start}, "the sequence"},
-        {{Work::host_memory, Work::short_runs}, "host memory"},
-        {cores, name_of(most_critical(cores))},
-        {streams, name_of(most_critical(streams))}};
-    return std::ranges::max(suspects, {}, [&](const auto& each) { return on_path(each.first); })
-        .second;
+    struct Suspect {
+      std::uint64_t cycles;
+      std::string name;
+    };
+    const Suspect suspects[] = {
+        {on_path({Work::sequence, Work::task_start}), "the sequence"},
+        {on_path({Work::host_memory, Work::short_runs}), "host memory"},
+        {on_path({Work::compute}), name_of(most_critical({Work::compute}))},
+        {on_path({Work::stream}), name_of(most_critical({Work::stream}))}};
+    return std::ranges::max(suspects, {}, &Suspect::cycles).name;
   }
 
   [[nodiscard]] std::vector<Advice> advice() const {
