@@ -31,18 +31,16 @@ Descriptor descriptor_for(const Design& design, const Transfer& transfer, const 
   const std::int64_t offset = transfer.buffer.start + transfer.offset * transfer.element_bytes;
   if (offset % 4 != 0 || offset > UINT32_MAX)
     exceed(transfer.place, "a transfer starts at a multiple of 4 bytes, below 4 GiB");
-  if (transfer.buffer.kind !=
-      (tile.kind() == TileKind::shim ? Value::Kind::host_buffer : Value::Kind::buffer)) {
-    exceed(transfer.place,
-           "shim tiles move the sequence's arguments, and other tiles move buffers");
-  }
-  if (tile.kind() == TileKind::shim) {
-    descriptor.buffer_offset = offset;
-    descriptor.buffer_offset_high = host_address(transfer.buffer.number) >> 32;
-  } else {
+  if (transfer.buffer.kind == Value::Kind::buffer) {
     const TileBuffer& buffer = design.buffers[transfer.buffer.number];
     const unsigned side = dma_side(port, buffer.tile, buffer.name, transfer.place);
     descriptor.buffer_offset = (side * tile.traits().memory_bytes + *buffer.address + offset) / 4;
+  } else if (transfer.buffer.kind == Value::Kind::host_buffer && tile.kind() == TileKind::shim) {
+    descriptor.buffer_offset = offset;
+    descriptor.buffer_offset_high = host_address(transfer.buffer.number) >> 32;
+  } else {
+    exceed(transfer.place,
+           "shim tiles move the sequence's arguments, and other tiles move buffers");
   }
   const auto lock_id = [&](const LockUse& use) {
     const NamedLock& lock = design.locks[use.lock];

@@ -106,6 +106,8 @@ struct CoreBody {
 struct FifoParts {
   std::vector<Port> channels;
   std::vector<std::size_t> locks;
+  // Where an `aie.objectfifo_rearm_binding` states what to reset each of those to.
+  std::vector<std::uint32_t> queue_words, lock_values;
 };
 
 /// An object FIFO, with what each of its ends was really given.

@@ -25,13 +25,13 @@ std::vector<Dimension> word_dimensions(const Transfer& transfer) {
   std::vector<Dimension> dimensions;
   for (Dimension dimension :
        std::vector(transfer.dimensions.rbegin(), transfer.dimensions.rend())) {
-    if (dimension.size == 0 || (dimension.stride == 0 && dimension.size > 1)) {
-      exceed(transfer.place, "a size or a stride of 0 is for the repeating dimension alone");
-    }
+    check_steps(dimension, transfer.place);
     if (dimensions.empty() && transfer.element_bytes != 4) {
-      if (dimension.stride != 1 && dimension.size != 1)
-        exceed(transfer.place, "the innermost stride must be 1 unless elements have 32 bits");
-      dimension = {in_words(dimension.size, transfer), 1, in_words(dimension.pad_before, transfer),
+      // As in aiecc, narrow elements take their stride a word at a time, and wide ones lose it.
+      const bool is_strided = dimension.stride != 1 && dimension.size != 1;
+      const std::int64_t stride = is_strided ? in_words(dimension.stride, transfer) : 1;
+      dimension = {in_words(dimension.size, transfer), transfer.element_bytes < 4 ? stride : 1,
+                   in_words(dimension.pad_before, transfer),
                    in_words(dimension.pad_after, transfer)};
     } else {
       dimension.stride = dimension.size == 1 ? 1 : in_words(dimension.stride, transfer);
@@ -54,21 +54,26 @@ bool is_linear(std::span<const Dimension> dimensions) {
 
 // One past the last byte that it moves. Its descriptor has been checked, so no product overflows.
 std::int64_t reach(const Transfer& transfer, const Chain& chain) {
-  std::int64_t last = transfer.dimensions.empty() ? transfer.length - 1 : 0;
-  std::int64_t steps = transfer.length;
-  for (const Dimension& each :
-       std::vector(transfer.dimensions.rbegin(), transfer.dimensions.rend())) {
+  std::int64_t steps = in_words(transfer.length, transfer);
+  std::int64_t last = transfer.dimensions.empty() ? steps - 1 : 0;
+  for (const Dimension& each : word_dimensions(transfer)) {
     last += (std::min(each.size, steps) - 1) * each.stride;
     const std::int64_t extent = each.pad_before + each.size + each.pad_after;
     steps = (steps + extent - 1) / extent;
   }
   const std::int64_t passes = chain.transfers.back().next ? INT32_MAX : chain.repeats + 1;
-  last += (std::min(transfer.iteration.size, transfer.first_iteration + passes) - 1) *
-          transfer.iteration.stride;
-  return (transfer.offset + last + 1) * transfer.element_bytes;
+  const std::int64_t last_pass =
+      std::min(transfer.iteration.size, transfer.first_iteration + passes) - 1;
+  return (transfer.offset + last_pass * transfer.iteration.stride) * transfer.element_bytes +
+         (last + 1) * 4;
 }
 
 }  // namespace
+
+void check_steps(const Dimension& dimension, const Place& place) {
+  if (dimension.size == 0 || (dimension.stride == 0 && dimension.size > 1))
+    exceed(place, "a size or a stride of 0 is for the repeating dimension alone");
+}
 
 Descriptor lay_out(const Transfer& transfer, const Port& port) {
   const auto& traits = port.tile.traits();

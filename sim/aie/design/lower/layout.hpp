@@ -5,6 +5,9 @@
 
 namespace tilesim::design {
 
+/// Refuses a dimension that a pass cannot walk, since it is empty or stands still.
+void check_steps(const Dimension& dimension, const Place& place);
+
 /// A descriptor with just the transfer's length, dimensions, padding and iteration, in words.
 models::aie::Descriptor lay_out(const Transfer& transfer, const Port& port);
 

@@ -2,6 +2,7 @@
 
 #include "sim/aie/design/lower/configuration.hpp"
 #include "sim/aie/design/lower/module.hpp"
+#include "sim/report/traps.hpp"
 
 namespace tilesim::design {
 
@@ -34,7 +35,7 @@ struct Sequence {
   std::map<std::size_t, const Design*> loads;  ///< What the array holds, from each command on.
   std::map<const Design*, BufferUses> uses;    ///< For each design of the module.
   std::set<TileId> tiles;                      ///< That it names, whether or not a design does.
-  std::set<const Op*> overwritten;  ///< Starts of tasks whose descriptors another has rewritten.
+  std::map<const Op*, std::pair<Trap, std::string>> findings;  ///< That the lowering can see.
   std::map<const Op*, std::string> notes;
   std::set<std::size_t> queue_polls;  ///< Those that the lowering put before a push.
   /// Host buffers of the runtime's own, which follow the most that a dispatch may bring.

@@ -30,10 +30,8 @@ void report_descriptors(const DispatchRecord& record, report::FindingLog& log) {
     for (const Chain& chain : design->chains) report_overrun(record, *design, chain, log);
     for (const Chain& chain : uses.overrunning) report_overrun(record, *design, chain, log);
   }
-  for (const Op* start : record.sequence.overwritten) {
-    log.note(trap::descriptor_in_use, start->place.location(),
-             "another transfer has rewritten this task's descriptor since it was configured");
-  }
+  for (const auto& [op, finding] : record.sequence.findings)
+    log.note(finding.first, op->place.location(), finding.second);
   for (const std::size_t command : record.outcome.early_rewrites) {
     log.note(trap::descriptor_in_use, record.place_of_command(command),
              "this changes a descriptor that a queued task has yet to read");

@@ -179,6 +179,51 @@ def test_a_fifo_that_is_rearmed_sends_its_initial_object_again(tilesim, write):
     assert np.array_equal(run_design(tilesim, write, device, sequence).y, np.tile(range(32), 2))
 
 
+def rearm_binding(stated=""):
+    return f"""aie.objectfifo_rearm_binding @again channels(%core : index) locks(%gate : index)
+      {{channel_dirs = array<i32: 1>, channel_indices = array<i32: 0>, lock_inits = array<i32: 2>
+      {stated}}}"""
+
+
+def test_a_binding_states_what_a_channel_and_a_lock_are_rearmed_with(tilesim, write):
+    spare = f"""aie.mem(%core) {{
+        aie.end
+      ^spare:
+        aie.use_lock(%gate, AcquireGreaterEqual, 1)
+        aie.dma_bd(%twos : {T} len = 32) {{bd_id = 5 : i32}}
+        aie.use_lock(%done, Release, 1)
+        aie.end }}"""
+    binding = rearm_binding(", head_bd_ids = array<i32: 5>, repeat_counts = array<i32: 1>")
+    sequence = "aiex.dma_channel_reset_for(@again)" + RECEIVE
+    done = run_design(tilesim, write, SENDER + spare + binding, sequence)
+    assert np.array_equal(done.y, np.full(64, 2))
+
+
+def test_a_binding_with_no_descriptor_to_start_is_refused(tilesim, write):
+    sequence = "aiex.dma_channel_reset_for(@again)"
+    done = run_design(tilesim, write, SENDER + rearm_binding(), sequence, status=2)
+    assert "starts no descriptor on MM2S 0 of tile (0, 2)" in done.text
+
+
+@pytest.mark.parametrize(
+    "overrun",
+    [
+        "aiex.npu.rtp_write(@before, 8, 9)",
+        "aiex.npu.write32 {buffer = @before, address = 8 : ui32, value = 9 : ui32}",
+        """%block = memref.get_global @nines : memref<2xi32>
+           aiex.npu.blockwrite(%block) {buffer = @before, address = 7 : ui32} : memref<2xi32>""",
+    ],
+)
+def test_a_write_past_a_buffer_lands_in_the_next(tilesim, write, overrun):
+    device = f"""{SENDER} memref.global @nines : memref<2xi32> = dense<9>
+      %before = aie.buffer(%core) {{address = 4064 : i32, sym_name = "before"}} : memref<8xi32>"""
+    sequence = overrun + gated("%ones", 0) + "aiex.set_lock(%gate, 1)" + RECEIVE
+    done = run_design(tilesim, write, device, sequence, status=1)
+    assert done.ids == ["out-of-bounds"]
+    assert "reaches word 8 of 'before', which has 8" in done.text
+    assert np.array_equal(done.y, [9] + [1] * 63)
+
+
 def test_a_poll_waits_for_a_lock(tilesim, write):
     """The buffer changes only once it has been sent."""
     sequence = f"""{copy("%y", "out", 1)} aiex.set_lock(%gate, 1) {gated("%ones", 0)}

@@ -101,6 +101,32 @@ def shaped(sizes, strides):
       {{id = 0 : i64, metadata = @in}} : {T}"""
 
 
+@pytest.mark.parametrize(
+    ("element", "layout", "words"),
+    [
+        ("i8", "sizes = [1, 1, 1, 32] strides = [0, 0, 0, 12]", range(0, 24, 3)),
+        ("bf16", "sizes = [1, 1, 2, 8] strides = [0, 0, 2, 8]", [0, 4, 8, 12, 1, 5, 9, 13]),
+        ("i64", "sizes = [1, 1, 2, 2] strides = [0, 0, 8, 3]", [0, 1, 2, 3, 16, 17, 18, 19]),
+    ],
+)
+def test_an_innermost_stride_steps_by_words(tilesim, write, element, layout, words):
+    """The words are those of the sizes and strides that aiecc puts in the descriptor."""
+    per_word = {"i8": 4, "bf16": 2, "i64": 0.5}[element]
+    memref = f"memref<{int(64 * per_word)}x{element}>"
+    send = task("%t", "in", f"(%x : {memref} len = {int(8 * per_word)} {layout})")
+    write(
+        "aie.mlir",
+        f"""aie.device(npu2) {{ {LOOPBACK} aie.runtime_sequence(%x: {memref}, %y: memref<8xi32>) {{
+          {send} aiex.dma_start_task(%t) {RECEIVE.replace("64xi32", "8xi32").replace("64]", "8]")}
+        }} }}""",
+    )
+    X.tofile("x.bin")
+    done = tilesim("run", "aie.mlir", "--arg", "in:x.bin", "--arg", "out:y.npy")
+    assert [finding["id"] for finding in done.json["findings"]] == ["vendor-quirk"], done.text
+    assert np.array_equal(np.load("y.npy"), X[list(words)])
+
+
+SMALL = '%small = aie.buffer(%core) {sym_name = "small"} : memref<8xi32>'
 PINNED = task("%t", "in", WHOLE + "{bd_id = 7 : i32}")
 REFUSALS = {
     "holds descriptor 7": PINNED + PINNED.replace("%t", "%u"),
@@ -108,6 +134,13 @@ REFUSALS = {
     "freed already": task("%t", "in", WHOLE) + "aiex.dma_free_task(%t) " * 2,
     "wait for ever": task("%t", "in", WHOLE, TOKEN) + "aiex.dma_await_task(%t)",
     "inner sizes make 16": task("%t", "in", f"(%x : {T} len = 8 sizes = [4, 4] strides = [8, 1])"),
+    "stride of 0": task("%t", "in", f"(%x : {T} len = 4 sizes = [8, 4] strides = [0, 1])"),
+    "even where the size is 1": task(
+        "%t", "in", "(%x : memref<256xi8> len = 8 sizes = [2, 1, 4] strides = [16, 1, 1])"
+    ),
+    "cannot reach 'small'": task("%t", "in", "(%small : memref<8xi32>)"),
+    "leaves the tile's memory": "aiex.npu.rtp_write(@small, 16384, 1)",
+    "which 0x402 is not": "aiex.npu.write32 {address = 0x200402 : ui32, value = 1 : ui32}",
     "at least a word": task("%t", "in", f"(%x : {T} len = 0)"),
     "leads to this descriptor": task("%t", "in", f"{WHOLE} aie.end ^stray: aie.dma_bd{WHOLE}"),
     "power of two from 64 to 512": task("%t", "in", WHOLE + "{burst_length = 96 : i32}"),
@@ -144,7 +177,8 @@ REFUSALS = {
 def test_what_aiecc_refuses_is_refused_at_its_place(tilesim, write, message):
     write(
         "aie.mlir",
-        f"""aie.device(npu2) {{ {LOOPBACK} {SWAP} aie.runtime_sequence(%x: {T}, %n: i32) {{
+        f"""aie.device(npu2) {{ {LOOPBACK} {SWAP} {SMALL}
+          aie.runtime_sequence(%x: {T}, %n: i32) {{
           %wide = arith.extsi %n : i32 to i64
           {REFUSALS[message]} }} }}""",
     )

@@ -1,3 +1,4 @@
+#include "models/aie/registers.hpp"
 #include "sim/aie/design/lower/chains.hpp"
 #include "sim/aie/design/lower/fifos/pools.hpp"
 
@@ -9,12 +10,6 @@ FifoParts read_rearm_binding(const Op& op, const Design& design) {
   const auto directions = array_items(op.required("channel_dirs"), tiles.size());
   const auto channels = array_items(op.required("channel_indices"), tiles.size());
   const auto values = array_items(op.required("lock_inits"), locks.size());
-  // These only repeat what each channel's own chain says.
-  if (op.attribute("head_bd_ids") || op.attribute("repeat_counts")) {
-    for (const char* key : {"head_bd_ids", "repeat_counts"}) {
-      for (const Terms& item : array_items(op.required(key), tiles.size())) item.skip();
-    }
-  }
 
   FifoParts parts;
   for (std::size_t at = 0; at < tiles.size(); ++at) {
@@ -27,8 +22,17 @@ FifoParts read_rearm_binding(const Op& op, const Design& design) {
   }
   for (std::size_t at = 0; at < locks.size(); ++at) {
     parts.locks.push_back(design.scope.index(locks[at][0], Value::Kind::lock));
-    if (values[at][0].integer() != design.locks[parts.locks.back()].initial)
-      refuse(values[at].place(), "re-arming a lock to any value but its 'init'");
+    parts.lock_values.push_back(values[at][0].integer(0, models::aie::max_lock_value));
+  }
+  if (!op.attribute("head_bd_ids") && !op.attribute("repeat_counts")) return parts;
+
+  const auto heads = array_items(op.required("head_bd_ids"), tiles.size());
+  const auto repeats = array_items(op.required("repeat_counts"), tiles.size());
+  for (std::size_t at = 0; at < tiles.size(); ++at) {
+    models::aie::Task task;
+    task.first = heads[at][0].integer(0, parts.channels[at].tile.traits().descriptors - 1);
+    task.repeats = repeats[at][0].integer(0, models::aie::Task::max_repeats);
+    parts.queue_words.push_back(task.word());
   }
   return parts;
 }

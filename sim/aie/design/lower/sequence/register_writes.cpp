@@ -48,7 +48,8 @@ void write_block(const Step& step) {
       step.design.globals[step.scope.index(step.operands()[0], Value::Kind::global)]->terms();
   const std::vector<std::uint8_t> bytes = dense_bytes(global, memref_type(global));
   if (bytes.size() % 4 != 0) reject(step.op.place, "a block is whole 32-bit words");
-  const std::uint32_t address = step.resolve(step.op.required("address")[0].integer());
+  const std::uint32_t address =
+      step.resolve(step.op.required("address")[0].integer(), std::ssize(bytes) / 4);
   const std::size_t first = step.stream().sequence.commands.size();
   for (std::size_t at = 0; at < bytes.size(); at += 4) {
     std::uint32_t word = 0;

@@ -29,23 +29,35 @@ void reset_channel(const Step& step, const Port& port) {
 
 void reset_named_channel(const Step& step) { reset_channel(step, step.channel(step.operands())); }
 
-// Leaves a FIFO's channels and locks as loading its design did.
+const Task& first_task(const Step& step, const Port& port) {
+  const auto [first, end] = step.lowering.configurations.at(&step.design).tasks.equal_range(port);
+  if (first == end) {
+    reject(step.op.place,
+           fmt::format("the design starts no descriptor on {}, so the FIFO's binding needs "
+                       "'head_bd_ids' and 'repeat_counts'",
+                       to_string(port)));
+  }
+  return first->second;
+}
+
+// Leaves a FIFO's channels and locks as loading its design did, or as its binding states.
 void rearm_fifo(const Step& step) {
   const Design& design = step.design;
   const Term& name = step.operands().first(Term::Kind::symbol);
   const auto fifo = design.fifo_parts.find(name.text);
   if (fifo == design.fifo_parts.end())
     reject(name.place, fmt::format("no object FIFO is called '{}'", name.text));
-  const auto& [channels, locks] = fifo->second;
+  const auto& [channels, locks, queue_words, lock_values] = fifo->second;
   if (channels.empty() && locks.empty())
     reject(name.place, fmt::format("'{}' has no channel or lock to reset", name.text));
   for (const Port& port : channels) reset_channel(step, port);
-  for (const std::size_t index : locks)
-    step.write(lock_address(design.locks[index].id()), design.locks[index].initial);
-  const auto& started = step.lowering.configurations.at(&design).tasks;
-  for (const Port& port : channels) {
-    const auto task = started.lower_bound(port);
-    if (task != started.upper_bound(port)) step.write(queue_address(port), task->second.word());
+  for (std::size_t at = 0; at < locks.size(); ++at) {
+    const NamedLock& lock = design.locks[locks[at]];
+    step.write(lock_address(lock.id()), lock_values.empty() ? lock.initial : lock_values[at]);
+  }
+  for (std::size_t at = 0; at < channels.size(); ++at) {
+    step.write(queue_address(channels[at]),
+               queue_words.empty() ? first_task(step, channels[at]).word() : queue_words[at]);
   }
 }
 

@@ -36,17 +36,26 @@ Port Step::channel(const Terms& terms) const {
   return read_channel(tile(terms[0]), terms[2], terms[4]);
 }
 
-std::uint32_t Step::word_of(const TileBuffer& buffer, std::int64_t index) const {
-  if (index * 4 >= buffer.type.bytes())
-    reject(op.place, fmt::format("'{}' has no word {}", buffer.name, index));
+std::uint32_t Step::word_of(const TileBuffer& buffer, std::int64_t index,
+                            std::int64_t count) const {
+  const std::int64_t last = index + count - 1;
+  if (const std::int64_t words = (buffer.type.bytes() + 3) / 4; last >= words) {
+    const std::string problem =
+        fmt::format("this reaches word {} of '{}', which has {}", last, buffer.name, words);
+    if (*buffer.address + 4 * last >= buffer.tile.traits().memory_bytes)
+      exceed(op.place, problem + ", and leaves the tile's memory");
+    constexpr Trap past_buffer{trap::out_of_bounds.id, Severity::error,
+                               "count in 32-bit words, and keep within the buffer"};
+    stream().sequence.findings[&op] = {past_buffer, problem};
+  }
   return address_in(buffer.tile, *buffer.address + 4 * index);
 }
 
-std::uint32_t Step::resolve(std::uint32_t address) const {
+std::uint32_t Step::resolve(std::uint32_t address, std::int64_t count) const {
   const auto column = op.number("column");
   const auto row = op.number("row");
   if (const auto buffer = op.attribute("buffer"))
-    return word_of(design.buffer_named((*buffer)[0]), address);
+    return word_of(design.buffer_named((*buffer)[0]), address, count);
   return column && row ? address_in(tile(*column, *row), address) : address;
 }
 
@@ -55,6 +64,10 @@ void Step::check_register(std::uint32_t address, std::string_view access) const 
   const TileId id = tile(tile_at(address).column, tile_at(address).row);
   const Register::Kind kind = register_at(address).kind;
   if (kind == program_memory) refuse(op.place, fmt::format("{} machine code", access));
+  if (address % 4 != 0) {
+    exceed(op.place, fmt::format("an address is a multiple of 4 bytes, which {:#x} is not",
+                                 address & tile_offset_mask));
+  }
   if (kind == other) {
     refuse(op.place, fmt::format("{} register {:#x} of {} {}", access, address & tile_offset_mask,
                                  id.traits().name, to_string(id)));

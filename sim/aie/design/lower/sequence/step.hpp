@@ -38,9 +38,11 @@ struct Step {
   /// From `%tile, MM2S, 0`.
   [[nodiscard]] Port channel(const Terms& terms) const;
 
-  [[nodiscard]] std::uint32_t word_of(const TileBuffer& buffer, std::int64_t index) const;
+  /// The address of `count` words. If they leave the buffer, that is a finding.
+  [[nodiscard]] std::uint32_t word_of(const TileBuffer& buffer, std::int64_t index,
+                                      std::int64_t count = 1) const;
   /// `address` counts from the operation's `buffer`, or its `column` and `row`, if it has them.
-  [[nodiscard]] std::uint32_t resolve(std::uint32_t address) const;
+  [[nodiscard]] std::uint32_t resolve(std::uint32_t address, std::int64_t count = 1) const;
   /// Refuses a register that is not modelled. `access` is such as "polling".
   void check_register(std::uint32_t address, std::string_view access) const;
   void write(std::uint32_t address, std::uint32_t value, std::uint32_t mask = UINT32_MAX) const;

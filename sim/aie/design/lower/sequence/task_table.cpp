@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/aie/design/lower/layout.hpp"
+#include "sim/aie/design_traps.hpp"
 
 namespace tilesim::design {
 
@@ -112,7 +113,11 @@ void TaskTable::start(const Op& op, std::size_t task, const Settings& settings) 
   round_.insert(configured.port());
   if (configured.state != Configured::State::live && configured.state != Configured::State::wiped)
     revive(op, task);
-  if (!is_intact(task)) stream_.sequence.overwritten.insert(&op);
+  if (!is_intact(task)) {
+    stream_.sequence.findings[&op] = {
+        trap::descriptor_in_use,
+        "another transfer has rewritten this task's descriptor since it was configured"};
+  }
   note_uses(configured, settings.repeats);
   const std::vector<Push> pushes = pushes_for(op, configured.slices, settings);
   push(pushes.front());

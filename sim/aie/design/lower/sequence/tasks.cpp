@@ -8,6 +8,7 @@
 #include "sim/aie/design/lower/sequence/verifier.hpp"
 #include "sim/aie/design/lower/walk.hpp"
 #include "sim/aie/design/mlir/unread.hpp"
+#include "sim/aie/design_traps.hpp"
 
 namespace tilesim::design {
 namespace {
@@ -52,6 +53,24 @@ void add_offset_parameter(const Step& step, const Op& op, Transfer& transfer) {
   step.stream().sequence.notes[&op] =
       fmt::format("a transfer starts at a whole word, so its offset of {} bytes is cut to {}",
                   bytes, bytes / 4 * 4);
+}
+
+// aiecc refuses such a stride outside a sequence, but not in one.
+void report_inner_stride(const Step& step, const Op& op, const Transfer& transfer) {
+  if (transfer.element_bytes == 4 || transfer.dimensions.empty()) return;
+  const Dimension& inner = transfer.dimensions.back();
+  if (inner.size == 1 || inner.stride == 1) return;
+  constexpr Trap quirk{trap::vendor_quirk.id, Severity::warning,
+                       "give the innermost dimension a stride of 1, and pick elements in a kernel"};
+  step.stream().sequence.findings[&op] = {
+      quirk,
+      transfer.element_bytes > 4
+          ? fmt::format(
+                "aiecc drops the innermost stride of {}, since elements are wider than a word",
+                inner.stride)
+          : fmt::format("a DMA moves whole words, so each innermost stride of {} takes {} elements "
+                        "that lie side by side",
+                        inner.stride, 4 / transfer.element_bytes)};
 }
 
 // As in aiecc, slices take the ids from the copy's own up, but those of its channel's other copies.
@@ -104,6 +123,7 @@ void copy(const Step& step) {
   const bool is_dynamic = step.lowering.dynamic.contains(&op);
   const bool is_split = !is_dynamic && !is_contiguous(transfer);
   check_copy(transfer, is_dynamic);
+  report_inner_stride(step, op, transfer);
   Chain chain{op.place, port, {transfer}};
   Slices slices = is_split ? split(std::move(chain)) : keep_whole(std::move(chain));
   if (slices.chains.size() > 1) number_slices(step, slices);
@@ -125,11 +145,12 @@ void complete_transfers(const Step& step, std::span<const Op> body, const Channe
     if (!transfer->packet) transfer->packet = channel.header;
     add_offset_parameter(step, op, *transfer);
     check_burst_length(op, channel.port.tile, step.design);
+    report_inner_stride(step, op, *transfer);
     if (transfer->acquire.has_value() != transfer->release.has_value())
       reject(op.place, "a task's descriptor both acquires and releases a lock, or does neither");
     if (step.lowering.dynamic.contains(&op)) continue;
     if (channel.port.tile.kind() == TileKind::shim) linearise(*transfer);
-    check_length(*transfer);
+    check_descriptor(*transfer);
   }
 }
 

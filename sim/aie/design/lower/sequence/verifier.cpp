@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/aie/design/lower/layout.hpp"
 #include "sim/aie/design/lower/sequence/splitting.hpp"
 
 namespace tilesim::design {
@@ -25,6 +26,14 @@ std::string spelling(const Terms& terms) {
     if (term.kind == Kind::group) text += spelling({term.terms, term.place}) + '>';
   }
   return text;
+}
+
+void check_outer_strides(const Transfer& transfer) {
+  const auto is_ragged = [&](const Dimension& each) {
+    return each.stride * transfer.element_bytes % 4 != 0;
+  };
+  if (std::any_of(transfer.dimensions.begin(), transfer.dimensions.end() - 1, is_ragged))
+    exceed(transfer.place, "outer strides are whole 32-bit words, even where the size is 1");
 }
 
 class Verifier {
@@ -172,21 +181,19 @@ void check_copy(const Transfer& copy, bool is_dynamic) {
   if (passes == 0 || (passes > most && (is_dynamic || is_contiguous(copy))))
     exceed(copy.place,
            fmt::format("a copy's outermost size is from 1 to {}, not {}", most, passes));
-  const auto is_ragged = [&](const Dimension& each) {
-    return each.stride * copy.element_bytes % 4 != 0;
-  };
-  if (!is_dynamic && std::ranges::any_of(std::span(copy.dimensions).first(3), is_ragged))
-    exceed(copy.place, "a copy's outer strides are whole 32-bit words, even where the size is 1");
+  if (!is_dynamic) check_outer_strides(copy);
 }
 
-void check_length(const Transfer& transfer) {
+void check_descriptor(const Transfer& transfer) {
   if (transfer.length == 0) exceed(transfer.place, "a task's descriptor moves at least a word");
   if (transfer.dimensions.empty()) return;
+  if (transfer.dimensions.size() <= 4) check_outer_strides(transfer);  // Of more, unit ones go.
   // In doubles, no product overflows.
   double stated = 1;
   double padded = 1;
   const std::size_t walked = std::min<std::size_t>(transfer.dimensions.size(), 3);
   for (const Dimension& each : std::span(transfer.dimensions).last(walked)) {
+    check_steps(each, transfer.place);  // A stride of 0 is meant to repeat, so 'len' leaves it out.
     stated *= static_cast<double>(each.size);
     padded *= static_cast<double>(each.pad_before + each.size + each.pad_after);
   }

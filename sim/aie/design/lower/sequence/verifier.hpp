@@ -18,6 +18,6 @@ void check_burst_length(const Op& op, TileId tile, const Design& design);
 /// Of an `aiex.npu.dma_memcpy_nd`, before it is split.
 void check_copy(const Transfer& copy, bool is_dynamic);
 /// Of a task's descriptor whose operands are all known when aiecc runs.
-void check_length(const Transfer& transfer);
+void check_descriptor(const Transfer& transfer);
 
 }  // namespace tilesim::design
