@@ -218,13 +218,13 @@ TILESIM_INLINE auto vector_cast(const From& from) {
 namespace detail {
 
 /// A complex vector or accumulator as a real one of twice the lanes, and back.
-template <class Z>
-TILESIM_INLINE auto as_parts(const Z& z) {
-  return z.template cast_to<Component<typename Z::value_type>>();
+template <class Pairs>
+TILESIM_INLINE auto as_parts(const Pairs& z) {
+  return z.template cast_to<Component<typename Pairs::value_type>>();
 }
-template <class Z>
-TILESIM_INLINE Z from_parts(const auto& parts) {
-  return parts.template cast_to<typename Z::value_type>();
+template <class Pairs>
+TILESIM_INLINE Pairs from_parts(const auto& parts) {
+  return parts.template cast_to<typename Pairs::value_type>();
 }
 
 }  // namespace detail

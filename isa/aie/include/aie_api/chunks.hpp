@@ -161,10 +161,10 @@ TILESIM_INLINE std::pair<V, V> interleave_zip(const V& a, const V& b, unsigned c
 namespace detail {
 
 /// The real parts and the imaginary parts of a complex vector or accumulator.
-template <class Z>
-TILESIM_INLINE auto components(const Z& z) {
-  using Part = Component<typename Z::value_type>;
-  constexpr unsigned halves = Z::bits() / Z::size() / 32;
+template <class Pairs>
+TILESIM_INLINE auto components(const Pairs& z) {
+  using Part = Component<typename Pairs::value_type>;
+  constexpr unsigned halves = Pairs::bits() / Pairs::size() / 32;
   const auto pieces = vector_cast<int16>(z);
   return std::pair{vector_cast<Part>(filter_even(pieces, halves)),
                    vector_cast<Part>(filter_odd(pieces, halves))};

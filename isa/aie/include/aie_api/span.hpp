@@ -167,12 +167,15 @@ using restrict_tiled_mdspan = tiled_mdspan<T, TileExtents, Extents...>;
   using tiled_span##suffix = tiled_mdspan<T, TileExtents, __VA_ARGS__>; \
   template <class T, class TileExtents, TILESIM_LIST parameters>        \
   using restrict_tiled_span##suffix = tiled_mdspan<T, TileExtents, __VA_ARGS__>;
-TILESIM_SPANS(, (TILESIM_EXTENT(A)), A)
-TILESIM_SPANS(_1d, (TILESIM_EXTENT(A)), A)
-TILESIM_SPANS(_2d, (TILESIM_EXTENT(A), TILESIM_EXTENT(B)), A, B)
-TILESIM_SPANS(_3d, (TILESIM_EXTENT(A), TILESIM_EXTENT(B), TILESIM_EXTENT(C)), A, B, C)
-TILESIM_SPANS(_4d, (TILESIM_EXTENT(A), TILESIM_EXTENT(B), TILESIM_EXTENT(C), TILESIM_EXTENT(D)), A,
-              B, C, D)
+TILESIM_SPANS(, (TILESIM_EXTENT(First)), First)
+TILESIM_SPANS(_1d, (TILESIM_EXTENT(First)), First)
+TILESIM_SPANS(_2d, (TILESIM_EXTENT(First), TILESIM_EXTENT(Second)), First, Second)
+TILESIM_SPANS(_3d, (TILESIM_EXTENT(First), TILESIM_EXTENT(Second), TILESIM_EXTENT(Third)), First,
+              Second, Third)
+TILESIM_SPANS(_4d,
+              (TILESIM_EXTENT(First), TILESIM_EXTENT(Second), TILESIM_EXTENT(Third),
+               TILESIM_EXTENT(Fourth)),
+              First, Second, Third, Fourth)
 #undef TILESIM_SPANS
 #undef TILESIM_LIST
 #undef TILESIM_EXTENT

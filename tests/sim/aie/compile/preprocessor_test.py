@@ -28,6 +28,13 @@ def test_no_macro_breaks_the_headers_that_every_source_gets(run, target):
     assert done.y == 2 * sum(range(len(names)))
 
 
+def test_a_capital_that_amds_api_leaves_free_may_be_a_macro(run):
+    names = "DGHLQWXYZ"
+    text = f"""#include <aie_api/aie.hpp>
+      extern "C" void k(int* y) {{ *y = {" + ".join(names)}; }}"""
+    assert run(text, *(f"-D{name}=2" for name in names)).y == 2 * len(names)
+
+
 def test_forced_includes_come_first_in_order_and_see_the_macros(run, write):
     write("rows.h", "constexpr int rows = ROWS;")
     write("lib/area.h", "constexpr v16int32* none = nullptr; constexpr int area = rows * 8;")

@@ -254,7 +254,7 @@ TILESIM_INLINE auto as_channels(const V& v) {
 /// Brings the factors to a shape that their mode tiles, and multiplies them.
 template <Tiling T, class Result, class A, class B>
 TILESIM_INLINE Result matrix_product(const A& a, const B& b, Controls c, const auto&... sum) {
-  using TA = typename A::value_type;
+  using TypeA = typename A::value_type;
   constexpr Shape mode = T.mode;
   if constexpr (BlockVector<B>) {
     return block_product(a, b, c.zero_sum, sum...);
@@ -270,7 +270,7 @@ TILESIM_INLINE Result matrix_product(const A& a, const B& b, Controls c, const a
     return complex_float_matrix(a, b, c, sum...);
   } else if constexpr (A::is_complex()) {
     return product_by_rows<T, Result>(a, b, c, sum...);
-  } else if constexpr (unpacks<TA, typename B::value_type>(mode)) {
+  } else if constexpr (unpacks<TypeA, typename B::value_type>(mode)) {
     return matrix_product<T, Result>(a.unpack_sign(c.a_signed), b, c, sum...);
   } else if constexpr (T.layout() == Layout::two_channels) {
     return multiply<mode>(as_channels<16>(a), as_channels<16>(b), c, sum...);
@@ -280,13 +280,13 @@ TILESIM_INLINE Result matrix_product(const A& a, const B& b, Controls c, const a
   } else if constexpr (T.k < mode.terms && T.n > mode.columns) {
     // Each element of A becomes a 2x2 diagonal, and B's one row is read as two.
     const auto column = a.template grow<16>().to_native();
-    const vector<TA, 16> diagonals =
-        ::shuffle(::sel(::shift(zeros<TA, 16>(), column, 4), column, 0xF), T32_4x4);
+    const vector<TypeA, 16> diagonals =
+        ::shuffle(::sel(::shift(zeros<TypeA, 16>(), column, 4), column, 0xF), T32_4x4);
     constexpr Tiling reshaped{2 * T.m, 2, mode.columns, mode, T.asked_bits, T.shifts_rows};
     return tiled_product<reshaped, Result>(diagonals, b, c, sum...);
   } else if constexpr (T.k < mode.terms) {
     constexpr Tiling deeper{T.m, 2, T.n, mode, T.asked_bits, T.shifts_rows};
-    return tiled_product<deeper, Result>(zipped(a, zeros<TA, A::size()>(), 1), b, c, sum...);
+    return tiled_product<deeper, Result>(zipped(a, zeros<TypeA, A::size()>(), 1), b, c, sum...);
   } else {
     return tiled_product<T, Result>(a, b, c, sum...);
   }

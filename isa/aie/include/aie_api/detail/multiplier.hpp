@@ -168,11 +168,11 @@ TILESIM_INLINE auto unpacked_by_type(const T& bytes, bool asked_sign) {
 /// a * b, lane by lane. Each factor is a vector or an element.
 template <Accum Acc, class A, class B>
 TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, const auto&... sum) {
-  using TA = element_t<A>;
-  using TB = element_t<B>;
-  constexpr unsigned a_bits = type_bits_v<TA>, b_bits = type_bits_v<TB>;
-  static_assert(Acc::is_floating_point() == is_floating_point_v<TA> && a_bits > 4 &&
-                    !ComplexType<TA> && !ComplexType<TB> &&
+  using TypeA = element_t<A>;
+  using TypeB = element_t<B>;
+  constexpr unsigned a_bits = type_bits_v<TypeA>, b_bits = type_bits_v<TypeB>;
+  static_assert(Acc::is_floating_point() == is_floating_point_v<TypeA> && a_bits > 4 &&
+                    !ComplexType<TypeA> && !ComplexType<TypeB> &&
                     (Acc::is_floating_point() ||
                      (Acc::accum_bits() == 32
                           ? a_bits + b_bits <= (tilesim::is_aie2 && Acc::size() <= 32 ? 48 : 32)
@@ -191,7 +191,7 @@ TILESIM_INLINE auto elementwise_product(const A& a, const B& b, Controls c, cons
     return low_word_product(piece_of<32>(a, 0), piece_of<32>(b, 0), c, sum.template grow<32>()...)
         .template extract<Acc::size()>(0);
   } else {
-    constexpr Shape shape = elementwise_shape<TA, typename Acc::value_type, Acc::size()>();
+    constexpr Shape shape = elementwise_shape<TypeA, typename Acc::value_type, Acc::size()>();
     constexpr unsigned lanes = shape.outputs();
     return from_pieces<Acc, lanes>([&](unsigned i) {
       const auto x = piece_of<lanes>(a, i);
