@@ -31,7 +31,9 @@ struct Npu::Platform {
 
   Platform(const Topology& topology, const std::map<TileId, ArrayProgram*>& programs)
       : array("array", topology, programs), cores(programs.size()) {
-    array.agenda.may_block = false;
+    // Our memory never waits. But SystemC 2.3.4 hides a method's stack from AddressSanitizer, which
+    // would take a Fault there for an error.
+    array.agenda.may_block = __has_feature(address_sanitizer);
     array.host_socket.bind(host.socket);
     controller.socket.bind(array.control_socket);
   }
