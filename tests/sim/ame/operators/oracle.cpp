@@ -98,8 +98,11 @@ Answer integer_answer(const Product& product, ElementType input) {
     return values;
   };
   const bool is_int8 = input == ElementType::int8;
-  Matrix c = matrix(product.a, product.m, product.k, is_int8)
-                 .lazyProduct(matrix(product.b, product.k, product.n, is_int8));
+  Matrix c = Matrix::Zero(product.m, product.n);
+  if (product.k != 0) {  // Eigen would add to the null pointer of an empty factor.
+    c = matrix(product.a, product.m, product.k, is_int8)
+            .lazyProduct(matrix(product.b, product.k, product.n, is_int8));
+  }
   const auto [alpha, beta] = product.scaling.value_or(Scaling{1, product.accumulate});
   c = c * static_cast<std::int32_t>(alpha) +
       matrix(product.c, product.m, product.n, false) * static_cast<std::int32_t>(beta);
