@@ -7,7 +7,6 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Pass.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar.h>
 
 #include "isa/host.hpp"
@@ -15,6 +14,7 @@
 #include "sim/base/cache.hpp"
 #include "sim/base/resources.hpp"
 #include "sim/clang/large_stack.hpp"
+#include "sim/clang/targets.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::jit {
@@ -35,8 +35,7 @@ Value checked(llvm::Expected<Value> expected) {
 
 const JITTargetMachineBuilder& host_machine() {
   static const JITTargetMachineBuilder host = [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
+    compile::register_targets();
     auto machine = checked(JITTargetMachineBuilder::detectHost());
     if (machine.getTargetTriple().isX86() && host_level() != HostLevel::avx512) {
       machine.setCPU(host_level() == HostLevel::avx2 ? "x86-64-v3" : "x86-64").setFeatures("");

@@ -5,19 +5,17 @@
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Pass.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar.h>
 #include <llvm/Transforms/Utils.h>
-
-#include <mutex>
 
 #include "isa/host.hpp"
 #include "sim/ame/jit/host_code.hpp"
 #include "sim/ame/jit/translate.hpp"
 #include "sim/base/files.hpp"
 #include "sim/base/resources.hpp"
+#include "sim/clang/targets.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim::hart_jit {
@@ -39,11 +37,7 @@ Value checked(llvm::Expected<Value> expected) {
 std::string host_cpu() { return host_level() >= HostLevel::avx2 ? "x86-64-v3" : "generic"; }
 
 std::unique_ptr<llvm::TargetMachine> host_machine() {
-  static std::once_flag initialised;
-  std::call_once(initialised, [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-  });
+  compile::register_targets();
   llvm::orc::JITTargetMachineBuilder machine{llvm::Triple(llvm::sys::getProcessTriple())};
   machine.setCPU(host_cpu())
       .setRelocationModel(llvm::Reloc::PIC_)

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 #include <llvm-c/Disassembler.h>
-#include <llvm-c/Target.h>
 
 #include <algorithm>
-#include <mutex>
+
+#include "sim/clang/targets.hpp"
 
 namespace tilesim {
 namespace {
@@ -42,12 +42,7 @@ constexpr std::pair<unsigned, std::string_view> system_calls[] = {
 /// Empty unless it is an instruction of IMAFDC with those features.
 std::string disassemble_with(std::string_view features, const riscv::Instruction& in,
                              unsigned xlen) {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    LLVMInitializeRISCVTargetInfo();
-    LLVMInitializeRISCVTargetMC();
-    LLVMInitializeRISCVDisassembler();
-  });
+  compile::register_targets();
   LLVMDisasmContextRef context = LLVMCreateDisasmCPUFeatures(
       fmt::format("riscv{}", xlen).c_str(), "", fmt::format("+m,+a,+d,+c,+{}", features).c_str(),
       nullptr, 0, nullptr, nullptr);
