@@ -3,12 +3,18 @@
 #include <algorithm>
 
 namespace tilesim::models::aie {
+namespace {
+
+// Memory starts on one of the host's cache lines, so that no vector of the guest's straddles two.
+constexpr std::size_t line_bytes = 64;
+
+}  // namespace
 
 DataMemory::DataMemory(const sc_core::sc_module_name& name, std::uint32_t size)
     : sc_module(name),
-      storage_(static_cast<std::uint8_t*>(std::calloc(size, 1)), std::free),
-      bytes_(storage_.get(), size) {
-  if (!storage_ && size != 0) throw std::bad_alloc();
+      storage_(static_cast<std::uint8_t*>(std::calloc(size + line_bytes, 1)), std::free) {
+  if (!storage_) throw std::bad_alloc();
+  bytes_ = {storage_.get() + -reinterpret_cast<std::uintptr_t>(storage_.get()) % line_bytes, size};
   socket.register_b_transport(this, &DataMemory::transport);
   socket.register_get_direct_mem_ptr(this, &DataMemory::grant_direct_access);
 }

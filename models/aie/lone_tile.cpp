@@ -29,7 +29,8 @@ class LoneCore final : public CoreServices {
  private:
   Clock clock_;
   tilesim::aie::Modes modes_;
-  std::vector<std::uint8_t> memory_ = std::vector<std::uint8_t>(data_memory_bytes);
+  // So that no vector of the guest's straddles two of the host's cache lines.
+  alignas(64) std::array<std::uint8_t, data_memory_bytes> memory_{};
   HostStack stack_;
 };
 

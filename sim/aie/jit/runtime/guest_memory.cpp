@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "sim/aie/design_traps.hpp"
@@ -18,10 +19,7 @@ std::string access_name(std::uint32_t bytes, bool writes) {
 
 GuestMemory::GuestMemory(std::span<std::uint8_t> bytes, std::vector<Region> regions,
                          report::FindingLog& log)
-    : memories_{{{}, {}, {}, bytes}},
-      written_(bytes.size() + max_access_bytes),  // Host code may look past the end for marks.
-      regions_(std::move(regions)),
-      log_(log) {}
+    : memories_{{{}, {}, {}, bytes}}, regions_(std::move(regions)), log_(log) {}
 
 const std::uint32_t* GuestMemory::owners() {
   constexpr std::uint32_t cell_bytes = 1 << guard_shift;
@@ -68,6 +66,14 @@ void GuestMemory::add_guard(Extent extent, int change) {
   const unsigned first = (extent.begin - data_memory.begin) >> guard_shift;
   const unsigned last = (extent.end() - 1 - data_memory.begin) >> guard_shift;
   for (std::uint8_t& guard : std::span(guards_).subspan(first, last + 1 - first)) guard += change;
+  guarded_extents_ += change;
+}
+
+bool GuestMemory::is_unguarded(std::uint64_t begin, std::uint64_t end) const {
+  const auto* last = guards_.begin() + ((end + (1 << guard_shift) - 1) >> guard_shift);
+  return guarded_extents_ == 0 ||
+         std::accumulate(guards_.begin() + (begin >> guard_shift), last, std::uint8_t{0},
+                         std::bit_or<std::uint8_t>()) == 0;
 }
 
 std::uint8_t* GuestMemory::locate(const Site& site, aie::Pointer pointer) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -77,13 +78,15 @@ class GuestMemory final : public aie::Memory {
   }
   /// A flag for each byte, which the kernel's stores set.
   std::span<std::uint8_t> written(Extent extent) {
-    return std::span(written_).subspan(extent.begin - data_memory.begin, extent.size);
+    return std::span(written_->flags).subspan(extent.begin - data_memory.begin, extent.size);
   }
 
   /// A count for each 32 bytes of data memory. Where it is zero, an aligned access inside its own
   /// object needs no check, and only sets `written`.
   static constexpr unsigned guard_shift = 5;
   [[nodiscard]] const std::uint8_t* guards() const { return guards_.data(); }
+  /// Whether every count is zero from one offset in data memory to another.
+  [[nodiscard]] bool is_unguarded(std::uint64_t begin, std::uint64_t end) const;
   /// For the same cells and one more: the high half of a pointer to the region that fills it, or 0.
   /// Machine code's addresses get their object from this.
   [[nodiscard]] const std::uint32_t* owners();
@@ -116,8 +119,13 @@ class GuestMemory final : public aie::Memory {
   };
   std::vector<Unwritten> unwritten_;
   Observer observer_;
-  std::vector<std::uint8_t> written_;
+  // Host code sets these by whole vectors, and may look past the end for marks.
+  struct alignas(64) Written {
+    std::array<std::uint8_t, data_memory.size + max_access_bytes> flags{};
+  };
+  std::unique_ptr<Written> written_ = std::make_unique<Written>();
   std::array<std::uint8_t, (data_memory.size >> guard_shift)> guards_{};
+  int guarded_extents_ = 0;
   std::vector<std::uint32_t> owners_;
   std::vector<Region> regions_;
   report::FindingLog& log_;

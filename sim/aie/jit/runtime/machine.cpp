@@ -1,10 +1,8 @@
 #include "sim/aie/jit/runtime/machine.hpp"
 
 #include <fmt/format.h>
-#include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "models/interrupt.hpp"
@@ -142,10 +140,7 @@ std::uint64_t Machine::locate(const Site& site) {
 }
 
 std::uint64_t Machine::is_unguarded(const Site& /*site*/) {
-  const std::uint64_t first = state_.words[0] >> GuestMemory::guard_shift;
-  const std::uint64_t end = llvm::divideCeil(state_.words[1], 1 << GuestMemory::guard_shift);
-  return std::accumulate(state_.guards + first, state_.guards + end, std::uint8_t{0},
-                         std::bit_or<std::uint8_t>()) == 0;
+  return memory_.is_unguarded(state_.words[0], state_.words[1]);
 }
 
 void Machine::shape_registers(const Site& site) {
