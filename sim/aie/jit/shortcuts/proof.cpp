@@ -1,5 +1,7 @@
 #include "sim/aie/jit/shortcuts/proof.hpp"
 
+#include <map>
+
 #include "isa/host.hpp"
 
 namespace tilesim::shortcuts {
@@ -38,20 +40,36 @@ Lanes is_any_true(llvm::IRBuilder<>& builder, llvm::ArrayRef<Lanes> conditions) 
   return any;
 }
 
-}  // namespace
+Lanes folded(llvm::ArrayRef<Lanes> all, const auto& each, const auto& both) {
+  Lanes result = each(all.front());
+  for (const Lanes& lanes : all.drop_front()) result = both(result, each(lanes));
+  return result;
+}
 
 // Shifting drops the sign. The offset sends a zero to the far end of the signed numbers, which
 // hosts compare in one instruction.
-Lanes is_nonzero_below(const Lanes& lanes, std::uint32_t least) {
-  const unsigned unused = 32 - lanes.bits();
+Lanes is_any_nonzero_below(llvm::ArrayRef<Lanes> all, std::uint32_t least) {
+  const unsigned unused = 32 - all.front().bits();
   const std::uint32_t offset = ~sign_bit >> unused;
-  return ((lanes << 1) + offset).signed_less(2 * (least >> unused) + offset);
+  const auto size = [&](const Lanes& lanes) { return (lanes << 1) + offset; };
+  return folded(all, size, [](const Lanes& a, const Lanes& b) { return a.min(b, true); })
+      .signed_less(2 * (least >> unused) + offset);
 }
 
-Lanes is_not_finite(const Lanes& lanes) {
-  const std::uint32_t field = infinity >> (32 - lanes.bits());
-  return (lanes & field).equals(field);
+Lanes is_any_not_finite(llvm::ArrayRef<Lanes> all) {
+  const std::uint32_t field = infinity >> (32 - all.front().bits());
+  const auto exponent = [&](const Lanes& lanes) { return lanes & field; };
+  return folded(all, exponent, [](const Lanes& a, const Lanes& b) { return a.max(b, true); })
+      .equals(field);
 }
+
+}  // namespace
+
+Lanes is_nonzero_below(const Lanes& lanes, std::uint32_t least) {
+  return is_any_nonzero_below(lanes, least);
+}
+
+Lanes is_not_finite(const Lanes& lanes) { return is_any_not_finite(lanes); }
 
 void Proof::need_factors(const LaneSources& sources, std::uint32_t least, bool need_finite) {
   for (const auto [value, lane] : sources) {
@@ -94,13 +112,18 @@ void Proof::extend(const Proof& later) {
 
 Lanes Proof::fails(llvm::IRBuilder<>& builder) const {
   std::vector<Lanes> conditions = failures_;
+  // Vectors of one length that need the same are tested together, by their extremes.
+  std::map<std::tuple<unsigned, std::uint32_t, bool>, std::vector<Lanes>> alike;
   for (const auto& [value, factors] : factors_) {
     // Other lanes may hold anything.
     LaneSources used(std::bit_ceil(*llvm::max_element(factors.lanes) + 1));
     for (const unsigned lane : factors.lanes) used[lane] = {value, lane};
-    const Lanes halves = assemble(builder, used, 16);
-    conditions.push_back(is_nonzero_below(halves, factors.least));
-    if (factors.need_finite) conditions.push_back(is_not_finite(halves));
+    alike[{used.size(), factors.least, factors.need_finite}].push_back(assemble(builder, used, 16));
+  }
+  for (const auto& [needs, halves] : alike) {
+    const auto [count, least, need_finite] = needs;
+    conditions.push_back(is_any_nonzero_below(halves, least));
+    if (need_finite) conditions.push_back(is_any_not_finite(halves));
   }
   for (const auto& [floats, needs_test] : sums_) {
     if (needs_test) conditions.push_back(is_not_finite(Lanes(builder, floats).as_lanes_of(32)));
