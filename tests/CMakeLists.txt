@@ -27,6 +27,8 @@ add_test_folder(isa tilesim_isa Boost::headers)
 add_test_folder(models tilesim_models)
 add_test_folder(sim Boost::headers Eigen3::Eigen)
 target_sources(sim_tests PRIVATE isa/aie/float/oracle.cpp)
+set_source_files_properties(sim/aie/jit/strips_test.cpp PROPERTIES
+                            COMPILE_OPTIONS "-isystem${LLVM_INCLUDE_DIRS}")
 add_test_folder(examples Eigen3::Eigen)
 
 # Fast paths follow the host's vector unit, so test them on lesser ones too.

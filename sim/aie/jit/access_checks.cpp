@@ -66,35 +66,37 @@ Lanes strays(const Site& site, const Lanes& pointer) {
 
 Lanes meets_a_guard(const Lanes& pointer, HostBuilder& builder) {
   const Lanes cell = (pointer & (data_memory.size - 1)) >> GuestMemory::guard_shift;
-  Value* guards = builder.fixed_pointer(offsetof(GuestState, guards));
-  Value* guard =
-      builder.CreateLoad(builder.getInt8Ty(), builder.CreatePtrAdd(guards, cell.value()));
+  Value* guard = builder.CreateLoad(builder.getInt8Ty(),
+                                    builder.byte_in(offsetof(GuestState, guards), cell.value()));
   return Lanes(builder, guard) > 0;
 }
 
-}  // namespace
-
-// A lock adds guards, and so does a function's entry, where it has restrict pointers.
-bool AccessChecks::keeps_guards(const llvm::Function& function, const Image& image) {
+// Whether no guard can be added once the function is past its first block. A lock adds guards, and
+// so does a function's entry, where it has restrict pointers.
+bool keeps_guards(const llvm::Function& function, const Image& image) {
   return llvm::none_of(llvm::instructions(function), [&](const Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     if (call == nullptr || call->isIndirectCall()) return false;
     if (!HostBuilder::is_placeholder(*call))
       return !call->getCalledOperand()->getName().starts_with("llvm.");
-    const aie::Operation* row = image.sites[HostBuilder::site_number(*call)].row;
+    const aie::Operation* row = HostBuilder::site_of(*call, image).row;
     return row != nullptr && row->has(aie::Trait::needs_array);
   });
 }
 
-AccessChecks::AccessChecks(llvm::ArrayRef<llvm::CallInst*> placeholders, const Image& image,
-                           bool keeps_guards) {
+}  // namespace
+
+AccessChecks::AccessChecks(llvm::Function& function, const Image& image)
+    : function_(function), image_(image), keeps_guards_(keeps_guards(function, image)) {}
+
+void AccessChecks::share_among(llvm::ArrayRef<llvm::CallInst*> placeholders) {
+  windows_.clear();
   if (placeholders.empty()) return;
-  llvm::Function& function = *placeholders.front()->getFunction();
-  const Roots roots(function);
-  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  const Roots roots(function_);
+  const llvm::LoopInfo loops{llvm::DominatorTree(function_)};
   llvm::MapVector<std::tuple<Value*, unsigned, unsigned>, std::vector<llvm::CallInst*>> groups;
   for (llvm::CallInst* call : placeholders) {
-    const Site& site = image.sites[HostBuilder::site_number(*call)];
+    const Site& site = HostBuilder::site_of(*call, image_);
     Value* root = site.row == nullptr && !call->getParent()->isEntryBlock()
                       ? roots.of(call->getArgOperand(0))
                       : nullptr;
@@ -109,46 +111,53 @@ AccessChecks::AccessChecks(llvm::ArrayRef<llvm::CallInst*> placeholders, const I
     if (accesses.size() < least_sharers && llvm::none_of(accesses, outlasts_a_loop)) continue;
     const auto* made = llvm::dyn_cast<Instruction>(&root);
     const bool is_made_once = made == nullptr || loops.getLoopFor(made->getParent()) == nullptr;
-    const Window window = window_of(root, image.sites[HostBuilder::site_number(*accesses.front())],
-                                    function, keeps_guards && is_made_once);
+    const Window window = window_of(root, HostBuilder::site_of(*accesses.front(), image_),
+                                    keeps_guards_ && is_made_once);
     for (const llvm::CallInst* access : accesses) windows_[access] = window;
   }
 }
 
-AccessChecks::Window AccessChecks::window_of(Value& root, const Site& site,
-                                             llvm::Function& function, bool covers_guards) {
-  auto* made = llvm::dyn_cast<Instruction>(&root);
+const AccessChecks::Window* AccessChecks::window_for(const llvm::CallInst& access) const {
+  const auto found = windows_.find(&access);
+  return found == windows_.end() ? nullptr : &found->second;
+}
+
+AccessChecks::Window AccessChecks::window_of(Value& root, const Site& site, bool covers_guards) {
+  GuardScan scan = covers_guards ? scans_.lookup(&root) : GuardScan();
+  auto* made =
+      scan.is_unguarded != nullptr ? scan.is_unguarded : llvm::dyn_cast<Instruction>(&root);
   const bool is_early = made == nullptr || made->getParent()->isEntryBlock();
-  HostBuilder builder(is_early ? *function.getEntryBlock().getTerminator()
+  HostBuilder builder(is_early ? *function_.getEntryBlock().getTerminator()
                                : **made->getInsertionPointAfterDef());
-  const Lanes pointer(builder,
-                      llvm::isa<llvm::ConstantInt>(root) ? &root : builder.CreateFreeze(&root));
+  if (scan.pointer == nullptr) scan.pointer = builder.settled(&root);
+  const Lanes pointer(builder, scan.pointer);
   const Lanes object = pointer >> object_offset_shift, offset = object & (data_memory.size - 1);
   const Lanes end = (offset + (pointer >> object_size_shift)).min(data_memory.size);
   const Lanes first = (offset + (site.granule - 1)) & -std::uint64_t{site.granule};
   Lanes room = (end + site.granule - first - site.bytes).max(0, true);
-  if (covers_guards)
-    room = room * Lanes(builder,
-                        builder.call<&Machine::is_unguarded>(site, {offset.value(), end.value()}));
+  if (covers_guards && scan.is_unguarded == nullptr) {
+    scan.is_unguarded = llvm::cast<Instruction>(
+        builder.call<&Machine::is_unguarded>(site, {offset.value(), end.value()}));
+    scans_[&root] = scan;
+  }
+  if (covers_guards) room = room * Lanes(builder, scan.is_unguarded);
   return {((object << object_offset_shift) + first + (borrow_stop | data_memory.begin)).value(),
           (room >> std::countr_zero(site.granule)).value(), covers_guards};
 }
 
-Lanes AccessChecks::is_unusual(const llvm::CallInst& access, const Site& site, const Lanes& pointer,
-                               HostBuilder& builder) const {
-  const auto found = windows_.find(&access);
-  if (found == windows_.end()) {
+Lanes is_unusual(const Site& access, const Lanes& pointer, const AccessChecks::Window* window,
+                 HostBuilder& builder) {
+  if (window == nullptr) {
     const Lanes is_guarded = meets_a_guard(pointer, builder);
-    return strays(site, pointer) | is_guarded;
+    return strays(access, pointer) | is_guarded;
   }
   // The rotation makes a misaligned pointer seem far away.
-  const Window& window = found->second;
-  Value* distance = builder.CreateSub(pointer.value(), window.first);
+  Value* distance = builder.CreateSub(pointer.value(), window->first);
   Value* place = builder.CreateIntrinsic(
       distance->getType(), llvm::Intrinsic::fshr,
-      {distance, distance, builder.getInt64(std::countr_zero(site.granule))});
-  const Lanes is_outside(builder, builder.CreateICmpUGE(place, window.count));
-  return window.covers_guards ? is_outside : is_outside | meets_a_guard(pointer, builder);
+      {distance, distance, builder.getInt64(std::countr_zero(access.granule))});
+  const Lanes is_outside(builder, builder.CreateICmpUGE(place, window->count));
+  return window->covers_guards ? is_outside : is_outside | meets_a_guard(pointer, builder);
 }
 
 }  // namespace tilesim::jit

@@ -11,6 +11,7 @@
 #include "sim/aie/jit/shared_copies.hpp"
 #include "sim/aie/jit/shortcuts/runs.hpp"
 #include "sim/aie/jit/shortcuts/shortcut.hpp"
+#include "sim/aie/jit/strips/strips.hpp"
 
 namespace tilesim::jit {
 namespace {
@@ -29,9 +30,9 @@ class Expander {
         operands_(llvm::drop_end(placeholder.args())),
         site_(site) {}
 
-  Value* emit(Tier tier, const AccessChecks& checks = {}) {
+  Value* emit(Tier tier, const AccessChecks::Window* window) {
     if (!has_shortcut(site_)) return ask_for_operation();
-    return tier == Tier::optimised && site_.row == nullptr ? access(checks) : call_stub();
+    return tier == Tier::optimised && site_.row == nullptr ? access(window) : call_stub();
   }
   Value* emit_for_any_site(Tier tier) {
     if (site_.row == nullptr) return access();
@@ -51,23 +52,16 @@ class Expander {
     return builder_.take_result(placeholder_.getType());
   }
 
-  Value* access(const AccessChecks& checks = {}) {
-    // Undefined bits must be the same ones in the test as in the address.
-    const Lanes pointer(builder_, builder_.CreateFreeze(operands_[0]));
-    const Lanes offset = pointer & (data_memory.size - 1);
-    const auto in = [&](std::size_t table, const Lanes& index) {
-      return builder_.CreatePtrAdd(builder_.fixed_pointer(table), index.value());
-    };
-
-    const Lanes is_unusual = checks.is_unusual(placeholder_, site_, pointer, builder_);
+  Value* access(const AccessChecks::Window* window = nullptr) {
+    const Lanes pointer(builder_, builder_.settled(operands_[0]));
+    Value* offset = (pointer & (data_memory.size - 1)).value();
     const auto direct = [&] {
-      if (site_.writes) {
-        builder_.CreateMemSetInline(in(offsetof(GuestState, written), offset), llvm::Align(1),
-                                    builder_.getInt8(1), builder_.getInt64(site_.bytes));
-      }
-      return in(offsetof(GuestState, memory), offset);
+      if (site_.writes)
+        builder_.mark_written(builder_.byte_in(offsetof(GuestState, written), offset), site_);
+      return builder_.byte_in(offsetof(GuestState, memory), offset);
     };
-    return either(is_unusual, [&] { return ask_for_access(); }, direct);
+    return either(
+        is_unusual(site_, pointer, window, builder_), [&] { return ask_for_access(); }, direct);
   }
 
   Value* ask_for_access() {
@@ -121,18 +115,31 @@ void replace(llvm::CallInst& placeholder, Value* value) {
 std::vector<std::vector<llvm::CallInst*>> placeholders_by_loop(llvm::Function& function) {
   const llvm::LoopInfo loops{llvm::DominatorTree(function)};
   llvm::MapVector<const llvm::Loop*, std::vector<llvm::CallInst*>> found;
-  for (llvm::BasicBlock& block : function) {
-    for (llvm::Instruction& instruction : block) {
-      if (HostBuilder::is_placeholder(instruction))
-        found[loops.getLoopFor(&block)].push_back(llvm::cast<llvm::CallInst>(&instruction));
-    }
-  }
+  for (llvm::CallInst* call : placeholders_in(function))
+    found[loops.getLoopFor(call->getParent())].push_back(call);
   auto groups = found.takeVector();
   std::ranges::stable_sort(groups, std::greater(), [](const auto& group) {
     return group.first == nullptr ? 0 : group.first->getLoopDepth();
   });
   const auto lists = llvm::make_second_range(groups);
   return {lists.begin(), lists.end()};
+}
+
+// Returns how many more placeholders would fit inline.
+std::size_t share_what_does_not_fit(llvm::Function& function, const Image& image,
+                                    SharedCopies& copies) {
+  std::size_t room = most_inline_in_a_function;
+  for (const std::vector<llvm::CallInst*>& loop : placeholders_by_loop(function)) {
+    if (loop.size() <= std::min(room, most_inline_in_a_loop)) {
+      room -= loop.size();
+      continue;
+    }
+    for (llvm::CallInst* call : loop) {
+      const Site& site = HostBuilder::site_of(*call, image);
+      if (has_shortcut(site)) replace(*call, copies.call(*call, site, image.target));
+    }
+  }
+  return room;
 }
 
 }  // namespace
@@ -147,12 +154,13 @@ void expand_for_any_site(llvm::CallInst& placeholder, const Site& site, aie::Arc
   llvm::Function& function = *placeholder.getFunction();
   Value* number = function.getArg(function.arg_size() - 1);
   placeholder.setArgOperand(placeholder.arg_size() - 1, number);
-  std::vector<llvm::CallInst*> left{&placeholder};
   if (site.row != nullptr) {
     const auto site_of = [&](const llvm::CallInst&) -> const Site& { return site; };
-    left = shortcuts::expand_runs(left, site_of, target, tier == Tier::baseline ? precise : coarse);
+    shortcuts::expand_runs(&placeholder, site_of, target,
+                           tier == Tier::baseline ? precise : coarse);
   }
-  for (llvm::CallInst* call : left) replace(*call, Expander(*call, site).emit_for_any_site(tier));
+  for (llvm::CallInst* call : placeholders_in(function))
+    replace(*call, Expander(*call, site).emit_for_any_site(tier));
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     auto* service = llvm::dyn_cast<llvm::CallInst>(&instruction);
     if (service != nullptr && service->isIndirectCall()) service->setArgOperand(1, number);
@@ -162,33 +170,25 @@ void expand_for_any_site(llvm::CallInst& placeholder, const Site& site, aie::Arc
 void expand(llvm::Module& module, const Image& image, Tier tier) {
   SharedCopies copies;
   const auto site_of = [&](const llvm::CallInst& call) -> const Site& {
-    return image.sites[HostBuilder::site_number(call)];
+    return HostBuilder::site_of(call, image);
   };
   for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
     if (function->isDeclaration()) continue;
-    const bool keeps_guards = AccessChecks::keeps_guards(*function, image);
-    std::size_t room = most_inline_in_a_function;
-    std::vector<llvm::CallInst*> in_runs, rest;
-    for (const std::vector<llvm::CallInst*>& loop : placeholders_by_loop(*function)) {
-      const bool is_inline = loop.size() <= std::min(room, most_inline_in_a_loop);
-      if (is_inline) room -= loop.size();
-      for (llvm::CallInst* call : loop) {
-        const Site& site = site_of(*call);
-        const bool is_fast = tier == Tier::optimised && has_shortcut(site);
-        if (is_fast && !is_inline) {
-          replace(*call, copies.call(*call, site, image.target));
-        } else {
-          (is_fast && site.row != nullptr ? in_runs : rest).push_back(call);
-        }
-      }
+    AccessChecks checks(*function, image);
+    if (tier == Tier::optimised) {
+      const std::size_t room = share_what_does_not_fit(*function, image, copies);
+      run_in_strips(*function, image, checks, room);
+      std::vector<llvm::CallInst*> operations = placeholders_in(*function);
+      std::erase_if(operations, [&](const llvm::CallInst* call) {
+        return site_of(*call).row == nullptr || !has_shortcut(site_of(*call));
+      });
+      shortcuts::expand_runs(operations, site_of, image.target, shortcuts::Checks::coarse);
     }
-    llvm::append_range(
-        rest, shortcuts::expand_runs(in_runs, site_of, image.target, shortcuts::Checks::coarse));
-    const AccessChecks checks =
-        tier == Tier::optimised ? AccessChecks(rest, image, keeps_guards) : AccessChecks();
+    const std::vector<llvm::CallInst*> rest = placeholders_in(*function);
+    if (tier == Tier::optimised) checks.share_among(rest);
     // Backwards, so that splitting a block moves few instructions.
     for (llvm::CallInst* call : llvm::reverse(rest))
-      replace(*call, Expander(*call, site_of(*call)).emit(tier, checks));
+      replace(*call, Expander(*call, site_of(*call)).emit(tier, checks.window_for(*call)));
   }
 }
 

@@ -5,6 +5,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "sim/aie/jit/emit/host_builder.hpp"
+
 namespace tilesim::jit {
 
 std::vector<FixedBits> fixed_bits_of(const llvm::CallInst& placeholder, const Site& site) {
@@ -23,6 +25,15 @@ llvm::Value* showing(FixedBits bits, llvm::Value* operand, llvm::IRBuilder<>& bu
   if (bits.mask == 0) return operand;
   llvm::Value* ones = llvm::ConstantInt::get(operand->getType(), bits.ones);
   return ~bits.mask == 0 ? ones : builder.CreateOr(builder.CreateAnd(operand, ~bits.mask), ones);
+}
+
+void keep_fixed_bits(llvm::Function& function, const Image& image) {
+  for (llvm::CallInst* call : placeholders_in(function)) {
+    HostBuilder builder(*call);
+    const std::vector fixed = fixed_bits_of(*call, HostBuilder::site_of(*call, image));
+    for (const auto& [bits, operand] : llvm::zip(fixed, call->args()))
+      operand.set(showing(bits, operand, builder));
+  }
 }
 
 std::string expansion_key(const llvm::CallInst& placeholder, const Site& site,

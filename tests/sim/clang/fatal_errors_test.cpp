@@ -3,7 +3,7 @@
 #include "sim/clang/large_stack.hpp"
 #include "sim/errors.hpp"
 
-// Tests do not see LLVM's headers.
+// This test does not see LLVM's headers.
 namespace llvm {
 [[noreturn]] void report_fatal_error(const char* reason, bool wants_crash_report);
 }

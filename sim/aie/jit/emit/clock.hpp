@@ -21,8 +21,10 @@ class ClockEmitter {
             builder.CreateLoad(builder.getPtrTy(), builder.field(offsetof(GuestState, counts)))) {}
 
   void count(std::size_t counter, llvm::Value* times, std::uint32_t cycles_each) {
-    add(builder_.CreateConstGEP1_64(builder_.getInt64Ty(), counts_, counter), times);
-    add(clock_,
+    add_to_tally(builder_, builder_.CreateConstGEP1_64(builder_.getInt64Ty(), counts_, counter),
+                 times);
+    add_to_tally(
+        builder_, clock_,
         cycles_each == 1 ? times : builder_.CreateMul(times, builder_.getInt64(cycles_each)));
   }
 
@@ -33,7 +35,8 @@ class ClockEmitter {
     for (const unsigned bits : bundles)
       accesses += std::popcount(bits & (issues_load | issues_store));
     if (accesses != 0)
-      add(field(offsetof(models::aie::Clock, accesses)), builder_.getInt64(accesses));
+      add_to_tally(builder_, field(offsetof(models::aie::Clock, accesses)),
+                   builder_.getInt64(accesses));
     trace(host, std::move(bundles), builder_.getInt64(1));
   }
 
@@ -47,9 +50,13 @@ class ClockEmitter {
 
   /// Lets the rest of the simulation catch up, if the core is far ahead.
   void watch_the_horizon(const Site& site) {
-    llvm::Value* horizon = load(field(offsetof(models::aie::Clock, horizon)));
-    builder_.when(builder_.CreateICmpUGT(as_tally(load(clock_)), horizon),
+    llvm::Value* limit = horizon();
+    builder_.when(builder_.CreateICmpUGT(as_tally(load(clock_)), limit),
                   [&] { builder_.call<&Machine::synchronise>(site); });
+  }
+  llvm::Value* cycles_to_the_horizon() {
+    llvm::Value* limit = horizon();
+    return builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, limit, load(clock_));
   }
 
  private:
@@ -59,9 +66,7 @@ class ClockEmitter {
   llvm::LoadInst* load(llvm::Value* from) {
     return builder_.CreateLoad(builder_.getInt64Ty(), from);
   }
-  void add(llvm::Value* to, llvm::Value* amount) {
-    as_tally(builder_.CreateStore(builder_.CreateAdd(load(to), amount), to));
-  }
+  llvm::Value* horizon() { return load(field(offsetof(models::aie::Clock, horizon))); }
 
   HostBuilder& builder_;
   llvm::Value* clock_;

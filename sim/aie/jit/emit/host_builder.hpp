@@ -3,9 +3,13 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "sim/aie/jit/runtime/image.hpp"
 #include "sim/aie/jit/runtime/machine.hpp"
 
 namespace tilesim::jit {
+
+/// Those of an address that say which bank it is in.
+inline constexpr std::uint64_t bank_bits = aie::Pointer::address_mask & -models::aie::bank_bytes;
 
 /// An IRBuilder that knows the GuestState, the Machine's services and guest pointers. Its code
 /// holds no host address, so that another process can load it.
@@ -22,6 +26,21 @@ class HostBuilder : public llvm::IRBuilder<> {
   }
   static std::uint32_t site_number(const llvm::CallInst& placeholder) {
     return llvm::cast<llvm::ConstantInt>(placeholder.arg_end()[-1])->getZExtValue();
+  }
+  /// Of a placeholder, or of a call of a service.
+  static const Site& site_of(const llvm::CallInst& call, const Image& image) {
+    return image.sites[site_number(call)];
+  }
+  template <Service... service>
+  static bool calls(const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    const auto* thunk =
+        call != nullptr ? llvm::dyn_cast<llvm::LoadInst>(call->getCalledOperand()) : nullptr;
+    if (thunk == nullptr) return false;
+    llvm::APInt offset(64, 0);
+    const llvm::Value* base = thunk->getPointerOperand()->stripAndAccumulateConstantOffsets(
+        call->getDataLayout(), offset, true);
+    return base == call->getFunction()->getArg(0) && ((offset == thunk_offset<service>()) || ...);
   }
   static llvm::FunctionType* thunk_type(llvm::LLVMContext& context) {
     return llvm::FunctionType::get(
@@ -48,10 +67,22 @@ class HostBuilder : public llvm::IRBuilder<> {
     load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(getContext(), {}));
     return load;
   }
+  /// In the table that such a field points to.
+  llvm::Value* byte_in(std::size_t table, llvm::Value* index) {
+    return CreatePtrAdd(fixed_pointer(table), index);
+  }
+  /// Sets a store's bytes of GuestState::written.
+  void mark_written(llvm::Value* flags, const Site& store) {
+    CreateMemSetInline(flags, llvm::Align(1), getInt8(1), getInt64(store.bytes));
+  }
   llvm::BasicBlock* new_block() {
     return llvm::BasicBlock::Create(getContext(), "", GetInsertBlock()->getParent());
   }
 
+  /// Its undefined bits, if any, are then the same ones at every use.
+  llvm::Value* settled(llvm::Value* value) {
+    return llvm::isa<llvm::ConstantInt>(value) ? value : CreateFreeze(value);
+  }
   llvm::Value* to_word(llvm::Value* scalar) {
     return CreateZExtOrTrunc(CreateBitCast(scalar, bits_type(scalar->getType())), getInt64Ty());
   }
@@ -67,7 +98,6 @@ class HostBuilder : public llvm::IRBuilder<> {
                      CreateUDiv(address_of(pointer), getInt64(models::aie::bank_bytes)));
   }
   llvm::Value* share_a_bank(llvm::Value* one, llvm::Value* other) {
-    constexpr std::uint64_t bank_bits = aie::Pointer::address_mask & -models::aie::bank_bytes;
     return CreateIsNull(CreateAnd(CreateXor(one, other), bank_bits));
   }
   llvm::Value* pointer_at(llvm::Value* address) {
@@ -77,12 +107,10 @@ class HostBuilder : public llvm::IRBuilder<> {
   /// Calls `service` for `site`, with `arguments` in GuestState::words.
   template <Service service>
   llvm::Value* call(const Site& site, llvm::ArrayRef<llvm::Value*> arguments = {}) {
-    constexpr std::size_t number = std::ranges::find(services, service) - services.begin();
-    static_assert(number < services.size());
     for (unsigned index = 0; index < arguments.size(); ++index) {
       CreateStore(to_word(arguments[index]), word(index));
     }
-    return call_through(field(offsetof(GuestState, thunks) + 8 * number), site);
+    return call_through(field(thunk_offset<service>()), site);
   }
   llvm::Value* call_stub(const Site& site) {
     llvm::Value* stubs = fixed_pointer(offsetof(GuestState, stubs));
@@ -132,6 +160,12 @@ class HostBuilder : public llvm::IRBuilder<> {
   }
 
  private:
+  template <Service service>
+  static constexpr std::size_t thunk_offset() {
+    constexpr std::size_t number = std::ranges::find(services, service) - services.begin();
+    static_assert(number < services.size());
+    return offsetof(GuestState, thunks) + sizeof(Thunk) * number;
+  }
   llvm::Value* call_through(llvm::Value* thunk, const Site& site) {
     return CreateCall(thunk_type(getContext()), CreateLoad(getPtrTy(), thunk),
                       {state_, getInt32(site.number)});
@@ -142,5 +176,21 @@ class HostBuilder : public llvm::IRBuilder<> {
 
   llvm::Value* state_;
 };
+
+/// In a range of pointers to blocks.
+std::vector<llvm::CallInst*> placeholders_among(const auto& blocks) {
+  std::vector<llvm::CallInst*> found;
+  for (llvm::BasicBlock* block : blocks) {
+    for (llvm::Instruction& instruction : *block) {
+      if (HostBuilder::is_placeholder(instruction))
+        found.push_back(llvm::cast<llvm::CallInst>(&instruction));
+    }
+  }
+  return found;
+}
+
+inline std::vector<llvm::CallInst*> placeholders_in(llvm::Function& function) {
+  return placeholders_among(llvm::make_pointer_range(function));
+}
 
 }  // namespace tilesim::jit

@@ -139,9 +139,8 @@ Lanes Call::rounding_bias(Bias bias, const Lanes& lanes, const Lanes& is_odd,
 }
 
 Lanes Call::mode(std::size_t offset, unsigned bits) {
-  llvm::Value* modes = builder.fixed_pointer(offsetof(jit::GuestState, modes));
-  return {builder, builder.CreateLoad(builder.getIntNTy(bits),
-                                      builder.CreatePtrAdd(modes, builder.getInt64(offset)))};
+  llvm::Value* field = builder.byte_in(offsetof(jit::GuestState, modes), builder.getInt64(offset));
+  return {builder, builder.CreateLoad(builder.getIntNTy(bits), field)};
 }
 
 }  // namespace tilesim::shortcuts

@@ -9,7 +9,7 @@ using jit::data_memory;
 using jit::GuestState;
 
 llvm::Value* place(Call& call, std::size_t table, const Lanes& offset) {
-  return call.builder.CreatePtrAdd(call.builder.fixed_pointer(table), offset.resized(64).value());
+  return call.builder.byte_in(table, offset.resized(64).value());
 }
 
 Lanes load(Call& call, std::size_t table, const Lanes& offset, llvm::Type* type) {

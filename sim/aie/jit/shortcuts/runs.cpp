@@ -22,9 +22,8 @@ constexpr unsigned longest_run = 48;
 /// Expands the placeholders of one block, from first to last.
 class BlockExpander {
  public:
-  BlockExpander(BasicBlock& block, aie::Architecture target, Checks checks,
-                std::vector<llvm::CallInst*>& left)
-      : builder_(block.front()), run_{target, checks, tracer_}, left_(left) {
+  BlockExpander(BasicBlock& block, aie::Architecture target, Checks checks)
+      : builder_(block.front()), run_{target, checks, tracer_} {
     tracer_.look_into(block);
   }
 
@@ -34,10 +33,7 @@ class BlockExpander {
     const Instruction* before = placeholder.getPrevNode();
     Call call(builder_, placeholder, site, run_);
     Instruction* result = emit(call, placeholder.getType());
-    if (result == nullptr) {
-      left_.push_back(&placeholder);
-      return end_run();
-    }
+    if (result == nullptr) return end_run();
     Instruction* first = result;
     while (first->getPrevNode() != before) first = first->getPrevNode();
     for (Instruction* each : std::exchange(passed_, {})) take_in(*each);
@@ -47,7 +43,7 @@ class BlockExpander {
     if (again_ == nullptr) {
       for (const auto& effect : call.effects) effect();
     } else if (!call.proof.is_empty() || !call.effects.empty() || is_on_trust(placeholder)) {
-      left_.push_back(llvm::cast<llvm::CallInst>(repeat(placeholder, *result)));
+      repeat(placeholder, *result);
       run_.proof.extend(call.proof);
       llvm::append_range(effects_, call.effects);
       length_ += site.row->flow != aie::Flow::moves;
@@ -125,7 +121,7 @@ class BlockExpander {
   }
 
   /// Copies `instruction` to where the run is done again. The copy stands for `trusted` there.
-  Instruction* repeat(Instruction& instruction, Instruction& trusted) {
+  void repeat(Instruction& instruction, Instruction& trusted) {
     Instruction* copy = instruction.clone();
     for (llvm::Use& operand : copy->operands()) {
       Value* repeated = repeats_.lookup(operand);
@@ -133,7 +129,7 @@ class BlockExpander {
     }
     copy->insertInto(again_, again_->end());
     trusted_.push_back(&trusted);
-    return repeats_[&trusted] = copy;
+    repeats_[&trusted] = copy;
   }
 
   // Shortcuts see through shuffles, so the usual path would make an operand only for this one.
@@ -189,7 +185,6 @@ class BlockExpander {
   jit::HostBuilder builder_;
   LaneTracer tracer_;
   Run run_;
-  std::vector<llvm::CallInst*>& left_;
 
   // Of the run under way, which begins with the first shortcut that may fail.
   BasicBlock* again_ = nullptr;
@@ -216,17 +211,15 @@ void remove_dead_code(llvm::Function& function) {
 
 }  // namespace
 
-std::vector<llvm::CallInst*> expand_runs(
-    llvm::ArrayRef<llvm::CallInst*> placeholders,
-    llvm::function_ref<const jit::Site&(const llvm::CallInst&)> site_of, aie::Architecture target,
-    Checks checks) {
+void expand_runs(llvm::ArrayRef<llvm::CallInst*> placeholders,
+                 llvm::function_ref<const jit::Site&(const llvm::CallInst&)> site_of,
+                 aie::Architecture target, Checks checks) {
   llvm::SmallPtrSet<const Instruction*, 32> wanted(placeholders.begin(), placeholders.end());
   llvm::SetVector<BasicBlock*> blocks;
   for (llvm::CallInst* placeholder : placeholders) blocks.insert(placeholder->getParent());
 
-  std::vector<llvm::CallInst*> left;
   for (BasicBlock* block : blocks) {
-    BlockExpander expander(*block, target, checks, left);
+    BlockExpander expander(*block, target, checks);
     for (Instruction* instruction : llvm::to_vector(llvm::make_pointer_range(*block))) {
       if (wanted.erase(instruction)) {
         auto& placeholder = llvm::cast<llvm::CallInst>(*instruction);
@@ -236,12 +229,11 @@ std::vector<llvm::CallInst*> expand_runs(
       }
     }
   }
-  if (blocks.empty()) return left;
+  if (blocks.empty()) return;
   llvm::Function& function = *blocks.front()->getParent();
   remove_dead_code(function);
   // Only with a frame pointer does LLVM align the slots of spilt vectors to a cache line.
   function.addFnAttr("frame-pointer", "all");
-  return left;
 }
 
 }  // namespace tilesim::shortcuts

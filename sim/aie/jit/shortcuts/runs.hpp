@@ -3,8 +3,6 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include <vector>
-
 #include "sim/aie/jit/runtime/site.hpp"
 #include "sim/clang/llvm_fwd.hpp"
 
@@ -18,11 +16,10 @@ enum class Checks {
             ///< softmax.
 };
 
-/// Replaces these placeholders for operations with their shortcuts. Returns those that still need
-/// code: the ones that no shortcut covers, and the copies that do each run again.
-std::vector<llvm::CallInst*> expand_runs(
-    llvm::ArrayRef<llvm::CallInst*> placeholders,
-    llvm::function_ref<const jit::Site&(const llvm::CallInst&)> site_of, aie::Architecture target,
-    Checks checks);
+/// Replaces these placeholders for operations with their shortcuts. It leaves those that no
+/// shortcut covers, and adds copies that do each run again.
+void expand_runs(llvm::ArrayRef<llvm::CallInst*> placeholders,
+                 llvm::function_ref<const jit::Site&(const llvm::CallInst&)> site_of,
+                 aie::Architecture target, Checks checks);
 
 }  // namespace tilesim::shortcuts

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -40,17 +39,6 @@ void give_back(HostBuilder& builder, Value* result) {
   if (result != nullptr && !result->getType()->isVoidTy())
     builder.CreateAlignedStore(result, frame_of(builder), llvm::Align(8));
   builder.CreateRetVoid();
-}
-
-void keep_fixed_bits(llvm::Function& function, const Image& image) {
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (!HostBuilder::is_placeholder(instruction)) continue;
-    auto& call = llvm::cast<llvm::CallInst>(instruction);
-    HostBuilder builder(call);
-    const std::vector fixed = fixed_bits_of(call, image.sites[HostBuilder::site_number(call)]);
-    for (const auto& [bits, operand] : llvm::zip(fixed, call.args()))
-      operand.set(showing(bits, operand, builder));
-  }
 }
 
 // The blocks move to the Resume, whose own entry sets each value from the frame.

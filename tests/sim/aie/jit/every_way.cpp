@@ -21,6 +21,10 @@ std::string told(const Outcome& outcome) {
   }
   for (const Clamps& line : outcome.clamps)
     text += fmt::format("{} lanes clamped at {}\n", line.lanes, to_string(line.place));
+  for (const auto& [place, cycles] : outcome.profile.lines) {
+    for (const auto& [cause, name] : named_causes)
+      text += fmt::format("{} cycles of {} at {}\n", cycles[cause], name, to_string(place));
+  }
   return text;
 }
 

@@ -14,7 +14,7 @@ class EveryWay {
 
   explicit EveryWay(const BuildRequest& request);
 
-  /// Requires the words, cycles and findings of the lane functions, and returns those.
+  /// Requires the words, cycles, profile and findings of the lane functions, and returns those.
   Outcome require_same(const Run& run) const;  // NOLINT(modernize-use-nodiscard)
 
   Guest general;    ///< The lane functions alone.
