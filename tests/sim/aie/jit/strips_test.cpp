@@ -45,6 +45,11 @@ constexpr const char* loops = R"(
     }
     y[0] = sum;
   }
+  extern "C" void stalls(char* restrict x, char* restrict y, int from, int to, int step, int n) {
+  #pragma clang loop min_iteration_count(8) unroll(disable)
+    for (int i = 0; i < n; ++i)
+      ((V*)(y + to))[i] = aie::add(((V*)(x + from))[i], *(V*)(x + 12288 + i * step));
+  }
   LOOP(nested) {
     for (int row = 0; row < n % 8; ++row) {
   #pragma nounroll
@@ -63,7 +68,7 @@ constexpr const char* loops = R"(
   })";
 
 const std::vector<std::string> entries{"pointers", "unrolled", "backwards", "wraps",
-                                       "branches", "nested",   "floats"};
+                                       "branches", "stalls",   "nested",    "floats"};
 
 EveryWay compile(Architecture target) {
   return EveryWay({.sources = {{"kernel.cc", {}, loops}}, .target = target, .entries = entries});
@@ -104,7 +109,8 @@ TEST_CASE("strips change no word, cycle or finding" * doctest::test_suite("fast 
     float_oracle::Samples samples(3);
     const std::array buffers{halves(samples, 12000), halves(samples, 9000), halves(samples, 1000)};
     std::set<std::string> kinds;
-    for (unsigned trial = 0; trial < 700; ++trial) {
+    std::uint64_t stalls = 0;
+    for (unsigned trial = 0; trial < 1000; ++trial) {
       const auto buffer = [&] { return inout(buffers.at(any_of({0, 0, 1, 1, 2}))); };
       const auto offset = [&] {
         return number(any_of({0, 0, 0, 64, 4096, 12288, 12288, 16000, 17984, 4, -64}));
@@ -118,13 +124,15 @@ TEST_CASE("strips change no word, cycle or finding" * doctest::test_suite("fast 
           number(any_of({1, 2, 31, 32, 150, 281, 282, 400}))};
       const std::string& entry = entries[trial % entries.size()];
       INFO(entry, " in trial ", trial);
+      RunRequest settings{.calls = 2};  // A first call may be watched for broken restrict promises.
       // A run that is cut short must stop on the same trip.
-      RunRequest settings;
-      if (random() % 3 == 0) settings.max_cycles = 1 + random() % 3000;
+      if (random() % 3 == 0) settings.max_cycles = 1 + random() % 5000;
       const Outcome outcome = kernel.require_same(
           [&](const Guest& guest) { return guest.call(entry, arguments, settings); });
       for (const Finding& finding : outcome.findings) kinds.emplace(finding.trap.id);
+      stalls += outcome.profile.cycles[Cause::bank];
     }
+    CHECK(stalls > 0);
     for (const char* kind : {"address-truncation", "out-of-bounds", "cycle-limit"})
       CHECK(kinds.contains(kind));
   }
