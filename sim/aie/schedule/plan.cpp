@@ -21,7 +21,6 @@ namespace tilesim::schedule {
 namespace {
 
 using Bundle = std::vector<unsigned>;
-using compile::place_of;
 
 // A block's bundles. A loop's wrap round, and what strayed into a neighbour is left out.
 std::vector<Bundle> bundles_of(const ScheduledBlock& scheduled) {
@@ -60,14 +59,15 @@ std::uint8_t bits_of(const MachineBlock& block, const Bundle& bundle) {
 class Planner {
  public:
   Planner(llvm::Function& function, aie::Architecture target, unsigned max_stages)
-      : device_(function),
+      : original_(function),
+        device_(function),
         aliasing_(device_.function()),
         scheduled_(schedule_function(device_.function(), target, max_stages, aliasing_)) {
     plan.frame = lay_out_frame(function, target);
     list_routines(target);
     for (const llvm::Loop* loop : aliasing_.loops().getLoopsInPreorder()) {
       loop_numbers_[loop] = plan.loops.size();
-      plan.loops.push_back(describe(*loop, function, plan.loop_code.emplace_back()));
+      plan.loops.push_back(describe(*loop, plan.loop_code.emplace_back()));
     }
     for (const llvm::BasicBlock& block : device_.function()) add(block);
     for (LoopReport& report : plan.loops)
@@ -81,6 +81,10 @@ class Planner {
   Plan plan;
 
  private:
+  [[nodiscard]] SourceLocation place_of(const llvm::Instruction& instruction) const {
+    return compile::place_of(instruction, original_);
+  }
+
   void list_routines(aie::Architecture target) {
     for (const llvm::Instruction& instruction : llvm::instructions(device_.function())) {
       const std::string routine = routine_called(instruction);
@@ -92,9 +96,9 @@ class Planner {
     }
   }
 
-  LoopReport describe(const llvm::Loop& loop, const llvm::Function& function, LoopCode& code) {
+  LoopReport describe(const llvm::Loop& loop, LoopCode& code) {
     LoopReport report;
-    report.function = function.getName();
+    report.function = original_.getName();
     report.block = loop.getHeader()->getName();
     const llvm::DILocation* start = loop.getStartLoc();
     report.place =
@@ -133,8 +137,8 @@ class Planner {
     return report;
   }
 
-  static ScheduledInstruction entry(const MachineInstruction& instruction, int cycle,
-                                    unsigned slots, std::vector<MachineInstruction>& code) {
+  ScheduledInstruction entry(const MachineInstruction& instruction, int cycle, unsigned slots,
+                             std::vector<MachineInstruction>& code) const {
     code.push_back({.name = {},
                     .origin = nullptr,
                     .issue = {static_cast<aie::Slots>(slots)},
@@ -168,8 +172,8 @@ class Planner {
     charge(block, scheduled, bundles, loop);
   }
 
-  static void list(const ScheduledBlock& scheduled, const Bundle& bundle, LoopReport& report,
-                   LoopCode& code) {
+  void list(const ScheduledBlock& scheduled, const Bundle& bundle, LoopReport& report,
+            LoopCode& code) const {
     for (const unsigned index : bundle) {
       report.instructions.push_back(entry(scheduled.block.code[index],
                                           report.ii + scheduled.cycles[index],
@@ -253,6 +257,7 @@ class Planner {
     }
   }
 
+  const llvm::Function& original_;
   DeviceFunction device_;
   Aliasing aliasing_;
   ScheduledFunction scheduled_;

@@ -1,5 +1,6 @@
 #include "sim/aie/compile/ir/places.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Module.h>
@@ -35,21 +36,6 @@ std::optional<SourceLocation> nearby_place(const llvm::Instruction& instruction)
   return std::nullopt;
 }
 
-// A library function that was not inlined answers at the user's call of it.
-SourceLocation place_of(const llvm::Function& function, unsigned depth_left) {
-  if (is_users(function)) {
-    const llvm::DISubprogram& source = *function.getSubprogram();
-    return {source.getFilename().str(), source.getLine()};
-  }
-  for (const llvm::User* user : function.users()) {
-    const auto* call = llvm::dyn_cast<llvm::Instruction>(user);
-    if (call == nullptr || call->getFunction() == &function || depth_left == 0) continue;
-    if (auto place = nearby_place(*call)) return *place;
-    return place_of(*call->getFunction(), depth_left - 1);
-  }
-  return {function.getParent()->getSourceFileName(), 1};
-}
-
 // Goes out through the inlined frames while their files pass, and drops template arguments.
 std::string outermost_function(const llvm::Instruction& instruction,
                                bool (*passes)(std::string_view)) {
@@ -69,11 +55,32 @@ bool is_users(const llvm::Function& function) {
 }
 
 SourceLocation place_of(const llvm::Instruction& instruction) {
-  if (auto place = nearby_place(instruction)) return *place;
-  return place_of(*instruction.getFunction());
+  return place_of(instruction, *instruction.getFunction());
 }
 
-SourceLocation place_of(const llvm::Function& function) { return place_of(function, 16); }
+SourceLocation place_of(const llvm::Instruction& instruction, const llvm::Function& original) {
+  if (auto place = nearby_place(instruction)) return *place;
+  return place_of(original);
+}
+
+// A library function that was not inlined answers at the user's nearest call that leads to it.
+SourceLocation place_of(const llvm::Function& function) {
+  llvm::SetVector<const llvm::Function*> callers;
+  callers.insert(&function);
+  for (std::size_t next = 0; next < callers.size(); ++next) {
+    if (is_users(*callers[next])) {
+      const llvm::DISubprogram& source = *callers[next]->getSubprogram();
+      return {source.getFilename().str(), source.getLine()};
+    }
+    for (const llvm::User* user : callers[next]->users()) {
+      const auto* call = llvm::dyn_cast<llvm::Instruction>(user);
+      if (call == nullptr) continue;
+      if (auto place = nearby_place(*call)) return *place;
+      callers.insert(call->getFunction());
+    }
+  }
+  return {function.getParent()->getSourceFileName(), 1};
+}
 
 std::string called_by_user(const llvm::Instruction& instruction) {
   return outermost_function(instruction, is_guest_header);

@@ -12,6 +12,8 @@ bool is_users(const llvm::Function& function);
 /// The line of the user's own source that is answerable for an instruction: never one of ours.
 SourceLocation place_of(const llvm::Instruction& instruction);
 SourceLocation place_of(const llvm::Function& function);
+/// For an instruction in a copy of `original`, which nothing calls.
+SourceLocation place_of(const llvm::Instruction& instruction, const llvm::Function& original);
 
 /// The name of the header function that the user called to reach an instruction, if any.
 std::string called_by_user(const llvm::Instruction& instruction);

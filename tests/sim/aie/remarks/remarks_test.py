@@ -224,3 +224,11 @@ def test_a_loop_that_walks_every_pointer_register_is_not_pipelined(pointers, is_
         }}""",
     )
     assert ("no pointer register to spare" not in remarks().stdout) == is_pipelined
+
+
+def test_a_loop_of_the_standard_library_is_placed_at_the_users_call():
+    write(
+        "sort.cc", '#include <algorithm>\nextern "C" void f(int* x, int n) {\nstd::sort(x, x + n);}'
+    )
+    loops = json.loads(remarks("--json", "-", source="sort.cc").stdout)["builds"][0]["loops"]
+    assert {loop["line"] for loop in loops} == {3}
