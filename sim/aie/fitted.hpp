@@ -21,11 +21,17 @@ inline constexpr std::uint8_t aie2p_narrowing_store_stage = 5;
 /// AIE2's `conv2dk1` takes 801 cycles. Unless its loops over accumulators unroll, it takes 11,000.
 inline constexpr bool local_loads_are_cheap = true;
 
-/// How far Peano's cycles may lie from ours, as shares: in a loop at a hard bound, where half of
-/// that holds below; in any other; and outside loops, runtime routines included. They were chosen
-/// so that nine in ten of the ranges in docs/aie/cycles.csv hold the device's figure.
-inline constexpr double bound_loop_margin = 0.1, open_loop_margin = 0.28,
-                        straight_code_margin = 0.2;
+/// Whether the first pipeliner counts a value's own latency into the next trip. LLVM's source gives
+/// it one cycle, but with that AIE2's `conv2dk1`, which takes 801 cycles, spills and takes 1,070.
+inline constexpr bool phis_keep_latency = true;
+
+/// How far Peano's cycles may lie from ours, as shares. They were chosen so that nine in ten of the
+/// ranges in docs/aie/cycles.csv hold the device's figure.
+inline constexpr double bound_loop_margin = 0.08;     ///< At a hard bound. Half of it holds below.
+inline constexpr double serial_loop_margin = 0.08;    ///< Where trips cannot overlap.
+inline constexpr double open_loop_margin = 0.25;      ///< Where they can.
+inline constexpr double spilling_loop_margin = 0.3;   ///< Where registers run out.
+inline constexpr double straight_code_margin = 0.1;  ///< Outside loops, and in runtime routines.
 
 /// The least predicted gain that is taken to be real. Of the pairs of one kernel's versions in
 /// docs/aie/cycles.csv, devices bear out 119 of 122 such gains, and 27 of 44 smaller ones.

@@ -26,6 +26,13 @@ class CostModel : public llvm::TargetTransformInfoImplCRTPBase<CostModel> {
            Base::isLoweredToCall(function);
   }
 
+  /// Peano keeps LLVM's default for a target, under which a pointer's constant step is free.
+  static bool isLegalAddressingMode(llvm::Type*, llvm::GlobalValue* global, std::int64_t offset,
+                                    bool, std::int64_t scale, unsigned,
+                                    llvm::Instruction* = nullptr, std::int64_t = 0) {
+    return global == nullptr && (scale == 0 ? llvm::isInt<17>(offset) : scale == 1 && offset == 0);
+  }
+
   llvm::InstructionCost getInstructionCost(const llvm::User* user,
                                            llvm::ArrayRef<const llvm::Value*> operands,
                                            Info::TargetCostKind kind) {

@@ -1,9 +1,12 @@
 #include "sim/aie/schedule/assign.hpp"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/liveness.hpp"
@@ -45,14 +48,13 @@ class FileAssigner {
     std::ranges::stable_sort(webs_, {}, [&](const Web& web) { return span(web).start; });
   }
 
-  /// The first part of each value's register.
-  std::vector<std::optional<int>> run() {
+  Homes run() {
     for (Web& web : webs_) {
       const std::vector<int> homes = free_homes(web);
       if (!homes.empty()) take(web, homes.front());
     }
     if (block_.is_loop && (file_ == File::vector || file_ == File::accumulator)) spread();
-    std::vector<std::optional<int>> homes(block_.values.size());
+    Homes homes(block_.values.size());
     for (const Web& web : webs_) {
       for (const auto [value, offset] : web.members) {
         if (web.home) homes[value] = *web.home + offset;
@@ -179,29 +181,60 @@ class FileAssigner {
     return {webs.begin(), webs.end()};
   }
 
+  // The web of an operand that is as wide as each web, and that only its one writer reads.
+  [[nodiscard]] llvm::DenseMap<const Web*, const Web*> spent_operands() const {
+    const std::vector<int> producers = block_.producers();
+    std::vector<const Web*> holders(block_.values.size());
+    for (const Web& web : webs_) {
+      for (const auto [value, offset] : web.members) holders[value] = &web;
+    }
+    std::vector<std::set<unsigned>> readers(block_.values.size());
+    for (const auto [index, instruction] : llvm::enumerate(block_.code)) {
+      for (const Input& input : instruction.inputs) readers[input.value].insert(index);
+    }
+    llvm::DenseMap<const Web*, const Web*> spent;
+    for (const MachineInstruction& writer : block_.code) {
+      const Web* web = writer.output ? holders[*writer.output] : nullptr;
+      if (web == nullptr || web->members.size() != 1) continue;
+      for (const Input& input : writer.inputs) {
+        const Web* operand = holders[input.value];
+        if (operand != nullptr && producers[input.value] >= 0 && readers[input.value].size() == 1 &&
+            width(*operand) == width(*web))
+          spent.try_emplace(web, operand);
+      }
+    }
+    return spent;
+  }
+
   // Renames by least recent use, and keeps the first choices if that leaves a web with no register.
+  // Once no fresh register is left, a result takes that of an operand which it spends.
   void spread() {
     const std::pair first_choices(webs_, taken_);
     const std::vector<Web*> order = renamed();
-    for (const Web* web : order) {
+    for (Web* web : order) {
       if (!web->home) continue;
-      all_parts(*web, *web->home, [&](int part, LiveRange range) {
+      all_parts(*web, *std::exchange(web->home, {}), [&](int part, LiveRange range) {
         taken_[part].erase(range.end);
         return true;
       });
     }
+    const auto spent = spent_operands();
     std::vector<int> last_taken(taken_.size());
     for (const auto [time, web] : llvm::enumerate(order)) {
       const std::vector<int> homes = free_homes(*web);
-      if (homes.empty() && !web->home) continue;
+      if (homes.empty() && !first_choices.first[web - webs_.data()].home) continue;
       if (homes.empty()) {
         std::tie(webs_, taken_) = first_choices;
         return;
       }
       const auto times = [&](int home) { return std::span(last_taken).subspan(home, width(*web)); };
-      take(*web,
-           std::ranges::min(homes, {}, [&](int home) { return std::ranges::max(times(home)); }));
-      std::ranges::fill(times(*web->home), time + 1);
+      const auto last_time = [&](int home) { return std::ranges::max(times(home)); };
+      int home = std::ranges::min(homes, {}, last_time);
+      const Web* operand = spent.lookup(web);
+      if (last_time(home) != 0 && operand != nullptr && llvm::is_contained(homes, operand->home))
+        home = operand->home.value_or(home);
+      take(*web, home);
+      std::ranges::fill(times(home), time + 1);
     }
   }
 
@@ -214,50 +247,10 @@ class FileAssigner {
   std::vector<std::map<int, int>> taken_;  // For each part, the start of each range by its end.
 };
 
-void add_reuse_edges(const MachineBlock& block, const std::vector<std::optional<int>>& homes,
-                     File file, aie::Architecture target, Edges& edges) {
-  struct Part {
-    std::optional<unsigned> first_writer, last_writer;
-    std::vector<std::pair<unsigned, std::uint8_t>> readers;  // Of its latest value.
-  };
-  std::vector<Part> parts(capacity(file, target));
-  const auto parts_for = [&](unsigned value) {
-    return std::span(parts).subspan(homes[value].value_or(0),
-                                    homes[value] ? parts_of(block.values[value], file, target) : 0);
-  };
-  const auto overwrite = [&](const Part& part, unsigned writer, unsigned distance) {
-    for (const auto [reader, stage] : part.readers) {
-      if (reader != writer) edges.push_back(overwrite_edge(block, reader, stage, writer, distance));
-    }
-    if (!part.last_writer || part.last_writer == writer) return;
-    const int later_by =
-        block.code[*part.last_writer].issue.latency - block.code[writer].issue.latency;
-    edges.push_back({*part.last_writer, writer, later_by + 1, distance, Edge::Kind::rewrite});
-  };
-  for (const auto [index, instruction] : llvm::enumerate(block.code)) {
-    for (const Input& input : instruction.inputs) {
-      for (Part& part : parts_for(input.value)) part.readers.emplace_back(index, input.stage);
-    }
-    if (!instruction.output) continue;
-    for (Part& part : parts_for(*instruction.output)) {
-      overwrite(part, index, 0);
-      part = {part.first_writer.value_or(index), index, {}};
-    }
-  }
-  for (const Part& part : parts) {
-    if (block.is_loop && part.first_writer) overwrite(part, *part.first_writer, 1);
-  }
-}
-
 }  // namespace
 
-Edges assign_registers(const MachineBlock& block, aie::Architecture target) {
-  const std::vector<LiveRange> ranges = live_ranges(block);
-  Edges edges;
-  for (const File file : {File::scalar, File::pointer, File::index, File::vector, File::accumulator,
-                          File::load_fifo, File::store_fifo})
-    add_reuse_edges(block, FileAssigner(block, ranges, file, target).run(), file, target, edges);
-  return edges;
+Homes assign_registers(const MachineBlock& block, const std::vector<LiveRange>& ranges, File file) {
+  return FileAssigner(block, ranges, file, block.target).run();
 }
 
 }  // namespace tilesim::schedule

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "sim/aie/schedule/dependences.hpp"
+#include "sim/aie/schedule/liveness.hpp"
 
 namespace tilesim::schedule {
 
-/// Gives each value its registers as Peano does: the first that are free, but for a loop's vectors
-/// and accumulators those that were least recently taken. Returns the dependences between values
-/// that share one.
-Edges assign_registers(const MachineBlock& block, aie::Architecture target);
+/// The first part of each value's register, if it has one in the file.
+using Homes = std::vector<std::optional<int>>;
+
+/// Gives the values of one file their registers, as Peano's allocator and its renaming in loops do.
+Homes assign_registers(const MachineBlock& block, const std::vector<LiveRange>& ranges, File file);
 
 }  // namespace tilesim::schedule

@@ -54,9 +54,11 @@ std::vector<Input> BlockBuilder::read(const Pieces& pieces, std::optional<File> 
         const auto [move, is_new] = moved_.try_emplace(
             {{piece.value, piece.index / width}, *file, home == *file ? position / width : 0});
         if (is_new) {
-          const aie::Issue issue = by_halves ? issue::vector_move : issue::slow_move;
+          const aie::Issue issue =
+              by_halves && piece.index % 2 == 0 ? issue::vector_move : issue::slow_move;
           move->second =
-              emit({"move", &reader, issue, {}, {{value}}}, *file, width * piece_bytes)[0].value;
+              emit({"move", &reader, issue, Kind::move, {{value}}}, *file, width * piece_bytes)[0]
+                  .value;
         }
         value = move->second;
       }
@@ -81,8 +83,9 @@ BlockBuilder::Pieces BlockBuilder::read_offset(const llvm::Value& offset,
                                                const llvm::Instruction& reader) {
   Pieces& known = index_steps[{&offset, 0, 0, "move"}];
   if (known.empty())
-    known = emit({"move", &reader, issue::scalar_move, {}, read(pieces_of(offset), {}, reader)},
-                 File::scalar, 4);
+    known =
+        emit({"move", &reader, issue::scalar_move, Kind::move, read(pieces_of(offset), {}, reader)},
+             File::scalar, 4);
   return known;
 }
 
@@ -115,12 +118,12 @@ BlockBuilder::Padded BlockBuilder::beside_zeros(unsigned value, const llvm::Inst
   if (const auto known = padded_.find(value); known != padded_.end()) return known->second;
   const MachineInstruction& writer =
       *std::ranges::find(block.code | std::views::reverse, value, &MachineInstruction::output);
-  const bool writes_both = writer.issue.slots == aie::slot::mv && writer.name != "move";
+  const bool writes_both = writer.issue.slots == aie::slot::mv && !writer.is_move();
   if (block.is_loop && writer.has(Kind::load)) return padded_[value] = {value, {}};
   if (!zeros_)
     zeros_ = block.add_value(
         {File::vector, piece_bytes, llvm::Constant::getNullValue(reader.getOperand(0)->getType())});
-  MachineInstruction move{"move", &reader, issue::slow_move, {}, {{*zeros_}}};
+  MachineInstruction move{"move", &reader, issue::slow_move, Kind::move, {{*zeros_}}};
   if (!writes_both)
     return padded_[value] = {value,
                              static_cast<unsigned>(emit(move, File::vector, piece_bytes)[0].value)};

@@ -24,7 +24,7 @@ class BlockBuilder {
   /// A scalar's pieces are just the values that it depends on.
   using Pieces = llvm::SmallVector<Piece, 4>;
 
-  explicit BlockBuilder(aie::Architecture target) : target_(target) {}
+  explicit BlockBuilder(aie::Architecture target) : block{{}, {}, target}, target_(target) {}
 
   MachineBlock block;
   /// What has been made of array indices already, by index, scale, constant and step.

@@ -9,8 +9,8 @@ namespace {
 
 namespace slot = aie::slot;
 
-// What slots share, above the bits of the slots themselves. From AIE2Schedule.td of
-// Xilinx/llvm-aie. That AIE2P's are the same is assumed.
+// What slots share, above the bits of the slots themselves. From AIE2Schedule.td and
+// AIE2PGenSchedule.td of Xilinx/llvm-aie. That AIE2P's vector ports are all AIE2's is assumed.
 enum Unit : std::uint32_t {
   scalar_write_alu = 1 << 6,
   scalar_write_mv = 1 << 7,
@@ -23,14 +23,19 @@ enum Unit : std::uint32_t {
   load_unit_a = 1 << 14,
   any_access = 1 << 15,
   narrow_store = 1 << 16,
+  scalar_write_lda = 1 << 17,  // AIE2P's scalar multiplier uses it too.
 };
 
 constexpr int furthest_claim = 16;  // In cycles after its instruction issues.
 
-std::uint32_t write_port(File file, aie::Slots from) {
-  switch (file) {
+std::uint32_t write_port(const MachineBlock& block, const MachineInstruction& writer,
+                         aie::Slots from) {
+  const bool borrows_port = block.target == aie::Architecture::aie2p &&
+                            writer.issue.latency == issue::scalar_multiply.latency;
+  switch (block.values[*writer.output].file) {
     case File::scalar:
-      return from == slot::alu ? scalar_write_alu : from == slot::mv ? scalar_write_mv : 0;
+      if (from == slot::mv) return scalar_write_mv;
+      return from == slot::alu && !borrows_port ? scalar_write_alu : scalar_write_lda;
     case File::vector:
       return from == slot::mv ? vector_write_mv : from == slot::ldb ? 0 : vector_write_lda;
     case File::accumulator: return from == slot::vec ? accumulator_write_vec : accumulator_write_mv;
@@ -63,8 +68,7 @@ bool Bundles::all_claims(unsigned instruction, aie::Slots slot, const Visit& vis
   const bool gathers = it.has(aie::Effect::gathers);
   const bool accesses = it.uses_memory() || it.has(Kind::spill);
   const bool multiplies = slot == slot::vec;
-  if (it.output && !take(it.issue.latency - 1, write_port(block_.values[*it.output].file, slot)))
-    return false;
+  if (it.output && !take(it.issue.latency - 1, write_port(block_, it, slot))) return false;
   if (operands_in(File::accumulator) > multiplies &&
       !take(it.issue.accumulator_stage - 1, accumulator_read))
     return false;

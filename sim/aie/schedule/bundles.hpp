@@ -21,8 +21,9 @@ inline constexpr aie::Slots slot_preference[] = {aie::slot::ldb, aie::slot::lda,
 /// Without one, a block is filled from its end: its last cycle is 0, and the rest are negative.
 class Bundles {
  public:
-  /// Before allocation Peano looks only at slots. After it, at ports and banks too.
-  enum class Hazards { slots, all };
+  /// Peano's first pipeliner looks only at slots. Its schedulers look at ports too, and after
+  /// allocation at banks.
+  enum class Hazards { slots, ports, all };
 
   Bundles(const MachineBlock& block, Hazards hazards, int period = 0);
 

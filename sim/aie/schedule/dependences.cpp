@@ -13,13 +13,23 @@ namespace {
 // Accesses further apart than this are in order anyway, and asking about them all is quadratic.
 constexpr unsigned access_window = 64;
 
-int data_latency(const MachineInstruction& writer, const MachineInstruction& reader,
-                 std::uint8_t stage) {
-  if (reader.kind == Kind::call) return writer.issue.latency - 1 - issue::delay_slots;
-  // Every reader in the move slot has its bypass. The multiplier's is for its accumulator alone.
-  const bool bypassed = writer.issue.bypass && writer.issue.slots == reader.issue.slots &&
-                        (reader.issue.slots == aie::slot::mv || (reader.issue.bypass && stage > 1));
-  return writer.issue.latency - stage + 1 - (bypassed ? 1 : 0);
+// The move slot's bypass reaches neither a widening nor a move of a register's high half. The
+// multiplier's is for its accumulator alone.
+bool has_bypass(const MachineBlock& block, const MachineInstruction& reader, std::uint8_t stage) {
+  if (reader.issue.slots != aie::slot::mv) return reader.issue.bypass && stage > 1;
+  const bool moves_high_half = reader.has(Kind::move) && !reader.issue.bypass &&
+                               reader.inputs.size() == 1 &&
+                               block.values[*reader.output].file == File::vector;
+  return !moves_high_half && !reader.has(aie::Trait::to_acc);
+}
+
+int data_latency(const MachineBlock& block, unsigned from, unsigned to, std::uint8_t stage) {
+  const aie::Issue& writer = block.code[from].issue;
+  const MachineInstruction& reader = block.code[to];
+  if (reader.kind == Kind::call) return writer.latency - 1 - issue::delay_slots;
+  const bool bypassed =
+      writer.bypass && writer.slots == reader.issue.slots && has_bypass(block, reader, stage);
+  return writer.latency - stage + 1 - (bypassed ? 1 : 0);
 }
 
 // Calls `visit(writer, reader, stage, distance)` for each value that is read.
@@ -118,8 +128,7 @@ Edges find_dependences(const MachineBlock& block, Aliasing& aliasing) {
   Edges edges;
   for_each_flow(
       block, [&](unsigned writer, unsigned reader, std::uint8_t stage, unsigned distance) {
-        edges.push_back({writer, reader,
-                         data_latency(block.code[writer], block.code[reader], stage), distance});
+        edges.push_back({writer, reader, data_latency(block, writer, reader, stage), distance});
       });
   add_memory_edges(block, aliasing, edges);
   add_cursor_edges(block, edges);
@@ -145,8 +154,7 @@ Edges find_dependences(const MachineBlock& block, Aliasing& aliasing) {
 Edge overwrite_edge(const MachineBlock& block, unsigned reader, std::uint8_t stage, unsigned writer,
                     unsigned distance) {
   // The reader must miss the new value, however soon a bypass would bring it.
-  return {reader, writer,
-          std::min(1 - data_latency(block.code[writer], block.code[reader], stage), stage - 1),
+  return {reader, writer, std::min(1 - data_latency(block, writer, reader, stage), stage - 1),
           distance, Edge::Kind::register_reuse};
 }
 

@@ -41,6 +41,7 @@ class Fuser {
       if (instruction.origin == nullptr) continue;
       widen_on_load(instruction);
       narrow_on_store(instruction);
+      convert_on_push(instruction);
       shuffle_on_broadcast(instruction);
       add_on_multiply(instruction);
     }
@@ -117,6 +118,28 @@ class Fuser {
       store->inputs.insert(store->inputs.end(), narrowing.inputs.begin(), narrowing.inputs.end());
     }
     narrowing.origin = nullptr;
+  }
+
+  // The conversion to bfp16 then lies before memory, for the push and for its flush.
+  void convert_on_push(MachineInstruction& push) {
+    if (push.row != &aie::row_of(aie::Opcode::fifo_push)) return;
+    const auto converts = [&](const Input& input) {
+      const int producer = producers_[input.value];
+      return producer >= 0 && block_.code[producer].has(aie::Trait::from_acc);
+    };
+    const auto data = std::ranges::find_if(push.inputs, converts);
+    if (data == push.inputs.end() || reads_[data->value] != 1) return;
+    MachineInstruction& conversion = block_.code[producers_[data->value]];
+    if (conversion.row != &aie::row_of(aie::Opcode::to_bfp16)) return;
+    push.name = conversion.name + "+" + push.name;
+    std::erase_if(push.inputs, converts);
+    llvm::append_range(push.inputs, conversion.inputs);
+    conversion.origin = nullptr;
+    for (MachineInstruction& later : llvm::drop_begin(block_.code, &push - block_.code.data())) {
+      if (&later != &push && later.row == push.row) break;
+      if (later.writes_memory() && later.has(aie::Trait::uses_fifo))
+        later.memory_stage = plain_memory_stage + conversion.issue.latency - 1;
+    }
   }
 
   void shuffle_on_broadcast(MachineInstruction& shuffle) {

@@ -48,6 +48,7 @@ inline constexpr std::uint8_t plain_memory_stage = 5;
 /// What an instruction is to the scheduler. The further down, the less may move past it.
 enum class Kind {
   plain,
+  move,        ///< To another register, or another file.
   copy,        ///< Of a loop's value that outlives its register.
   index_move,  ///< Of an array index, into an address register.
   broadcast,
@@ -85,6 +86,8 @@ struct MachineInstruction {
   [[nodiscard]] bool has(aie::Effect effect) const {
     return row != nullptr && row->effect == effect;
   }
+  /// Before allocation, Peano gives these no slot.
+  [[nodiscard]] bool is_move() const { return kind >= Kind::move && kind <= Kind::index_move; }
   [[nodiscard]] bool is_pure() const { return kind < Kind::reads_modes; }
   [[nodiscard]] bool writes_memory() const {
     return kind == Kind::store || kind == Kind::narrow_store;
@@ -98,6 +101,7 @@ struct MachineInstruction {
 struct MachineBlock {
   std::vector<MachineInstruction> code;
   std::vector<Value> values;
+  aie::Architecture target;
   bool is_loop = false;       ///< It is its own successor.
   bool has_epilogue = false;  ///< Then that makes the values which later blocks read.
 

@@ -22,7 +22,8 @@ inline constexpr aie::Issue load_a{slot::lda, 7};  ///< Of a scalar, or into an 
 inline constexpr aie::Issue vector_load{slot::lda | slot::ldb, 7};
 inline constexpr aie::Issue store{slot::st, 1};
 inline constexpr aie::Issue narrow_store{slot::lda, 1};
-inline constexpr aie::Issue slow_move{slot::mv, 2};  ///< To a scalar, or to or from an accumulator.
+/// To a scalar, to or from an accumulator, or from a vector's high half.
+inline constexpr aie::Issue slow_move{slot::mv, 2};
 inline constexpr aie::Issue event{slot::alu, 1};
 inline constexpr aie::Issue jump = aie::Issue{slot::alu, 1}.holding(slot::mv);
 /// A write of a loop register, which must be seven whole bundles ahead of the loop's end.
@@ -32,6 +33,9 @@ inline constexpr aie::Issue loop_setup = aie::Issue{slot::alu, 8}.holding(slot::
 constexpr aie::Issue address_move(aie::Architecture target) {
   return {target == aie::Architecture::aie2 ? slot::mv : aie::Slots{slot::mv | slot::st}, 1};
 }
+
+/// A scalar add or subtract that saturates: with a sign, as a public object shows, and without.
+inline constexpr unsigned signed_saturation_length = 8, unsigned_saturation_length = 3;
 
 inline constexpr int delay_slots = 5;
 /// When a store that is fused with a narrowing writes memory.

@@ -67,7 +67,7 @@ class Orderer {
  public:
   Orderer(const MachineBlock& block, const Edges& edges, aie::Architecture target)
       : graph_(block.code.size(), edges),
-        bundles_(block, Bundles::Hazards::slots),
+        bundles_(block, Bundles::Hazards::ports),
         pressure_(block, target),
         waits_for_(graph_.successor_counts()),
         ready_(block.code.size()) {
@@ -176,9 +176,17 @@ unsigned first_writer(const MachineBlock& block, const std::vector<int>& produce
 
 }  // namespace
 
-void order_for_allocation(MachineBlock& block, const Edges& edges, aie::Architecture target) {
+void order_for_allocation(MachineBlock& block, Edges edges, aie::Architecture target) {
+  // A move may yet vanish, so it takes no time.
+  MachineBlock seen = block;
+  for (MachineInstruction& instruction : seen.code) {
+    if (instruction.is_move()) instruction.issue = {};
+  }
+  for (Edge& edge : edges) {
+    if (block.code[edge.from].is_move()) edge.latency = std::min(edge.latency, 0);
+  }
   std::vector<MachineInstruction> code;
-  for (const unsigned index : Orderer(block, edges, target).run())
+  for (const unsigned index : Orderer(seen, edges, target).run())
     code.push_back(std::move(block.code[index]));
   block.code = std::move(code);
 }

@@ -87,44 +87,28 @@ class Pipeliner {
         edges_(find_dependences(block, aliasing)),
         is_candidate_(!obstacle(block, facts)) {}
 
-  // The first pipeliner's choices hang on details of Peano's code that ours does not share. So the
-  // loop is scheduled in each way that they could go, and the slower outcome stands.
   ScheduledBlock run() {
-    const int bound =
-        std::max(resource_bound(block_).ii,
-                 recurrence_bound(block_, without_cursors_in_step(edges_, block_, aliasing_)).ii);
-    std::vector<ScheduledBlock> outcomes;
-    bool has_unfolded = false;
-    for (const FirstPass& first : first_passes()) {
-      if (!first.folded && std::exchange(has_unfolded, true)) continue;
-      outcomes.push_back(finish(first));
-    }
-    std::ranges::stable_sort(outcomes, {}, &ScheduledBlock::length);
-    ScheduledBlock& slower = outcomes.back();
-    LoopSchedule& loop = *slower.loop;
-    loop.lowest_ii = loop.highest_ii = loop.ii;
-    if (slower.length <= bound) return std::move(slower);
-
-    int lowest = outcomes.front().length, highest = slower.length;
-    if (!has_unfolded) {
-      const int handed_over = finish({}).length;
-      lowest = std::min(lowest, handed_over);
-      highest = std::max(highest, handed_over);
-    }
-    loop.lowest_ii = std::min<int>(
-        loop.ii, std::max<double>(bound, std::round(lowest * (1 - fitted::open_loop_margin))));
-    loop.highest_ii = std::max<int>(highest, std::ceil(loop.ii * (1 + fitted::open_loop_margin)));
-    return std::move(slower);
+    ScheduledBlock scheduled = finish(first_pass());
+    set_range(scheduled);
+    return scheduled;
   }
 
  private:
-  // One for each of the two orders in which it places instructions coming first.
-  [[nodiscard]] std::vector<FirstPass> first_passes() const {
-    if (!is_candidate_ || facts_.hints.is_disabled) return {{}};
-    SwingScheduler swing(block_, edges_);
-    const FirstPass first = first_pass(swing);
-    swing.swap_orders();
-    return {first, first_pass(swing)};
+  // Its II is the less sure, the more of Peano's choices it has been through.
+  void set_range(ScheduledBlock& scheduled) const {
+    LoopSchedule& loop = *scheduled.loop;
+    const int bound =
+        std::max(resource_bound(block_).ii,
+                 recurrence_bound(block_, without_cursors_in_step(edges_, block_, aliasing_)).ii);
+    loop.lowest_ii = loop.highest_ii = loop.ii;
+    if (loop.ii <= bound) return;
+    const bool can_overlap = is_candidate_ && sure_trips() > 1;
+    const double margin = scheduled.spill_bytes != 0 ? fitted::spilling_loop_margin
+                          : can_overlap              ? fitted::open_loop_margin
+                                                     : fitted::serial_loop_margin;
+    const int leeway = std::max<int>(std::lround(loop.ii * margin), 1);
+    loop.lowest_ii = std::max(loop.ii - leeway, bound);
+    loop.highest_ii = loop.ii + leeway;
   }
 
   // Every stage of the prologue starts a trip, so those trips must be sure to exist.
@@ -138,7 +122,9 @@ class Pipeliner {
     return !facts_.is_zero_overhead && recurrence_bound(block_, chains).ii == 1 ? max_guards : 0;
   }
 
-  [[nodiscard]] FirstPass first_pass(const SwingScheduler& swing) const {
+  [[nodiscard]] FirstPass first_pass() const {
+    if (!is_candidate_ || facts_.hints.is_disabled) return {};
+    const SwingScheduler swing(block_, edges_);
     const unsigned most_stages = sure_trips() + guards();
     const int asked = facts_.hints.asked_ii;
     const int last = asked != 0 ? asked : swing.least_ii() + first_pipeliner_tries;
@@ -182,8 +168,9 @@ class Pipeliner {
     const bool gets_second_pass = is_candidate_ && !first.folded && facts_.is_zero_overhead;
     MachineBlock balanced = block;
     if (gets_second_pass) schedule = second_pass(balanced, precise + reuses);
-    if (!schedule) {
-      schedule = list_schedule_loop(block, edges + reuses);
+    TripSchedule serial = list_schedule_loop(block, edges + reuses);
+    if (!schedule || schedule->length > serial.length) {
+      schedule = std::move(serial);
       loop.pipeliner = Which::before_allocation;
       for (auto [cycle, instruction] : llvm::zip(schedule->cycles, block.code))
         cycle = std::max(cycle, 0) + instruction.loop_stage * schedule->length;

@@ -90,14 +90,33 @@ class IndexReducer {
                                  &quotient, &remainder);
       if (remainder->isZero()) std::tie(walk, scale) = std::pair(walk_of(quotient), size);
     }
-    if (walk == nullptr || !expander_.isSafeToExpandAt(walk->getStart(), before_loop()) ||
-        !expander_.isSafeToExpandAt(step_of(*walk), before_loop()))
-      return nullptr;
+    if (!can_count(walk)) return nullptr;
     return builder.CreateGEP(llvm::ArrayType::get(builder.getInt8Ty(), scale), base,
                              index_for(*walk, builder));
   }
 
+  /// A counter to stand for a multiple of one, if more than addresses need that. Or else null.
+  llvm::Value* reduce_multiple(llvm::Instruction& product) {
+    const bool multiplies = product.getOpcode() == llvm::Instruction::Shl ||
+                            product.getOpcode() == llvm::Instruction::Mul;
+    if (!multiplies || !product.getType()->isIntegerTy(32)) return nullptr;
+    const llvm::SCEVAddRecExpr* walk = walk_of(evolution_.getSCEV(&product));
+    const auto walks_too = [&](llvm::User* user) {
+      return llvm::isa<llvm::GetElementPtrInst>(user) ||
+             (evolution_.isSCEVable(user->getType()) &&
+              walk_of(evolution_.getSCEV(user)) != nullptr);
+    };
+    if (!can_count(walk) || llvm::all_of(product.users(), walks_too)) return nullptr;
+    llvm::IRBuilder<> builder(&product);
+    return index_for(*walk, builder);
+  }
+
  private:
+  bool can_count(const llvm::SCEVAddRecExpr* walk) {
+    return walk != nullptr && expander_.isSafeToExpandAt(walk->getStart(), before_loop()) &&
+           expander_.isSafeToExpandAt(step_of(*walk), before_loop());
+  }
+
   // A counter, plus what stays the same in the loop, plus a constant.
   llvm::Value* index_for(const llvm::SCEVAddRecExpr& walk, llvm::IRBuilder<>& builder) {
     llvm::PHINode* counter = counter_for(walk, builder.getCurrentDebugLocation());
@@ -161,10 +180,13 @@ void reduce_indices(llvm::Function& function) {
       continue;
     IndexReducer reducer(*loop, analyses.evolution());
     for (llvm::BasicBlock* block : loop->blocks()) {
-      for (llvm::Instruction& instruction : *block) {
-        auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
-        if (llvm::Value* reduced = address != nullptr ? reducer.reduce(*address) : nullptr)
-          replacements.emplace_back(address, reduced);
+      // LLVM makes a new counter the index of the last access, from which the others count back.
+      for (llvm::Instruction* instruction :
+           llvm::to_vector(llvm::make_pointer_range(llvm::reverse(*block)))) {
+        auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(instruction);
+        llvm::Value* reduced =
+            address != nullptr ? reducer.reduce(*address) : reducer.reduce_multiple(*instruction);
+        if (reduced != nullptr) replacements.emplace_back(instruction, reduced);
       }
     }
   }

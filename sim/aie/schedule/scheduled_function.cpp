@@ -18,23 +18,28 @@ namespace {
 
 using llvm::BasicBlock;
 
-// The compare of a counted loop, and its counter if nothing else reads that.
-void free_the_counter(const llvm::BranchInst& latch, bool counter_too, BlockSetting& setting) {
+// A counter that nothing else reads counts down, and the jump tests it with no compare. A
+// zero-overhead loop needs neither.
+void free_the_counter(const llvm::BranchInst& latch, bool is_zero_overhead, BlockSetting& setting) {
   const auto* compare = llvm::dyn_cast<llvm::ICmpInst>(latch.getCondition());
   if (compare == nullptr || !compare->hasOneUse()) return;
-  setting.free.insert(compare);
+  if (is_zero_overhead) setting.free.insert(compare);
   for (const llvm::Value* operand : compare->operand_values()) {
     const auto* part = llvm::dyn_cast<llvm::Instruction>(operand);
-    if (!counter_too || part == nullptr || part->getParent() != latch.getParent()) continue;
+    if (part == nullptr || !setting.loop->contains(part)) continue;
     for (const llvm::Value* source : part->operand_values()) {
       const auto* other = llvm::dyn_cast<llvm::Instruction>(source);
       const auto only_counts = [&](const llvm::User* user) {
         return user == compare || user == part || user == other;
       };
-      if (other != nullptr && llvm::all_of(part->users(), only_counts) &&
-          llvm::all_of(other->users(), only_counts)) {
+      if (other == nullptr || !llvm::all_of(part->users(), only_counts) ||
+          !llvm::all_of(other->users(), only_counts))
+        continue;
+      if (is_zero_overhead) {
         setting.free.insert(part);
         setting.free.insert(other);
+      } else if (llvm::isa<llvm::PHINode>(part) != llvm::isa<llvm::PHINode>(other)) {
+        setting.countdown = {compare, llvm::isa<llvm::PHINode>(part) ? other : part};
       }
     }
   }

@@ -47,6 +47,23 @@ bool fills_register(const llvm::Value& value) {
   return llvm::isa<llvm::LoadInst, llvm::ExtractElementInst, llvm::CmpInst>(value);
 }
 
+// The scalar that it puts in all lanes, if any. A bf16 one is inserted as an integer.
+const llvm::Value* lane_spread_by(const llvm::ShuffleVectorInst& shuffle) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* lane = nullptr;
+  if (match(&shuffle,
+            m_Shuffle(m_ElementWiseBitCast(m_InsertElt(m_Value(), m_Value(lane), m_Zero())),
+                      m_Value(), m_ZeroMask())))
+    return lane;
+  return llvm::getSplatValue(&shuffle);
+}
+
+std::string name_of(const Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  if (call == nullptr) return instruction.getOpcodeName();
+  return llvm::Intrinsic::getBaseName(call->getIntrinsicID()).split('.').second.str();
+}
+
 // Each visit emits an instruction's machine code, and returns where its value then is.
 class Selector : public llvm::InstVisitor<Selector, Pieces> {
  public:
@@ -75,7 +92,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     if (bytes <= 8) return scalar_chain(instruction, bytes > 4 ? 2 : 1);
     Pieces result;
     for (unsigned done = 0; done < bytes; done += vector_bytes) {
-      result.append(out_.emit({instruction.getOpcodeName(), &instruction, issue::vector_move,
+      result.append(out_.emit({name_of(instruction), &instruction, issue::vector_move,
                                kind_of(instruction), operands(instruction)},
                               File::vector, std::min(bytes - done, vector_bytes)));
     }
@@ -97,6 +114,8 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
       case Instruction::URem:
       case Instruction::SRem: return scalar_chain(binary, assumed::remainder_length);
       case Instruction::Add: return add(binary);
+      case Instruction::LShr:
+      case Instruction::AShr: return shift_right(binary);
       default: break;
     }
     return visitInstruction(binary);
@@ -111,9 +130,19 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
         input.value = scalar(choice, issue::scalar_move, {input})[0].value;
     }
     const Pieces chosen = scalar(choice, issue::scalar, inputs);
-    return out_.emit(
-        {"move", &choice, issue::address_move(setting_.target), {}, out_.read(chosen, {}, choice)},
-        File::pointer, 4);
+    return out_.emit({"move", &choice, issue::address_move(setting_.target), Kind::move,
+                      out_.read(chosen, {}, choice)},
+                     File::pointer, 4);
+  }
+
+  Pieces visitICmpInst(llvm::ICmpInst& compare) {
+    if (const auto [tested, next] = setting_.countdown; tested == &compare) {
+      const bool is_still_to_come =
+          next->getParent() == compare.getParent() && compare.comesBefore(next);
+      return is_still_to_come ? Pieces() : out_.pieces_of(*next);
+    }
+    if (compare.getType()->isVectorTy()) return visitInstruction(compare);
+    return scalar(compare, issue::scalar, widened_operands(compare));
   }
 
   Pieces visitFCmpInst(llvm::FCmpInst& compare) {
@@ -191,8 +220,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
 
   Pieces visitShuffleVectorInst(llvm::ShuffleVectorInst& shuffle) {
     const unsigned bytes = BlockBuilder::bytes_of(shuffle);
-    if (const llvm::Value* lane = llvm::getSplatValue(&shuffle))
-      return broadcast(shuffle, *lane, bytes);
+    if (const llvm::Value* lane = lane_spread_by(shuffle)) return broadcast(shuffle, *lane, bytes);
     if (bytes == vector_bytes && llvm::getSplatIndex(shuffle.getShuffleMask()) >= 0 &&
         !moves_whole_halves(shuffle)) {
       return out_.emit(
@@ -215,9 +243,20 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   Pieces visitIntrinsicInst(llvm::IntrinsicInst& call) {
     if (call.getType()->isVoidTy()) return {};
     if (only_shows_rounding(call)) return out_.pieces_of(*call.getArgOperand(0));
-    const bool compares_and_selects =
-        llvm::isa<llvm::MinMaxIntrinsic>(call) && !call.getType()->isVectorTy();
-    return compares_and_selects ? scalar_chain(call, 2) : visitInstruction(call);
+    if (call.getType()->isVectorTy() || BlockBuilder::bytes_of(call) > 4)
+      return visitInstruction(call);
+    if (const auto* saturating = llvm::dyn_cast<llvm::SaturatingInst>(&call)) {
+      return scalar_chain(call, saturating->isSigned() ? issue::signed_saturation_length
+                                                       : issue::unsigned_saturation_length);
+    }
+    if (call.getIntrinsicID() == llvm::Intrinsic::abs)
+      return scalar(call, issue::scalar, widened_operands(call));
+    if (!llvm::isa<llvm::MinMaxIntrinsic>(call)) return visitInstruction(call);
+    // A compare, and then a select.
+    std::vector<Input> inputs = operands(call);
+    llvm::append_range(inputs,
+                       out_.read(scalar(call, issue::scalar, widened_operands(call)), {}, call));
+    return scalar(call, issue::scalar, inputs);
   }
 
   Pieces visitCallInst(llvm::CallInst& instruction) {
@@ -259,6 +298,23 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     return inputs;
   }
 
+  // A narrow integer is compared as a whole register, so its high bits must be made right first.
+  std::vector<Input> widened_operands(const Instruction& instruction) {
+    std::vector<Input> inputs;
+    for (const llvm::Value* operand : instruction.operand_values()) {
+      Pieces pieces = out_.pieces_of(*operand);
+      const bool is_narrow =
+          operand->getType()->isIntegerTy(8) || operand->getType()->isIntegerTy(16);
+      if (is_narrow && !pieces.empty() && !fills_register(*operand)) {
+        pieces = out_.emit(
+            {"extend", &instruction, issue::scalar, {}, out_.read(pieces, {}, instruction)},
+            File::scalar, 4);
+      }
+      llvm::append_range(inputs, out_.read(pieces, {}, instruction));
+    }
+    return inputs;
+  }
+
   // The result is its operands under another name.
   Pieces rename(const Instruction& instruction) {
     Pieces pieces;
@@ -268,7 +324,7 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
   }
 
   Pieces scalar(const Instruction& origin, aie::Issue issue, std::vector<Input> inputs) {
-    return out_.emit({origin.getOpcodeName(), &origin, issue, kind_of(origin), std::move(inputs)},
+    return out_.emit({name_of(origin), &origin, issue, kind_of(origin), std::move(inputs)},
                      File::scalar, 4);
   }
 
@@ -277,9 +333,9 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
     if (llvm::any_of(sum.users(), [](const llvm::User* user) { return is_byte_offset(*user); })) {
       const Pieces next =
           scalar(sum, issue::scalar, out_.read(out_.read_offset(*sum.getOperand(0), sum), {}, sum));
-      return out_.emit(
-          {"move", &sum, issue::address_move(setting_.target), {}, out_.read(next, {}, sum)},
-          File::index, 4);
+      return out_.emit({"move", &sum, issue::address_move(setting_.target), Kind::move,
+                        out_.read(next, {}, sum)},
+                       File::index, 4);
     }
     for (unsigned side = 0; side < 2 && setting_.target == aie::Architecture::aie2p; ++side) {
       const auto* product = llvm::dyn_cast<Instruction>(sum.getOperand(side));
@@ -292,6 +348,17 @@ class Selector : public llvm::InstVisitor<Selector, Pieces> {
       return out_.emit({"mul+add", &sum, issue::scalar_mac, {}, inputs}, File::scalar, 4);
     }
     return scalar(sum, issue::scalar, operands(sum));
+  }
+
+  // The core only shifts left, by a signed amount.
+  Pieces shift_right(const llvm::BinaryOperator& shift) {
+    const llvm::Value& amount = *shift.getOperand(1);
+    if (llvm::isa<llvm::Constant>(amount) ||
+        (setting_.loop != nullptr && setting_.loop->isLoopInvariant(&amount)))
+      return scalar_chain(shift, 1);
+    Pieces pieces = scalar(shift, issue::scalar, out_.read(out_.pieces_of(amount), {}, shift));
+    pieces.append(out_.pieces_of(*shift.getOperand(0)));
+    return scalar(shift, issue::scalar, out_.read(pieces, {}, shift));
   }
 
   Pieces scalar_chain(const Instruction& origin, unsigned length) {

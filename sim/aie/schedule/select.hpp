@@ -16,6 +16,10 @@ struct BlockSetting {
   bool sets_up_loop = false;         ///< A zero-overhead loop follows.
   /// A jump that falls through, and the counting that a zero-overhead loop does by itself.
   llvm::DenseSet<const llvm::Instruction*> free = {};
+  /// The compare that ends a loop, where the jump can test the counter's next value instead.
+  struct Countdown {
+    const llvm::Instruction *compare = nullptr, *next = nullptr;
+  } countdown = {};
 };
 
 /// The machine instructions of a block, in program order.

@@ -46,7 +46,8 @@ void select_exit(const llvm::BasicBlock& block, const BlockSetting& setting, Blo
       if (input.value != self && llvm::isa_and_nonnull<llvm::PHINode>(source.live_in) &&
           !is_narrow(file)) {
         input.value =
-            out.emit({"move", &phi, issue::vector_move, {}, {input}}, file, source.bytes)[0].value;
+            out.emit({"move", &phi, issue::vector_move, Kind::move, {input}}, file, source.bytes)[0]
+                .value;
       }
       if (input.value != self) out.block.values[self].carried_from.push_back(input.value);
     }

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include "sim/aie/schedule/issue_classes.hpp"
 #include "sim/aie/schedule/liveness.hpp"
 
 namespace tilesim::schedule {
@@ -14,14 +15,20 @@ namespace {
 class Folder {
  public:
   Folder(const MachineBlock& block, std::span<const int> cycles, int ii)
-      : block_(block), producers_(block.producers()), folded_{{}, block.values, true, true} {
+      : block_(block),
+        producers_(block.producers()),
+        folded_{{}, block.values, block.target, true, true} {
     for (Value& value : folded_.values) value.carried_from.clear();
     for (const int cycle : cycles) stages_.push_back(cycle / ii);
     std::vector<unsigned> order(cycles.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(
         order, {}, [&](unsigned index) { return std::pair(cycles[index] % ii, -stages_[index]); });
-    for (const unsigned index : order) add(index);
+    for (const unsigned index : order) {
+      add(index);
+      if (block.code[index].cursor != nullptr && cycles[index] > cycles[last_piece(index)])
+        read_old_pointer();
+    }
     folded_.code.insert(folded_.code.end(), copies_.begin(), copies_.end());
     std::ranges::stable_partition(folded_.code, [](const auto& it) { return !it.has(Kind::jump); });
   }
@@ -51,6 +58,25 @@ class Folder {
       if (instruction.inputs.size() == first) instruction.inputs.push_back(input);
     }
     folded_.code.push_back(std::move(instruction));
+  }
+
+  // Of a wide access. That is the one that steps the pointer.
+  [[nodiscard]] unsigned last_piece(unsigned index) const {
+    while (index + 1 < block_.code.size() && block_.code[index + 1].uses_memory() &&
+           block_.code[index + 1].origin == block_.code[index].origin)
+      ++index;
+    return index;
+  }
+
+  // The access just added comes after the step of its pointer, and so needs a copy from before.
+  void read_old_pointer() {
+    MachineInstruction& access = folded_.code.back();
+    const unsigned old = folded_.add_value({File::pointer});
+    access.inputs.push_back({old});
+    access.cursor = nullptr;
+    MachineInstruction move{"move", access.origin, issue::scalar_move, Kind::move, {}, old};
+    move.loop_stage = access.loop_stage;
+    folded_.code.insert(folded_.code.end() - 1, std::move(move));
   }
 
   // What `source` was that many passes ago.

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
-
-#include "sim/aie/schedule/dependences.hpp"
+#include "sim/aie/schedule/swing_graph.hpp"
 
 namespace tilesim::schedule {
 
@@ -10,7 +8,7 @@ namespace tilesim::schedule {
 /// It places each instruction once, next to those that it depends on, and never goes back.
 class SwingScheduler {
  public:
-  SwingScheduler(MachineBlock block, Edges edges);
+  SwingScheduler(const MachineBlock& block, const Edges& edges);
 
   /// The least II that it believes possible.
   [[nodiscard]] int least_ii() const { return least_ii_; }
@@ -18,15 +16,11 @@ class SwingScheduler {
   /// The cycle of each instruction, the first being 0: a schedule for each order that finds one.
   [[nodiscard]] std::vector<std::vector<int>> schedules(int ii) const;
 
-  /// Makes the order that it tries second the first.
-  void swap_orders() { std::ranges::reverse(orders_); }
-
  private:
   [[nodiscard]] std::optional<std::vector<int>> place(const std::vector<unsigned>& order,
                                                       int ii) const;
 
-  MachineBlock block_;
-  Edges edges_;
+  SwingGraph graph_;
   int least_ii_;
   std::vector<std::vector<unsigned>> orders_;
 };
