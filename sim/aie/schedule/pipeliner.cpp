@@ -180,7 +180,8 @@ class Pipeliner {
     if (loop.stages() == 1) loop.pipeliner = Which::none;
     ScheduledBlock scheduled{
         std::move(*schedule), std::move(block), loop.ii, spill_bytes, loop, facts_};
-    explain(scheduled, block_, precise, gets_second_pass ? Bound::Kind::registers : first.limit);
+    const bool first_decided = !gets_second_pass || first.limit == Bound::Kind::stage_cap;
+    explain(scheduled, block_, precise, first_decided ? first.limit : Bound::Kind::registers);
     return scheduled;
   }
 
