@@ -27,14 +27,14 @@ inline constexpr bool phis_keep_latency = true;
 
 /// How far Peano's cycles may lie from ours, as shares. They were chosen so that nine in ten of the
 /// ranges in docs/aie/cycles.csv hold the device's figure.
-inline constexpr double bound_loop_margin = 0.08;     ///< At a hard bound. Half of it holds below.
-inline constexpr double serial_loop_margin = 0.08;    ///< Where trips cannot overlap.
-inline constexpr double open_loop_margin = 0.25;      ///< Where they can.
-inline constexpr double spilling_loop_margin = 0.3;   ///< Where registers run out.
-inline constexpr double straight_code_margin = 0.1;  ///< Outside loops, and in runtime routines.
+inline constexpr double bound_loop_margin = 0.08;      ///< At a hard bound. Half of it holds below.
+inline constexpr double serial_loop_margin = 0.08;     ///< Where trips cannot overlap.
+inline constexpr double open_loop_margin = 0.25;       ///< Where they can.
+inline constexpr double spilling_loop_margin = 0.3;    ///< Where registers run out.
+inline constexpr double straight_code_margin = 0.095;  ///< Outside loops, and in runtime routines.
 
 /// The least predicted gain that is taken to be real. Of the pairs of one kernel's versions in
-/// docs/aie/cycles.csv, devices bear out 119 of 122 such gains, and 27 of 44 smaller ones.
+/// docs/aie/cycles.csv, devices bear out 116 of 120 such gains, and 33 of 44 smaller ones.
 inline constexpr double sure_gain = 0.1;
 
 }  // namespace tilesim::fitted

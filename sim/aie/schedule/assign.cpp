@@ -1,5 +1,7 @@
 #include "sim/aie/schedule/assign.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <llvm/ADT/DenseMap.h>
 
 #include <algorithm>
