@@ -75,8 +75,7 @@ struct LoopReport {
   /// The IIs between which Peano's is likely to lie. Both are 0 unless it is one predicted block.
   unsigned lowest_ii = 0, highest_ii = 0;
 
-  /// Whether its slots or a recurrence allow no less, and no choice of Peano's was seen to give
-  /// more.
+  /// Whether its slots or a recurrence allow no less.
   [[nodiscard]] bool is_at_hard_bound() const { return highest_ii != 0 && lowest_ii == highest_ii; }
 };
 
