@@ -8,6 +8,17 @@ INLINE int suits_panels(const struct job* job) {
   return job->rows.lanes > 2UL * job->tile && !job->has_alpha && !streams_staged;
 }
 
+/// The lanes take a turn for each row and term, where a tile of such a product takes the array's
+/// kernels about this many. A last run that moves back is partly wasted.
+INLINE int suits_axpy(const struct job* job) {
+  const ame_size length = job->tile * job->depth, lanes = job->columns.lanes;
+  if (lanes < length || job->columns.lane_step != job->input_bytes ||
+      job->c.column_step != unit_bytes || job->has_alpha)
+    return 0;
+  const ame_size turns = job->k < job->depth ? 20 : 11, work = job->rows.lanes * job->k;
+  return work + (lanes & (length - 1) ? work / (lanes / length) : 0) <= turns * job->tile;
+}
+
 /// A transposing load of a packed type moves short lines, each of which takes a turn on the bus.
 INLINE int is_costly(const struct job* job, const struct operand* operand) {
   return job->input_bytes != unit_bytes && operand->term_step != job->input_bytes;
@@ -63,7 +74,10 @@ void ame_ops_multiply_extended(const struct call* call, ame_size tile,
     swap_operands(&job);
 
   job.may_stage = is_thin || is_shallow;
-  if (job.may_stage) ame_ops_prepare_staging(&job, staging->a, staging->b, staging->c);
+  if (job.may_stage) {
+    if (suits_axpy(&job)) return ame_ops_multiply_axpy(&job);
+    ame_ops_prepare_staging(&job, staging->a, staging->b, staging->c);
+  }
   if (is_thin) {
     ame_ops_multiply_strips(&job);
   } else if (suits_panels(&job)) {

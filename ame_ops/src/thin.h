@@ -6,6 +6,9 @@
 // takes h = T/s lanes and never leaves the matrix. Two such pieces, the first h lanes and the last
 // h, cover any number from h + 1 to 2 h. In a register they are spread: lane i of the first piece
 // is row s i, and lane i of the second is row s i + s - 1.
+//
+// Where s does not divide the pitch, each lane is loaded alone, at a pitch of 0, and a mask takes
+// it into its own row and those below.
 #pragma once
 
 #include "job.h"
@@ -29,10 +32,11 @@ struct thin {
   ame_size row_spread, column_spread;  ///< s, or 1 where lanes are in their natural order.
   enum route load, store;
   long piece_pitch, last_row;  ///< In bytes of C.
+  _Bool reorders;              ///< C is in pieces, and its sums are in their natural order.
   const char* overrun_end;     ///< From here on, a tile is too near the end of C to overrun.
 };
 
-/// Chooses the routes for the given spreads, and sets `output_mask`.
+/// Chooses the routes for the given spreads, and sets the registers above.
 void ame_ops_plan_thin_output(const struct job* job, struct thin* thin);
 void ame_ops_load_thin_output(const struct job* job, const struct thin* thin, char* tile);
 void ame_ops_store_thin_output(const struct job* job, const struct thin* thin, char* tile);

@@ -7,10 +7,47 @@ INLINE int has_no_gaps(const struct job* job) {
   return job->c.column_step == (long)(unit_bytes * job->rows.lanes);
 }
 
+typedef ame_i32 __attribute__((may_alias)) word;
+
+INLINE ame_size row_of(const struct job* job, ame_size lane, ame_size spread) {
+  const ame_size after = job->rows.lanes - 1 - lane;
+  return lane * spread < job->tile ? lane * spread : job->tile - 1 - after * spread;
+}
+
+/// Two lines of the workspace say which row each row takes, on the way to that order.
+enum order { natural_order, spread_order };
+
+static void write_orders(const struct job* job, ame_size spread) {
+  const ame_size tile = job->tile, last = job->rows.lanes - 1;
+  word *natural = (word*)job->c_stage, *spread_out = natural + tile;
+  for (ame_size row = 0; row < tile; ++row) {
+    natural[row] = (word)row_of(job, min(row, last), spread);
+    spread_out[row] = 0;
+  }
+  for (ame_size lane = 0, row = 0; row < tile; ++lane, row += spread) {
+    spread_out[row] = (word)lane;
+    spread_out[tile - 1 - row] = (word)(last - lane);
+  }
+}
+
+INLINE void reorder_sums(const struct job* job, enum order order) {
+  SET_TYPE(spare, ZTT_INT(32));
+  LOAD(spare, 1, ((struct view){job->c_stage + order * unit_bytes * job->tile, 0}));
+  ELEMENTWISE("mrowgather.ew", sums, sums, spare);
+  SET_TYPE(spare, job->family->output_type);
+}
+
 void ame_ops_plan_thin_output(const struct job* job, struct thin* thin) {
   const ame_size tile = job->tile, rows = job->rows.lanes, columns = job->columns.lanes;
-  const ame_size spread = thin->row_spread;
   const long row_step = job->c.row_step, column_step = job->c.column_step;
+  thin->reorders = thin->row_spread == 1 && rows > 2 && columns > 2 * tile &&
+                   column_step == unit_bytes && divides(spread_for(rows, tile), tile, row_step);
+  const ame_size spread = thin->reorders ? spread_for(rows, tile) : thin->row_spread;
+  if (thin->reorders) write_orders(job, spread);
+  if (spread > 1 || thin->column_spread > 1) {
+    ROW_NUMBERS(reversal, ZTT_INT(32));
+    WITH_SCALAR("mxor.ew.x", reversal, tile - 1, reversal);
+  }
   MAKE_MASK(output_mask, ZTT_INT(32), 0, spread > 1 ? spread - 1 : -1UL, spread > 1 ? 1 : rows);
   thin->load = thin->store = staged;
   thin->overrun_end = 0;
@@ -23,7 +60,8 @@ void ame_ops_plan_thin_output(const struct job* job, struct thin* thin) {
     thin->last_row = (long)(rows - 1) * row_step;
     // Between its rows, a piece must meet only other columns of C.
     const int is_safe = row_step == (long)(unit_bytes * columns) && columns >= spread * tile;
-    thin->store = thin->load == in_pieces && is_safe && rows > 3 ? in_pieces : each_line;
+    const int pays = rows > (thin->reorders ? 7 : 3);
+    thin->store = thin->load == in_pieces && is_safe && pays ? in_pieces : each_line;
   } else if (row_step == unit_bytes && column_step > 0 && spread == 1) {
     const long span = tile_of_c(job, rows, columns - 1) - job->c.at;
     const long reach = (long)tile * (column_step + unit_bytes);
@@ -47,7 +85,6 @@ INLINE ame_size piece_lanes(const struct job* job, ame_size lanes, ame_size spre
 /// Copies one piece of the rows by one of the columns, between C and the workspace.
 static void copy_part(const struct job* job, const struct thin* thin, char* tile,
                       ame_size row_piece, ame_size column_piece, int is_store) {
-  typedef ame_i32 __attribute__((may_alias)) word;
   const ame_size rows = piece_lanes(job, job->rows.lanes, thin->row_spread);
   const ame_size columns = piece_lanes(job, job->columns.lanes, thin->column_spread);
   const long row_step = job->c.row_step, column_step = job->c.column_step;
@@ -103,6 +140,7 @@ void ame_ops_load_thin_output(const struct job* job, const struct thin* thin, ch
     LOAD(spare, 0, piece_of(thin, tile, 0));
     REVERSE_ROWS(sums);
     MASK_TO(sums, output_mask, spare);
+    if (thin->reorders) reorder_sums(job, natural_order);
   } else {
     move_staged(job, thin, tile, 0);
   }
@@ -122,10 +160,8 @@ INLINE void store_pieces(const struct thin* thin, char* tile) {
 
 /// With a pitch of 0, a store writes one line.
 INLINE void store_lines(const struct job* job, const struct thin* thin, char* tile) {
-  const ame_size lanes = job->rows.lanes, spread = thin->row_spread;
-  for (ame_size lane = 0; lane < lanes; ++lane, tile += job->c.row_step) {
-    const ame_size row =
-        lane * spread < job->tile ? lane * spread : job->tile - 1 - (lanes - 1 - lane) * spread;
+  for (ame_size lane = 0; lane < job->rows.lanes; ++lane, tile += job->c.row_step) {
+    const ame_size row = row_of(job, lane, thin->row_spread);
     if (lane % 2 == 0) {
       WITH_SCALAR("mrowbcast.ew.x", spare, row, sums);
       STORE(spare, 0, ((struct view){tile, 0}));
@@ -146,6 +182,7 @@ void ame_ops_store_thin_output(const struct job* job, const struct thin* thin, c
   } else {
     SET_TYPE(piece, job->family->output_type);
     if (route == in_pieces) {
+      if (thin->reorders) reorder_sums(job, spread_order);
       store_pieces(thin, tile);
     } else {
       store_lines(job, thin, tile);
