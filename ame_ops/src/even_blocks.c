@@ -56,13 +56,11 @@ void ame_ops_multiply_even_blocks(const struct call* call, ame_size tile) {
       if (column == call->n) return;
     } else {
       SET_TYPES("m12, m13, m14, m15", call->family->output_type);
-      SET_ACCUMULATOR_TYPES(call->family->output_type);
     }
+    SET_ACCUMULATOR_TYPES(call->family->output_type);
     c = (char*)call->c + (row * call->ldc + column) * unit_bytes;
     if (call->accumulate) {
       EACH_OF_FOUR(SEED);
-    } else {
-      EACH_OF_FOUR(CLEAR);
     }
     for (;;) {
       STEP(0, 4);

@@ -63,6 +63,7 @@ struct job {
 void ame_ops_multiply_blocks(struct job* job);
 void ame_ops_multiply_panels(struct job* job);
 void ame_ops_multiply_strips(struct job* job);
+void ame_ops_multiply_vector(const struct job* job, char* stage);
 void ame_ops_multiply_axpy(const struct job* job);
 
 /// Blocks for a plain call that needs no staging, with little for the hart to do.

@@ -19,6 +19,11 @@ INLINE int suits_axpy(const struct job* job) {
   return work + (lanes & (length - 1) ? work / (lanes / length) : 0) <= turns * job->tile;
 }
 
+INLINE int suits_vector(const struct job* job) {
+  return job->rows.lanes == 1 && job->rows.term_step == job->input_bytes &&
+         job->c.column_step == unit_bytes && job->columns.lanes > job->tile && job->k >= job->depth;
+}
+
 /// A transposing load of a packed type moves short lines, each of which takes a turn on the bus.
 INLINE int is_costly(const struct job* job, const struct operand* operand) {
   return job->input_bytes != unit_bytes && operand->term_step != job->input_bytes;
@@ -58,6 +63,23 @@ INLINE void extend(struct job* job, const struct extension* extension) {
   }
 }
 
+INLINE void multiply_whole(struct job* job) {
+  (suits_panels(job) ? ame_ops_multiply_panels : ame_ops_multiply_blocks)(job);
+}
+
+/// Some matrix is smaller than a tile.
+static __attribute__((noinline)) void multiply_small(struct job* job,
+                                                     const struct staging* staging) {
+  if (suits_vector(job)) {
+    ame_ops_multiply_vector(job, staging->a);
+  } else if (suits_axpy(job)) {
+    ame_ops_multiply_axpy(job);
+  } else {
+    ame_ops_prepare_staging(job, staging->a, staging->b, staging->c);
+    job->rows.lanes < job->tile ? ame_ops_multiply_strips(job) : multiply_whole(job);
+  }
+}
+
 void ame_ops_multiply_extended(const struct call* call, ame_size tile,
                                const struct staging* staging) {
   struct job job;
@@ -75,15 +97,9 @@ void ame_ops_multiply_extended(const struct call* call, ame_size tile,
 
   job.may_stage = is_thin || is_shallow;
   if (job.may_stage) {
-    if (suits_axpy(&job)) return ame_ops_multiply_axpy(&job);
-    ame_ops_prepare_staging(&job, staging->a, staging->b, staging->c);
-  }
-  if (is_thin) {
-    ame_ops_multiply_strips(&job);
-  } else if (suits_panels(&job)) {
-    ame_ops_multiply_panels(&job);
+    multiply_small(&job, staging);
   } else {
-    ame_ops_multiply_blocks(&job);
+    multiply_whole(&job);
   }
 }
 

@@ -21,7 +21,7 @@ INLINE void seed(const struct job* job, const struct tiles* tiles) {
   if (job->reads_c && !job->has_alpha) {
     ame_ops_seed(job, tiles);
   } else {
-    EACH_OF_FOUR(CLEAR);
+    SET_ACCUMULATOR_TYPES(job->family->output_type);
   }
 }
 

@@ -1,10 +1,7 @@
-// The kernel for an operand that is thinner than a tile, as x is in GEMV. That operand gives the
+// The kernel for an operand that is thinner than a tile. That operand gives the
 // rows. Its tiles take work to make, so each serves a strip of up to four tiles of columns.
 #include "output.h"
 #include "thin_input.h"
-
-// A long vector needs none of a thin operand's masks, and has these instead.
-enum { window = piece, row_numbers = 7, chosen = 8, isolated = 9 };
 
 #define SINGLE_STEP(bank, other)           \
   if (k == last_step) {                    \
@@ -42,50 +39,17 @@ static __attribute__((noinline)) void multiply_single(struct job* job, const str
   }
 }
 
-// A load that repeats one step of a vector in every row takes as long as a tile of the matrix. So a
-// long vector is loaded T steps at a time, as a window, and the lanes repeat one row of that. They
-// cannot broadcast a packed row, but they can clear the others and sum the columns: rounding down,
-// such a sum keeps even the sign of a zero. That keeps them busy, so the bus takes every eighth
-// step.
-#define LOAD_VECTOR(reg, k)                                                                     \
-  if ((k) & (depth - 1)) {                                                                      \
-    LOAD(reg, 0, ((struct view){rows.at + (long)(k) * rows.term_step, 0}));                     \
-  } else {                                                                                      \
-    const int moves = (k) == 0 || ++row == tile;                                                \
-    if (moves || (depth > tile && row % 8 == 0)) {                                              \
-      LOAD(reg, 0, ((struct view){rows.at + (long)(k) * rows.term_step, 0}));                   \
-    } else if (depth == tile) {                                                                 \
-      WITH_SCALAR("mrowbcast.ew.x", reg, row, window);                                          \
-    } else {                                                                                    \
-      WITH_SCALAR("mabsdiff.ew.x", chosen, row, row_numbers);                                   \
-      WITH_SCALAR("msub.ew.x", chosen, 1, chosen);                                              \
-      ELEMENTWISE("msellt.ew", isolated, chosen, window);                                       \
-      ZTT("mreduceadd.col m%0, m%1", "i"(reg), "i"(isolated));                                  \
-    }                                                                                           \
-    if (moves) {                                                                                \
-      const ame_size start = min(k, last_window);                                               \
-      row = start == (k) ? 0 : ((k) - start) / depth;                                           \
-      LOAD(window, 0,                                                                           \
-           ((struct view){rows.at + (long)start * rows.term_step, (long)(unit_bytes * tile)})); \
-    }                                                                                           \
-  }
-
-/// How the rows come. Each has a loop of its own, to spare the hart.
-enum source { from_window, from_lanes, from_loader };
-
 /// Lane by lane this only begins, and the rest follow in quarters, between the tiles of columns.
 /// Then the bus has work while the lanes join them.
 #define LOAD_SHARED(reg, k)                                \
-  if (source == from_window) {                             \
-    LOAD_VECTOR(reg, k)                                    \
-  } else if (source == from_lanes) {                       \
+  if (by_lanes) {                                          \
     lane = 0, line = rows.at + (long)(k) * rows.term_step; \
     LOAD(reg, 0, ((struct view){line, 0}));                \
   } else {                                                 \
     LOAD_THIN(reg, row, k);                                \
   }
 #define ADD_QUARTERS(reg, count) \
-  if (source == from_lanes) ADD_LANES(reg, row, (count) * last_lane / 4, 3)
+  if (by_lanes) ADD_LANES(reg, row, (count) * last_lane / 4, 3)
 
 #define SUM_AND_RELOAD(i, bank, other)                     \
   ADD_QUARTERS(shared + (other), (i) + 1)                  \
@@ -100,7 +64,7 @@ enum source { from_window, from_lanes, from_loader };
   }
 #define STRIP_STEP(bank, other)                                                    \
   if (k == last_step) {                                                            \
-    if (job->mask && source == from_lanes) RESTORE_NEGATIVE_ZERO();                \
+    if (job->mask && by_lanes) RESTORE_NEGATIVE_ZERO();                            \
     if (job->mask) MASK_TO_ZERO(shared + (bank), mask);                            \
     SUM_LAST(0, bank) SUM_LAST(1, bank) SUM_LAST(2, bank) SUM_LAST(3, bank) break; \
   }                                                                                \
@@ -118,20 +82,19 @@ enum source { from_window, from_lanes, from_loader };
 #define LOCATE(i) tiles->at[i] = starts[i] ? tile_of_c(job, 0, LANE(i)) : 0
 
 INLINE void multiply_strips(struct job* job, const struct thin* thin, struct tiles* tiles,
-                            enum source source) {
+                            int by_lanes) {
   struct loader rows;
-  plan(&rows, job, &job->rows, source == from_loader ? thin->row_spread : 1);
-  if (source != from_window) MAKE_MASKS(row);
+  plan(&rows, job, &job->rows, by_lanes ? 1 : thin->row_spread);
+  MAKE_MASKS(row);
   const struct lines lines = lines_of(job, &job->columns);
   const long term_step = job->columns.term_step;
   const ame_size tile = job->tile, depth = job->depth, last_step = last_step_of(job);
-  const ame_size last_window = (job->k & -depth) - tile * depth;
   const ame_size lanes = job->columns.lanes, last_tile = lanes - tile;
   const ame_size last_lane = job->rows.lanes - 1;
   for (ame_size first = 0, end = first_group(lanes, 4, tile); first < lanes;
        first = end, end += 4 * tile) {
     // These loads go ahead of the stores of the strip before, which wait for the array.
-    ame_size k = 0, row = 0, lane;
+    ame_size k = 0, lane;
     char *starts[4], *line;
     if (first == 0 || last_step > 0) {
       LOAD_SHARED(shared, k)
@@ -141,7 +104,7 @@ INLINE void multiply_strips(struct job* job, const struct thin* thin, struct til
     if (first > 0) finish(job, tiles);
     EACH_OF_FOUR(LOCATE);
     seed(job, tiles);
-    if (source != from_loader) ZTT_CSR_WRITE(amestype, ZTT_INT(32));
+    if (by_lanes) ZTT_CSR_WRITE(amestype, ZTT_INT(32));
     for (;;) {
       STRIP_STEP(0, 1)
       STRIP_STEP(1, 0)
@@ -149,21 +112,12 @@ INLINE void multiply_strips(struct job* job, const struct thin* thin, struct til
   }
 }
 
-static __attribute__((noinline)) void multiply_by_vector(struct job* job, struct tiles* tiles) {
-  if (job->input_bytes != unit_bytes) {
-    ROW_NUMBERS(row_numbers, ZTT_INT(8 * job->input_bytes));
-    SET_TYPE(chosen, ZTT_INT(8 * job->input_bytes));
-    if (is_float(job->family)) SET_TYPES("m4, m5", job->family->input_type | ZTT_FLOAT_RDN);
-  }
-  multiply_strips(job, 0, tiles, from_window);
-}
-
 static __attribute__((noinline)) void multiply_by_thin(struct job* job, const struct thin* thin,
                                                        struct tiles* tiles) {
   if (goes_lane_by_lane(job, &job->rows, thin->row_spread)) {
-    multiply_strips(job, thin, tiles, from_lanes);
+    multiply_strips(job, thin, tiles, 1);
   } else {
-    multiply_strips(job, thin, tiles, from_loader);
+    multiply_strips(job, thin, tiles, 0);
   }
 }
 
@@ -176,19 +130,15 @@ void ame_ops_multiply_strips(struct job* job) {
   struct thin thin;
   thin.row_spread = spread_of(job, &job->rows);
   thin.column_spread = spread_of(job, &job->columns);
-  // With a pitch of 0, x fills every row of its register, and y every row of its own.
-  const int is_gemv = job->rows.lanes == 1 && job->rows.term_step == job->input_bytes &&
-                      job->c.column_step == unit_bytes && job->columns.lanes >= tile;
+  // With a pitch of 0, the one row of C fills every row of its register.
+  const int is_one_line = job->rows.lanes == 1 && job->rows.term_step == job->input_bytes &&
+                          job->c.column_step == unit_bytes && job->columns.lanes >= tile;
   struct tiles tiles;
   tiles.lines = (struct lines){0, 0};
-  tiles.thin = is_gemv ? 0 : &thin;
-  if (!is_gemv) ame_ops_plan_thin_output(job, &thin);
+  tiles.thin = is_one_line ? 0 : &thin;
+  if (!is_one_line) ame_ops_plan_thin_output(job, &thin);
 
-  if (is_gemv && job->columns.lanes > 3 * tile && job->k >= tile * job->depth) {
-    multiply_by_vector(job, &tiles);
-  } else {
-    if (is_float(job->family)) FILL_WITH_NANS(nans, job->family->input_type);
-    (job->columns.lanes <= tile ? multiply_single : multiply_by_thin)(job, &thin, &tiles);
-  }
+  if (is_float(job->family)) FILL_WITH_NANS(nans, job->family->input_type);
+  (job->columns.lanes <= tile ? multiply_single : multiply_by_thin)(job, &thin, &tiles);
   ame_ops_finish(job, &tiles);
 }

@@ -34,6 +34,7 @@ struct view {
 #define SET_TYPE(reg, type) ZTT("msettyp m%0, %1", "i"(reg), "r"(type))
 #define SET_TYPES(registers, type) \
   ZTT(".irp reg, " registers "\n\tmsettyp \\reg, %0\n\t.endr", "r"(type))
+/// This clears them too, and at a stroke, where mzero takes a pass through the lanes.
 #define SET_ACCUMULATOR_TYPES(type) \
   ZTT(".irp reg, acc0, acc1, acc2, acc3\n\tasettyp \\reg, %0\n\t.endr", "r"(type))
 #define FILL(reg, type, bits) \
