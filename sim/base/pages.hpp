@@ -7,6 +7,8 @@
 // To fill fresh memory costs several times what it does to copy it, since each page faults.
 namespace tilesim {
 
+inline constexpr std::size_t huge_page = 2 << 20;
+
 /// Asks for huge pages, if the memory is large enough for any. It is only a hint.
 void prefer_huge_pages(void* start, std::size_t bytes);
 

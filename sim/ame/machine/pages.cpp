@@ -3,12 +3,11 @@
 #include <llvm/Support/Alignment.h>
 #include <sys/mman.h>
 
+#include "sim/base/pages.hpp"
 #include "sim/errors.hpp"
 
 namespace tilesim {
 namespace {
-
-constexpr std::size_t huge_page = 2 << 20;
 
 std::size_t into_huge_page(const std::uint8_t* byte) {
   return reinterpret_cast<std::uintptr_t>(byte) % huge_page;
@@ -34,7 +33,7 @@ Pages::~Pages() { munmap(mapping_.data(), mapping_.size()); }
 void Pages::expect_use(std::span<std::uint8_t> part) {
   if (part.size() < huge_page / 4) return;
   const std::size_t before = into_huge_page(part.data());
-  madvise(part.data() - before, llvm::alignTo(before + part.size(), huge_page), MADV_HUGEPAGE);
+  prefer_huge_pages(part.data() - before, llvm::alignTo(before + part.size(), huge_page));
 }
 
 }  // namespace tilesim
