@@ -6,9 +6,9 @@
 
 #include "sim/aie/binary/objects.hpp"
 #include "sim/aie/compile/front_end/chess_hints.hpp"
-#include "sim/aie/compile/front_end/dependencies.hpp"
 #include "sim/aie/compile/link/design_link.hpp"
 #include "sim/aie/compile/optimise.hpp"
+#include "sim/clang/dependencies.hpp"
 #include "sim/clang/llvm_fwd.hpp"
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/signature.hpp"

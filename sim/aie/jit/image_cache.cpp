@@ -3,15 +3,9 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
-#include <cereal/archives/binary.hpp>
 #include <cereal/types/bitset.hpp>
 #include <cereal/types/deque.hpp>
-#include <cereal/types/map.hpp>
-#include <cereal/types/optional.hpp>
 #include <cereal/types/set.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
-#include <sstream>
 
 #include "sim/aie/binary/object.hpp"
 #include "sim/aie/compile/front_end/front_end.hpp"
@@ -20,6 +14,7 @@
 #include "sim/aie/jit/runtime/library.hpp"
 #include "sim/aie/jit/translate/translate_program.hpp"
 #include "sim/base/cache.hpp"
+#include "sim/base/packed.hpp"
 #include "sim/base/resources.hpp"
 #include "sim/clang/large_stack.hpp"
 
@@ -28,24 +23,12 @@ namespace cereal {
 using namespace tilesim;
 using namespace tilesim::jit;
 
-// The binding stops compiling when a field is added, so none can be forgotten.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define FIELDS(Type, ...)                         \
-  template <class Archive>                        \
-  void serialize(Archive& archive, Type& whole) { \
-    auto& [__VA_ARGS__] = whole;                  \
-    archive(__VA_ARGS__);                         \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
-FIELDS(Source, path, defines, text, object, prefix, prefixed, dirs, includes)
 FIELDS(BuildRequest, sources, target, entries, defines, dirs, stages, api, overlays, lines, tiering,
        includes)
 FIELDS(compile::NamedObject, name, merges)
 FIELDS(compile::CoreLink, objects, callees)
 FIELDS(compile::ProgramLink, link, entries)
 FIELDS(compile::DesignLink, bodies, programs, named, is_traced)
-FIELDS(SourceLocation, file, line, column, symbol, bundle)
 FIELDS(Parameter, name, declaration, is_buffer, type)
 FIELDS(Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location,
        is_machine_code)
@@ -66,20 +49,6 @@ FIELDS(FixedBits, mask, ones)
 FIELDS(Stub, site, operands, attributes, key)
 FIELDS(Image, target, signatures, initialisers, globals, profile_counters, restricts, lines,
        warnings, files, code_bytes, sites, finding_count, bitcode, machine_code_bytes, stubs, price)
-#undef FIELDS
-
-// A string would convert to a path, so these take the exact type.
-template <class Archive, std::same_as<std::filesystem::path> Path>
-void save(Archive& archive, const Path& path) {
-  archive(path.native());
-}
-
-template <class Archive>
-void load(Archive& archive, std::filesystem::path& path) {
-  std::string text;
-  archive(text);
-  path = text;
-}
 
 // A pointer into one of tilesim's own tables is kept as the name of its row.
 template <class Archive, class Row>
@@ -106,20 +75,6 @@ void serialize(Archive& archive, Site& site) {
 }  // namespace cereal
 
 namespace tilesim::jit {
-namespace {
-
-std::string packed(const auto&... values) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(values...);
-  return std::move(stream).str();
-}
-
-void unpack(const std::string& bytes, auto&... values) {
-  std::istringstream stream(bytes);
-  cereal::BinaryInputArchive{stream}(values...);
-}
-
-}  // namespace
 
 // An entry holds what the compiler saw of the disk, and then the images.
 std::vector<StoredImage> images_for(BuildRequest request,

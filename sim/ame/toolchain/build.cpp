@@ -6,15 +6,16 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include "sim/ame/toolchain/architecture.hpp"
+#include "sim/ame/toolchain/build_cache.hpp"
 #include "sim/ame/toolchain/flags.hpp"
 #include "sim/ame/toolchain/gaps.hpp"
 #include "sim/ame/toolchain/line_flags.hpp"
 #include "sim/ame/toolchain/typed/allocate.hpp"
+#include "sim/ame/toolchain/typed/constraints.hpp"
 #include "sim/ame/toolchain/typed/declarations.hpp"
 #include "sim/base/files.hpp"
 #include "sim/base/inputs.hpp"
 #include "sim/base/process.hpp"
-#include "sim/base/resources.hpp"
 #include "sim/base/scratch_folder.hpp"
 #include "sim/base/toolchain.hpp"
 #include "sim/errors.hpp"
@@ -37,7 +38,7 @@ class Builder {
  public:
   explicit Builder(const RiscvBuildRequest& request) : request_(request) {}
 
-  RiscvBuild build() {
+  RiscvBuild build(compile::Dependencies& dependencies) {
     Arguments inputs;
     std::string script = runtime() + "/program.ld";
     for (const Source& source : request_.sources) {
@@ -54,21 +55,34 @@ class Builder {
       }
     }
     built_.elf = link(inputs, script);
+    Arguments not_theirs = system_header_dirs();
+    not_theirs.push_back(scratch_.path());
+    for (const Arguments& command : commands_) {
+      compile::scan_dependencies(command, dependencies, [&](std::string_view path) {
+        return llvm::any_of(not_theirs, [&](const auto& dir) { return path.starts_with(dir); });
+      });
+    }
     return std::move(built_);
   }
 
   /// Flags that declare the typed intrinsics that the source names.
   Arguments intrinsic_flags(const Source& source, const std::string& text) {
-    const std::string expanded = new_file(".i");
     Arguments arguments = source_flags(request_, source, {"-D__ZTT_GENERATED"});
     append(arguments, overlay_flags());
-    append(arguments, {"-w", "-E", input_file(source, kind_of(source.path), text), "-o", expanded});
-    run(toolchain().clang, arguments, source.path.string() + " does not compile");
-    return {"-D__ZTT_GENERATED", "-include",
-            new_file(".h", compile::declare_intrinsics(read_file(expanded, max_file_bytes)))};
+    arguments.push_back(input_file(source, kind_of(source.path), text));
+    std::string expanded = preprocess(source, arguments);
+    has_constraints_ = compile::replace_matrix_constraints(expanded);
+    return {"-D__ZTT_GENERATED", "-include", new_file(".h", compile::declare_intrinsics(expanded))};
   }
 
  private:
+  std::string preprocess(const Source& source, Arguments arguments) {
+    const std::string expanded = new_file(".i");
+    append(arguments, {"-w", "-E", "-o", expanded});
+    run(toolchain().clang, arguments, source.path.string() + " does not compile");
+    return read_file(expanded, max_file_bytes);
+  }
+
   /// A linker script of the user's own decides where the variables go.
   [[nodiscard]] bool spaces_variables() const {
     return std::ranges::none_of(request_.sources, [](const Source& source) {
@@ -125,11 +139,20 @@ class Builder {
     const std::string failure = source.path.string() + " does not compile";
     Arguments arguments = source_flags(request_, source, intrinsics);
     append(arguments, overlay_flags());
+    append(arguments, {"-c", input_file(source, kind, text)});
+    Arguments command{toolchain().clang};
+    append(command, arguments);
     const std::string rule = new_file(".d");
     append(arguments, {"-MMD", "-MF", rule});
     const auto note_headers =
         llvm::make_scope_exit([&] { note_dependencies(rule, include_dirs(request_, source)); });
-    append(arguments, {"-c", input_file(source, kind, text)});
+    if (!intrinsics.empty() && has_constraints_) {
+      std::string expanded = preprocess(source, arguments);
+      compile::replace_matrix_constraints(expanded);
+      arguments = source_flags(request_, source, {});
+      append(arguments, {"-x", kind == Kind::c ? "cpp-output" : "c++-cpp-output", "-c",
+                         new_file(".i", expanded)});
+    }
     // Stops at IR, and goes on from there. As text, since writing bitcode assembles the inline
     // assembly, with no include path.
     const auto stop_at_ir = [&](const Arguments& flags) {
@@ -145,9 +168,7 @@ class Builder {
       return ir;
     };
     if (request_.records_lines && is_c_or_cpp(source.path)) {
-      compile::add_line_flags(stop_at_ir({"-Xclang", "-disable-llvm-passes"}),
-                              {ztt_headers(), operator_headers(), runtime(), toolchain().picolibc,
-                               toolchain().guest_libcxx, toolchain().clang_headers},
+      compile::add_line_flags(stop_at_ir({"-Xclang", "-disable-llvm-passes"}), system_header_dirs(),
                               built_.lines);
     }
     if (!intrinsics.empty()) {
@@ -158,12 +179,12 @@ class Builder {
     append(arguments, {"-o", object});
     run(toolchain().clang, arguments, failure);
     if (spaces_variables() && is_c_or_cpp(source.path)) spaced_.add(object);
+    commands_.push_back(std::move(command));
     return object;
   }
 
   std::string link(const Arguments& inputs, const std::string& script) {
     const std::string elf = new_file(".elf");
-    const compile::RiscvArchitecture chosen(request_);
     replace_file(scratch_.path() / "tilesim_data.ld", spaced_.data);
     replace_file(scratch_.path() / "tilesim_bss.ld", spaced_.bss);
     Arguments arguments{"-L" + scratch_.path().string(),
@@ -176,10 +197,8 @@ class Builder {
                         "-T",
                         script,
                         "-o",
-                        elf,
-                        fmt::format("-L{}/{}", resource("riscv"), chosen.variant),
-                        "-L" + toolchain().picolibc + "/lib/release/" + chosen.multilib,
-                        "-L" + toolchain().libgcc + "/" + chosen.multilib};
+                        elf};
+    for (const std::string& dir : library_dirs(request_)) arguments.push_back("-L" + dir);
     for (const std::string& symbol : request_.keep) arguments.push_back("--undefined=" + symbol);
     if (request_.stack_bytes) {
       if (*request_.stack_bytes >= request_.ram_bytes) {
@@ -192,7 +211,7 @@ class Builder {
     }
     if (request_.is_library) append(arguments, {"--defsym=main=__tilesim_idle"});
     append(arguments, inputs);
-    if (request_.link_ame_ops) arguments.emplace_back("-lame_ops");
+    if (request_.link_ame_ops) append(arguments, ame_ops_flags(request_));
     arguments.emplace_back("--wrap=vfprintf");  // See print_floats.c.
     // Ours come first, so that picolibc's own calls reach them too.
     append(arguments,
@@ -219,8 +238,10 @@ class Builder {
   const RiscvBuildRequest& request_;
   ScratchFolder scratch_;
   unsigned files_ = 0;
+  std::vector<Arguments> commands_;  ///< For each source that has compiled.
   compile::SpacedVariables spaced_;
   RiscvBuild built_;
+  bool has_constraints_ = false;  ///< Of the source that `intrinsic_flags` last read.
 };
 
 }  // namespace
@@ -228,7 +249,10 @@ class Builder {
 bool is_riscv_source(const fs::path& path) { return kind_of(path) != Kind::unknown; }
 bool is_c_or_cpp(const fs::path& path) { return kind_of(path) <= Kind::cpp; }
 
-RiscvBuild build_riscv(const RiscvBuildRequest& request) { return Builder(request).build(); }
+RiscvBuild build_riscv(const RiscvBuildRequest& request) {
+  return cached_build(request,
+                      [&](compile::Dependencies& seen) { return Builder(request).build(seen); });
+}
 
 void read_riscv_sources(const RiscvBuildRequest& request,
                         const std::function<void(clang::ASTContext&)>& reader) {
@@ -238,8 +262,9 @@ void read_riscv_sources(const RiscvBuildRequest& request,
     if (!is_c_or_cpp(source.path)) continue;
     const std::string text = text_of(source);
     const auto read = [&](const Arguments& intrinsics) {
-      return compile::read_syntax(toolchain().clang, source_flags(request, source, intrinsics),
-                                  operand(source.path), text, reader);
+      Arguments flags = source_flags(request, source, intrinsics);
+      if (!intrinsics.empty()) flags.emplace_back("-ferror-limit=0");  // Constraints would count.
+      return compile::read_syntax(toolchain().clang, flags, operand(source.path), text, reader);
     };
     if (!read({}) && !read(Builder(as_saved).intrinsic_flags(source, text))) {
       (void)build_riscv(request);  // For the compiler's own messages.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "isa/ame/csr.hpp"
 #include "sim/ame/toolchain/architecture.hpp"
 #include "sim/base/resources.hpp"
 #include "sim/base/toolchain.hpp"
@@ -17,6 +18,11 @@ namespace fs = std::filesystem;
 std::string ztt_headers() { return resource("isa/ame/include"); }
 std::string operator_headers() { return resource("ame_ops/include"); }
 std::string runtime() { return resource("sim/ame/toolchain/runtime"); }
+
+Arguments system_header_dirs() {
+  return {ztt_headers(),        operator_headers(),       runtime(),
+          toolchain().picolibc, toolchain().guest_libcxx, toolchain().clang_headers};
+}
 
 Kind kind_of(const fs::path& path) {
   const std::string suffix = path.extension();
@@ -54,6 +60,23 @@ Arguments include_dirs(const RiscvBuildRequest& request, const Source& source) {
   const fs::path folder = source.path.parent_path();
   append(dirs, {folder.empty() ? "." : operand(folder), ztt_headers()});
   return dirs;
+}
+
+Arguments library_dirs(const RiscvBuildRequest& request) {
+  const compile::RiscvArchitecture chosen(request);
+  return {resource("riscv") + "/" + chosen.variant,
+          toolchain().picolibc + "/lib/release/" + chosen.multilib,
+          toolchain().libgcc + "/" + chosen.multilib};
+}
+
+Arguments ame_ops_flags(const RiscvBuildRequest& request) {
+  Arguments flags{"-lame_ops"};
+  if (std::ranges::count(request.defines, "ZTT_SPEC_CSR_MAP") == 0) return flags;
+  for (const ame::Csr csr : {ame::Csr::amestype, ame::Csr::amefflags}) {
+    flags.push_back(fmt::format("--defsym=ame_ops_{}={}", ame::row_of(csr).name,
+                                ame::specified_csrs[static_cast<std::size_t>(csr)]));
+  }
+  return flags;
 }
 
 Arguments source_flags(const RiscvBuildRequest& request, const Source& source,

@@ -6,7 +6,7 @@
 
 #include "sim/compile/riscv_build.hpp"
 
-// The command lines of clang, for RISC-V.
+// The command lines of clang and the linker, for RISC-V.
 namespace tilesim::riscv_tools {
 
 using Arguments = std::vector<std::string>;
@@ -18,6 +18,8 @@ Kind kind_of(const std::filesystem::path& path);
 std::string ztt_headers();
 std::string operator_headers();
 std::string runtime();
+/// Those, and the toolchain's.
+Arguments system_header_dirs();
 
 void append(Arguments& arguments, const Arguments& more);
 /// Spelt so that no tool takes it for an option or a response file.
@@ -26,6 +28,10 @@ std::string operand(const std::filesystem::path& path);
 Arguments target_flags(const RiscvBuildRequest& request);
 /// The assembler looks in these, and in no system folder.
 Arguments include_dirs(const RiscvBuildRequest& request, const Source& source);
+/// Ours, picolibc's and libgcc's.
+Arguments library_dirs(const RiscvBuildRequest& request);
+/// The linker's, for that library.
+Arguments ame_ops_flags(const RiscvBuildRequest& request);
 Arguments source_flags(const RiscvBuildRequest& request, const Source& source,
                        const Arguments& intrinsics);
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "sim/aie/compile/front_end/chess_hints.hpp"
-#include "sim/aie/compile/front_end/dependencies.hpp"
+#include "sim/clang/dependencies.hpp"
 #include "sim/clang/syntax_tree.hpp"
 #include "sim/compile/build_request.hpp"
 #include "sim/compile/signature.hpp"

@@ -2,7 +2,8 @@
 
 #include <clang/Frontend/CompilerInstance.h>
 
-#include "sim/aie/compile/front_end/dependencies.hpp"
+#include "sim/aie/guest_headers.hpp"
+#include "sim/clang/dependencies.hpp"
 #include "sim/compile/build_request.hpp"
 #include "sim/report/finding.hpp"
 
@@ -32,7 +33,7 @@ class GuestCompiler {
   std::vector<Finding> findings_;
   Dependencies dependencies_;
   llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> files_ =
-      new llvm::vfs::OverlayFileSystem(watched_disk(dependencies_));
+      new llvm::vfs::OverlayFileSystem(watched_disk(dependencies_, is_guest_header));
   std::string messages_;
   llvm::raw_string_ostream stream_{messages_};
   clang::CompilerInstance clang_;

@@ -195,3 +195,48 @@ def test_a_misused_intrinsic_is_refused_at_its_line(call, said):
     }}"""
     done = run("k.c", text=source)
     assert done.returncode == 3 and "k.c:3:" in done.stderr and said in done.stderr, done.stderr
+
+
+CONSTRAINED = r"""#include <riscv_ztt.h>
+#define HIDE(how, value) __asm__ volatile("# %0" : how(value))
+int in[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}, out[20];
+void square(const int* from, int* to) {
+  __riscv_ztt_i32_1x1_t m = __riscv_ztt_mls_rm_i32_1x1(from);
+  __riscv_ztt_i32_accx1_t sum = __riscv_ztt_mzero_acc_i32_accx1();
+  HIDE("+Wmr", m);
+  sum = __riscv_ztt_mmulacc_2d_i32_accx1(sum, m, m);
+  HIDE("+War", sum);
+  __asm__ volatile("" : : "War"(sum), "Wmr"(__riscv_ztt_madd_ew_i32_1x1(m, m)));
+  __riscv_ztt_mss_rm(to, __riscv_ztt_mcopy_a2m_i32_1x1(sum));
+}
+int main(void) {
+  ztt_acquire();
+  square(in, out);
+  __builtin_memcpy(out + 16, "Wmr", 4);
+}
+"""
+
+
+@pytest.mark.parametrize("source, level", [("k.c", "-O2"), ("k.c", "-O0"), ("k.cpp", "-O2")])
+def test_assembly_takes_values_by_the_constraints_of_gcc(source, level):
+    out = words(source, np.int32, level, text=CONSTRAINED)
+    given = np.arange(1, 17).reshape(4, 4)
+    assert np.array_equal(out[:16], (given @ given).ravel())
+    assert out[16:].tobytes().startswith(b"Wmr\0")
+
+
+def test_a_contract_finds_a_function_that_has_those_constraints(write, tilesim):
+    write("k.c", CONSTRAINED)
+    given = np.arange(16, dtype=np.int32).reshape(4, 4)
+    np.save("from.npy", given)
+    np.save("to.npy", given @ given)
+    write(
+        "k.toml",
+        """source = "k.c"
+        targets = ["rv64-ame"]
+        tiles = [4]
+        arg = [{ name = "from", role = "in", file = "from.npy" },
+               { name = "to", role = "out", expected = "to.npy" }]""",
+    )
+    done = tilesim("check", "k.toml")
+    assert done.returncode == 0, done.text

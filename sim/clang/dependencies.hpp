@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace llvm {
 template <class>
@@ -14,7 +16,7 @@ class FileSystem;
 namespace tilesim::compile {
 
 /// A build's dependencies: a hash of what it found at each path that it tried, a missing file
-/// included. System headers are left to system_header_stamp().
+/// included. System headers are left to a stamp in the cache's key.
 using Dependencies = std::map<std::string, std::string>;
 
 /// A dependency that is never up to date, for a build that must not be cached.
@@ -22,7 +24,14 @@ inline const Dependencies::value_type always_stale{"", "never"};
 
 bool are_up_to_date(const Dependencies& dependencies);
 
+using IsSystem = std::function<bool(std::string_view path)>;
+
 /// The real file system, recording each look in `dependencies`, which must outlive it.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watched_disk(Dependencies& dependencies);
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watched_disk(Dependencies& dependencies,
+                                                             IsSystem is_system);
+
+/// Records where clang looks as it runs that command, by preprocessing in this process.
+void scan_dependencies(const std::vector<std::string>& command, Dependencies& dependencies,
+                       const IsSystem& is_system);
 
 }  // namespace tilesim::compile
