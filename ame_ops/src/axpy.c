@@ -67,10 +67,10 @@ INLINE void locate(const struct job* job, struct bank* bank, ame_size row, ame_s
     EACH_REGISTER(CLEAR_SUMS, first)                          \
   }                                                           \
   if (job->has_beta) {                                        \
-    ZTT_CSR_WRITE(amestype, job->family->output_type);        \
+    SET_SCALAR_TYPE(job->family->output_type);                \
     EACH_REGISTER(SCALE_SUMS, first)                          \
   }                                                           \
-  ZTT_CSR_WRITE(amestype, job->family->input_type);           \
+  SET_SCALAR_TYPE(job->family->input_type);                   \
   b = tile_of(&job->columns, column, 0), offset = 0;          \
   for (ame_size terms_left = job->k; terms_left > 0;) {       \
     const int is_first = terms_left == job->k;                \

@@ -2,6 +2,12 @@
 #include "call.h"
 #include "ztt.h"
 
+// For unit.h: the numbers of the map that this is compiled for.
+#define CSR_SYMBOL(name) \
+  __asm__(".weak ame_ops_" #name "\n.set ame_ops_" #name ", \".Lztt csr " #name "\"")
+CSR_SYMBOL(amestype);
+CSR_SYMBOL(amefflags);
+
 /// No status yet: the call goes on.
 enum { undecided = -1 };
 

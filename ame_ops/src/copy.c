@@ -35,7 +35,7 @@ void ame_ops_copy_in_pieces(const struct job* job, struct view to, struct view f
   SET_TYPES("m12, m13", ZTT_INT(32));
   LOAD(sums, 0, ((struct view){from.at, pitch}));
   LOAD(spare, 0, ((struct view){line_of(from, lines - 1, 0).at, -pitch}));
-  ZTT_CSR_WRITE(amestype, ZTT_INT(32));
+  SET_SCALAR_TYPE(ZTT_INT(32));
   ROW_NUMBERS(piece, ZTT_INT(32));
   WITH_SCALAR("mmul.ew.x", piece, spread, piece);
   ELEMENTWISE("mrowgather.ew", sums, sums, piece);

@@ -21,7 +21,7 @@ static void load_scaled(const struct job* job, const struct tiles* tiles, char* 
     ame_ops_load_thin_output(job, tiles->thin, tile);
   }
   if (job->has_beta) {
-    ZTT_CSR_WRITE(amestype, job->family->output_type);
+    SET_SCALAR_TYPE(job->family->output_type);
     WITH_SCALAR("mmul.ew.x", sums, job->beta, sums);
   }
 }
@@ -67,7 +67,7 @@ void ame_ops_seed(const struct job* job, const struct tiles* tiles) {
       ZTT("mzero.2d.m m%0", "i"(sums));                   \
     }                                                     \
     FROM_ACCUMULATOR(spare, acc);                         \
-    ZTT_CSR_WRITE(amestype, job->family->output_type);    \
+    SET_SCALAR_TYPE(job->family->output_type);            \
     WITH_SCALAR("mmulacc.ew.x", sums, job->alpha, spare); \
     TO_ACCUMULATOR(acc, sums);                            \
   }

@@ -20,7 +20,7 @@ enum {
 /// Only C's own words need this, and not the sums that an earlier panel left there.
 #define ADJUST_SEEDS()                                                   \
   if (job->has_beta) {                                                   \
-    ZTT_CSR_WRITE(amestype, job->family->output_type);                   \
+    SET_SCALAR_TYPE(job->family->output_type);                           \
     WITH_SCALAR("mmul.ew.x", seeds, job->beta, seeds);                   \
     if (wide) WITH_SCALAR("mmul.ew.x", seeds + 1, job->beta, seeds + 1); \
   }                                                                      \

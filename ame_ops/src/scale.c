@@ -1,7 +1,6 @@
 // C = alpha * 0 + beta * C, which is all that is left of an extended call when k is 0. Such a call
 // needs no ownership and the library needs no FPU, so floats are multiplied in integers.
-#include "call.h"
-#include "ztt.h"
+#include "unit.h"
 
 typedef __UINT32_TYPE__ __attribute__((may_alias)) word;
 typedef __UINT64_TYPE__ wide;
@@ -64,5 +63,5 @@ void ame_ops_scale(const struct call* call) {
           is_float(call->family) ? scale_float(call, c[i], &flags) : call->extension->beta * c[i];
     }
   }
-  if (flags && (ZTT_CSR_READ(ameown) & 1)) ZTT("csrs amefflags, %0", "r"(flags));
+  if (flags && (ZTT_CSR_READ(ameown) & 1)) RAISE_FLAGS(flags);
 }

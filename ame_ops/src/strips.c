@@ -29,7 +29,7 @@ static __attribute__((noinline)) void multiply_single(struct job* job, const str
   tiles->at[0] = job->c.at;
   tiles->at[1] = tiles->at[2] = tiles->at[3] = 0;
   seed(job, tiles);
-  ZTT_CSR_WRITE(amestype, ZTT_INT(32));
+  SET_SCALAR_TYPE(ZTT_INT(32));
   const ame_size depth = job->depth, last_step = last_step_of(job);
   LOAD_THIN(0, column, 0);
   LOAD_THIN(shared, row, 0);
@@ -104,7 +104,7 @@ INLINE void multiply_strips(struct job* job, const struct thin* thin, struct til
     if (first > 0) finish(job, tiles);
     EACH_OF_FOUR(LOCATE);
     seed(job, tiles);
-    if (by_lanes) ZTT_CSR_WRITE(amestype, ZTT_INT(32));
+    if (by_lanes) SET_SCALAR_TYPE(ZTT_INT(32));
     for (;;) {
       STRIP_STEP(0, 1)
       STRIP_STEP(1, 0)
@@ -124,7 +124,7 @@ static __attribute__((noinline)) void multiply_by_thin(struct job* job, const st
 void ame_ops_multiply_strips(struct job* job) {
   const ame_size tile = job->tile;
   SET_TYPES("m0, m1, m2, m3, m4, m5, m6, m9, m11", job->family->input_type);
-  ZTT_CSR_WRITE(amestype, ZTT_INT(32));
+  SET_SCALAR_TYPE(ZTT_INT(32));
   if (job->mask) LOAD_MASK(mask, negative_zero);
 
   struct thin thin;

@@ -31,6 +31,14 @@ struct view {
 #define LOAD(reg, is_transposed, place) TRANSFER("mls", reg, is_transposed, place)
 #define STORE(reg, is_transposed, place) TRANSFER("mss", reg, is_transposed, place)
 
+/// Two maps number these CSRs differently. So that one archive serves both, the linker fills the
+/// number in, from a symbol that checks.c defines weakly.
+#define TO_CSR(mnemonic, name, value)                                      \
+  ZTT(".reloc ., R_RISCV_LO12_I, ame_ops_" #name "\n\t" mnemonic " 0, %0", \
+      "r"((unsigned long)(value)))
+#define SET_SCALAR_TYPE(type) TO_CSR("csrw", amestype, type)
+#define RAISE_FLAGS(flags) TO_CSR("csrs", amefflags, flags)
+
 #define SET_TYPE(reg, type) ZTT("msettyp m%0, %1", "i"(reg), "r"(type))
 #define SET_TYPES(registers, type) \
   ZTT(".irp reg, " registers "\n\tmsettyp \\reg, %0\n\t.endr", "r"(type))

@@ -91,7 +91,7 @@ INLINE void open_window(const struct job* job, struct window* view, ame_size who
 #define BEGIN_SUMS()    \
   EACH_OF_FOUR(LOCATE); \
   seed(job, &tiles);    \
-  ZTT_CSR_WRITE(amestype, ZTT_INT(32))
+  SET_SCALAR_TYPE(ZTT_INT(32))
 
 #define STEP(bank, other)                                       \
   if (k < last_step) {                                          \

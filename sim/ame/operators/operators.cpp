@@ -76,7 +76,7 @@ AmeOperators::AmeOperators(unsigned xlen, const RiscvConfig& config, bool timing
   RiscvBuildRequest request{.sources = {}, .xlen = xlen};
   for (const Operator& op : all_operators()) request.keep.push_back(op.symbol());
   for (const Operator& op : extended_operators()) request.keep.push_back(op.symbol());
-  library_ = std::make_shared<RiscvLibrary>(std::move(request));
+  library_ = std::make_shared<RiscvLibrary>(fitted_to(config, std::move(request)));
 }
 
 AmeProduct AmeOperators::gemm(const Array& a, const Array& b, const std::optional<Array>& c,

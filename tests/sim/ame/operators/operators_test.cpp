@@ -145,6 +145,37 @@ TEST_CASE("the extended operators agree with them too, and read nothing outside 
   }
 }
 
+TEST_CASE("they agree on thin shapes, which are long enough for the kernels that only those take") {
+  const RiscvLibrary rv32 = Rig::build(32), rv64 = Rig::build(64);
+  std::mt19937 dice(6);
+  const auto coin = [&] { return dice() % 2 == 0; };
+  const auto padding = [&]() -> std::uint64_t { return coin() ? 0 : dice() % 5; };
+  for (const std::uint64_t tile : {4, 8, 16}) {
+    Rig narrow(rv32, tile), wide(rv64, tile);
+    for (const Operator& op : extended_operators()) {
+      const std::uint64_t depth = tile * 4 / op.family.input_bytes(), run = tile * depth;
+      for (int round = 0; round < 8; ++round) {
+        const std::uint64_t few = 1 + dice() % (tile - 1), short_k = 1 + dice() % 5;
+        // A GEMV's x is shorter or longer than its window. A GEMM has few terms, or a few steps.
+        const Shape shape =
+            op.is_gemv
+                ? Shape{tile + dice() % (tile < 16 ? 80 * tile : 99), 1, depth + dice() % (2 * run)}
+            : round % 2 == 0 ? Shape{few, run + dice() % (2 * run), short_k}
+                             : Shape{few, 1 + dice() % (6 * tile), depth + dice() % (2 * depth)};
+        Product product = random_probe(op, shape, tile, dice()).product;
+        if (op.family.is_float() && coin()) sprinkle_edges(dice, op.family, product);
+        product.scaling = {op.family.is_float() ? 0x3f80'0000U : 1, random_factor(dice, op.family)};
+        const auto at_edge = static_cast<Placement::Object>(1 + dice() % 3);
+        const std::uint64_t gap = op.is_gemv ? 0 : padding();
+        (coin() ? narrow : wide)
+            .expect(
+                oracle_answer(op.family, product), op, product,
+                {padding(), gap, coin() ? gap : 0, coin(), false, at_edge, coin(), round % 4 == 3});
+      }
+    }
+  }
+}
+
 TEST_CASE("with no terms, C is scaled as the exact oracle says, in every range of floats") {
   const RiscvLibrary library = Rig::build(32);
   Rig rig(library, 4);
@@ -251,7 +282,7 @@ TEST_CASE("ame_ops is near the roofline on large products") {
     INFO(family.suffix);
     const std::uint64_t size = family.input_bytes();
     CHECK(0.9 * cycles_for(library, family, {512, 512, 512}) <= 512 * 512 * 512 * size / 1024);
-    CHECK(0.85 * cycles_for(library, family, {512, 1, 4096}) <= 512 * 4096 * size / 64);
+    CHECK(0.85 * cycles_for(library, family, {1024, 1, 1024}) <= 1024 * 1024 * size / 64);
   }
 }
 
@@ -271,9 +302,31 @@ TEST_CASE("a product with one short axis costs at most twice the whole tiles aro
   }
 }
 
+TEST_CASE("so does one with few rows at an odd pitch, or with few terms as well") {
+  const RiscvLibrary library = Rig::build(64);
+  for (const Family& family : families) {
+    for (const auto& [thin, whole] : {std::pair<Shape, Shape>{{4, 333, 777}, {16, 336, 784}},
+                                      {{12, 333, 777}, {16, 336, 784}},
+                                      {{9, 4099, 5}, {16, 4112, 16}}}) {
+      INFO(fmt::format("{}: {} x {} x {}", family.suffix, thin[0], thin[1], thin[2]));
+      CHECK(cycles_for(library, family, thin) <= 2 * cycles_for(library, family, whole));
+    }
+  }
+}
+
 template <class Word>
 Array array(ElementType type, const std::vector<Word>& words, std::vector<std::uint64_t> shape) {
   return {type, in(words).data.bytes, std::move(shape)};
+}
+
+TEST_CASE("ame_ops runs on a unit with the specification's CSR numbers") {
+  const AmeOperators operators(64, {.unit = {.csrs = ame::specified_csrs}, .timing = {}});
+  const auto floats = [](const std::vector<float>& words, std::vector<std::uint64_t> shape) {
+    return array(ElementType::float32, words, std::move(shape));
+  };
+  const Array two = floats({2}, {1, 1}), huge = floats({3e38F}, {1, 1});
+  CHECK(operators.gemm(two, two, {}, {.alpha = 3}).c.bytes == floats({12}, {}).bytes);
+  CHECK(operators.gemm(floats({}, {1, 0}), floats({}, {0, 1}), huge, {.beta = 2}).flags == 5);
 }
 
 TEST_CASE("ame_ops multiplies the host's arrays") {
