@@ -35,10 +35,10 @@ TILESIM_INLINE inline void add_terms(Vector<Word, lanes>& sums, const Vector<Wor
 
 /// Keeps a block of `down` rows by `across` vectors in host registers.
 template <Terms terms, std::size_t lanes, std::size_t down, std::size_t across>
-TILESIM_INLINE inline void multiply_blocks(const HostProduct product) {
+TILESIM_INLINE inline void multiply_blocks(const HostProduct product, std::size_t rows) {
   using Words = Vector<Word, lanes>;
   const auto [a, b, out, tile, squares] = product;
-  for (std::size_t i = 0; i < tile; i += down) {
+  for (std::size_t i = 0; i < rows; i += down) {
     for (std::size_t j = 0; j < tile; j += across * lanes) {
       Words sums[down * across];
       const auto place = [&](std::size_t v) {
@@ -66,18 +66,28 @@ TILESIM_INLINE inline void multiply_blocks(const HostProduct product) {
   }
 }
 
+template <Terms terms>
+TILESIM_INLINE inline void multiply_one_row(const HostProduct product) {
+  multiply_blocks<terms, 16, 1, 1>(product, 1);
+  const std::size_t row = sizeof(Word) * product.tile;
+  for (std::size_t done = row; done < row * product.tile; done *= 2)
+    std::memcpy(product.sums + done, product.sums, done);
+}
+
 /// Never inlined, so that no arithmetic can move past a change of the host's rounding mode.
 template <Terms terms>
 [[gnu::noinline]] void multiply(const HostProduct& product) {
   with_host_vectors([&](auto level) TILESIM_INLINE {
+    const std::size_t tile = product.tile;
+    if (tile >= 16 && has_one_row(product)) return multiply_one_row<terms>(product);
     if constexpr (level == HostLevel::avx512) {
-      if (product.tile >= 32) return multiply_blocks<terms, 16, 8, 2>(product);
-      if (product.tile == 16) return multiply_blocks<terms, 16, 8, 1>(product);
+      if (tile >= 32) return multiply_blocks<terms, 16, 8, 2>(product, tile);
+      if (tile == 16) return multiply_blocks<terms, 16, 8, 1>(product, tile);
     } else if constexpr (level == HostLevel::avx2) {
-      if (product.tile >= 16) return multiply_blocks<terms, 8, 4, 2>(product);
+      if (tile >= 16) return multiply_blocks<terms, 8, 4, 2>(product, tile);
     }
-    if (product.tile >= 8) return multiply_blocks<terms, 8, 4, 1>(product);
-    multiply_blocks<terms, 4, 4, 1>(product);
+    if (tile >= 8) return multiply_blocks<terms, 8, 4, 1>(product, tile);
+    multiply_blocks<terms, 4, 4, 1>(product, tile);
   });
 }
 
@@ -111,6 +121,17 @@ bool multiplies_zero_by_infinity(const HostProduct& product) {
 }
 
 }  // namespace
+
+bool has_one_row(const HostProduct& product) {
+  const std::size_t row = sizeof(Word) * product.tile, square = row * product.tile;
+  const auto repeats = [&](const std::uint8_t* words) {
+    return read<Word>(words, 0) == read<Word>(words, product.tile) &&
+           std::memcmp(words, words + row, square - row) == 0;
+  };
+  for (std::size_t i = 0; i < product.squares; ++i)
+    if (!repeats(product.a + i * square)) return false;
+  return repeats(product.sums);
+}
 
 void multiply_words(const HostProduct& product) { multiply<Terms::words>(product); }
 void multiply_pairs(const HostProduct& product) { multiply<Terms::pairs>(product); }

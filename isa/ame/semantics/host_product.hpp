@@ -15,6 +15,9 @@ struct HostProduct {
   std::size_t tile, squares;
 };
 
+/// Whether every row has the same sums and the same factors, as in GEMV. One row is then enough.
+bool has_one_row(const HostProduct& product);
+
 /// Modulo 2^32.
 void multiply_words(const HostProduct& product);
 /// The same, where each word of a source holds two signed 16-bit terms.

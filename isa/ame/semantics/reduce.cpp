@@ -1,3 +1,4 @@
+#include <utility>
 #include <vector>
 
 #include "isa/ame/semantics/bodies.hpp"
@@ -31,8 +32,17 @@ void fold_together(Execution& e, const Operand& source, const Operand& d, Lines 
     for (std::size_t square = 0; square < squares; ++square)
       std::memcpy(steps + k * step + square * row, columns + (square * tile + k) * row, row);
   }
-  for (std::size_t k = 1; k < tile; ++k)
-    compute({operation, {at(k - 1)}, {at(k)}, at(k), e.accrued}, e.state);
+  // Zeros that follow zeros change nothing more, and a mask leaves many of those.
+  bool had_zeros = false;
+  for (std::size_t k = 1; k < tile; ++k) {
+    const std::uint8_t* const next = steps + k * step;
+    const bool has_zeros = next[0] == 0 && std::memcmp(next, next + 1, step - 1) == 0;
+    if (std::exchange(had_zeros, has_zeros) && has_zeros) {
+      std::memcpy(steps + k * step, next - step, step);
+    } else {
+      compute({operation, {at(k - 1)}, {at(k)}, at(k), e.accrued}, e.state);
+    }
+  }
   for (std::size_t k = 0; k < tile; ++k) {
     const std::uint8_t* const results = steps + (keeps_partial_results ? k : tile - 1) * step;
     for (std::size_t square = 0; square < squares; ++square)

@@ -4,6 +4,7 @@
 
 #include <cfenv>
 
+#include "isa/ame/semantics/host_product.hpp"
 #include "isa/ame/semantics/lane_work.hpp"
 #include "tests/isa/ame/rig.hpp"
 
@@ -98,6 +99,62 @@ TEST_CASE("matmul: a factor that was prepared before is the register as it now i
     };
     CHECK(run(true) == run(false));
   }
+}
+
+TEST_CASE("reductions: lines of zeros give the general code's words and flags" *
+          doctest::test_suite("fast paths")) {
+  Samples samples(26);
+  for (const char* mnemonic :
+       {"mreduceadd.col", "mprefixadd.col", "mprefixmax.col", "mreducemin.col"}) {
+    for (unsigned round = 0; round < 200; ++round) {
+      const Type type = narrow_type(samples);
+      Elements values = samples.elements(type, 64 * 32 / bits_of(type));
+      const std::uint64_t kept = samples.word() & samples.word();
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] *= kept >> (i / 8 % 8) & 1;
+      const auto run = [&](bool fast_paths) {
+        Rig rig({.tile = 8, .fast_paths = fast_paths});
+        rig.put(0, type, values);
+        rig.must(mnemonic, {0, 0});
+        const unsigned flags = rig.take_flags();
+        return hex(rig.get(0, type, values.size())) + " with " + hex(flags);
+      };
+      INFO(mnemonic, " in round ", round);
+      REQUIRE(run(true) == run(false));
+    }
+  }
+}
+
+TEST_CASE("matmul: rows that are all alike, or all but for one element" *
+          doctest::test_suite("fast paths")) {
+  Samples samples(27);
+  for (const auto& [source, sum] : {std::pair{fp32, fp32}, {bf16, fp32}, {int_of(8), int_of(32)}}) {
+    for (unsigned round = 0; round < 24; ++round) {
+      const unsigned tile = round % 4 == 0 ? 32 : 16, square = tile * tile;
+      const std::size_t count = square * 32 / bits_of(source);
+      const bool is_wild = round % 2 == 1;
+      Elements a = draw(samples, source, count, is_wild), c = draw(samples, sum, square, is_wild);
+      const Elements b = draw(samples, source, count, round % 8 == 1);
+      for (Elements* rows : {&a, &c}) {
+        for (std::size_t i = 0; i < rows->size(); ++i)
+          (*rows)[i] = (*rows)[i - i % square + i % tile];
+      }
+      if (round % 3 == 1) a[samples.below(count)] ^= 8;
+      if (round % 3 == 2) c[samples.below(square)] ^= 1 << 22;
+      const auto run = [&, source = source, sum = sum](bool fast_paths) {
+        Rig rig({.tile = tile, .fast_paths = fast_paths});
+        rig.put_accumulator(0, sum, c);
+        rig.put(1, source, a);
+        rig.put(2, source, b);
+        rig.must("mmulbtacc.2d", {0, 1, 2});
+        const unsigned flags = rig.take_flags();
+        return hex(rig.get_accumulator(0)) + " with " + hex(flags);
+      };
+      REQUIRE(run(true) == run(false));
+    }
+  }
+  std::vector<std::uint8_t> words(4 * 16 * 16);
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = i % 64;
+  CHECK(ame::semantics::has_one_row({words.data(), words.data(), words.data(), 16, 1}));
 }
 
 TEST_CASE("matmul: sums that come near a limit still saturate" *
