@@ -96,7 +96,7 @@ INLINE void multiply(struct job* job, int is_plain) {
       tiles.at[2] = wide ? rows.c + columns.c_second : 0;
       tiles.at[3] = tall && wide ? rows.c + rows.c_second + columns.c_second : 0;
       if (!job->reads_c || job->has_alpha) {
-        SET_ACCUMULATOR_TYPES(job->family->output_type);
+        EACH_OF_FOUR(CLEAR);
       } else {
         is_plain ? seed_directly(&tiles) : ame_ops_seed(job, &tiles);
       }

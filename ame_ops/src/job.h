@@ -65,6 +65,8 @@ void ame_ops_multiply_panels(struct job* job);
 void ame_ops_multiply_strips(struct job* job);
 void ame_ops_multiply_vector(const struct job* job, char* stage);
 void ame_ops_multiply_axpy(const struct job* job);
+/// This takes only the first `columns`, a multiple of the depth.
+void ame_ops_multiply_shallow(struct job* job, ame_size columns);
 
 /// Blocks for a plain call that needs no staging, with little for the hart to do.
 void ame_ops_multiply_plain_blocks(const struct call* call, ame_size tile,

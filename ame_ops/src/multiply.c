@@ -1,5 +1,6 @@
 // Chooses the kernel for a checked call.
 #include "describe.h"
+#include "thin.h"
 
 /// Panels need a few tiles to stream, and C to carry their sums.
 INLINE int suits_panels(const struct job* job) {
@@ -8,14 +9,32 @@ INLINE int suits_panels(const struct job* job) {
   return job->rows.lanes > 2UL * job->tile && !job->has_alpha && !streams_staged;
 }
 
-/// The lanes take a turn for each row and term, where a tile of such a product takes the array's
-/// kernels about this many. A last run that moves back is partly wasted.
+/// Whether the columns lie side by side in both their operand and C, with at least that many.
+INLINE int is_wide(const struct job* job, ame_size lanes) {
+  return job->columns.lanes >= lanes && job->columns.lane_step == job->input_bytes &&
+         job->c.column_step == unit_bytes;
+}
+
+/// With many rows, panels hide the staging. Pieces of B need the register that a thin C does, and a
+/// transposed thin A would need a mask.
+INLINE int suits_shallow(const struct job* job) {
+  const ame_size tile = job->tile, rows = job->rows.lanes;
+  if (job->k >= job->depth || !is_wide(job, 2 * job->depth + 4 * tile) || rows > 32 * tile)
+    return 0;
+  if (rows < tile) return job->k >= tile && job->rows.term_step == job->input_bytes;
+  return job->k >= tile || divides(spread_for(job->k, tile), tile, job->columns.term_step);
+}
+
+/// The lanes take a turn for each row and term of T * T columns. The other kernels take about as
+/// long as `turns` of them for T columns. A last run that moves back is partly wasted.
 INLINE int suits_axpy(const struct job* job) {
   const ame_size length = job->tile * job->depth, lanes = job->columns.lanes;
-  if (lanes < length || job->columns.lane_step != job->input_bytes ||
-      job->c.column_step != unit_bytes || job->has_alpha)
-    return 0;
-  const ame_size turns = job->k < job->depth ? 20 : 11, work = job->rows.lanes * job->k;
+  if (!is_wide(job, length) || job->has_alpha) return 0;
+  const ame_size turns = job->k >= job->depth          ? 11
+                         : !suits_shallow(job)         ? 20
+                         : job->rows.lanes < job->tile ? 16
+                                                       : 7;
+  const ame_size work = job->rows.lanes * job->k;
   return work + (lanes & (length - 1) ? work / (lanes / length) : 0) <= turns * job->tile;
 }
 
@@ -67,6 +86,21 @@ INLINE void multiply_whole(struct job* job) {
   (suits_panels(job) ? ame_ops_multiply_panels : ame_ops_multiply_blocks)(job);
 }
 
+/// Returns whether any columns are left. They are then the job's, and are a tile at least.
+INLINE int multiply_most_as_shallow(struct job* job, const struct staging* staging) {
+  const ame_size odd = job->columns.lanes & (job->depth - 1);
+  const ame_size left = odd == 0 || odd >= job->tile ? odd : odd + job->depth;
+  const ame_size taken = job->columns.lanes - left;
+  ame_ops_prepare_staging(job, staging->a, staging->b, staging->c);
+  ame_ops_multiply_shallow(job, taken);
+  if (left == 0) return 0;
+  job->columns.at = tile_of(&job->columns, taken, 0);
+  job->c.at = tile_of_c(job, 0, taken);
+  job->columns.lanes = left;
+  job->mask = make_mask(job, staging->c);
+  return 1;
+}
+
 /// Some matrix is smaller than a tile.
 static __attribute__((noinline)) void multiply_small(struct job* job,
                                                      const struct staging* staging) {
@@ -74,7 +108,7 @@ static __attribute__((noinline)) void multiply_small(struct job* job,
     ame_ops_multiply_vector(job, staging->a);
   } else if (suits_axpy(job)) {
     ame_ops_multiply_axpy(job);
-  } else {
+  } else if (!suits_shallow(job) || multiply_most_as_shallow(job, staging)) {
     ame_ops_prepare_staging(job, staging->a, staging->b, staging->c);
     job->rows.lanes < job->tile ? ame_ops_multiply_strips(job) : multiply_whole(job);
   }

@@ -145,7 +145,27 @@ TEST_CASE("the extended operators agree with them too, and read nothing outside 
   }
 }
 
-TEST_CASE("they agree on thin shapes, which are long enough for the kernels that only those take") {
+/// Thin or shallow, and long enough for the kernels that only such shapes take.
+Shape long_shape(std::mt19937& dice, const Operator& op, std::uint64_t tile) {
+  const std::uint64_t depth = tile * 4 / op.family.input_bytes(), run = tile * depth;
+  const auto up_to = [&](std::uint64_t most) { return 1 + dice() % most; };
+  if (op.is_gemv) return {tile + up_to(tile < 16 ? 80 * tile : 99), 1, depth + up_to(2 * run)};
+  switch (dice() % 3) {
+    case 0: return {up_to(tile - 1), run + up_to(2 * run), up_to(5)};
+    case 1: return {up_to(tile - 1), up_to(6 * tile), depth + up_to(2 * depth)};
+    default: return {up_to(6 * tile), 4 * tile + 2 * depth + up_to(depth), up_to(depth - 1)};
+  }
+}
+
+/// Then a single +0 among the terms of a sum shows.
+void make_every_term_minus_zero(const Family& family, Product& product) {
+  std::ranges::fill(product.a, 0);
+  std::ranges::fill(product.b, 1U << (8 * family.input_bytes() - 1));
+  std::ranges::fill(product.c, 0x8000'0000);
+  product.scaling = {0x3f80'0000, 0x3f80'0000};
+}
+
+TEST_CASE("they agree on long shapes that are thin or shallow") {
   const RiscvLibrary rv32 = Rig::build(32), rv64 = Rig::build(64);
   std::mt19937 dice(6);
   const auto coin = [&] { return dice() % 2 == 0; };
@@ -153,18 +173,12 @@ TEST_CASE("they agree on thin shapes, which are long enough for the kernels that
   for (const std::uint64_t tile : {4, 8, 16}) {
     Rig narrow(rv32, tile), wide(rv64, tile);
     for (const Operator& op : extended_operators()) {
-      const std::uint64_t depth = tile * 4 / op.family.input_bytes(), run = tile * depth;
-      for (int round = 0; round < 8; ++round) {
-        const std::uint64_t few = 1 + dice() % (tile - 1), short_k = 1 + dice() % 5;
-        // A GEMV's x is shorter or longer than its window. A GEMM has few terms, or a few steps.
-        const Shape shape =
-            op.is_gemv
-                ? Shape{tile + dice() % (tile < 16 ? 80 * tile : 99), 1, depth + dice() % (2 * run)}
-            : round % 2 == 0 ? Shape{few, run + dice() % (2 * run), short_k}
-                             : Shape{few, 1 + dice() % (6 * tile), depth + dice() % (2 * depth)};
-        Product product = random_probe(op, shape, tile, dice()).product;
+      for (int round = 0; round < (op.is_gemv ? 8 : 24); ++round) {
+        Product product = random_probe(op, long_shape(dice, op, tile), tile, dice()).product;
         if (op.family.is_float() && coin()) sprinkle_edges(dice, op.family, product);
-        product.scaling = {op.family.is_float() ? 0x3f80'0000U : 1, random_factor(dice, op.family)};
+        product.scaling = {random_factor(dice, op.family), random_factor(dice, op.family)};
+        if (coin()) product.scaling->alpha = op.family.is_float() ? 0x3f80'0000 : 1;
+        if (op.family.is_float() && round % 3 == 2) make_every_term_minus_zero(op.family, product);
         const auto at_edge = static_cast<Placement::Object>(1 + dice() % 3);
         const std::uint64_t gap = op.is_gemv ? 0 : padding();
         (coin() ? narrow : wide)
@@ -302,12 +316,14 @@ TEST_CASE("a product with one short axis costs at most twice the whole tiles aro
   }
 }
 
-TEST_CASE("so does one with few rows at an odd pitch, or with few terms as well") {
+TEST_CASE("so does one with few rows at an odd pitch, or with few terms and a wide B") {
   const RiscvLibrary library = Rig::build(64);
   for (const Family& family : families) {
     for (const auto& [thin, whole] : {std::pair<Shape, Shape>{{4, 333, 777}, {16, 336, 784}},
                                       {{12, 333, 777}, {16, 336, 784}},
-                                      {{9, 4099, 5}, {16, 4112, 16}}}) {
+                                      {{9, 4099, 5}, {16, 4112, 16}},
+                                      {{64, 2050, 27}, {64, 2064, 64}},
+                                      {{64, 2050, 9}, {64, 2064, 64}}}) {
       INFO(fmt::format("{}: {} x {} x {}", family.suffix, thin[0], thin[1], thin[2]));
       CHECK(cycles_for(library, family, thin) <= 2 * cycles_for(library, family, whole));
     }
