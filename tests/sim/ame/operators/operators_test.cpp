@@ -178,13 +178,15 @@ TEST_CASE("they agree on long shapes that are thin or shallow") {
         if (op.family.is_float() && coin()) sprinkle_edges(dice, op.family, product);
         product.scaling = {random_factor(dice, op.family), random_factor(dice, op.family)};
         if (coin()) product.scaling->alpha = op.family.is_float() ? 0x3f80'0000 : 1;
-        if (op.family.is_float() && round % 3 == 2) make_every_term_minus_zero(op.family, product);
         const auto at_edge = static_cast<Placement::Object>(1 + dice() % 3);
         const std::uint64_t gap = op.is_gemv ? 0 : padding();
-        (coin() ? narrow : wide)
-            .expect(
-                oracle_answer(op.family, product), op, product,
-                {padding(), gap, coin() ? gap : 0, coin(), false, at_edge, coin(), round % 4 == 3});
+        const Placement placement{padding(), gap,     coin() ? gap : 0, coin(),
+                                  false,     at_edge, coin(),           round % 4 == 3};
+        Rig& rig = coin() ? narrow : wide;
+        rig.expect(oracle_answer(op.family, product), op, product, placement);
+        if (!op.family.is_float()) continue;
+        make_every_term_minus_zero(op.family, product);
+        rig.expect({product.c}, op, product, placement);
       }
     }
   }
