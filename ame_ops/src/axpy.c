@@ -59,37 +59,38 @@ INLINE void locate(const struct job* job, struct bank* bank, ame_size row, ame_s
 
 /// The last run of a row moves back over the one before, so that one is stored only after this one
 /// is seeded.
-#define SUM_BANK(first, other)                                \
-  locate(job, &now, row, column, bytes);                      \
-  if (job->reads_c) {                                         \
-    EACH_REGISTER(LOAD_SUMS, first)                           \
-  } else {                                                    \
-    EACH_REGISTER(CLEAR_SUMS, first)                          \
-  }                                                           \
-  if (job->has_beta) {                                        \
-    SET_SCALAR_TYPE(job->family->output_type);                \
-    EACH_REGISTER(SCALE_SUMS, first)                          \
-  }                                                           \
-  SET_SCALAR_TYPE(job->family->input_type);                   \
-  b = tile_of(&job->columns, column, 0), offset = 0;          \
-  for (ame_size terms_left = job->k; terms_left > 0;) {       \
-    const int is_first = terms_left == job->k;                \
-    ADD_TERM(first, runs_of_b + 0)                            \
-    ADD_TERM(first, runs_of_b + 1)                            \
-    ADD_TERM(first, runs_of_b + 2)                            \
-    ADD_TERM(first, runs_of_b + 3)                            \
-    if (is_first && (row > 0 || column > 0)) {                \
-      EACH_REGISTER(STORE_SUMS, other)                        \
-    }                                                         \
-  }                                                           \
-  for (int i = 0; i < bank_size; ++i) before.c[i] = now.c[i]; \
-  if (column < last_run) {                                    \
-    column = min(column + length, last_run);                  \
-  } else if (column = 0, (row += bytes) >= job->rows.lanes) { \
-    EACH_REGISTER(STORE_SUMS, first)                          \
-    return;                                                   \
+#define SUM_BANK(first, other)                                      \
+  locate(job, &now, row, column, bytes);                            \
+  if (job->reads_c) {                                               \
+    EACH_REGISTER(LOAD_SUMS, first)                                 \
+  } else {                                                          \
+    EACH_REGISTER(CLEAR_SUMS, first)                                \
+  }                                                                 \
+  if (job->has_beta) {                                              \
+    SET_SCALAR_TYPE(job->family->output_type);                      \
+    EACH_REGISTER(SCALE_SUMS, first)                                \
+  }                                                                 \
+  SET_SCALAR_TYPE(job->family->input_type);                         \
+  b = tile_of(&job->columns, column, 0), offset = 0;                \
+  for (ame_size terms_left = job->k; terms_left > 0;) {             \
+    const int is_first = terms_left == job->k;                      \
+    ADD_TERM(first, runs_of_b + 0)                                  \
+    ADD_TERM(first, runs_of_b + 1)                                  \
+    ADD_TERM(first, runs_of_b + 2)                                  \
+    ADD_TERM(first, runs_of_b + 3)                                  \
+    if (is_first && (row > 0 || column > 0)) {                      \
+      EACH_REGISTER(STORE_SUMS, other)                              \
+    }                                                               \
+  }                                                                 \
+  for (int i = 0; i < bank_size; ++i) before.c[i] = now.c[i];       \
+  row += column == last_run ? bytes : 0;                            \
+  column = column == last_run ? 0 : min(column + length, last_run); \
+  if (row >= job->rows.lanes) {                                     \
+    EACH_REGISTER(STORE_SUMS, first)                                \
+    return;                                                         \
   }
 
+/// A bank has as many rows as an input has `bytes`.
 INLINE void multiply(const struct job* job, int bytes) {
   const ame_size length = job->tile * job->depth, last_run = job->columns.lanes - length;
   const long a_step = job->rows.term_step, b_step = job->columns.term_step;

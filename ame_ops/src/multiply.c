@@ -25,17 +25,21 @@ INLINE int suits_shallow(const struct job* job) {
   return job->k >= tile || divides(spread_for(job->k, tile), tile, job->columns.term_step);
 }
 
-/// The lanes take a turn for each row and term of T * T columns. The other kernels take about as
-/// long as `turns` of them for T columns. A last run that moves back is partly wasted.
+/// About how many transfers' time the other kernels take for a tile of columns, as measured.
+INLINE ame_size turns_for_a_tile(const struct job* job) {
+  if (job->k >= job->depth) return 11;
+  if (!suits_shallow(job)) return 20;
+  return job->rows.lanes < job->tile ? 16 : 7;
+}
+
+/// The lanes take one such turn for each row and term, and that serves T tiles. A last run that
+/// moves back is partly wasted.
 INLINE int suits_axpy(const struct job* job) {
   const ame_size length = job->tile * job->depth, lanes = job->columns.lanes;
   if (!is_wide(job, length) || job->has_alpha) return 0;
-  const ame_size turns = job->k >= job->depth          ? 11
-                         : !suits_shallow(job)         ? 20
-                         : job->rows.lanes < job->tile ? 16
-                                                       : 7;
   const ame_size work = job->rows.lanes * job->k;
-  return work + (lanes & (length - 1) ? work / (lanes / length) : 0) <= turns * job->tile;
+  return work + (lanes & (length - 1) ? work / (lanes / length) : 0) <=
+         turns_for_a_tile(job) * job->tile;
 }
 
 INLINE int suits_vector(const struct job* job) {

@@ -36,7 +36,7 @@ enum {
     PACK(i, wide + (i) % 2);                                                               \
   }
 
-#define JOIN_PIECES(to, first, second)                           \
+#define GATHER_TERMS(to, first, second)                          \
   ELEMENTWISE("mrowgather.ew", wide, first, first_rows);         \
   ELEMENTWISE("mrowgather.ew", other_wide, second, second_rows); \
   MASK_TO(wide, second_rows, other_wide);                        \
@@ -70,7 +70,7 @@ INLINE void make_factor(struct source* source, int in_pieces) {
   if (!in_pieces) {
     EACH_OF_FOUR(TAKE_PART);
   } else if (source->pack == 1) {
-    JOIN_PIECES(factor, part_0, part_1);
+    GATHER_TERMS(factor, part_0, part_1);
   } else {
     if (square == 0 && source->is_float) {  // To widen what lies between the rows might raise NV.
       ELEMENTWISE("msellt.ew", part_0, real_rows, part_0);
@@ -78,7 +78,7 @@ INLINE void make_factor(struct source* source, int in_pieces) {
     }
     UNPACK(wide, part_0);
     UNPACK(other_wide, part_1);
-    JOIN_PIECES(wide, wide, other_wide);
+    GATHER_TERMS(wide, wide, other_wide);
     PACK(0, wide);
   }
 }

@@ -1,5 +1,5 @@
-// The kernel for an operand that is thinner than a tile. That operand gives the
-// rows. Its tiles take work to make, so each serves a strip of up to four tiles of columns.
+// The kernel for an operand that is thinner than a tile. That operand gives the rows. Its tiles
+// take work to make, so each serves a strip of up to four tiles of columns.
 #include "output.h"
 #include "thin_input.h"
 

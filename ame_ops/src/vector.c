@@ -68,7 +68,7 @@ INLINE void open_window(const struct job* job, struct window* view, ame_size who
 #define LANE(i) min(first + (i) * tile, last_tile)
 #define START(i) \
   starts[i] = first + (i) * tile < end ? job->columns.at + (long)LANE(i) * lane_step : 0
-#define LOCATE(i) tiles.at[i] = starts[i] ? job->c.at + LANE(i) * unit_bytes : 0
+#define LOCATE(i) (tiles.at[i] = starts[i] ? job->c.at + LANE(i) * unit_bytes : 0)
 #define LOAD_COLUMNS(i) \
   if (__builtin_expect(starts[i] != 0, 1)) LOAD_LINES(i, lines, starts[i] + (long)k * term_step)
 

@@ -187,35 +187,8 @@ class Builder {
     const std::string elf = new_file(".elf");
     replace_file(scratch_.path() / "tilesim_data.ld", spaced_.data);
     replace_file(scratch_.path() / "tilesim_bss.ld", spaced_.bss);
-    Arguments arguments{"-L" + scratch_.path().string(),
-                        "--gc-sections",
-                        "--nmagic",
-                        "--threads=1",
-                        "--error-limit=10",
-                        fmt::format("--defsym=__ram={}", request_.ram_base),
-                        fmt::format("--defsym=__ram_size={}", request_.ram_bytes),
-                        "-T",
-                        script,
-                        "-o",
-                        elf};
-    for (const std::string& dir : library_dirs(request_)) arguments.push_back("-L" + dir);
-    for (const std::string& symbol : request_.keep) arguments.push_back("--undefined=" + symbol);
-    if (request_.stack_bytes) {
-      if (*request_.stack_bytes >= request_.ram_bytes) {
-        throw BadRequest(
-            fmt::format("the stack must be smaller than RAM, {} bytes", request_.ram_bytes));
-      }
-      // The script asks whether this is defined, so it must come first.
-      arguments.insert(arguments.begin(),
-                       fmt::format("--defsym=__stack_size={}", *request_.stack_bytes));
-    }
-    if (request_.is_library) append(arguments, {"--defsym=main=__tilesim_idle"});
-    append(arguments, inputs);
-    if (request_.link_ame_ops) append(arguments, ame_ops_flags(request_));
-    arguments.emplace_back("--wrap=vfprintf");  // See print_floats.c.
-    // Ours come first, so that picolibc's own calls reach them too.
-    append(arguments,
-           {"-lruntime", "-lmath32", "-lmath64", "-lmath128", "-lc", "-lsemihost", "-lgcc"});
+    Arguments arguments{"-L" + scratch_.path().string(), "-o", elf};
+    append(arguments, link_flags(request_, script, inputs));
     run(toolchain().linker, arguments, "the program does not link");
     return read_file(elf, max_file_bytes);
   }

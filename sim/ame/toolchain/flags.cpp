@@ -15,6 +15,21 @@ namespace tilesim::riscv_tools {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// ame_ops takes the numbers of the CSRs that it writes from these symbols.
+Arguments ame_ops_flags(const RiscvBuildRequest& request) {
+  Arguments flags{"-lame_ops"};
+  if (std::ranges::count(request.defines, "ZTT_SPEC_CSR_MAP") == 0) return flags;
+  for (const ame::Csr csr : {ame::Csr::amestype, ame::Csr::amefflags}) {
+    flags.push_back(fmt::format("--defsym=ame_ops_{}={}", ame::row_of(csr).name,
+                                ame::specified_csrs[static_cast<std::size_t>(csr)]));
+  }
+  return flags;
+}
+
+}  // namespace
+
 std::string ztt_headers() { return resource("isa/ame/include"); }
 std::string operator_headers() { return resource("ame_ops/include"); }
 std::string runtime() { return resource("sim/ame/toolchain/runtime"); }
@@ -69,16 +84,6 @@ Arguments library_dirs(const RiscvBuildRequest& request) {
           toolchain().libgcc + "/" + chosen.multilib};
 }
 
-Arguments ame_ops_flags(const RiscvBuildRequest& request) {
-  Arguments flags{"-lame_ops"};
-  if (std::ranges::count(request.defines, "ZTT_SPEC_CSR_MAP") == 0) return flags;
-  for (const ame::Csr csr : {ame::Csr::amestype, ame::Csr::amefflags}) {
-    flags.push_back(fmt::format("--defsym=ame_ops_{}={}", ame::row_of(csr).name,
-                                ame::specified_csrs[static_cast<std::size_t>(csr)]));
-  }
-  return flags;
-}
-
 Arguments source_flags(const RiscvBuildRequest& request, const Source& source,
                        const Arguments& intrinsics) {
   const std::string& libcxx = toolchain().guest_libcxx;
@@ -107,6 +112,37 @@ Arguments source_flags(const RiscvBuildRequest& request, const Source& source,
     default: append(flags, {"-x", "assembler-with-cpp"});
   }
   return flags;
+}
+
+Arguments link_flags(const RiscvBuildRequest& request, const std::string& script,
+                     const Arguments& inputs) {
+  Arguments arguments{"--gc-sections",
+                      "--nmagic",
+                      "--threads=1",
+                      "--error-limit=10",
+                      fmt::format("--defsym=__ram={}", request.ram_base),
+                      fmt::format("--defsym=__ram_size={}", request.ram_bytes),
+                      "-T",
+                      script};
+  for (const std::string& dir : library_dirs(request)) arguments.push_back("-L" + dir);
+  for (const std::string& symbol : request.keep) arguments.push_back("--undefined=" + symbol);
+  if (request.stack_bytes) {
+    if (*request.stack_bytes >= request.ram_bytes) {
+      throw BadRequest(
+          fmt::format("the stack must be smaller than RAM, {} bytes", request.ram_bytes));
+    }
+    // The script asks whether this is defined, so it must come first.
+    arguments.insert(arguments.begin(),
+                     fmt::format("--defsym=__stack_size={}", *request.stack_bytes));
+  }
+  if (request.is_library) append(arguments, {"--defsym=main=__tilesim_idle"});
+  append(arguments, inputs);
+  if (request.link_ame_ops) append(arguments, ame_ops_flags(request));
+  arguments.emplace_back("--wrap=vfprintf");  // See print_floats.c.
+  // Ours come first, so that picolibc's own calls reach them too.
+  append(arguments,
+         {"-lruntime", "-lmath32", "-lmath64", "-lmath128", "-lc", "-lsemihost", "-lgcc"});
+  return arguments;
 }
 
 }  // namespace tilesim::riscv_tools

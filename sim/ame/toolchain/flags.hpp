@@ -30,9 +30,10 @@ Arguments target_flags(const RiscvBuildRequest& request);
 Arguments include_dirs(const RiscvBuildRequest& request, const Source& source);
 /// Ours, picolibc's and libgcc's.
 Arguments library_dirs(const RiscvBuildRequest& request);
-/// The linker's, for that library.
-Arguments ame_ops_flags(const RiscvBuildRequest& request);
 Arguments source_flags(const RiscvBuildRequest& request, const Source& source,
                        const Arguments& intrinsics);
+/// All but the output.
+Arguments link_flags(const RiscvBuildRequest& request, const std::string& script,
+                     const Arguments& inputs);
 
 }  // namespace tilesim::riscv_tools
