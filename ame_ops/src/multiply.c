@@ -102,6 +102,7 @@ INLINE int multiply_most_as_shallow(struct job* job, const struct staging* stagi
   job->c.at = tile_of_c(job, 0, taken);
   job->columns.lanes = left;
   job->mask = make_mask(job, staging->c);
+  SET_TYPES("m14, m15", job->family->output_type);  // A thin C kept its masks there.
   return 1;
 }
 

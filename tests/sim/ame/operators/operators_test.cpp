@@ -149,6 +149,8 @@ TEST_CASE("the extended operators agree with them too, and read nothing outside 
 Shape long_shape(std::mt19937& dice, const Operator& op, std::uint64_t tile) {
   const std::uint64_t depth = tile * 4 / op.family.input_bytes(), run = tile * depth;
   const auto up_to = [&](std::uint64_t most) { return 1 + dice() % most; };
+  if (op.is_gemv && dice() % 3 == 0)
+    return {6 * tile + 2 * depth + up_to(depth), 1, up_to(depth - 1)};
   if (op.is_gemv) return {tile + up_to(tile < 16 ? 80 * tile : 99), 1, depth + up_to(2 * run)};
   switch (dice() % 3) {
     case 0: return {up_to(tile - 1), run + up_to(2 * run), up_to(5)};
@@ -173,7 +175,7 @@ TEST_CASE("they agree on long shapes that are thin or shallow") {
   for (const std::uint64_t tile : {4, 8, 16}) {
     Rig narrow(rv32, tile), wide(rv64, tile);
     for (const Operator& op : extended_operators()) {
-      for (int round = 0; round < (op.is_gemv ? 8 : 24); ++round) {
+      for (int round = 0; round < (op.is_gemv ? 16 : 24); ++round) {
         Product product = random_probe(op, long_shape(dice, op, tile), tile, dice()).product;
         if (op.family.is_float() && coin()) sprinkle_edges(dice, op.family, product);
         product.scaling = {random_factor(dice, op.family), random_factor(dice, op.family)};
