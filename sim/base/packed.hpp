@@ -7,6 +7,7 @@
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
+#include "sim/compile/signature.hpp"
 #include "sim/compile/source.hpp"
 #include "sim/source_location.hpp"
 
@@ -27,6 +28,9 @@ namespace cereal {
 
 FIELDS(tilesim::Source, path, defines, text, object, prefix, prefixed, dirs, includes)
 FIELDS(tilesim::SourceLocation, file, line, column, symbol, bundle)
+FIELDS(tilesim::Parameter, name, declaration, is_buffer, type)
+FIELDS(tilesim::Signature, name, symbol, is_extern_c, returns_aggregate, parameters, location,
+       is_machine_code)
 
 // A string would convert to a path, so these take the exact type.
 template <class Archive, std::same_as<std::filesystem::path> Path>

@@ -60,11 +60,10 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watched_disk(Dependencies& depen
   return llvm::makeIntrusiveRefCnt<WatchedDisk>(dependencies, std::move(is_system));
 }
 
-void scan_dependencies(const std::vector<std::string>& command, Dependencies& dependencies,
-                       const IsSystem& is_system) {
-  std::vector<const char*> words;
-  words.reserve(command.size());
-  for (const std::string& word : command) words.push_back(word.c_str());
+void scan_dependencies(const std::string& compiler, const std::vector<std::string>& arguments,
+                       Dependencies& dependencies, const IsSystem& is_system) {
+  std::vector<const char*> words{compiler.c_str()};
+  for (const std::string& word : arguments) words.push_back(word.c_str());
   bool is_repeatable = false;
   on_large_stack([&] {
     clang::CompilerInstance clang;

@@ -30,8 +30,8 @@ using IsSystem = std::function<bool(std::string_view path)>;
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watched_disk(Dependencies& dependencies,
                                                              IsSystem is_system);
 
-/// Records where clang looks as it runs that command, by preprocessing in this process.
-void scan_dependencies(const std::vector<std::string>& command, Dependencies& dependencies,
-                       const IsSystem& is_system);
+/// Records where clang looks with those arguments, by preprocessing in this process.
+void scan_dependencies(const std::string& compiler, const std::vector<std::string>& arguments,
+                       Dependencies& dependencies, const IsSystem& is_system);
 
 }  // namespace tilesim::compile

@@ -62,33 +62,44 @@ bool is_settled(const std::string& path, fs::file_time_type start) {
   return file && !names_other_files(kind_of(path), (*file)->getBuffer());
 }
 
-}  // namespace
-
-// An entry holds what the build saw of the disk, and then the program.
-RiscvBuild cached_build(const RiscvBuildRequest& request,
-                        const std::function<RiscvBuild(compile::Dependencies&)>& build) {
+// An entry holds what the compiler saw of the disk, and then the result.
+template <class Result>
+Result recall(const std::string& what, const RiscvBuildRequest& request,
+              const Make<Result>& make_result) {
   const std::string asked = packed(request);
   compile::Dependencies dependencies;
   const auto make = [&] {
     const auto start = fs::file_time_type::clock::now();
     dependencies.clear();
-    const RiscvBuild built = build(dependencies);
+    const Result result = make_result(dependencies);
     const auto disk = compile::watched_disk(dependencies, [](auto) { return false; });
     for (const Source& source : request.sources) (void)disk->status(source.path.native());
     const auto holds = [&](const auto& seen) { return is_settled(seen.first, start); };
     if (has_assembler_include(asked) || !std::ranges::all_of(dependencies, holds))
       dependencies.insert(compile::always_stale);
-    return packed(dependencies, built);
+    return packed(dependencies, result);
   };
   const auto is_fresh = [&](const std::string& entry) {
     unpack(entry, dependencies);
     return compile::are_up_to_date(dependencies);
   };
   std::error_code no_folder;
-  const std::string key = packed(asked, fs::current_path(no_folder), toolchain_stamp(request));
-  RiscvBuild built;
-  unpack(cached(key, make, is_fresh), dependencies, built);
-  return built;
+  const std::string key =
+      packed(what, asked, fs::current_path(no_folder), toolchain_stamp(request));
+  Result result;
+  unpack(cached(key, make, is_fresh), dependencies, result);
+  return result;
+}
+
+}  // namespace
+
+RiscvBuild cached_build(const RiscvBuildRequest& request, const Make<RiscvBuild>& make) {
+  return recall("program", request, make);
+}
+
+std::vector<Signature> cached_signatures(const RiscvBuildRequest& request,
+                                         const Make<std::vector<Signature>>& make) {
+  return recall("signatures", request, make);
 }
 
 }  // namespace tilesim::riscv_tools

@@ -10,10 +10,7 @@ namespace tilesim {
 
 std::vector<Signature> find_riscv_entries(const RiscvBuildRequest& request,
                                           std::span<const std::string> names) {
-  std::vector<Signature> defined;
-  read_riscv_sources(request, [&](clang::ASTContext& ast) {
-    std::ranges::move(compile::read_signatures(ast), std::back_inserter(defined));
-  });
+  std::vector<Signature> defined = riscv_signatures(request);
   std::erase_if(defined, [](const Signature& function) { return function.name == "main"; });
   const bool is_all_c = std::ranges::all_of(request.sources, is_c_or_cpp, &Source::path);
   std::vector<Signature> entries;

@@ -95,3 +95,20 @@ def test_a_cached_build_still_protects_its_headers_from_outputs(write, status, t
     assert status("k.c") == 4
     assert tilesim("run", "k.c", "--target", "rv64-ame", "--save-elf", "value.h").returncode == 2
     assert Path("value.h").read_text() == "#define VALUE 4\n"
+
+
+def test_a_contract_sees_a_prototype_change_with_its_header(write, tilesim):
+    write("k.c", '#include "type.h"\nvoid copy(const T* from, T* to) { *to = *from; }\n')
+    write("one.bin", "\1\2\3\4")
+    write(
+        "k.toml",
+        """source = "k.c"
+        targets = ["rv64-ame"]
+        arg = [{ name = "from", role = "in", file = "one.bin" },
+               { name = "to", role = "out", expected = "one.bin" }]""",
+    )
+    write("type.h", "typedef int T;\n")
+    assert [tilesim("check", "k.toml").returncode for _ in range(2)] == [0, 0]
+    write("type.h", "typedef struct { int word; } T;\n")  # The same code, with no known element.
+    done = tilesim("check", "k.toml")
+    assert done.returncode != 0 and "type" in done.text, done.text
