@@ -57,18 +57,32 @@ INLINE void locate(const struct job* job, struct bank* bank, ame_size row, ame_s
     --terms_left, b += b_step, offset += a_step; \
   }
 
+/// The registers become beta C.
+#define SEED(first)                            \
+  if (job->reads_c) {                          \
+    EACH_REGISTER(LOAD_SUMS, first)            \
+  } else {                                     \
+    EACH_REGISTER(CLEAR_SUMS, first)           \
+  }                                            \
+  if (job->has_beta) {                         \
+    SET_SCALAR_TYPE(job->family->output_type); \
+    EACH_REGISTER(SCALE_SUMS, first)           \
+  }
+#define APPLY_ALPHA(reg, i)                                   \
+  if (now.c[i]) {                                             \
+    WITH_SCALAR("mmulacc.ew.x", sums + (i), job->alpha, reg); \
+    ZTT("mmov.m.m m%0, m%1", "i"(reg), "i"(sums + (i)));      \
+  }
+
 /// The last run of a row moves back over the one before, so that one is stored only after this one
 /// is seeded.
 #define SUM_BANK(first, other)                                      \
   locate(job, &now, row, column, bytes);                            \
-  if (job->reads_c) {                                               \
-    EACH_REGISTER(LOAD_SUMS, first)                                 \
-  } else {                                                          \
+  if (job->has_alpha) {                                             \
     EACH_REGISTER(CLEAR_SUMS, first)                                \
-  }                                                                 \
-  if (job->has_beta) {                                              \
-    SET_SCALAR_TYPE(job->family->output_type);                      \
-    EACH_REGISTER(SCALE_SUMS, first)                                \
+    SEED(sums)                                                      \
+  } else {                                                          \
+    SEED(first)                                                     \
   }                                                                 \
   SET_SCALAR_TYPE(job->family->input_type);                         \
   b = tile_of(&job->columns, column, 0), offset = 0;                \
@@ -81,6 +95,10 @@ INLINE void locate(const struct job* job, struct bank* bank, ame_size row, ame_s
     if (is_first && (row > 0 || column > 0)) {                      \
       EACH_REGISTER(STORE_SUMS, other)                              \
     }                                                               \
+  }                                                                 \
+  if (job->has_alpha) {                                             \
+    SET_SCALAR_TYPE(job->family->output_type);                      \
+    EACH_REGISTER(APPLY_ALPHA, first)                               \
   }                                                                 \
   for (int i = 0; i < bank_size; ++i) before.c[i] = now.c[i];       \
   row += column == last_run ? bytes : 0;                            \

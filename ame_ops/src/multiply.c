@@ -36,7 +36,7 @@ INLINE ame_size turns_for_a_tile(const struct job* job) {
 /// moves back is partly wasted.
 INLINE int suits_axpy(const struct job* job) {
   const ame_size length = job->tile * job->depth, lanes = job->columns.lanes;
-  if (!is_wide(job, length) || job->has_alpha) return 0;
+  if (!is_wide(job, length)) return 0;
   const ame_size work = job->rows.lanes * job->k;
   return work + (lanes & (length - 1) ? work / (lanes / length) : 0) <=
          turns_for_a_tile(job) * job->tile;
