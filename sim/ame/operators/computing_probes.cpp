@@ -70,6 +70,7 @@ class Maker {
   std::vector<Probe> all() {
     add_shapes();
     add_grid();
+    add_long_shapes();
     add_placements();
     if (op_.family.is_float()) {
       add_sums();
@@ -159,6 +160,31 @@ class Maker {
           probe.product.accumulate = dice_() % 2;
         }
       }
+    }
+  }
+
+  // Other kernels take only a long C with few terms. At the least tile, that is soon done.
+  void add_long_shapes() {
+    if (tile_ > 4) return;
+    const std::uint64_t t = tile_, wide = 4 * t + 3 * depth_ + 1;
+    const std::vector<Shape> for_gemv{{8 * t + 1, 1, (2 * t + 1) * depth_ + 1},
+                                      {44 * t, 1, 3 * depth_}};
+    const std::vector<Shape> for_gemm{{t + 1, 2 * t * depth_ + 1, 2},
+                                      {4 * t + 1, wide, 3},
+                                      {4 * t + 1, wide, depth_ - 1},
+                                      {t - 1, wide, depth_ - 1},
+                                      {12 * t + 1, 2, 2}};
+    for (const Shape& shape : op_.is_gemv ? for_gemv : for_gemm) {
+      for (const bool accumulate : {false, true}) {
+        Probe& probe = add(shape, rule::product);
+        probe.product.accumulate = accumulate;
+        probe.placement = {.b_padding = !op_.is_gemv};
+      }
+      if (!op_.is_extended) continue;
+      const bool is_float = op_.family.is_float();
+      Probe& probe = add_random(shape, rule::scaling);
+      probe.product.scaling = {is_float ? bits(-0.7F) : -3, is_float ? bits(1.3F) : 2};
+      probe.placement = {};
     }
   }
 
