@@ -48,11 +48,10 @@ class Adviser {
       std::uint64_t cycles;
       std::string name;
     };
-    const Suspect suspects[] = {
-        {on_path({Work::sequence, Work::task_start}), "the sequence"},
-        {on_path({Work::host_memory, Work::short_runs}), "host memory"},
-        {on_path({Work::compute}), name_of(most_critical({Work::compute}))},
-        {on_path({Work::stream}), name_of(most_critical({Work::stream}))}};
+    const Suspect suspects[] = {{on_path({Work::sequence, Work::task_start}), "the sequence"},
+                                {on_path({Work::host_memory, Work::short_runs}), "host memory"},
+                                {on_path({Work::compute}), name_of(most_critical({Work::compute}))},
+                                {on_path({Work::stream}), name_of(most_critical({Work::stream}))}};
     return std::ranges::max(suspects, {}, &Suspect::cycles).name;
   }
 
