@@ -27,7 +27,7 @@ add_test_folder(isa tilesim_isa Boost::headers)
 add_test_folder(models tilesim_models)
 add_test_folder(sim Boost::headers Eigen3::Eigen)
 target_sources(sim_tests PRIVATE isa/aie/float/oracle.cpp)
-set_source_files_properties(sim/aie/jit/strips_test.cpp PROPERTIES
+set_source_files_properties(sim/aie/jit/host_code_test.cpp sim/aie/jit/strips_test.cpp PROPERTIES
                             COMPILE_OPTIONS "-isystem${LLVM_INCLUDE_DIRS}")
 add_test_folder(examples Eigen3::Eigen)
 

@@ -10,6 +10,7 @@
 #include <llvm/Transforms/Scalar.h>
 
 #include "isa/host.hpp"
+#include "sim/aie/jit/code_memory.hpp"
 #include "sim/aie/jit/split_blocks.hpp"
 #include "sim/base/cache.hpp"
 #include "sim/base/resources.hpp"
@@ -97,8 +98,14 @@ void HostCode::add(std::string_view key, Tier tier,
 }
 
 void HostCode::load(std::string_view object) {
-  if (!jit_)
-    jit_ = checked(llvm::orc::LLJITBuilder().setJITTargetMachineBuilder(host_machine()).create());
+  if (!jit_) {
+    auto process = checked(llvm::orc::SelfExecutorProcessControl::Create(
+        nullptr, std::make_unique<llvm::orc::InPlaceTaskDispatcher>(), make_code_memory()));
+    jit_ = checked(llvm::orc::LLJITBuilder()
+                       .setExecutorProcessControl(std::move(process))
+                       .setJITTargetMachineBuilder(host_machine())
+                       .create());
+  }
   check(jit_->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)));
 }
 
